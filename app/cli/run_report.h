@@ -1,0 +1,40 @@
+#pragma once
+
+#include "console.h"
+#include "ledger.h"
+#include "simulate.h"
+#include "subcommand.h"
+#include "summary.h"
+#include "trace.h"
+
+namespace qs {
+
+/// Watches a run for the command line, keeping no more than the outputs asked for need, and then
+/// writes them.
+class RunReport final : private EventSink
+{
+public:
+    static QList<QCommandLineOption> options();
+
+    /// Throws if an output could not be written, so that no run is wasted.
+    RunReport(const QCommandLineParser &arguments, std::shared_ptr<const Scenario> scenario);
+
+    std::vector<EventSink *> sinks();
+    RunBounds bounds() const;
+    /// Writes the files, and then the summary.
+    Summary finish(const RunEnd &end);
+
+private:
+    void record(const Event &event) override;
+
+    const QCommandLineParser &m_arguments;
+    std::shared_ptr<const Scenario> m_scenario;
+    Roster m_roster;
+    Tally m_tally;
+    std::optional<Ledger> m_ledger;
+    std::optional<Trace> m_trace;
+    ProgressBar m_progress;
+    bool m_printsReplies;
+};
+
+} // namespace qs

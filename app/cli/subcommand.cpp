@@ -1,0 +1,110 @@
+#include "subcommand.h"
+
+#include "console.h"
+
+namespace qs {
+namespace {
+
+QString helpOf(const Subcommand &subcommand)
+{
+    Rows rows;
+    for (const QCommandLineOption &option : subcommand.options) {
+        QStringList names;
+        for (const QString &name : option.names())
+            names << QString(name.size() == 1 ? 1 : 2, u'-') + name;
+        rows.append(
+            {QLatin1String("  ") + names.join(QLatin1String(", ")) + u' ' + option.valueName(),
+             option.description()});
+    }
+    return Tr::tr("Usage: queuescope %1 %2\n\n%3\n\nOptions:\n%4")
+        .arg(subcommand.name, subcommand.usage, subcommand.summary, tabulate(rows));
+}
+
+} // namespace
+
+std::vector<Subcommand> subcommands()
+{
+    return {runSubcommand(), presetsSubcommand()};
+}
+
+Exit execute(const Subcommand &subcommand, const QStringList &arguments)
+{
+    QCommandLineParser parser;
+    parser.addOptions(subcommand.options);
+    parser.addOption(QCommandLineOption(QStringList{QStringLiteral("h"), QStringLiteral("help")}));
+    if (!parser.parse(QStringList(subcommand.name) + arguments)) {
+        throw InputError(
+            Tr::tr("%1 See \"queuescope %2 --help\".").arg(parser.errorText(), subcommand.name));
+    }
+    if (!isSet(parser, "help"))
+        return subcommand.run(parser);
+    printResult(helpOf(subcommand));
+    return Exit::Ran;
+}
+
+QString programHelp()
+{
+    Rows rows;
+    for (const Subcommand &subcommand : subcommands())
+        rows.append({QLatin1String("  ") + subcommand.name, subcommand.summary});
+    return Tr::tr("Queuescope makes concurrent request queues visible.\n\n"
+                  "Usage: queuescope [FILE|PRESET]   open the window\n"
+                  "       queuescope COMMAND ...     work without a display\n"
+                  "       queuescope --help | --version\n\n"
+                  "Commands:\n%1\n\"queuescope COMMAND --help\" gives the options of each.\n")
+        .arg(tabulate(rows));
+}
+
+QCommandLineOption flagOption(const char *name, const QString &help)
+{
+    return {QLatin1String(name), help};
+}
+
+QCommandLineOption valueOption(const char *name, const char *value, const QString &help)
+{
+    return {QString::fromLatin1(name).split(u'|'), help, QLatin1String(value)};
+}
+
+QCommandLineOption jsonOption()
+{
+    return flagOption("json", Tr::tr("Print one JSON document in place of the table."));
+}
+
+QList<QCommandLineOption> overrideOptions()
+{
+    return {valueOption("set", "PATH=VALUE",
+                        Tr::tr("Override one field, such as client.limit=5. Repeatable.")),
+            valueOption("seed", "N", Tr::tr("The same as --set seed=N."))};
+}
+
+bool isSet(const QCommandLineParser &arguments, const char *option)
+{
+    return arguments.isSet(QLatin1String(option));
+}
+
+QString valueOf(const QCommandLineParser &arguments, const char *option)
+{
+    return arguments.value(QLatin1String(option));
+}
+
+QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsizetype most,
+                     const QString &expected)
+{
+    QStringList words = arguments.positionalArguments();
+    if (words.size() < least)
+        throw InputError(Tr::tr("expected %1").arg(expected));
+    if (words.size() > most)
+        throw InputError(
+            Tr::tr("\"%1\" is one word too many; expected %2").arg(words[most], expected));
+    return words;
+}
+
+QStringList overridesOf(const QCommandLineParser &arguments)
+{
+    QStringList overrides = arguments.values(QStringLiteral("set"));
+    if (isSet(arguments, "seed"))
+        overrides << QLatin1String("seed=") + valueOf(arguments, "seed");
+    return overrides;
+}
+
+} // namespace qs

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "input_error.h"
+#include "scenario.h"
+
+#include <QCommandLineParser>
+
+namespace qs {
+
+enum class Exit : std::uint8_t { Ran = 0, Failed = 1, BadInput = 2, Interrupted = 130 };
+
+struct Subcommand
+{
+    QString name;
+    QString usage; ///< What follows the name.
+    QString summary;
+    QList<QCommandLineOption> options;
+    /// Throws an `InputError` for bad input, before it has printed a result.
+    Exit (*run)(const QCommandLineParser &arguments);
+    bool paints = false; ///< It needs fonts, and so an offscreen `QGuiApplication`.
+};
+
+// Each stands in a file of its own.
+Subcommand runSubcommand();
+Subcommand presetsSubcommand();
+
+std::vector<Subcommand> subcommands();
+
+/// Parses what follows the subcommand's name, and runs it.
+Exit execute(const Subcommand &subcommand, const QStringList &arguments);
+QString programHelp();
+
+QCommandLineOption flagOption(const char *name, const QString &help);
+QCommandLineOption valueOption(const char *name, const char *value, const QString &help);
+QCommandLineOption jsonOption();
+/// `--set` and `--seed`.
+QList<QCommandLineOption> overrideOptions();
+
+bool isSet(const QCommandLineParser &arguments, const char *option);
+QString valueOf(const QCommandLineParser &arguments, const char *option);
+/// Throws unless there are from `least` to `most` words that are no options.
+QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsizetype most,
+                     const QString &expected);
+QStringList overridesOf(const QCommandLineParser &arguments);
+
+} // namespace qs

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace qs {
+
+/// A count that the scenario gives as `null`.
+inline constexpr int kUnlimited = std::numeric_limits<int>::max();
+
+inline constexpr int kMaxJobs = 10'000'000;
+inline constexpr int kMaxLiveJobs = 1'000'000;
+inline constexpr int kMaxLiveConnections = 1'000;
+inline constexpr int kMaxRetries = 1'000;
+inline constexpr int kMaxCommands = 1'000'000;
+inline constexpr double kMaxMs = 1e12;
+inline constexpr double kMaxBodyBytes = 1e15;
+inline constexpr std::int64_t kMaxScenarioBytes = std::int64_t{256} << 20;
+
+/// Events after which a run stops: one that is only counted, and one that is kept as a trace.
+inline constexpr std::int64_t kMaxEvents = 200'000'000;
+inline constexpr std::int64_t kMaxTraceEvents = 30'000'000;
+
+} // namespace qs

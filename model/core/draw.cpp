@@ -1,0 +1,84 @@
+#include "draw.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace qs {
+namespace {
+
+constexpr std::uint64_t kGoldenGamma = 0x9E3779B97F4A7C15;
+
+// The SplitMix64 finaliser.
+constexpr std::uint64_t mix(std::uint64_t bits)
+{
+    bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9;
+    bits = (bits ^ bits >> 27U) * 0x94D049BB133111EB;
+    return bits ^ bits >> 31U;
+}
+
+// std::log and std::exp may differ in their last bit between C libraries. These two use only
+// operations that IEEE 754 defines exactly.
+double portableLog(double x)
+{
+    int exponent = 0;
+    double mantissa = std::frexp(x, &exponent);
+    if (mantissa < std::numbers::sqrt2 / 2) {
+        mantissa *= 2;
+        --exponent;
+    }
+    const double z = (mantissa - 1) / (mantissa + 1);
+    double series = 0;
+    for (int k = 21; k > 0; k -= 2)
+        series = series * z * z + 1.0 / k;
+    return 2 * z * series + exponent * std::numbers::ln2;
+}
+
+double portableExp(double x)
+{
+    x = std::clamp(x, -700.0, 700.0);
+    const double doublings = std::round(x / std::numbers::ln2);
+    const double rest = x - doublings * std::numbers::ln2;
+    double series = 1;
+    for (int k = 14; k > 0; --k)
+        series = 1 + series * rest / k;
+    return std::ldexp(series, static_cast<int>(doublings));
+}
+
+} // namespace
+
+Draw::Draw(std::uint64_t seed, std::uint32_t subject, std::uint32_t turn, Purpose purpose)
+    : m_key(mix(mix(seed * kGoldenGamma + static_cast<std::uint64_t>(purpose))
+                ^ (std::uint64_t{subject} << 32U | turn)))
+{}
+
+double Draw::unit(std::uint64_t counter) const
+{
+    return static_cast<double>(mix(m_key + (counter + 1) * kGoldenGamma) >> 11U) * 0x1p-53;
+}
+
+double Draw::exponential(double mean) const
+{
+    return -mean * portableLog(1 - unit());
+}
+
+double Draw::lognormal(double median, double p99) const
+{
+    constexpr double kNormalP99 = 2.3263478740408408;
+    const double sigma = (portableLog(p99) - portableLog(median)) / kNormalP99;
+    return median * portableExp(sigma * normal());
+}
+
+// Marsaglia's polar method, which needs no sine.
+double Draw::normal() const
+{
+    for (std::uint64_t counter = 0;; counter += 2) {
+        const double x = 2 * unit(counter) - 1;
+        const double y = 2 * unit(counter + 1) - 1;
+        const double square = x * x + y * y;
+        if (square > 0 && square < 1)
+            return x * std::sqrt(-2 * portableLog(square) / square);
+    }
+}
+
+} // namespace qs

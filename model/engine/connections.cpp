@@ -1,0 +1,54 @@
+#include "connections.h"
+
+namespace qs {
+
+void Connections::addGroup(const std::string &host)
+{
+    const auto [entry, isNew] = m_hostByName.try_emplace(host, m_hosts.size());
+    if (isNew)
+        m_hosts.emplace_back();
+    m_hostOfGroup.push_back(entry->second);
+}
+
+bool Connections::tryTake(JobId job)
+{
+    Host &host = m_hosts[hostOf(job)];
+    if (host.inUse >= m_perHost)
+        return false;
+    ++host.inUse;
+    return true;
+}
+
+void Connections::wait(Ticket ticket)
+{
+    m_hosts[hostOf(ticket.job)].line.push_back(ticket);
+}
+
+void Connections::release(JobId job)
+{
+    Host &host = m_hosts[hostOf(job)];
+    --host.inUse;
+    if (!host.line.empty())
+        m_freed.push_back(hostOf(job));
+}
+
+JobId Connections::handOn()
+{
+    for (; !m_freed.empty(); m_freed.pop_front()) {
+        Host &host = m_hosts[m_freed.front()];
+        while (host.inUse < m_perHost && host.head < host.line.size()) {
+            const Ticket ticket = host.line[host.head++];
+            if (m_jobs.isCurrent(ticket)) {
+                ++host.inUse;
+                return ticket.job;
+            }
+        }
+        if (host.head == host.line.size()) {
+            host.line.clear();
+            host.head = 0;
+        }
+    }
+    return JobId::None;
+}
+
+} // namespace qs

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "job_table.h"
+#include "scenario.h"
+
+namespace qs {
+
+/// The order of the client's queue. A job leaves it by changing phase, which makes its ticket
+/// stale; so each query may only be made while some job is queued.
+class JobQueue
+{
+public:
+    JobQueue(const JobTable &jobs, const QueueSettings &settings)
+        : m_jobs(jobs), m_settings(settings)
+    {}
+
+    void push(Ticket ticket, int priority)
+    {
+        const std::int64_t tick = ticket.tick;
+        m_entries.push({-priority, m_settings.order == Order::Fifo ? tick : -tick, ticket});
+        if (m_settings.max != kUnlimited)
+            m_byEntry.push_back(ticket);
+    }
+
+    JobId first()
+    {
+        m_entries.skipStale([this](const Entry &entry) { return m_jobs.isCurrent(entry.ticket); });
+        return m_entries.top().ticket.job;
+    }
+
+    /// Only for a queue with a `max`.
+    JobId enteredLast()
+    {
+        while (!m_jobs.isCurrent(m_byEntry.back()))
+            m_byEntry.pop_back();
+        return m_byEntry.back().job;
+    }
+
+private:
+    struct Entry
+    {
+        int rank;
+        std::int64_t order;
+        Ticket ticket;
+
+        auto operator<=>(const Entry &) const = default;
+    };
+
+    const JobTable &m_jobs;
+    const QueueSettings &m_settings;
+    OrderedQueue<Entry> m_entries;
+    std::deque<Ticket> m_byEntry;
+};
+
+} // namespace qs

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ids.h"
+#include "status.h"
+#include "timebase.h"
+
+#include <optional>
+
+namespace qs {
+
+/// What the client asks of the server.
+struct Request
+{
+    AttemptId id;
+    std::size_t rank = 0; ///< The job's place in its group, for a list of service times.
+    std::int64_t bodyBytes = 0;
+    std::optional<Time> service = {}; ///< In place of the server's own.
+    Status status = Status::None;     ///< The answer after the work, in place of chance.
+};
+
+/// How an attempt ended.
+struct Reply
+{
+    AttemptId id;
+    Status status = Status::None;
+    Time service{};
+    std::optional<Time> retryAfter = {};
+};
+
+} // namespace qs

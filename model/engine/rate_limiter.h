@@ -1,0 +1,33 @@
+#pragma once
+
+#include "scenario.h"
+
+#include <deque>
+
+namespace qs {
+
+/// A rate is `count` tokens. Each start spends one, and the three algorithms differ only in when
+/// it comes back.
+class RateLimiter
+{
+public:
+    explicit RateLimiter(const RateSettings &settings) : m_settings(settings) {}
+
+    bool isOn() const { return m_settings.isOn(); }
+    bool allows(Time now) const { return opensAt() <= now; }
+    /// From when a token is at hand.
+    Time opensAt() const;
+    /// Returns when the token comes back.
+    Time spend(Time now);
+
+private:
+    Time refillTime(Time now);
+
+    RateSettings m_settings;
+    std::deque<Time> m_returns;
+    // When the bucket is full again, exactly: m_full plus m_fullRest / count microseconds.
+    Time m_full{};
+    std::int64_t m_fullRest = 0;
+};
+
+} // namespace qs

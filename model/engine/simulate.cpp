@@ -1,0 +1,107 @@
+#include "simulate.h"
+
+#include "scheduler.h"
+#include "server_model.h"
+#include "uplink.h"
+
+namespace qs {
+namespace {
+
+class Simulation
+{
+public:
+    Simulation(const Scenario &scenario, std::vector<EventSink *> sinks)
+        : m_scenario(scenario), m_events(std::move(sinks)), m_scheduler(scenario, m_events),
+          m_server(scenario, m_events), m_uplink(scenario.network.uplinkBytesPerSecond.value_or(1))
+    {}
+
+    RunEnd run(const RunBounds &bounds)
+    {
+        RunEnd end;
+        end.reason = runRounds(bounds);
+        end.at = m_now;
+        while (!m_sending.empty())
+            cutBody(m_sending.begin()->second.id);
+        end.totals = m_scheduler.totals(m_now);
+        end.totals.serverPeak = m_server.peak();
+        return end;
+    }
+
+private:
+    EndReason runRounds(const RunBounds &bounds)
+    {
+        for (;;) {
+            runRound();
+            const Time next =
+                std::min({m_scheduler.nextWake(), m_server.nextWake(), m_uplink.nextWake()});
+            if (m_scheduler.isComplete() && next > m_now)
+                return EndReason::Complete;
+            if (m_scheduler.isIdle() && m_server.hangsOn(m_scheduler.inFlight()) && next > m_now)
+                return EndReason::Stalled;
+            if (m_events.count() > bounds.maxEvents)
+                return EndReason::TooManyEvents;
+            if (bounds.interrupt != nullptr && bounds.interrupt->load(std::memory_order_relaxed))
+                return EndReason::Interrupted;
+            m_now = std::min(next, m_scenario.stop);
+            if (next > m_scenario.stop)
+                return EndReason::StopTime;
+        }
+    }
+
+    void runRound()
+    {
+        while (const auto id = m_uplink.popSent(m_now))
+            deliver(m_sending.extract(id->key()).mapped());
+        for (const Reply &reply : m_server.advance(m_now))
+            m_scheduler.receive(m_now, reply);
+
+        const Actions &actions = m_scheduler.advance(m_now);
+        for (const AttemptId id : actions.aborts)
+            m_sending.contains(id.key()) ? cutBody(id) : m_server.hangUp(m_now, id);
+        for (const ServerChange &change : actions.serverChanges)
+            m_server.change(m_now, change);
+        for (const Request &request : actions.sends)
+            send(request);
+    }
+
+    void send(const Request &request)
+    {
+        if (request.bodyBytes == 0 || !m_scenario.network.uplinkBytesPerSecond) {
+            deliver(request);
+            return;
+        }
+        m_uplink.add(m_now, request.id, request.bodyBytes);
+        m_sending.emplace(request.id.key(), request);
+    }
+
+    void deliver(const Request &request)
+    {
+        m_scheduler.bodySent(m_now, request.id);
+        m_server.send(m_now, request);
+    }
+
+    void cutBody(AttemptId id)
+    {
+        m_events.record(
+            Event::about(id.job, EventKind::BodyCut, m_now, m_uplink.remaining(m_now, id)));
+        m_uplink.remove(m_now, id);
+        m_sending.erase(id.key());
+    }
+
+    const Scenario &m_scenario;
+    EventFan m_events;
+    Scheduler m_scheduler;
+    ServerModel m_server;
+    Uplink m_uplink;
+    std::map<std::uint64_t, Request> m_sending;
+    Time m_now{};
+};
+
+} // namespace
+
+RunEnd simulate(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds)
+{
+    return Simulation(scenario, std::move(sinks)).run(bounds);
+}
+
+} // namespace qs

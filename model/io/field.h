@@ -1,0 +1,103 @@
+#pragma once
+
+#include "format.h"
+#include "scenario.h"
+
+#include <variant>
+
+namespace qs {
+
+/// A field that the file does not name, and that so takes its value from elsewhere.
+struct Unset
+{
+    bool operator==(const Unset &) const = default;
+};
+
+using FieldValue = std::variant<Unset, std::nullptr_t, bool, double, std::string, Distribution>;
+
+enum class FieldType : std::uint8_t { Count, Number, Flag, Choice, Text, Spread };
+
+struct Choice
+{
+    std::string name; ///< Empty for the choice that is written as `null`.
+    QString label;
+};
+
+/// What a field may hold.
+struct FieldRange
+{
+    FieldType type = FieldType::Flag;
+    Unit unit = Unit::None;
+    double min = 0;
+    double max = 0;
+    std::vector<Choice> choices = {};
+    QString nullMeans = {};  ///< Empty where `null` is not allowed.
+    QString unsetMeans = {}; ///< Empty where the field has a default of its own.
+    bool required = false;   ///< Once its section is named.
+
+    FieldRange orNull(const QString &meaning) const;
+    FieldRange orUnset(const QString &meaning) const;
+    FieldRange needed() const;
+
+    bool holds(double value) const;
+    /// `a whole number from 1 to 1,000, or null (no limit)`
+    QString allowed() const;
+    /// A value as the window shows it.
+    QString display(const FieldValue &value) const;
+};
+
+/// One field of a scenario, described once for the reader, the writer, `--set`, the schema, the
+/// reference page and the side panel.
+struct FieldInfo
+{
+    std::string path;
+    FieldRange range;
+    QString label;
+    QString help;
+
+    /// The path without its last part: `client.retry`.
+    std::string_view section() const;
+};
+
+template <typename Owner>
+struct Field : FieldInfo
+{
+    std::function<FieldValue(const Owner &)> get;
+    std::function<void(Owner &, const FieldValue &)> set;
+};
+
+template <typename Owner>
+using FieldTable = std::vector<Field<Owner>>;
+
+/// Every field but `version`, `jobs` and `commands`, with paths from the top of the file.
+const FieldTable<Scenario> &scenarioFields();
+const FieldTable<JobGroup> &groupFields();
+/// With paths from `server`, as a `set_server` command has them.
+const FieldTable<ServerSettings> &serverFields();
+
+template <typename Owner>
+const Field<Owner> *findField(const FieldTable<Owner> &table, std::string_view path)
+{
+    const auto found = std::ranges::find(table, path, &FieldInfo::path);
+    return found == table.end() ? nullptr : &*found;
+}
+
+/// Makes `change` set the server's `field` to `value`.
+void addToChange(ServerChange &change, const Field<ServerSettings> &field, FieldValue value);
+
+struct VerbInfo
+{
+    Verb verb;
+    std::string name;
+    std::string argument; ///< The name of its one other field, if it has one.
+    QString help;
+};
+
+const std::vector<VerbInfo> &verbs();
+
+// The ranges of what a command holds.
+FieldRange momentRange();
+FieldRange jobIdRange();
+FieldRange limitRange();
+
+} // namespace qs

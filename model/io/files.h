@@ -1,0 +1,25 @@
+#pragma once
+
+#include "input_error.h"
+
+#include <QFile>
+
+#include <functional>
+
+namespace qs {
+
+/// Opens `path`, or standard input for `-`. Its errors do not name the path.
+void openForReading(QFile &file, const QString &path);
+
+/// The rest of `device` as UTF-8, whichever Unicode encoding its byte order mark names.
+std::string readText(QIODevice &device, std::int64_t maxBytes);
+
+/// Replaces `path` with what `write` puts out, or leaves it as it was and throws.
+void saveFile(const QString &path, const std::function<void(QIODevice &)> &write);
+
+/// Throws what `saveFile` would for a place that cannot be written, before long work is done.
+void checkWritable(const QString &path);
+
+void put(QIODevice &device, std::string_view text);
+
+} // namespace qs

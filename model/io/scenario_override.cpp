@@ -1,0 +1,63 @@
+#include "field.h"
+#include "scenario_reader.h"
+
+namespace qs {
+namespace {
+
+bool namesText(const std::string &key)
+{
+    const auto isText = [](const FieldInfo *field) {
+        return field != nullptr && field->range.type == FieldType::Text;
+    };
+    return isText(findField(scenarioFields(), key)) || isText(findField(groupFields(), key));
+}
+
+// A shell strips quotes, so a bare word is text; and so is anything given for a name.
+Json overrideValue(const std::string &key, const std::string &text)
+{
+    const bool isStructure = text.starts_with('{') || text.starts_with('[');
+    if (isStructure && !namesText(key))
+        return parseJson(text);
+    if (isStructure || !Json::accept(text))
+        return text;
+    const Json value = parseJson(text);
+    return namesText(key) && !value.is_string() ? Json(text) : value;
+}
+
+Json &step(Json &parent, const QString &key)
+{
+    bool isIndex = false;
+    const std::size_t index = key.toUInt(&isIndex);
+    if (isIndex && parent.is_null())
+        parent = Json::array();
+    if (!parent.is_array()) {
+        if (!parent.is_object())
+            parent = Json::object();
+        return parent[key.toStdString()];
+    }
+    if (!isIndex || index > parent.size()) {
+        throw InputError(Tr::tr("\"%1\" names no entry of that list; use a number from 0 to %2, "
+                                "where %2 adds one")
+                             .arg(key, QString::number(parent.size())));
+    }
+    return parent[index];
+}
+
+} // namespace
+
+void applyOverride(Json &scenario, const QString &assignment)
+{
+    constexpr qsizetype kDeepestPath = 8;
+    const QStringList keys = assignment.section(u'=', 0, 0).trimmed().split(u'.');
+    if (!assignment.contains(u'=') || keys.contains(QString()) || keys.size() > kDeepestPath)
+        throw InputError(Tr::tr("write it as PATH=VALUE, such as client.limit=5"));
+    if (!scenario.is_object())
+        return; // Reading it will say so.
+
+    Json *target = &scenario;
+    for (const QString &key : keys)
+        target = &step(*target, key);
+    *target = overrideValue(keys.last().toStdString(), assignment.section(u'=', 1).toStdString());
+}
+
+} // namespace qs

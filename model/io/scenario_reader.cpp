@@ -1,0 +1,280 @@
+#include "scenario_reader.h"
+
+#include "field_json.h"
+#include "files.h"
+#include "presets.h"
+
+#include <QFileInfo>
+
+#include <numeric>
+
+namespace qs {
+namespace {
+
+/// Walks the nested objects of a file along a table of fields.
+template <typename Owner>
+class SectionReader
+{
+public:
+    using Take = std::function<void(const Field<Owner> &, FieldValue)>;
+
+    /// `others` are keys of the outermost object that the caller reads itself.
+    explicit SectionReader(const FieldTable<Owner> &table, std::vector<std::string> others = {})
+        : m_table(table)
+    {
+        m_keys[""] = std::move(others);
+        for (const Field<Owner> &field : table) {
+            std::string section;
+            for (const QString &part : QString::fromStdString(field.path).split(u'.')) {
+                std::vector<std::string> &keys = m_keys[section];
+                if (std::ranges::find(keys, part.toStdString()) == keys.end())
+                    keys.push_back(part.toStdString());
+                section += part.toStdString() + '.';
+            }
+        }
+    }
+
+    void read(const Json &json, const QString &place, const Take &take,
+              const std::string &section = {}) const
+    {
+        checkKeys(json, place, m_keys.at(section));
+        for (auto member = json.begin(); member != json.end(); ++member) {
+            const std::string path = section + member.key();
+            const QString inner = childPlace(place, member.key());
+            if (const Field<Owner> *field = findField(m_table, path)) {
+                take(*field, within(inner, [&] { return readValue(*member, field->range); }));
+            } else if (m_keys.contains(path + '.')) {
+                readSection(*member, inner, take, path);
+            }
+        }
+    }
+
+    Owner read(const Json &json, const QString &place) const
+    {
+        Owner owner;
+        read(json, place,
+             [&](const Field<Owner> &field, const FieldValue &value) { field.set(owner, value); });
+        return owner;
+    }
+
+private:
+    // A section is given whole: what it leaves out takes its default, and null turns it off.
+    void readSection(const Json &json, const QString &place, const Take &take,
+                     const std::string &path) const
+    {
+        for (const Field<Owner> &field : m_table) {
+            if (field.section() == path)
+                take(field, field.get(Owner()));
+        }
+        if (json.is_null())
+            return;
+        read(json, place, take, path + '.');
+        for (const Field<Owner> &field : m_table) {
+            if (field.range.required && field.section() == path)
+                requiredMember(json, place, field.path.substr(path.size() + 1));
+        }
+    }
+
+    const FieldTable<Owner> &m_table;
+    std::map<std::string, std::vector<std::string>> m_keys; ///< By section, with its last dot.
+};
+
+JobGroup readGroup(const Json &json, const QString &place)
+{
+    static const SectionReader reader(groupFields());
+    return reader.read(json, place);
+}
+
+FieldValue readMember(const Json &json, const QString &place, const std::string &key,
+                      const FieldRange &range)
+{
+    const Json &member = requiredMember(json, place, key);
+    return within(childPlace(place, key), [&] { return readValue(member, range); });
+}
+
+const VerbInfo &readVerb(const Json &json, const QString &place)
+{
+    static const FieldRange names = [] {
+        FieldRange range{FieldType::Choice};
+        for (const VerbInfo &verb : verbs())
+            range.choices.push_back({verb.name, {}});
+        return range;
+    }();
+    checkKeys(json, place, {"at_ms", "do", "limit", "job", "jobs", "server"});
+    const auto name = std::get<std::string>(readMember(json, place, "do", names));
+    return *std::ranges::find(verbs(), name, &VerbInfo::name);
+}
+
+Command readCommand(const Json &json, const QString &place)
+{
+    const VerbInfo &verb = readVerb(json, place);
+    std::vector<std::string> keys{"at_ms", "do"};
+    if (!verb.argument.empty())
+        keys.push_back(verb.argument);
+    checkKeys(json, place, keys);
+
+    Command command{verb.verb,
+                    fromMs(std::get<double>(readMember(json, place, "at_ms", momentRange())))};
+    const QString inner = childPlace(place, verb.argument);
+    if (verb.argument == "limit") {
+        const FieldValue limit = readMember(json, place, "limit", limitRange());
+        if (const auto *count = std::get_if<double>(&limit))
+            command.limit = static_cast<int>(*count);
+    } else if (verb.argument == "job") {
+        const double job = std::get<double>(readMember(json, place, "job", jobIdRange()));
+        command.job = jobAt(static_cast<std::size_t>(job) - 1);
+    } else if (verb.argument == "jobs") {
+        command.jobs = readGroup(requiredMember(json, place, "jobs"), inner);
+    } else if (verb.argument == "server") {
+        static const SectionReader reader(serverFields());
+        reader.read(requiredMember(json, place, "server"), inner,
+                    [&](const Field<ServerSettings> &field, FieldValue value) {
+                        addToChange(command.server, field, std::move(value));
+                    });
+    }
+    return command;
+}
+
+template <typename Read>
+auto readList(const Json &json, const QString &place, std::size_t most, Read read)
+{
+    if (!json.is_array()) {
+        throw InputError(
+            place, Tr::tr("%1 is not allowed; it must be a list, in [ ]").arg(quoteJson(json)));
+    }
+    if (json.size() > most) {
+        throw InputError(place, Tr::tr("has more entries than the limit of %1")
+                                    .arg(formatCount(static_cast<std::int64_t>(most))));
+    }
+    std::vector<decltype(read(json, place))> items;
+    items.reserve(json.size());
+    for (const Json &item : json)
+        items.push_back(read(item, place + u'.' + QString::number(items.size())));
+    return items;
+}
+
+void checkVersion(const Json &json)
+{
+    const auto version = json.find("version");
+    if (version == json.end() || *version == kScenarioVersion)
+        return;
+    const bool newer = version->is_number() && *version > kScenarioVersion;
+    throw InputError(QStringLiteral("version"),
+                     (newer ? Tr::tr("%1 is from a newer Queuescope; this one reads version %2")
+                            : Tr::tr("%1 is not allowed; it must be %2"))
+                         .arg(quoteJson(*version), QString::number(kScenarioVersion)));
+}
+
+std::string strategyName(const Scenario &scenario)
+{
+    return std::get<std::string>(findField(scenarioFields(), "client.strategy")->get(scenario));
+}
+
+void checkLimit(const Scenario &scenario, int limit, const QString &place)
+{
+    if (limit == kUnlimited && scenario.client.strategy != Strategy::Window) {
+        throw InputError(place, Tr::tr("the strategy \"%1\" needs a limit of 1 or more")
+                                    .arg(QString::fromStdString(strategyName(scenario))));
+    }
+}
+
+void checkJobCount(std::int64_t count, const QString &place)
+{
+    if (count > kMaxJobs) {
+        throw InputError(place, Tr::tr("%1 jobs in all are more than the limit of %2")
+                                    .arg(formatCount(count), formatCount(kMaxJobs)));
+    }
+}
+
+// In order of time, whatever their order in the list, which is what an error must name.
+void checkCommands(const Scenario &scenario, std::int64_t jobs)
+{
+    const std::vector<Command> &commands = scenario.commands;
+    std::vector<std::size_t> order(commands.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return commands[index].at; });
+    for (const std::size_t index : order) {
+        const Command &command = commands[index];
+        const QString place = QStringLiteral("commands.%1.").arg(index);
+        if (command.verb == Verb::SetLimit)
+            checkLimit(scenario, command.limit, place + QLatin1String("limit"));
+        if (command.verb == Verb::Add)
+            checkJobCount(jobs += command.jobs.count, place + QLatin1String("jobs.count"));
+        if (number(command.job) > jobs) {
+            throw InputError(place + QLatin1String("job"),
+                             Tr::tr("there is no job %1 at that time; %2")
+                                 .arg(number(command.job))
+                                 .arg(jobs == 0 ? Tr::tr("there are none")
+                                                : Tr::tr("the ids go from 1 to %1").arg(jobs)));
+        }
+    }
+}
+
+} // namespace
+
+void checkScenario(const Scenario &scenario)
+{
+    const ClientSettings &client = scenario.client;
+    checkLimit(scenario, client.limit, QStringLiteral("client.limit"));
+    const auto checkAtMost = [](const char *path, int value, const char *otherPath, int other) {
+        if (value > other) {
+            throw InputError(QLatin1String(path), Tr::tr("%1 is more than %2, which is %3")
+                                                      .arg(value)
+                                                      .arg(QLatin1String(otherPath))
+                                                      .arg(other));
+        }
+    };
+    if (client.strategy == Strategy::Pool)
+        checkAtMost("client.pool.min", client.pool.min, "client.limit", client.limit);
+    checkAtMost("client.adaptive.min", client.adaptive.min, "client.adaptive.max",
+                client.adaptive.max);
+    if (client.fault != Fault::None && client.strategy != Strategy::Window) {
+        throw InputError(QStringLiteral("client.fault"),
+                         Tr::tr("a deliberate fault needs the strategy \"window\", not \"%1\"")
+                             .arg(QString::fromStdString(strategyName(scenario))));
+    }
+
+    std::int64_t jobs = 0;
+    for (const JobGroup &group : scenario.jobs)
+        jobs += group.count;
+    checkJobCount(jobs, QStringLiteral("jobs"));
+    checkCommands(scenario, jobs);
+}
+
+Scenario readScenario(const Json &json)
+{
+    static const SectionReader reader(scenarioFields(), {"version", "jobs", "commands", "$schema"});
+    checkVersion(json);
+    Scenario scenario = reader.read(json, {});
+    scenario.jobs =
+        readList(requiredMember(json, {}, "jobs"), QStringLiteral("jobs"), kMaxJobs, readGroup);
+    if (const auto commands = json.find("commands"); commands != json.end() && !commands->is_null())
+        scenario.commands =
+            readList(*commands, QStringLiteral("commands"), kMaxCommands, readCommand);
+    checkScenario(scenario);
+    std::ranges::stable_sort(scenario.commands, {}, &Command::at);
+    return scenario;
+}
+
+Json loadScenarioJson(const QString &source)
+{
+    const bool isFile = source == u'-' || (QFileInfo::exists(source) && !QFileInfo(source).isDir());
+    const bool isName = !source.contains(u'.') && !source.contains(u'/');
+    QFile file;
+    openForReading(file, !isFile && isName ? presetPath(source) : source);
+    const std::string text = readText(file, kMaxScenarioBytes);
+    if (text.find_first_not_of(" \t\r\n") == std::string::npos)
+        throw InputError(Tr::tr(R"(is empty; the smallest scenario is {"jobs": []})"));
+    return parseJson(text);
+}
+
+Scenario loadScenario(const QString &source, const QStringList &overrides)
+{
+    const QString place = source == u'-' ? Tr::tr("standard input") : source;
+    Json json = within(place, [&] { return loadScenarioJson(source); });
+    for (const QString &assignment : overrides)
+        within(QLatin1String("--set ") + assignment, [&] { applyOverride(json, assignment); });
+    return within(place, [&] { return readScenario(json); });
+}
+
+} // namespace qs

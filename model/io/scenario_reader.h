@@ -1,0 +1,23 @@
+#pragma once
+
+#include "json.h"
+#include "scenario.h"
+
+namespace qs {
+
+inline constexpr int kScenarioVersion = 1;
+
+/// Throws an `InputError` that names the field's path and what is allowed there.
+Scenario readScenario(const Json &json);
+
+/// Throws if fields that are each allowed do not fit together.
+void checkScenario(const Scenario &scenario);
+
+/// Applies `client.limit=5` to the JSON of a scenario. What it sets is checked when that is read.
+void applyOverride(Json &scenario, const QString &assignment);
+
+/// The JSON of a file, of standard input for `-`, or of the preset of that name.
+Json loadScenarioJson(const QString &source);
+Scenario loadScenario(const QString &source, const QStringList &overrides = {});
+
+} // namespace qs

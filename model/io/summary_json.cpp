@@ -1,0 +1,56 @@
+#include "summary_json.h"
+
+namespace qs {
+namespace {
+
+Json statisticsToJson(const std::optional<TimeStatistics> &times)
+{
+    if (!times)
+        return nullptr;
+    return {{"mean", jsonMs(fromMs(times->meanMs))},
+            {"p50", jsonMs(times->p50)},
+            {"p95", jsonMs(times->p95)},
+            {"p99", jsonMs(times->p99)},
+            {"max", jsonMs(times->max)}};
+}
+
+} // namespace
+
+Json summaryToJson(const Summary &summary)
+{
+    constexpr std::array kReasons{"complete",    "stalled",         "stop_ms",
+                                  "interrupted", "too_many_events", "too_many_connections"};
+    Json statuses = Json::object();
+    for (const auto &[status, count] : summary.statuses)
+        statuses[name(status)] = count;
+
+    const Totals &totals = summary.end.totals;
+    Json json{{"jobs", summary.jobs},
+              {"ok", summary.ok},
+              {"failed", summary.failed},
+              {"rejected", summary.rejected},
+              {"cancelled", summary.cancelled},
+              {"unfinished", summary.unfinished()},
+              {"attempts", summary.attempts},
+              {"statuses", statuses},
+              {"makespan_ms", jsonMs(summary.makespan)},
+              {"peak_in_flight", totals.peakInFlight},
+              {"peak_queued", totals.peakQueued},
+              {"peak_tasks", totals.peakTasks},
+              {"producer_blocked_ms", jsonMs(totals.producerBlocked)},
+              {"server_peak", totals.serverPeak},
+              {"wait_ms", statisticsToJson(summary.wait)},
+              {"latency_ms", statisticsToJson(summary.latency)},
+              {"bystander_ms", statisticsToJson(summary.bystander)},
+              {"bytes_sent", jsonNumber(summary.bytesSent)},
+              {"final_limit", summary.finalLimit == kUnlimited ? Json() : Json(summary.finalLimit)},
+              {"ended_by", kReasons.at(static_cast<std::size_t>(summary.end.reason))}};
+    if (const auto &pool = summary.pool) {
+        json["pool"] = {{"created", pool->created},
+                        {"create_errors", pool->createErrors},
+                        {"peak_size", pool->peakSize}};
+    }
+    return json;
+}
+
+} // namespace qs

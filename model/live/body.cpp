@@ -1,0 +1,23 @@
+#include "body.h"
+
+namespace qs {
+
+Body::Body(qint64 size) : m_size(size), m_allowed(size)
+{
+    QIODevice::open(ReadOnly | Unbuffered);
+}
+
+void Body::allow(qint64 bytes)
+{
+    if (std::exchange(m_allowed, bytes) < bytes)
+        emit readyRead();
+}
+
+qint64 Body::readData(char *data, qint64 maxSize)
+{
+    const qint64 count = std::clamp<qint64>(m_allowed - pos(), 0, maxSize);
+    std::fill_n(data, count, '\0');
+    return count;
+}
+
+} // namespace qs

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QIODevice>
+
+namespace qs {
+
+/// The body of an upload: so many zeros. It can seek, because Qt would otherwise buffer all of
+/// it; and it can hold bytes back, because loopback would otherwise swallow megabytes at once.
+class Body : public QIODevice
+{
+    Q_OBJECT
+
+public:
+    explicit Body(qint64 size);
+
+    qint64 size() const override { return m_size; }
+    /// Lets only the first `bytes` be read for now.
+    void allow(qint64 bytes);
+
+protected:
+    qint64 readData(char *data, qint64 maxSize) override;
+    qint64 writeData(const char * /*data*/, qint64 /*size*/) override { return -1; }
+
+private:
+    qint64 m_size;
+    qint64 m_allowed;
+};
+
+} // namespace qs

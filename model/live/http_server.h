@@ -1,0 +1,70 @@
+#pragma once
+
+#include <QHostAddress>
+#include <QTcpServer>
+
+#include <unordered_map>
+
+namespace qs {
+
+/// A request that has arrived whole. Its body was counted and thrown away.
+struct HttpRequest
+{
+    QByteArray method;
+    QByteArray target;
+    QHash<QByteArray, QByteArray> headers; ///< The names are in lower case.
+    qint64 bodyBytes = 0;
+
+    QByteArray path() const
+    {
+        return target.left(target.indexOf('?') < 0 ? target.size() : target.indexOf('?'));
+    }
+};
+
+struct HttpResponse
+{
+    int status = 200;
+    QByteArray body = {};
+    QList<std::pair<QByteArray, QByteArray>> headers = {};
+    QByteArray contentType = "text/plain; charset=utf-8";
+};
+
+/// Names a connection. It has at most one request open at a time.
+enum class PeerId : quint64 {};
+
+/// HTTP/1.1 for a server that answers late, or never.
+class HttpServer final : public QObject
+{
+    Q_OBJECT
+
+public:
+    static constexpr int kMaxHeaderBytes = 16 * 1024;
+
+    HttpServer();
+    ~HttpServer() override;
+
+    bool listen(const QHostAddress &address, quint16 port);
+    quint16 port() const { return m_listener.serverPort(); }
+    QString errorString() const { return m_listener.errorString(); }
+
+    /// Neither does anything if the peer has gone.
+    void respond(PeerId peer, const HttpResponse &response);
+    void drop(PeerId peer);
+
+signals:
+    void requested(qs::PeerId peer, const qs::HttpRequest &request);
+    /// The peer has closed while it waited for a response.
+    void hungUp(qs::PeerId peer);
+
+private:
+    class Peer;
+
+    void accept();
+    void remove(PeerId id);
+
+    QTcpServer m_listener;
+    std::unordered_map<PeerId, Peer *> m_peers;
+    std::uint64_t m_accepted = 0;
+};
+
+} // namespace qs

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QNetworkAccessManager>
+
+#include <memory>
+
+namespace qs {
+
+/// A `QNetworkAccessManager` opens at most six connections to a host and queues the rest unseen.
+/// So there is one for every six lanes, and a request takes a lane for as long as it is in flight.
+class Lanes
+{
+public:
+    Lanes();
+
+    /// How many requests can be in flight, given the files that the process may open.
+    int capacity() const { return m_capacity; }
+    int inUse() const { return m_inUse; }
+
+    /// The manager of a free lane. The first ones are preferred, since their connections are open.
+    QNetworkAccessManager &take();
+    void release(const QNetworkAccessManager &manager);
+
+private:
+    struct Group
+    {
+        std::unique_ptr<QNetworkAccessManager> manager;
+        int inUse = 0;
+    };
+
+    std::vector<Group> m_groups;
+    int m_capacity;
+    int m_inUse = 0;
+};
+
+} // namespace qs

@@ -1,0 +1,58 @@
+#include "platform.h"
+
+#include <QtGlobal>
+
+#include <algorithm>
+#include <csignal>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace qs::platform {
+namespace {
+
+std::atomic<bool> interrupted{false};
+
+extern "C" void onInterrupt(int signal)
+{
+    interrupted = true;
+    static_cast<void>(std::signal(signal, SIG_DFL));
+}
+
+} // namespace
+
+int raiseOpenFileLimit()
+{
+    constexpr rlim_t kEnough = 16'384;
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    const rlimit raised{std::max(limit.rlim_cur, std::min(limit.rlim_max, kEnough)),
+                        limit.rlim_max};
+    if (setrlimit(RLIMIT_NOFILE, &raised) == 0)
+        limit = raised;
+    return static_cast<int>(std::min(limit.rlim_cur, kEnough));
+}
+
+const std::atomic<bool> &interruptFlag()
+{
+    static_cast<void>(std::signal(SIGINT, onInterrupt));
+    static_cast<void>(std::signal(SIGTERM, onInterrupt));
+    return interrupted;
+}
+
+bool isTerminal(std::FILE *stream)
+{
+    return isatty(fileno(stream)) != 0;
+}
+
+bool hasDisplay()
+{
+#ifdef Q_OS_MACOS
+    return true;
+#else
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char *name) { return !qEnvironmentVariableIsEmpty(name); });
+#endif
+}
+
+} // namespace qs::platform

@@ -1,0 +1,262 @@
+#include "explain.h"
+
+namespace qs {
+namespace {
+
+QString explainSlots(const Trace &trace, Position position)
+{
+    const int limit = trace.count(Gauge::Limit, position);
+    const int leaked = trace.count(Gauge::Leaked, position);
+    const int taken = trace.count(Gauge::InSlot, position) + leaked;
+    if (leaked > 0) {
+        return Tr::tr("%1 of %2 slots leaked when their jobs failed, and no other is free")
+            .arg(formatCount(leaked), formatLimit(limit));
+    }
+    if (taken > limit) {
+        return Tr::tr("the limit is %1 and %2 slots are still taken")
+            .arg(formatCount(limit), formatCount(taken));
+    }
+    if (trace.scenario().client.strategy == Strategy::Pool) {
+        return plural(limit, Tr::tr("the pool's only object is borrowed"),
+                      Tr::tr("all %1 of the pool's objects are borrowed"));
+    }
+    if (taken < limit)
+        return Tr::tr("a slot is free, but the faulty limiter does not look for one");
+    return plural(limit, Tr::tr("the only slot is taken"), Tr::tr("all %1 slots are taken"));
+}
+
+QString explainQueued(const Trace &trace, const JobState &job, Time moment)
+{
+    const auto ahead =
+        static_cast<std::int64_t>(trace.aheadInQueue(trace.positionAt(moment), job.moved));
+    const QString rank = ahead == 0 ? Tr::tr("it is next")
+                                    : plural(ahead, Tr::tr("1 job is ahead of it"),
+                                             Tr::tr("%1 jobs are ahead of it"));
+    const QString deadline =
+        job.until == kNever ? QString()
+                            : Tr::tr("; it gives up in %1").arg(formatTime(job.until - moment));
+    const QString form = job.attempt > 0 ? Tr::tr("has waited %1 to try again: %2, and %3%4.")
+                                         : Tr::tr("has waited %1: %2, and %3%4.");
+    return form.arg(formatTime(moment - job.since), explainGate(trace, moment), rank, deadline);
+}
+
+QString explainConnection(const Trace &trace, const JobState &job, Time moment)
+{
+    const JobGroup &group = trace.roster().groupOf(job.id);
+    const QString host =
+        group.host.empty() ? Tr::tr("the server") : printable(QString::fromStdString(group.host));
+    const int connections = trace.scenario().network.connections;
+    const QString busy =
+        connections == 1
+            ? Tr::tr("the only connection to %1 is busy").arg(host)
+            : Tr::tr("all %1 connections to %2 are busy").arg(formatCount(connections), host);
+    const QString form = group.bypass ? Tr::tr("needs no slot, but has waited %1: %2.")
+                                      : Tr::tr("has a slot, but has waited %1: %2.");
+    return form.arg(formatTime(moment - job.since), busy);
+}
+
+QString explainSending(const Trace &trace, const JobState &job)
+{
+    const auto &uplink = trace.scenario().network.uplinkBytesPerSecond;
+    const QString sent = Tr::tr("is sending its body: %1 of %2")
+                             .arg(formatBytes(static_cast<double>(job.bytesSent)),
+                                  formatBytes(static_cast<double>(job.bodyBytes)));
+    return uplink ? Tr::tr("%1, at its share of an uplink of %2.")
+                        .arg(sent, formatValue(*uplink, Unit::BytesPerSecond))
+                  : sent + u'.';
+}
+
+QString explainReply(const Trace &trace, const JobState &job, Time moment)
+{
+    const QString waited = formatTime(moment - job.requestSince);
+    if (job.request == RequestState::InLine) {
+        return Tr::tr("has waited %1 in the server's line: the server works on %2 at a time.")
+            .arg(waited, formatLimit(trace.scenario().serverAt(moment).capacity));
+    }
+    if (job.request == RequestState::Working) {
+        return Tr::tr("is in flight: the server has worked on it for %1 of %2.")
+            .arg(waited, formatTime(job.service.value_or(Time())));
+    }
+    if (job.request == RequestState::Hanging) {
+        const Time timeout = trace.scenario().client.timeout;
+        if (timeout == kNever || trace.roster().groupOf(job.id).bypass)
+            return Tr::tr("waits for a reply that will never come, and has no timeout.");
+        return Tr::tr("waits for a reply that will never come; it times out in %1.")
+            .arg(formatTime(std::max(Time(), job.attemptStart + timeout - moment)));
+    }
+    if (job.request)
+        return Tr::tr("is in flight: the reply is on its way back.");
+    return Tr::tr("is in flight: it was sent %1 ago, and no reply has come yet.")
+        .arg(formatTime(moment - job.since));
+}
+
+QString explainStatus(const JobState &job)
+{
+    switch (job.status) {
+    case Status::Timeout:
+        return Tr::tr("no reply came in time");
+    case Status::Dropped:
+        return Tr::tr("the connection closed without a reply");
+    case Status::QueueFull:
+        return Tr::tr("the queue was full");
+    case Status::QueueTimeout:
+        return Tr::tr("it waited too long in the queue");
+    case Status::PoolStopped:
+        return Tr::tr("the pool was stopped");
+    case Status::TooManyRequests:
+        return Tr::tr("the server answered 429, too many requests");
+    case Status::Unavailable:
+        return Tr::tr("the server answered 503, down or full");
+    default:
+        return Tr::tr("the server answered %1").arg(formatStatus(job.status));
+    }
+}
+
+QString explainBackoff(const JobState &job, Time moment)
+{
+    QString text =
+        Tr::tr("tries again in %1").arg(formatTime(std::max(Time(), job.until - moment)));
+    if (job.obeysRetryAfter)
+        text = Tr::tr("%1, as Retry-After asks").arg(text);
+    if (job.phase == Phase::BackingOffInSlot)
+        text = Tr::tr("keeps its slot and %1").arg(text);
+    return Tr::tr("%1: on attempt %2 %3.").arg(text, formatCount(job.attempt), explainStatus(job));
+}
+
+QString explainEnd(const JobState &job)
+{
+    const QString at = formatTime(job.since);
+    const QString attempts = plural(job.attempt, Tr::tr("1 attempt"), Tr::tr("%1 attempts"));
+    switch (job.phase) {
+    case Phase::Ok:
+        return Tr::tr("succeeded at %1, %2 after it arrived, in %3.")
+            .arg(at, formatTime(job.since - job.arrived), attempts);
+    case Phase::Failed:
+        return (job.leakedSlot ? Tr::tr("failed at %1 after %2: %3, and its slot was never freed.")
+                               : Tr::tr("failed at %1 after %2: %3."))
+            .arg(at, attempts, explainStatus(job));
+    case Phase::Rejected:
+        return Tr::tr("was turned away at %1: %2.").arg(at, explainStatus(job));
+    default:
+        return job.attempt == 0 ? Tr::tr("was cancelled at %1, before it was sent.").arg(at)
+                                : Tr::tr("was cancelled at %1, after %2.").arg(at, attempts);
+    }
+}
+
+} // namespace
+
+QString jobLabel(const Roster &roster, JobId job)
+{
+    constexpr qsizetype kLongest = 200;
+    return printable(QString::fromStdString(roster.label(job)).left(kLongest));
+}
+
+QString explainGate(const Trace &trace, Time moment)
+{
+    const Position position = trace.positionAt(moment);
+    const Event *event = trace.latest(EventKind::GateChanged, position);
+    const QString left =
+        event != nullptr ? formatTime(std::max(Time(), event->time() - moment)) : QString();
+    const RateSettings &rate = trace.scenario().client.rate;
+    switch (event != nullptr ? event->gate() : Gate::Open) {
+    case Gate::Held:
+        return Tr::tr("the queue is held");
+    case Gate::Rate:
+        return Tr::tr("the rate of %1 per %2 allows the next start in %3")
+            .arg(formatLimit(rate.count), formatTime(rate.per), left);
+    case Gate::BatchRunning:
+        return plural(trace.count(Gauge::InSlot, position),
+                      Tr::tr("the next batch waits for the last job of this one"),
+                      Tr::tr("the next batch waits for the %1 jobs left in this one"));
+    case Gate::BatchPause:
+        return Tr::tr("the pause between batches lasts %1 more").arg(left);
+    case Gate::PoolCreating:
+        return Tr::tr("the pool is making an object");
+    case Gate::PoolValidating:
+        return Tr::tr("the pool is validating an object");
+    case Gate::PoolResting:
+        return Tr::tr("the pool's factory failed and tries again in %1").arg(left);
+    case Gate::LateClaim:
+        return Tr::tr("the faulty limiter saw a free slot and claims it in %1").arg(left);
+    default:
+        return explainSlots(trace, position);
+    }
+}
+
+QString explainJob(const Trace &trace, JobId job, Time moment)
+{
+    const JobState state = jobState(trace, job, moment);
+    switch (state.phase) {
+    case Phase::Pending:
+        return Tr::tr("has not arrived yet.");
+    case Phase::Delayed:
+        return Tr::tr("sits out the start delay, and joins the queue in %1.")
+            .arg(formatTime(std::max(Time(), state.until - moment)));
+    case Phase::Queued:
+        return explainQueued(trace, state, moment);
+    case Phase::AwaitingConnection:
+        return explainConnection(trace, state, moment);
+    case Phase::Sending:
+        return explainSending(trace, state);
+    case Phase::AwaitingReply:
+        return explainReply(trace, state, moment);
+    case Phase::BackingOff:
+    case Phase::BackingOffInSlot:
+        return explainBackoff(state, moment);
+    case Phase::AwaitingRate:
+        return Tr::tr("has kept its slot, and has waited %1 for the rate to allow its retry.")
+            .arg(formatTime(moment - state.since));
+    default:
+        return explainEnd(state);
+    }
+}
+
+QString replyLine(const JobState &job)
+{
+    const QString path = QStringLiteral("/%1").arg(number(job.id));
+    if (job.phase == Phase::Rejected || job.phase == Phase::Cancelled)
+        return Tr::tr("%1, %2").arg(formatStatus(job.status), path);
+
+    const Time took = isHttp(job.status) && job.request ? job.service.value_or(Time())
+                                                        : job.since - job.attemptStart;
+    // The server's own words, which are not translated.
+    const QString word = job.phase == Phase::Ok              ? QStringLiteral("OK")
+                         : job.status == Status::ServerError ? QStringLiteral("error")
+                                                             : formatStatus(job.status);
+    return QStringLiteral("%1,from %2 after %3ms").arg(word, path).arg(qRound64(toMs(took)));
+}
+
+QString poolStateName(PoolState state)
+{
+    return QStringList{Tr::tr("starting"), Tr::tr("started"), Tr::tr("stopping"), Tr::tr("stopped")}
+        .at(static_cast<int>(state));
+}
+
+QString objectStateName(ObjectState state)
+{
+    return QStringList{Tr::tr("creating"), Tr::tr("idle"),       Tr::tr("validating"),
+                       Tr::tr("borrowed"), Tr::tr("destroying"), Tr::tr("destroyed")}
+        .at(static_cast<int>(state));
+}
+
+QString describePoolEvent(const Event &event)
+{
+    if (event.kind == EventKind::PoolChanged)
+        return Tr::tr("pool %1").arg(poolStateName(event.poolState()));
+    if (event.objectState() == ObjectState::Borrowed)
+        return Tr::tr("#%1 lent to /%2").arg(event.subject).arg(event.value);
+
+    const QStringList causes{objectStateName(event.objectState()),
+                             Tr::tr("created"),
+                             Tr::tr("could not be made"),
+                             Tr::tr("is valid"),
+                             Tr::tr("is invalid"),
+                             Tr::tr("returned"),
+                             Tr::tr("dropped after an error"),
+                             Tr::tr("idle too long"),
+                             Tr::tr("cleared"),
+                             Tr::tr("no longer needed")};
+    return Tr::tr("#%1 %2").arg(event.subject).arg(causes.value(event.code));
+}
+
+} // namespace qs

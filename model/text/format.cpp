@@ -1,0 +1,125 @@
+#include "format.h"
+
+#include "bounds.h"
+
+#include <QLocale>
+
+#include <cmath>
+
+namespace qs {
+
+QString formatNumber(double value, int decimals)
+{
+    QString text = QString::number(value, 'f', decimals);
+    while (decimals > 0 && text.endsWith(u'0'))
+        text.chop(1);
+    if (text.endsWith(u'.'))
+        text.chop(1);
+    return text;
+}
+
+QString formatTime(Time time)
+{
+    const double ms = toMs(time);
+    if (ms > 0 && ms < 999.5)
+        return Tr::tr("%1 ms").arg(formatNumber(ms, ms < 0.1 ? 3 : ms < 10 ? 1 : 0));
+    if (ms < 100'000)
+        return Tr::tr("%1 s").arg(formatNumber(ms / 1000, 1));
+
+    const std::int64_t seconds = std::llround(ms / 1000);
+    const auto pair = [](const QString &both, const QString &one, qint64 large, qint64 small) {
+        return small == 0 ? one.arg(large) : both.arg(large).arg(small);
+    };
+    if (seconds < 3600)
+        return pair(Tr::tr("%1 min %2 s"), Tr::tr("%1 min"), seconds / 60, seconds % 60);
+    if (seconds < 172'800)
+        return pair(Tr::tr("%1 h %2 min"), Tr::tr("%1 h"), seconds / 3600, seconds / 60 % 60);
+    return pair(Tr::tr("%1 d %2 h"), Tr::tr("%1 days"), seconds / 86'400, seconds / 3600 % 24);
+}
+
+QString formatClock(Time time)
+{
+    return toSeconds(time) < 100 ? Tr::tr("%1 s").arg(toSeconds(time), 0, 'f', 1)
+                                 : formatTime(time);
+}
+
+QString formatBytes(double bytes)
+{
+    const QStringList units{Tr::tr("%1 B"), Tr::tr("%1 kB"), Tr::tr("%1 MB"), Tr::tr("%1 GB"),
+                            Tr::tr("%1 TB")};
+    qsizetype unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit)
+        bytes /= 1000;
+    return units[unit].arg(formatNumber(bytes, bytes < 100 ? 1 : 0));
+}
+
+QString formatCount(std::int64_t count)
+{
+    static const QLocale grouping(QLocale::English);
+    return grouping.toString(qint64{count});
+}
+
+QString formatValue(double value, Unit unit)
+{
+    switch (unit) {
+    case Unit::Ms:
+        return formatTime(fromMs(value));
+    case Unit::Bytes:
+        return formatBytes(value);
+    case Unit::BytesPerSecond:
+        return Tr::tr("%1/s").arg(formatBytes(value));
+    case Unit::Chance:
+        return Tr::tr("%1%").arg(formatNumber(value * 100, 1));
+    case Unit::None:
+        break;
+    }
+    return value == std::floor(value) ? formatCount(std::llround(value)) : formatNumber(value);
+}
+
+QString formatDistribution(const Distribution &distribution, Unit unit)
+{
+    const auto range = [unit](double low, double high) {
+        return Tr::tr("%1 – %2").arg(low == 0 ? formatCount(0) : formatValue(low, unit),
+                                     formatValue(high, unit));
+    };
+    switch (distribution.kind) {
+    case Distribution::Kind::Uniform:
+        return range(distribution.first, distribution.second);
+    case Distribution::Kind::Exponential:
+        return Tr::tr("mean %1").arg(formatValue(distribution.first, unit));
+    case Distribution::Kind::Lognormal:
+        return Tr::tr("median %1").arg(formatValue(distribution.first, unit));
+    case Distribution::Kind::List:
+        return range(std::ranges::min(distribution.list), distribution.scale());
+    case Distribution::Kind::Fixed:
+        break;
+    }
+    return formatValue(distribution.first, unit);
+}
+
+QString formatLimit(int limit)
+{
+    return limit == kUnlimited ? Tr::tr("no limit") : formatCount(limit);
+}
+
+QString formatStatus(Status status)
+{
+    return QString::fromStdString(name(status)).replace(u'_', u' ');
+}
+
+QString plural(std::int64_t count, const QString &one, const QString &many)
+{
+    return QString(count == 1 ? one : many).replace(QLatin1String("%1"), formatCount(count));
+}
+
+QString printable(const QString &text)
+{
+    QString result = text;
+    for (QChar &character : result) {
+        if (character.category() == QChar::Other_Control || character == QChar::LineSeparator)
+            character = u' ';
+    }
+    return result;
+}
+
+} // namespace qs

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "distribution.h"
+#include "event.h"
+#include "tr.h"
+
+namespace qs {
+
+enum class Unit : std::uint8_t { None, Ms, Bytes, BytesPerSecond, Chance };
+
+/// `40 ms`, `7.6 s`, `2 min 5 s`: as exact as a reader needs.
+QString formatTime(Time time);
+/// Always with tenths of a second, for a clock that runs.
+QString formatClock(Time time);
+QString formatBytes(double bytes);
+QString formatCount(std::int64_t count);
+/// A number with no exponent and no trailing zeros.
+QString formatNumber(double value, int decimals = 3);
+QString formatValue(double value, Unit unit);
+QString formatDistribution(const Distribution &distribution, Unit unit);
+QString formatLimit(int limit);
+/// `500`, `timeout`, `queue full`.
+QString formatStatus(Status status);
+
+/// Picks a text by the count, and puts the count in for `%1`.
+QString plural(std::int64_t count, const QString &one, const QString &many);
+
+/// Users' text on one line, with nothing in it that a terminal would obey.
+QString printable(const QString &text);
+
+} // namespace qs

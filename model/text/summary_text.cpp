@@ -1,0 +1,115 @@
+#include "summary_text.h"
+
+namespace qs {
+namespace {
+
+QString statisticsText(const TimeStatistics &times)
+{
+    return Tr::tr("mean %1, p50 %2, p95 %3, p99 %4, max %5")
+        .arg(formatTime(fromMs(times.meanMs)), formatTime(times.p50), formatTime(times.p95),
+             formatTime(times.p99), formatTime(times.max));
+}
+
+QString attemptsText(const Summary &summary)
+{
+    QStringList parts;
+    for (const auto &[status, count] : summary.statuses)
+        parts << Tr::tr("%1 × %2").arg(formatCount(count), formatStatus(status));
+    return parts.isEmpty()
+               ? formatCount(summary.attempts)
+               : Tr::tr("%1 (%2)").arg(formatCount(summary.attempts), parts.join(Tr::tr(", ")));
+}
+
+} // namespace
+
+QString outcomesText(const Summary &summary)
+{
+    QStringList parts{Tr::tr("%1 ok").arg(formatCount(summary.ok))};
+    for (const auto &[count, form] : {std::pair(summary.failed, Tr::tr("%1 failed")),
+                                      {summary.rejected, Tr::tr("%1 rejected")},
+                                      {summary.cancelled, Tr::tr("%1 cancelled")},
+                                      {summary.unfinished(), Tr::tr("%1 unfinished")}}) {
+        if (count > 0)
+            parts << form.arg(formatCount(count));
+    }
+    return parts.join(Tr::tr(", "));
+}
+
+QString endReasonText(EndReason reason)
+{
+    switch (reason) {
+    case EndReason::Stalled:
+        return Tr::tr("Nothing more can happen.");
+    case EndReason::StopTime:
+        return Tr::tr("The stop time has come.");
+    case EndReason::Interrupted:
+        return Tr::tr("The run was interrupted.");
+    case EndReason::TooManyEvents:
+        return Tr::tr("The run outgrew its bound on events: %1 for a summary, %2 where each event "
+                      "is kept. Use fewer jobs or retries, or an earlier stop_ms.")
+            .arg(formatCount(kMaxEvents), formatCount(kMaxTraceEvents));
+    case EndReason::TooManyConnections:
+        return Tr::tr("The run needs more connections at once than a live run carries: %1, or as "
+                      "many as ulimit -n leaves room for. Set client.limit or "
+                      "network.connections, or simulate it.")
+            .arg(formatCount(kMaxLiveConnections));
+    case EndReason::Complete:
+        break;
+    }
+    return {};
+}
+
+QString summarySentence(const Summary &summary)
+{
+    const QString reason = endReasonText(summary.end.reason);
+    if (summary.end.hitBound())
+        return reason;
+    QString text = Tr::tr("%1 in %2: %3.")
+                       .arg(plural(summary.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs")),
+                            formatTime(reason.isEmpty() ? summary.makespan : summary.end.at),
+                            outcomesText(summary));
+    if (!reason.isEmpty())
+        text = reason + u' ' + text;
+    text += Tr::tr(" %1, at most %2 at once.")
+                .arg(plural(summary.attempts, Tr::tr("1 attempt"), Tr::tr("%1 attempts")),
+                     formatCount(summary.end.totals.peakInFlight));
+    if (summary.bystander)
+        text += Tr::tr(" The slowest bystander took %1.").arg(formatTime(summary.bystander->max));
+    else if (summary.latency)
+        text += Tr::tr(" Latency p95 %1.").arg(formatTime(summary.latency->p95));
+    return text;
+}
+
+QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
+{
+    const Totals &totals = summary.end.totals;
+    QList<std::pair<QString, QString>> rows{
+        {Tr::tr("Jobs"), Tr::tr("%1 (%2)").arg(formatCount(summary.jobs), outcomesText(summary))},
+        {Tr::tr("Attempts"), attemptsText(summary)},
+        {Tr::tr("Total time"), formatTime(summary.makespan)},
+        {Tr::tr("Peaks"), Tr::tr("%1 in flight, %2 queued, %3 tasks, %4 on the server")
+                              .arg(formatCount(totals.peakInFlight), formatCount(totals.peakQueued),
+                                   formatCount(totals.peakTasks), formatCount(totals.serverPeak))}};
+    for (const auto &[label, times] : {std::pair(Tr::tr("Wait"), summary.wait),
+                                       {Tr::tr("Latency"), summary.latency},
+                                       {Tr::tr("Bystanders"), summary.bystander}}) {
+        if (times)
+            rows.append({label, statisticsText(*times)});
+    }
+    if (totals.producerBlocked > Time())
+        rows.append({Tr::tr("Producer blocked"), formatTime(totals.producerBlocked)});
+    if (summary.bytesSent > 0)
+        rows.append({Tr::tr("Sent"), formatBytes(summary.bytesSent)});
+    rows.append({Tr::tr("Final limit"), formatLimit(summary.finalLimit)});
+    if (const auto &pool = summary.pool) {
+        rows.append(
+            {Tr::tr("Pool"), Tr::tr("%1 created, %2 could not be made, peak size %3")
+                                 .arg(formatCount(pool->created), formatCount(pool->createErrors),
+                                      formatCount(pool->peakSize))});
+    }
+    if (summary.end.reason != EndReason::Complete)
+        rows.append({Tr::tr("Ended early"), endReasonText(summary.end.reason)});
+    return rows;
+}
+
+} // namespace qs

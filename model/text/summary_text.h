@@ -1,0 +1,17 @@
+#pragma once
+
+#include "format.h"
+#include "summary.h"
+
+namespace qs {
+
+/// `8 ok, 2 failed`
+QString outcomesText(const Summary &summary);
+/// Why a run that is not complete has ended; empty for one that is.
+QString endReasonText(EndReason reason);
+/// The run in a sentence or two.
+QString summarySentence(const Summary &summary);
+/// The whole summary, as rows of a label and a value.
+QList<std::pair<QString, QString>> summaryRows(const Summary &summary);
+
+} // namespace qs

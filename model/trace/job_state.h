@@ -1,0 +1,42 @@
+#pragma once
+
+#include "trace.h"
+
+#include <optional>
+
+namespace qs {
+
+/// All that was so of one job at one moment.
+struct JobState
+{
+    JobId id = JobId::None;
+    Phase phase = Phase::Pending;
+    Position moved = kNoPosition; ///< The event that began the phase.
+    Time since{};
+    Time until = kNever; ///< When the wait ends, where that is known.
+    Time arrived = kNever;
+    Status status = Status::None; ///< Of the job once it has ended; before, of its last attempt.
+    bool obeysRetryAfter = false;
+    bool leakedSlot = false;
+
+    // The latest attempt.
+    int attempt = 0;
+    Time attemptStart{};
+    std::int64_t bodyBytes = 0;
+    std::int64_t bytesSent = 0;
+    std::optional<RequestState> request; ///< Unset until the server has it.
+    Time requestSince{};
+    std::optional<Time> service;
+
+    /// From 0 to 1: of the body, or of the server's work where there is no body.
+    double progress(Time moment) const;
+};
+
+JobState jobState(const Trace &trace, JobId job, Time moment);
+/// The same, for a caller who has the moment's position at hand.
+JobState jobState(const Trace &trace, JobId job, Time moment, Position position);
+
+/// How far `moment` is on the way from `from` to `to`, from 0 to 1.
+double fractionOf(Time from, Time to, Time moment);
+
+} // namespace qs

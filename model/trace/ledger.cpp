@@ -1,0 +1,109 @@
+#include "ledger.h"
+
+#include <algorithm>
+
+namespace qs {
+
+std::string_view outcomeName(Phase phase)
+{
+    switch (phase) {
+    case Phase::Ok:
+        return "ok";
+    case Phase::Failed:
+        return "failed";
+    case Phase::Rejected:
+        return "rejected";
+    case Phase::Cancelled:
+        return "cancelled";
+    default:
+        return "unfinished";
+    }
+}
+
+void Ledger::record(const Event &event)
+{
+    if (event.kind == EventKind::JobsAdded) {
+        m_jobs.resize(event.value);
+    } else if (event.kind == EventKind::GateChanged) {
+        m_gate = event.gate();
+    } else if (event.kind == EventKind::JobMoved) {
+        moveJob(event);
+    } else if (AttemptRow *attempt = event.isAboutJob() ? lastAttemptOf(event.job()) : nullptr) {
+        if (event.kind == EventKind::AttemptEnded) {
+            attempt->end = event.at;
+            attempt->status = event.status();
+        } else if (event.kind == EventKind::BodyCut) {
+            attempt->bytesSent -= std::min(event.value, attempt->bytesSent);
+        }
+    }
+}
+
+AttemptRow *Ledger::lastAttemptOf(JobId job)
+{
+    const JobRow &row = m_jobs[indexOf(job)];
+    return row.attempts == 0 ? nullptr : &m_attempts[row.lastAttempt];
+}
+
+void Ledger::moveJob(const Event &event)
+{
+    JobRow &job = m_jobs[indexOf(event.job())];
+    job.phase = event.phase();
+    job.end = hasEnded(job.phase) ? event.at : kNever;
+    job.status = hasEnded(job.phase) ? event.status() : Status::None;
+    if (isOpen(job.phase))
+        job.arrive = std::min(job.arrive, event.at);
+
+    if (event.startsAttempt()) {
+        const AttemptRow *previous = lastAttemptOf(event.job());
+        const Time ready = previous != nullptr ? std::min(previous->end, event.at) : job.arrive;
+        job.start = std::min(job.start, event.at);
+        job.lastAttempt = static_cast<std::uint32_t>(m_attempts.size());
+        m_attempts.push_back(
+            {{event.job(), ++job.attempts}, ready, event.at, kNever, kNever, event.value});
+    }
+    if (job.phase == Phase::AwaitingReply && job.attempts > 0)
+        m_attempts[job.lastAttempt].sent = event.at;
+}
+
+std::vector<std::uint32_t> Ledger::attemptsByJob() const
+{
+    std::vector<std::uint32_t> firstOfJob;
+    firstOfJob.reserve(m_jobs.size());
+    std::uint32_t total = 0;
+    for (const JobRow &job : m_jobs)
+        firstOfJob.push_back(std::exchange(total, total + job.attempts));
+
+    std::vector<std::uint32_t> order(m_attempts.size());
+    for (std::uint32_t index = 0; index < order.size(); ++index) {
+        const AttemptId id = m_attempts[index].id;
+        order[firstOfJob[indexOf(id.job)] + id.attempt - 1] = index;
+    }
+    return order;
+}
+
+std::string Ledger::statusOf(const JobRow &job) const
+{
+    switch (job.phase) {
+    case Phase::Pending:
+        return "arrival";
+    case Phase::Delayed:
+        return "start_delay";
+    case Phase::Queued:
+        return m_gate == Gate::Held ? "resume" : m_gate == Gate::Rate ? "rate" : "slot";
+    case Phase::AwaitingConnection:
+        return "connection";
+    case Phase::Sending:
+        return "uplink";
+    case Phase::AwaitingReply:
+        return "reply";
+    case Phase::BackingOff:
+    case Phase::BackingOffInSlot:
+        return "backoff";
+    case Phase::AwaitingRate:
+        return "rate";
+    default:
+        return name(job.status);
+    }
+}
+
+} // namespace qs

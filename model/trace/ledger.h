@@ -1,0 +1,60 @@
+#pragma once
+
+#include "event.h"
+
+#include <string_view>
+#include <utility>
+
+namespace qs {
+
+/// A time that never came is `kNever`.
+struct JobRow
+{
+    Time arrive = kNever;
+    Time start = kNever;
+    Time end = kNever;
+    std::uint32_t attempts = 0;
+    std::uint32_t lastAttempt = 0; ///< Its index among all attempts.
+    Phase phase = Phase::Pending;
+    Status status = Status::None;
+};
+
+struct AttemptRow
+{
+    AttemptId id;
+    Time ready{}; ///< The job's arrival, or the end of the attempt before.
+    Time start{};
+    Time sent = kNever;
+    Time end = kNever;
+    std::int64_t bytesSent = 0;
+    Status status = Status::None;
+};
+
+/// A run as two tables, for files and for the table view.
+class Ledger final : public EventSink
+{
+public:
+    void record(const Event &event) override;
+
+    const std::vector<JobRow> &jobs() const { return m_jobs; }
+    /// In order of start.
+    const std::vector<AttemptRow> &attempts() const { return m_attempts; }
+    /// Indexes of `attempts()`, by job and then by number.
+    std::vector<std::uint32_t> attemptsByJob() const;
+
+    /// The job's status; or, if it has not ended, one word for what it waits for.
+    std::string statusOf(const JobRow &job) const;
+
+private:
+    void moveJob(const Event &event);
+    AttemptRow *lastAttemptOf(JobId job);
+
+    std::vector<JobRow> m_jobs;
+    std::vector<AttemptRow> m_attempts;
+    Gate m_gate = Gate::Open;
+};
+
+/// `ok`, `failed`, `rejected`, `cancelled` or `unfinished`.
+std::string_view outcomeName(Phase phase);
+
+} // namespace qs

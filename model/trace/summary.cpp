@@ -1,0 +1,123 @@
+#include "summary.h"
+
+#include <algorithm>
+
+namespace qs {
+
+std::optional<TimeStatistics> statisticsOf(std::vector<Time> &times)
+{
+    if (times.empty())
+        return std::nullopt;
+    // Whole seconds and the rest are summed apart, so that the sum is exact in any order.
+    std::int64_t seconds = 0;
+    std::int64_t micros = 0;
+    for (const Time time : times) {
+        seconds += time.count() / 1'000'000;
+        micros += time.count() % 1'000'000;
+    }
+    const double sumMs = static_cast<double>(seconds) * 1e3 + static_cast<double>(micros) / 1e3;
+
+    auto from = times.begin();
+    const auto percentile = [&](std::ptrdiff_t percent) {
+        const auto rank = times.begin() + (std::ssize(times) * percent + 99) / 100 - 1;
+        std::nth_element(from, rank, times.end());
+        from = rank;
+        return *rank;
+    };
+    return TimeStatistics{sumMs / static_cast<double>(times.size()), percentile(50), percentile(95),
+                          percentile(99), percentile(100)};
+}
+
+void Tally::record(const Event &event)
+{
+    switch (event.kind) {
+    case EventKind::JobsAdded:
+        if (m_summary.jobs == 0) {
+            m_waits.reserve(event.value);
+            m_latencies.reserve(event.value);
+        }
+        m_summary.jobs = event.value;
+        m_arrivals.resize(event.value, kNever);
+        m_marks.resize(event.value);
+        break;
+    case EventKind::JobMoved:
+        moveJob(event);
+        break;
+    case EventKind::AttemptEnded:
+        ++m_summary.statuses[event.status()];
+        break;
+    case EventKind::BodyCut:
+        m_summary.bytesSent -= static_cast<double>(event.value);
+        break;
+    case EventKind::LimitSet:
+        m_summary.finalLimit = static_cast<int>(event.value);
+        break;
+    case EventKind::PoolChanged:
+        m_summary.pool = m_summary.pool.value_or(PoolSummary());
+        break;
+    case EventKind::ObjectMoved:
+        moveObject(event);
+        break;
+    default:
+        break;
+    }
+}
+
+void Tally::moveJob(const Event &event)
+{
+    JobMark &mark = m_marks[indexOf(event.job())];
+    Time &arrival = m_arrivals[indexOf(event.job())];
+    countOutcome(mark.phase, -1);
+    mark.phase = event.phase();
+    countOutcome(mark.phase, 1);
+
+    if (isOpen(mark.phase))
+        arrival = std::min(arrival, event.at);
+    else
+        m_summary.makespan = event.at;
+
+    if (event.startsAttempt()) {
+        ++m_summary.attempts;
+        m_summary.bytesSent += static_cast<double>(event.value);
+        if (!mark.started)
+            m_waits.push_back(event.at - arrival);
+        mark.started = true;
+    } else if (mark.phase == Phase::Ok && arrival != kNever) {
+        m_latencies.push_back(event.at - arrival);
+        if (m_roster.groupOf(event.job()).bypass)
+            m_bystanders.push_back(event.at - arrival);
+    }
+}
+
+void Tally::countOutcome(Phase phase, int delta)
+{
+    m_summary.ok += phase == Phase::Ok ? delta : 0;
+    m_summary.failed += phase == Phase::Failed ? delta : 0;
+    m_summary.rejected += phase == Phase::Rejected ? delta : 0;
+    m_summary.cancelled += phase == Phase::Cancelled ? delta : 0;
+}
+
+void Tally::moveObject(const Event &event)
+{
+    if (!m_summary.pool)
+        return;
+    PoolSummary &pool = *m_summary.pool;
+    const ObjectCause cause = event.objectCause();
+    pool.created += cause == ObjectCause::Created ? 1 : 0;
+    pool.createErrors += cause == ObjectCause::CreateFailed ? 1 : 0;
+    if (event.objectState() == ObjectState::Creating)
+        pool.peakSize = std::max(pool.peakSize, ++m_poolSize);
+    else if (event.objectState() == ObjectState::Destroying || cause == ObjectCause::CreateFailed)
+        --m_poolSize;
+}
+
+Summary Tally::summary(const RunEnd &end)
+{
+    m_summary.end = end;
+    m_summary.wait = statisticsOf(m_waits);
+    m_summary.latency = statisticsOf(m_latencies);
+    m_summary.bystander = statisticsOf(m_bystanders);
+    return m_summary;
+}
+
+} // namespace qs

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "event.h"
+#include "roster.h"
+#include "run_end.h"
+
+namespace qs {
+
+/// Percentiles are by nearest rank.
+struct TimeStatistics
+{
+    double meanMs = 0;
+    Time p50{};
+    Time p95{};
+    Time p99{};
+    Time max{};
+};
+
+/// Reorders `times`. Unset over none.
+std::optional<TimeStatistics> statisticsOf(std::vector<Time> &times);
+
+struct PoolSummary
+{
+    std::int64_t created = 0;
+    std::int64_t createErrors = 0;
+    int peakSize = 0;
+};
+
+struct Summary
+{
+    RunEnd end;
+    std::int64_t jobs = 0;
+    std::int64_t ok = 0;
+    std::int64_t failed = 0;
+    std::int64_t rejected = 0;
+    std::int64_t cancelled = 0;
+    std::int64_t attempts = 0;
+    std::map<Status, std::int64_t> statuses;
+    Time makespan{};
+    std::optional<TimeStatistics> wait;
+    std::optional<TimeStatistics> latency;
+    std::optional<TimeStatistics> bystander;
+    double bytesSent = 0; ///< Not an integer type, since the largest runs would overflow one.
+    int finalLimit = kUnlimited;
+    std::optional<PoolSummary> pool;
+
+    std::int64_t unfinished() const { return jobs - ok - failed - rejected - cancelled; }
+};
+
+/// Counts a run as it goes, keeping 25 bytes a job and no events.
+class Tally final : public EventSink
+{
+public:
+    /// The roster must know each job by the time of its first event.
+    explicit Tally(const Roster &roster) : m_roster(roster) {}
+
+    void record(const Event &event) override;
+    Summary summary(const RunEnd &end);
+    std::int64_t ended() const { return m_summary.jobs - m_summary.unfinished(); }
+
+private:
+    struct JobMark
+    {
+        Phase phase : 4 = Phase::Pending;
+        bool started : 1 = false;
+    };
+
+    void moveJob(const Event &event);
+    void countOutcome(Phase phase, int delta);
+    void moveObject(const Event &event);
+
+    const Roster &m_roster;
+    Summary m_summary;
+    std::vector<Time> m_arrivals;
+    std::vector<JobMark> m_marks;
+    std::vector<Time> m_waits;
+    std::vector<Time> m_latencies;
+    std::vector<Time> m_bystanders;
+    int m_poolSize = 0;
+};
+
+} // namespace qs

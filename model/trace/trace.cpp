@@ -1,0 +1,110 @@
+#include "trace.h"
+
+#include <algorithm>
+
+// What a trace answers. How it is built stands in trace_record.cpp.
+
+namespace qs {
+
+Trace::Trace(std::shared_ptr<const Scenario> scenario)
+{
+    setScenario(std::move(scenario));
+}
+
+void Trace::setScenario(std::shared_ptr<const Scenario> scenario)
+{
+    m_scenario = std::move(scenario);
+    m_roster = Roster(*m_scenario);
+}
+
+Position Trace::positionAt(Time moment) const
+{
+    return static_cast<Position>(std::ranges::upper_bound(m_events, moment, {}, &Event::at)
+                                 - m_events.begin());
+}
+
+void Trace::replay(EventSink &sink, Position from, Position to) const
+{
+    std::for_each(m_events.begin() + from, m_events.begin() + std::min(to, size()),
+                  [&](const Event &event) { sink.record(event); });
+}
+
+int Trace::tasksAlive(Position position) const
+{
+    return m_scenario->client.tasksAlive(count(Gauge::Open, position),
+                                         count(Gauge::InSlot, position),
+                                         count(Gauge::Limit, position));
+}
+
+std::vector<Stay> Trace::queue(Position position, std::size_t most) const
+{
+    const auto direction = m_scenario->client.queue.order == Order::Fifo
+                               ? Stays::Direction::OldestFirst
+                               : Stays::Direction::NewestFirst;
+    most = std::min<std::size_t>(most, count(Gauge::Queued, position));
+    std::vector<Stay> found;
+    for (auto lane = m_queues.begin(); lane != m_queues.end() && found.size() < most; ++lane)
+        lane->second.collect(position, direction, most, found);
+    return found;
+}
+
+std::size_t Trace::aheadInQueue(Position position, Position entered) const
+{
+    const auto own = m_queues.find(m_roster.groupOf(event(entered).job()).priority);
+    std::size_t ahead = own->second.count(position, entered);
+    if (m_scenario->client.queue.order == Order::Lifo)
+        ahead = own->second.count(position) - ahead - 1;
+    for (auto lane = m_queues.begin(); lane != own; ++lane)
+        ahead += lane->second.count(position);
+    return ahead;
+}
+
+std::vector<Position> Trace::history(JobId job, Position position) const
+{
+    std::vector<Position> found;
+    if (indexOf(job) >= m_jobs.size())
+        return found;
+    found.reserve(8);
+    for (Position at = m_jobs[indexOf(job)].lastEvent; at != kNoPosition; at = m_previous[at]) {
+        if (at < position)
+            found.push_back(at);
+    }
+    std::reverse(found.begin(), found.end());
+    return found;
+}
+
+const std::vector<Position> &Trace::log(EventKind kind) const
+{
+    return m_logs[static_cast<std::size_t>(kind)];
+}
+
+const Event *Trace::latest(EventKind kind, Position position) const
+{
+    const std::vector<Position> &events = log(kind);
+    const auto next = std::ranges::lower_bound(events, position);
+    return next == events.begin() ? nullptr : &event(*(next - 1));
+}
+
+Tokens Trace::tokens(EventKind kind, Time moment) const
+{
+    const std::vector<Position> &spends = log(kind);
+    const auto last = std::ranges::lower_bound(spends, positionAt(moment));
+    const auto first = std::partition_point(
+        spends.begin(), last, [&](Position spend) { return event(spend).time() <= moment; });
+    if (first == last)
+        return {};
+    return {static_cast<int>(last - first), event(*first).time(), event(*first).at};
+}
+
+double Trace::uplinkShare(Time moment) const
+{
+    const auto next = std::ranges::upper_bound(m_shares, moment, {}, &Share::at);
+    if (next == m_shares.begin())
+        return 0;
+    const Share &share = *(next - 1);
+    const double speed = m_scenario->network.uplinkBytesPerSecond.value_or(0);
+    return share.bytes
+           + (share.senders > 0 ? toSeconds(moment - share.at) * speed / share.senders : 0);
+}
+
+} // namespace qs

@@ -1,0 +1,163 @@
+#pragma once
+
+#include "event.h"
+#include "roster.h"
+#include "seats.h"
+#include "series.h"
+#include "stays.h"
+
+#include <deque>
+#include <memory>
+#include <unordered_map>
+#include <utility>
+
+namespace qs {
+
+/// What a trace counts over time.
+enum class Gauge : std::uint8_t {
+    Jobs,
+    Limit,
+    Open, ///< Arrived and not ended, bystanders aside.
+    Delayed,
+    Queued,
+    InSlot,
+    Leaked,
+    BackingOff, ///< Without a slot.
+    Bystanders,
+    AwaitingConnection,
+    InFlight, ///< Attempts that hold a connection.
+    Ok,
+    Failed,
+    Rejected,
+    Cancelled,
+    FailedAttempts,
+    Working,
+    InLine,
+    Hanging,
+    Abandoned,
+    Creating, ///< This and the next four count pool objects, in the order of ObjectState.
+    Idle,
+    Validating,
+    Borrowed,
+    Destroying,
+};
+
+/// Where things stay. The queue has its own accessors, because it has an order.
+enum class Place : std::uint8_t {
+    Delay,
+    Slots, ///< A stay that begins with a `Failed` event is a leaked slot.
+    Backoff,
+    Bystanders,
+    Done,
+    Work,
+    Line,
+    Hang,
+    Pool, ///< One stay for each state of an object, all in the same seat.
+    Queue,
+    Nowhere,
+};
+
+struct Tokens
+{
+    int spent = 0;
+    Time nextReturn = kNever;
+    Time nextSpentAt{}; ///< When the token that returns next was spent.
+};
+
+/// The events of a run, indexed to answer "what was so at this position" without a scan.
+class Trace final : public EventSink
+{
+public:
+    explicit Trace(std::shared_ptr<const Scenario> scenario);
+
+    void record(const Event &event) override;
+    /// Takes the same scenario with more commands, as a live run gathers them.
+    void setScenario(std::shared_ptr<const Scenario> scenario);
+
+    const Scenario &scenario() const { return *m_scenario; }
+    const Roster &roster() const { return m_roster; }
+
+    Position size() const { return static_cast<Position>(m_events.size()); }
+    const Event &event(Position position) const { return m_events[position]; }
+    Time lastTime() const { return m_events.empty() ? Time() : m_events.back().at; }
+    /// The position after every event up to and at `moment`.
+    Position positionAt(Time moment) const;
+    void replay(EventSink &sink, Position from = 0, Position to = kNoPosition) const;
+
+    const Series &series(Gauge gauge) const { return m_series[static_cast<std::size_t>(gauge)]; }
+    int count(Gauge gauge, Position position) const { return series(gauge).at(position); }
+    int tasksAlive(Position position) const;
+    /// Connections in use for each host; empty unless connections are limited.
+    const std::map<std::string, Series> &hosts() const { return m_hosts; }
+
+    const Stays &stays(Place place) const { return m_stays[static_cast<std::size_t>(place)]; }
+    /// The first `most` jobs of the queue, in the order that they would leave it.
+    std::vector<Stay> queue(Position position, std::size_t most) const;
+    /// Jobs ahead of the one that the event `entered` put in the queue.
+    std::size_t aheadInQueue(Position position, Position entered) const;
+
+    /// The events about one job that come before `position`, oldest first.
+    std::vector<Position> history(JobId job, Position position = kNoPosition) const;
+    /// The events of one of the kinds that are about no job, oldest first.
+    const std::vector<Position> &log(EventKind kind) const;
+    /// The last such event before `position`, or null.
+    const Event *latest(EventKind kind, Position position) const;
+
+    /// `kind` is that of the client's tokens or the server's.
+    Tokens tokens(EventKind kind, Time moment) const;
+    /// Bytes that a body on the uplink since time 0 would have sent by `moment`.
+    double uplinkShare(Time moment) const;
+
+private:
+    struct JobCursor
+    {
+        Position lastEvent = kNoPosition;
+        std::uint32_t stay = 0;
+        Phase phase = Phase::Pending;
+    };
+
+    struct Visit
+    {
+        Place place = Place::Nowhere;
+        std::uint32_t stay = 0;
+        bool abandoned = false;
+    };
+
+    struct Share
+    {
+        Time at;
+        double bytes;
+        int senders;
+    };
+
+    void moveJob(const Event &event);
+    void countJob(const JobGroup &group, Phase phase, int delta);
+    void moveRequest(const Event &event);
+    void moveObject(const Event &event);
+    void add(Gauge gauge, int delta);
+    Stays &staysOf(Place place, int priority = 0);
+    Position current() const { return size() - 1; }
+
+    std::shared_ptr<const Scenario> m_scenario;
+    Roster m_roster;
+
+    std::deque<Event> m_events;
+    std::deque<Position> m_previous; ///< For each event, the one before it about the same job.
+    std::vector<JobCursor> m_jobs;
+    std::array<std::vector<Position>, static_cast<std::size_t>(EventKind::PoolChanged) + 1> m_logs;
+
+    std::array<Series, static_cast<std::size_t>(Gauge::Destroying) + 1> m_series;
+    std::map<std::string, Series> m_hosts;
+    std::vector<Share> m_shares;
+
+    std::array<Stays, static_cast<std::size_t>(Place::Queue)> m_stays;
+    std::map<int, Stays, std::greater<>> m_queues; ///< By priority.
+    std::unordered_map<std::uint64_t, Visit> m_visits;
+    std::unordered_map<std::uint32_t, std::uint32_t> m_objectStays;
+    Seats m_slotSeats;
+    Seats m_workSeats;
+    Seats m_poolSeats;
+    std::uint32_t m_lentSeat = 0; ///< Of the object that was lent last.
+};
+
+} // namespace qs

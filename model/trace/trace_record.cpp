@@ -1,0 +1,223 @@
+#include "trace.h"
+
+// How a trace builds its indexes as the events come.
+
+namespace qs {
+namespace {
+
+Place placeOfJob(Phase phase, bool bystander)
+{
+    if (needsSlot(phase))
+        return bystander ? Place::Bystanders : Place::Slots;
+    switch (phase) {
+    case Phase::Pending:
+        return Place::Nowhere;
+    case Phase::Delayed:
+        return Place::Delay;
+    case Phase::Queued:
+        return Place::Queue;
+    case Phase::BackingOff:
+        return Place::Backoff;
+    default:
+        return Place::Done;
+    }
+}
+
+Place placeOfRequest(RequestState state)
+{
+    switch (state) {
+    case RequestState::InLine:
+        return Place::Line;
+    case RequestState::Working:
+        return Place::Work;
+    case RequestState::Hanging:
+        return Place::Hang;
+    default:
+        return Place::Nowhere;
+    }
+}
+
+Gauge gaugeOf(Place place)
+{
+    switch (place) {
+    case Place::Delay:
+        return Gauge::Delayed;
+    case Place::Slots:
+        return Gauge::InSlot;
+    case Place::Backoff:
+        return Gauge::BackingOff;
+    case Place::Bystanders:
+        return Gauge::Bystanders;
+    case Place::Work:
+        return Gauge::Working;
+    case Place::Line:
+        return Gauge::InLine;
+    case Place::Hang:
+        return Gauge::Hanging;
+    default:
+        return Gauge::Queued;
+    }
+}
+
+/// For enums that list the same things in the same order.
+template <typename State>
+Gauge gaugeAfter(Gauge first, State firstState, State state)
+{
+    return static_cast<Gauge>(static_cast<int>(first) + static_cast<int>(state)
+                              - static_cast<int>(firstState));
+}
+
+} // namespace
+
+void Trace::record(const Event &event)
+{
+    m_events.push_back(event);
+    if (event.isAboutJob()) {
+        m_previous.push_back(std::exchange(m_jobs[indexOf(event.job())].lastEvent, current()));
+    } else {
+        m_previous.push_back(kNoPosition);
+        m_logs[static_cast<std::size_t>(event.kind)].push_back(current());
+    }
+
+    switch (event.kind) {
+    case EventKind::JobsAdded:
+        m_jobs.resize(event.value);
+        add(Gauge::Jobs, static_cast<int>(event.value) - series(Gauge::Jobs).latest());
+        break;
+    case EventKind::LimitSet:
+        add(Gauge::Limit, static_cast<int>(event.value) - series(Gauge::Limit).latest());
+        break;
+    case EventKind::JobMoved:
+        moveJob(event);
+        break;
+    case EventKind::AttemptEnded:
+        if (!isSuccess(event.status()) && event.status() != Status::Cancelled)
+            add(Gauge::FailedAttempts, 1);
+        break;
+    case EventKind::RequestMoved:
+        moveRequest(event);
+        break;
+    case EventKind::ObjectMoved:
+        moveObject(event);
+        break;
+    default:
+        break;
+    }
+}
+
+void Trace::add(Gauge gauge, int delta)
+{
+    m_series[static_cast<std::size_t>(gauge)].add(current(), lastTime(), delta);
+}
+
+Stays &Trace::staysOf(Place place, int priority)
+{
+    return place == Place::Queue ? m_queues[priority] : m_stays[static_cast<std::size_t>(place)];
+}
+
+void Trace::moveJob(const Event &event)
+{
+    JobCursor &job = m_jobs[indexOf(event.job())];
+    const JobGroup &group = m_roster.groupOf(event.job());
+    const Place from = placeOfJob(job.phase, group.bypass);
+    const Place to = placeOfJob(event.phase(), group.bypass);
+    countJob(group, job.phase, -1);
+    job.phase = event.phase();
+    countJob(group, job.phase, 1);
+    if (from == to)
+        return;
+
+    const bool isPool = m_scenario->client.strategy == Strategy::Pool;
+    if (from != Place::Nowhere)
+        staysOf(from, group.priority).close(job.stay, current());
+    if (from == Place::Slots) {
+        const std::uint32_t seat = stays(from)[job.stay].seat;
+        if (job.phase == Phase::Failed && event.value != 0) {
+            staysOf(from).open(current(), seat);
+            add(Gauge::Leaked, 1);
+        } else if (!isPool) {
+            m_slotSeats.free(seat);
+        }
+    }
+    if (to == Place::Slots)
+        job.stay = staysOf(to).open(current(), isPool ? m_lentSeat : m_slotSeats.take());
+    else if (to != Place::Nowhere)
+        job.stay = staysOf(to, group.priority).open(current());
+}
+
+void Trace::countJob(const JobGroup &group, Phase phase, int delta)
+{
+    if (hasEnded(phase))
+        add(gaugeAfter(Gauge::Ok, Phase::Ok, phase), delta);
+    if (!isOpen(phase))
+        return;
+
+    add(gaugeOf(placeOfJob(phase, group.bypass)), delta);
+    if (!group.bypass)
+        add(Gauge::Open, delta);
+    if (phase == Phase::AwaitingConnection)
+        add(Gauge::AwaitingConnection, delta);
+    if (hasConnection(phase)) {
+        add(Gauge::InFlight, delta);
+        if (m_scenario->network.connections != kUnlimited)
+            m_hosts[group.host].add(current(), lastTime(), delta);
+    }
+    if (phase == Phase::Sending && m_scenario->network.uplinkBytesPerSecond) {
+        const int senders = m_shares.empty() ? 0 : m_shares.back().senders;
+        m_shares.push_back({lastTime(), uplinkShare(lastTime()), senders + delta});
+    }
+}
+
+void Trace::moveRequest(const Event &event)
+{
+    const std::uint64_t key = AttemptId{event.job(), event.code}.key();
+    Visit &visit = m_visits[key];
+    if (event.requestState() == RequestState::Abandoned) {
+        add(Gauge::Abandoned, std::exchange(visit.abandoned, true) ? 0 : 1);
+        return;
+    }
+
+    if (visit.place != Place::Nowhere) {
+        staysOf(visit.place).close(visit.stay, current());
+        add(gaugeOf(visit.place), -1);
+        if (visit.place == Place::Work)
+            m_workSeats.free(stays(Place::Work)[visit.stay].seat);
+    }
+    visit.place = placeOfRequest(event.requestState());
+    if (visit.place == Place::Nowhere) {
+        add(Gauge::Abandoned, visit.abandoned ? -1 : 0);
+        m_visits.erase(key);
+        return;
+    }
+    visit.stay =
+        staysOf(visit.place).open(current(), visit.place == Place::Work ? m_workSeats.take() : 0);
+    add(gaugeOf(visit.place), 1);
+}
+
+void Trace::moveObject(const Event &event)
+{
+    const auto gauge = [](ObjectState state) {
+        return gaugeAfter(Gauge::Creating, ObjectState::Creating, state);
+    };
+    Stays &objects = staysOf(Place::Pool);
+    std::uint32_t seat = 0;
+    if (const auto known = m_objectStays.extract(event.subject)) {
+        const Stay stay = objects[known.mapped()];
+        objects.close(known.mapped(), current());
+        add(gauge(m_events[stay.from].objectState()), -1);
+        seat = stay.seat;
+    } else {
+        seat = m_poolSeats.take();
+    }
+
+    if (event.objectState() == ObjectState::Gone) {
+        m_poolSeats.free(seat);
+        return;
+    }
+    if (event.objectState() == ObjectState::Borrowed)
+        m_lentSeat = seat;
+    m_objectStays.emplace(event.subject, objects.open(current(), seat));
+    add(gauge(event.objectState()), 1);
+}
+
+} // namespace qs

@@ -1,0 +1,6 @@
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.json *.svg)
+set(stub ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp) # A library needs a source of its own.
+file(CONFIGURE OUTPUT ${stub} CONTENT "")
+add_library(qs_resources STATIC ${stub})
+target_link_libraries(qs_resources PUBLIC Qt6::Core)
+qt_add_resources(qs_resources built_in PREFIX / FILES ${files})

@@ -1,0 +1,22 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+add_layer(qs_test_support support USES qs_engine qs_io Qt6::Test HEADERS <QTest>)
+
+# One program for each folder, since each costs a link. Every tst_NAME.cpp in it is one suite, and
+# one test to CTest.
+function(add_suites folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    add_executable(test_${folder} ${sources})
+    set_target_properties(test_${folder} PROPERTIES AUTOMOC ON)
+    target_link_libraries(test_${folder} PRIVATE qs_test_support ${ARGN})
+    target_precompile_headers(test_${folder} PRIVATE <QTest> <nlohmann/json.hpp>)
+    target_compile_definitions(test_${folder} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                               PROGRAM="$<TARGET_FILE:queuescope>")
+    foreach(source ${sources})
+        if(source MATCHES "/tst_([a-z_]+)\\.cpp$")
+            add_test(NAME ${folder}.${CMAKE_MATCH_1} COMMAND test_${folder} ${CMAKE_MATCH_1})
+            set_tests_properties(${folder}.${CMAKE_MATCH_1} PROPERTIES TIMEOUT 600
+                                 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+        endif()
+    endforeach()
+endfunction()
