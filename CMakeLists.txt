@@ -36,6 +36,9 @@ if(QUEUESCOPE_SANITIZE)
     add_link_options(-fsanitize=${QUEUESCOPE_SANITIZE})
 endif()
 
+# Qt 6.4's moc cannot parse <concepts>. Defining its include guard keeps moc out of it.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+
 # A layer is all the sources of one folder. It sees only the headers of what it USES, so a
 # dependency that goes the wrong way does not compile. HEADERS are precompiled.
 function(add_layer target folder)
@@ -52,6 +55,7 @@ endfunction()
 
 add_subdirectory(resources)
 add_subdirectory(model)
+add_subdirectory(views)
 add_subdirectory(app)
 if(QUEUESCOPE_TESTS)
     enable_testing()

@@ -1,4 +1,5 @@
 #include "console.h"
+#include "main_window.h"
 #include "subcommand.h"
 
 #include <QGuiApplication>
@@ -31,7 +32,7 @@ Exit dispatch(int &argc, char **argv)
         if (subcommand.name == first)
             return runWithoutDisplay(subcommand, argc, argv);
     }
-    return Exit::BadInput;
+    return static_cast<Exit>(runWindow(argc, argv));
 }
 
 } // namespace

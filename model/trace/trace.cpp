@@ -96,6 +96,12 @@ Tokens Trace::tokens(EventKind kind, Time moment) const
     return {static_cast<int>(last - first), event(*first).time(), event(*first).at};
 }
 
+int Trace::uplinkSenders(Time moment) const
+{
+    const auto next = std::ranges::upper_bound(m_shares, moment, {}, &Share::at);
+    return next == m_shares.begin() ? 0 : (next - 1)->senders;
+}
+
 double Trace::uplinkShare(Time moment) const
 {
     const auto next = std::ranges::upper_bound(m_shares, moment, {}, &Share::at);

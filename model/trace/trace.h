@@ -107,6 +107,7 @@ public:
     Tokens tokens(EventKind kind, Time moment) const;
     /// Bytes that a body on the uplink since time 0 would have sent by `moment`.
     double uplinkShare(Time moment) const;
+    int uplinkSenders(Time moment) const;
 
 private:
     struct JobCursor

@@ -1,0 +1,142 @@
+#include "documents.h"
+
+#include "controls.h"
+#include "presets.h"
+#include "scenario_reader.h"
+#include "scenario_writer.h"
+#include "top_bar.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QSettings>
+
+namespace qs {
+namespace {
+
+constexpr QLatin1String kRecentKey("recentFiles");
+constexpr qsizetype kMostRecent = 8;
+
+QStringList recentFiles()
+{
+    return QSettings().value(kRecentKey).toStringList();
+}
+
+QString lastFolder()
+{
+    return recentFiles().isEmpty() ? QString() : QFileInfo(recentFiles().first()).path();
+}
+
+} // namespace
+
+Documents::Documents(OpenRun &run, QWidget &window) : m_run(run), m_window(window)
+{
+    connect(&run, &OpenRun::edited, this, [this] { m_window.setWindowModified(true); });
+    connect(&run, &OpenRun::changed, this, [this] {
+        QString title = titleOf(m_run.scenario());
+        title.replace(QLatin1String("[*]"), QLatin1String("[*][*]"));
+        m_window.setWindowTitle(Tr::tr("%1[*] – Queuescope").arg(title));
+    });
+}
+
+bool Documents::attempt(const std::function<void()> &work)
+{
+    try {
+        work();
+        return true;
+    } catch (const InputError &error) {
+        emit failed(error.message());
+        return false;
+    }
+}
+
+bool Documents::open(const QString &source)
+{
+    return attempt([&] {
+        m_run.open(loadScenario(source));
+        const bool isFile = QFileInfo(source).isFile() && !source.startsWith(u':');
+        setPath(isFile ? QFileInfo(source).absoluteFilePath() : QString());
+        emit opened();
+    });
+}
+
+bool Documents::saveTo(const QString &path)
+{
+    return attempt([&] {
+        saveScenario(path, m_run.scenario());
+        setPath(QFileInfo(path).absoluteFilePath());
+    });
+}
+
+void Documents::setPath(const QString &path)
+{
+    m_path = path;
+    m_window.setWindowModified(false);
+    if (path.isEmpty())
+        return;
+    QStringList recent = recentFiles();
+    recent.removeAll(path);
+    recent.prepend(path);
+    QSettings().setValue(kRecentKey, recent.mid(0, kMostRecent));
+}
+
+void Documents::askAndOpen()
+{
+    const QString path = QFileDialog::getOpenFileName(&m_window, Tr::tr("Open"), lastFolder(),
+                                                      Tr::tr("Scenarios (*.json);;All files (*)"));
+    if (!path.isEmpty())
+        open(path);
+}
+
+bool Documents::save()
+{
+    return m_path.isEmpty() ? saveAs() : saveTo(m_path);
+}
+
+bool Documents::saveAs()
+{
+    const QString path = askWhereToSave(
+        &m_window, Tr::tr("Save scenario"), Tr::tr("Scenario"),
+        m_path.isEmpty() ? QDir(lastFolder()).filePath(QStringLiteral("scenario.json")) : m_path);
+    return !path.isEmpty() && saveTo(path);
+}
+
+void Documents::fillFileMenu(QMenu &menu)
+{
+    menu.addAction(Tr::tr("&Open…"), QKeySequence::Open, this, &Documents::askAndOpen);
+    QMenu *recent = menu.addMenu(Tr::tr("Open &recent"));
+    recent->setObjectName(QStringLiteral("recent"));
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
+    menu.addAction(Tr::tr("&Save scenario"), QKeySequence::Save, this, &Documents::save);
+    menu.addAction(Tr::tr("Save scenario &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
+                   &Documents::saveAs);
+}
+
+void Documents::fillRecentMenu(QMenu &menu)
+{
+    menu.clear();
+    for (const QString &path : recentFiles())
+        menu.addAction(plainCaption(printable(path)), this, [this, path] { open(path); });
+    if (menu.isEmpty())
+        menu.addAction(Tr::tr("No recent files"))->setEnabled(false);
+}
+
+// Filled when it is first shown, since reading every preset would slow the start.
+void Documents::fillPresetMenu(QMenu &menu)
+{
+    const auto fill = [this, &menu] {
+        for (const Story &story : stories()) {
+            QMenu *section = menu.addMenu(story.title);
+            section->setToolTipsVisible(true);
+            for (const QString &name : story.presets) {
+                const Scenario preset = loadPreset(name);
+                QAction *action = section->addAction(titleOf(preset), this,
+                                                     [this, name] { open(presetPath(name)); });
+                action->setObjectName(name);
+                action->setToolTip(plainTip(QString::fromStdString(preset.description)));
+            }
+        }
+    };
+    connect(&menu, &QMenu::aboutToShow, this, fill, Qt::SingleShotConnection);
+}
+
+} // namespace qs

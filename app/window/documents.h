@@ -1,0 +1,43 @@
+#pragma once
+
+#include "open_run.h"
+
+class QMenu;
+class QWidget;
+
+namespace qs {
+
+/// Opens and saves the run's scenario, and remembers recent files.
+class Documents final : public QObject
+{
+    Q_OBJECT
+
+public:
+    Documents(OpenRun &run, QWidget &window);
+
+    /// A file or a preset. If it cannot be read, the open run stays.
+    bool open(const QString &source);
+    bool saveTo(const QString &path);
+
+    void fillFileMenu(QMenu &menu);
+    void fillPresetMenu(QMenu &menu);
+
+signals:
+    void opened();
+    void failed(const QString &message);
+
+private:
+    void askAndOpen();
+    bool save();
+    bool saveAs();
+    void setPath(const QString &path);
+    void fillRecentMenu(QMenu &menu);
+    /// Runs `work`, and reports what it throws.
+    bool attempt(const std::function<void()> &work);
+
+    OpenRun &m_run;
+    QWidget &m_window;
+    QString m_path;
+};
+
+} // namespace qs

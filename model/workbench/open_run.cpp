@@ -1,0 +1,339 @@
+#include "open_run.h"
+
+#include "field_binding.h"
+#include "scenario_reader.h"
+#include "summary_text.h"
+
+#include <QRandomGenerator>
+
+namespace qs {
+namespace {
+
+constexpr std::string_view kLimitPath = "client.limit";
+constexpr int kUsualLimit = 3;
+
+const Field<ServerSettings> *serverFieldOf(const FieldInfo &field)
+{
+    constexpr std::string_view kPrefix = "server.";
+    return field.path.starts_with(kPrefix)
+               ? findField(serverFields(), std::string_view(field.path).substr(kPrefix.size()))
+               : nullptr;
+}
+
+// A section such as the rate is always set whole, as a file would give it.
+Command serverCommand(ServerSettings server, const Field<ServerSettings> &field,
+                      const FieldValue &value)
+{
+    field.set(server, value);
+    Command command{Verb::SetServer};
+    for (const Field<ServerSettings> &each : serverFields()) {
+        if (&each == &field || (!field.section().empty() && each.section() == field.section()))
+            addToChange(command.server, each, each.get(server));
+    }
+    return command;
+}
+
+// Choosing a strategy should not fail over what the one before it allowed.
+void fitToStrategy(ClientSettings &client)
+{
+    if (client.strategy == Strategy::Window)
+        return;
+    client.fault = Fault::None;
+    if (client.limit == kUnlimited)
+        client.limit = kUsualLimit;
+    client.pool.min = std::min(client.pool.min, client.limit);
+}
+
+} // namespace
+
+OpenRun::OpenRun()
+    : m_base(std::make_shared<Scenario>()),
+      m_scenario(m_base), m_run{std::make_shared<Trace>(m_base)}
+{}
+
+const Summary *OpenRun::summary() const
+{
+    return m_run.summary && m_playhead.isAtEnd() && !isBusy() ? &*m_run.summary : nullptr;
+}
+
+Scenario OpenRun::nextScenario() const
+{
+    Scenario next = *m_base;
+    for (const Command &command : m_given) {
+        command.server.applyTo(next.server);
+        if (command.verb == Verb::SetLimit)
+            next.client.limit = command.limit;
+    }
+    fitToStrategy(next.client);
+    return next;
+}
+
+void OpenRun::open(Scenario scenario)
+{
+    select(JobId::None);
+    start(std::move(scenario));
+}
+
+void OpenRun::setMode(Mode mode)
+{
+    if (std::exchange(m_mode, mode) != mode)
+        restart();
+}
+
+void OpenRun::restart()
+{
+    start(nextScenario());
+}
+
+void OpenRun::restartWithNewSeed()
+{
+    edit([](Scenario &scenario) {
+        constexpr std::uint32_t kShortSeeds = 99'999;
+        scenario.seed =
+            (scenario.seed + QRandomGenerator::global()->bounded(1U, kShortSeeds)) % kShortSeeds;
+    });
+}
+
+void OpenRun::start(Scenario scenario)
+{
+    m_live.reset();
+    m_liveStarted = false;
+    m_simulator.cancel();
+    m_given.clear();
+    m_scenario = m_base = std::make_shared<Scenario>(std::move(scenario));
+    m_run = {std::make_shared<Trace>(m_scenario)};
+    if (number(m_selected) > trace().roster().size())
+        select(JobId::None);
+
+    if (m_mode == Mode::Live) {
+        m_live = std::make_unique<LiveThread>(m_scenario);
+        connect(m_live.get(), &LiveThread::hasNews, this, &OpenRun::takeLiveNews,
+                Qt::QueuedConnection);
+        m_live->start();
+    } else {
+        simulateInBackground();
+    }
+    m_playhead.reset();
+    emit changed();
+}
+
+void OpenRun::simulateInBackground()
+{
+    m_simulator.start(
+        [scenario = m_scenario](const Background::Stale &stale) {
+            return simulateTraced(scenario, &stale);
+        },
+        [this](TracedRun run) {
+            m_run = std::move(run);
+            if (number(m_selected) > trace().roster().size())
+                select(JobId::None);
+            showEnd();
+            if (m_playhead.isPaused() && !m_given.empty() && m_given.back().at <= commandTime())
+                m_playhead.seek(std::max(m_playhead.time(), m_given.back().at));
+        });
+}
+
+void OpenRun::takeLiveNews()
+{
+    if (!m_live)
+        return;
+    const LiveThread::News news = m_live->takeNews();
+    if (!news.failure.isEmpty()) {
+        setMode(Mode::Simulated);
+        emit refused(
+            Tr::tr("This run is simulated, because it cannot go live. %1").arg(news.failure));
+        return;
+    }
+    for (const Event &event : news.events)
+        m_run.trace->record(event);
+    if (news.clock) {
+        m_liveStarted = true;
+        m_playhead.setClock(*news.clock);
+        emit changed();
+    }
+    // An end from before the last command is over already.
+    if (news.end && (m_given.empty() || news.end->at >= m_given.back().at)) {
+        m_run.summary = summarise(trace(), *news.end);
+        showEnd();
+    }
+}
+
+void OpenRun::showEnd()
+{
+    const RunEnd end = m_run.summary->end;
+    // Time goes on over a held queue, since the user is about to resume it.
+    const bool awaitsUser = end.reason == EndReason::Stalled && m_scenario->isHeldAt(end.at)
+                            && trace().series(Gauge::Queued).latest() > 0;
+    m_playhead.setEnd(awaitsUser ? kNever : end.at);
+    emit changed();
+    if (end.hitBound())
+        emit refused(endReasonText(end.reason));
+}
+
+// Just past the playhead, since a command at the very same instant could change what was seen.
+Time OpenRun::commandTime() const
+{
+    using std::chrono::milliseconds;
+    const Time now = m_mode == Mode::Live ? m_playhead.horizon() : m_playhead.time();
+    return now == Time() ? now : std::chrono::floor<milliseconds>(now) + milliseconds(1);
+}
+
+FieldValue OpenRun::value(const Field<Scenario> &field) const
+{
+    if (field.path == kLimitPath)
+        return toFieldValue(m_scenario->limitAt(commandTime()), field.range);
+    if (const Field<ServerSettings> *server = serverFieldOf(field))
+        return server->get(m_scenario->serverAt(commandTime()));
+    return field.get(*m_scenario);
+}
+
+void OpenRun::set(const Field<Scenario> &field, const FieldValue &value)
+{
+    if (value == this->value(field))
+        return;
+    if (field.path == kLimitPath) {
+        obey({Verb::SetLimit, {}, fromFieldValue<int>(value, field.range)});
+    } else if (const Field<ServerSettings> *server = serverFieldOf(field)) {
+        obey(serverCommand(m_scenario->serverAt(commandTime()), *server, value));
+    } else {
+        edit([&](Scenario &scenario) {
+            field.set(scenario, value);
+            if (field.path == "client.strategy")
+                fitToStrategy(scenario.client);
+        });
+    }
+}
+
+void OpenRun::set(std::size_t group, const Field<JobGroup> &field, const FieldValue &value)
+{
+    edit([&](Scenario &scenario) {
+        scenario.jobs.resize(std::max(scenario.jobs.size(), group + 1));
+        field.set(scenario.jobs[group], value);
+    });
+}
+
+void OpenRun::edit(const std::function<void(Scenario &)> &change)
+{
+    Scenario next = nextScenario();
+    change(next);
+    if (!isAllowed(next))
+        return;
+    start(std::move(next));
+    emit edited();
+}
+
+bool OpenRun::isAllowed(const Scenario &scenario)
+{
+    try {
+        checkScenario(scenario);
+        if (m_mode == Mode::Live && scenario.jobCount() > kMaxLiveJobs
+            && scenario.commands.size() > m_base->commands.size())
+            throw InputError(
+                Tr::tr("A live run holds at most %1 jobs.").arg(formatCount(kMaxLiveJobs)));
+        return true;
+    } catch (const InputError &error) {
+        emit refused(error.message());
+        emit changed();
+        return false;
+    }
+}
+
+void OpenRun::obey(Command command)
+{
+    // After a rewind, what the user did later belongs to a future that is being replaced.
+    command.at = commandTime();
+    std::vector<Command> given = m_given;
+    if (!m_live)
+        std::erase_if(given, [&](const Command &each) { return each.at > command.at; });
+    given.push_back(command);
+    const auto withGiven = [&] {
+        auto scenario = std::make_shared<Scenario>(*m_base);
+        for (const Command &each : given)
+            scenario->insert(each);
+        return scenario;
+    };
+    if (!isAllowed(*withGiven()))
+        return;
+
+    const std::optional<Time> at = m_live ? m_live->obey(command) : command.at;
+    given.back().at = at.value_or(command.at);
+    m_scenario = withGiven();
+    m_given = std::move(given);
+    if (!at) {
+        restart(); // It has stopped for good, or not begun.
+    } else if (m_live) {
+        m_run.trace->setScenario(m_scenario);
+        m_run.summary.reset();
+        m_playhead.setEnd(kNever);
+        takeLiveNews();
+        m_playhead.goLive();
+    } else {
+        simulateInBackground();
+    }
+    emit changed();
+    emit edited();
+}
+
+void OpenRun::addJobs(int count)
+{
+    const auto model = std::ranges::find(m_base->jobs, false, &JobGroup::bypass);
+    Command command{Verb::Add};
+    command.jobs = model == m_base->jobs.end() ? JobGroup() : *model;
+    command.jobs.count = count;
+    command.jobs.at = Time();
+    obey(command);
+}
+
+void OpenRun::stepLimit(int step)
+{
+    const Field<Scenario> &field = *findField(scenarioFields(), kLimitPath);
+    const bool adapts =
+        m_scenario->client.strategy == Strategy::Adaptive && step != 0 && position() > 0;
+    const int limit =
+        adapts ? trace().count(Gauge::Limit, position()) : m_scenario->limitAt(commandTime());
+    const int next = limit == kUnlimited
+                         ? kUsualLimit
+                         : std::clamp(limit + step, 1, static_cast<int>(field.range.max));
+    if (next != limit)
+        obey({Verb::SetLimit, {}, next});
+}
+
+void OpenRun::step(int way)
+{
+    m_playhead.pause();
+    // Live, a reply and the start that it allows are a fraction of a millisecond apart, and the
+    // picture between them is no step worth stopping at.
+    const Time gap = std::chrono::milliseconds(m_mode == Mode::Simulated ? 0 : 2);
+    const std::optional<Time> moment = nextMove(trace(), m_playhead.time(), way, gap);
+    if (moment || way < 0)
+        m_playhead.seek(moment.value_or(Time()));
+    else if (m_playhead.horizon() != kNever)
+        m_playhead.seek(m_playhead.horizon());
+}
+
+void OpenRun::seekToEnd()
+{
+    if (m_playhead.isBehindLive())
+        m_playhead.goLive();
+    else if (m_run.summary)
+        m_playhead.seek(m_run.summary->end.at);
+}
+
+void OpenRun::selectNext(int way)
+{
+    const std::int64_t jobs = trace().count(Gauge::Jobs, position());
+    const std::int64_t from = m_selected != JobId::None
+                                  ? static_cast<std::int64_t>(indexOf(m_selected))
+                              : way > 0 ? -1
+                                        : 0;
+    if (jobs > 0)
+        select(jobAt((from + way + jobs) % jobs));
+}
+
+void OpenRun::select(JobId job)
+{
+    if (std::exchange(m_selected, job) != job)
+        emit selectionChanged();
+}
+
+} // namespace qs

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "background.h"
+#include "field.h"
+#include "live_thread.h"
+#include "playhead.h"
+#include "traced_run.h"
+
+namespace qs {
+
+enum class Mode : std::uint8_t { Live, Simulated };
+
+/// The run in the window: its scenario, its trace, the playhead and the selected job. Widgets read
+/// it and tell it what the user wants; it decides what that means.
+class OpenRun final : public QObject
+{
+    Q_OBJECT
+
+public:
+    OpenRun();
+
+    /// With the commands given so far, so that it replays what has happened.
+    const Scenario &scenario() const { return *m_scenario; }
+    const Trace &trace() const { return *m_run.trace; }
+    const TracedRun &traced() const { return m_run; }
+    Mode mode() const { return m_mode; }
+    Playhead &playhead() { return m_playhead; }
+    const Playhead &playhead() const { return m_playhead; }
+    Position position() const { return trace().positionAt(m_playhead.time()); }
+    /// A simulation is being computed, or a live run is opening its connections.
+    bool isBusy() const { return m_simulator.isBusy() || (m_live && !m_liveStarted); }
+    /// Null until the playhead has reached the end of the run.
+    const Summary *summary() const;
+    /// The scenario that starting again would run: the limit and the server as last set.
+    Scenario nextScenario() const;
+
+    void open(Scenario scenario);
+    void setMode(Mode mode);
+    void restart();
+    void restartWithNewSeed();
+
+    /// As it stands at the playhead.
+    FieldValue value(const Field<Scenario> &field) const;
+    /// The limit and the server change from now on. Any other field starts the run again.
+    void set(const Field<Scenario> &field, const FieldValue &value);
+    void set(std::size_t group, const Field<JobGroup> &field, const FieldValue &value);
+    void edit(const std::function<void(Scenario &)> &change);
+
+    /// Gives the command now, whatever its `at`.
+    void obey(Command command);
+    /// More jobs like those of the first group.
+    void addJobs(int count);
+    /// From no limit, any step leads to a small one.
+    void stepLimit(int step);
+    bool isHeld() const { return m_scenario->isHeldAt(commandTime()); }
+
+    /// Pauses at the next instant in which a job moves, or with -1 at the one before.
+    void step(int way);
+    void seekToEnd();
+
+    JobId selected() const { return m_selected; }
+    void select(JobId job);
+    /// The job with the next id, or with -1 the one before; it wraps around.
+    void selectNext(int way);
+
+signals:
+    /// The scenario, the mode, the trace or its end is another.
+    void changed();
+    void selectionChanged();
+    /// The user has changed the scenario.
+    void edited();
+    /// What was asked for cannot be done, and the run stays as it was.
+    void refused(const QString &message);
+
+private:
+    void start(Scenario scenario);
+    void simulateInBackground();
+    void takeLiveNews();
+    void showEnd();
+    Time commandTime() const;
+    bool isAllowed(const Scenario &scenario);
+
+    Mode m_mode = Mode::Live;
+    std::shared_ptr<const Scenario> m_base; ///< As the run began.
+    std::vector<Command> m_given;           ///< By the user, since then.
+    std::shared_ptr<const Scenario> m_scenario;
+    TracedRun m_run;
+    Playhead m_playhead;
+    JobId m_selected = JobId::None;
+    Background m_simulator;
+    std::unique_ptr<LiveThread> m_live;
+    bool m_liveStarted = false;
+};
+
+} // namespace qs

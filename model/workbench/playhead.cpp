@@ -1,0 +1,127 @@
+#include "playhead.h"
+
+namespace qs {
+
+Playhead::Playhead()
+{
+    m_timer.setTimerType(Qt::PreciseTimer);
+    m_timer.setInterval(16);
+    connect(&m_timer, &QTimer::timeout, this, [this] {
+        const Time elapsed(m_sinceTick.nsecsElapsed() / 1000);
+        m_sinceTick.start();
+        advance(elapsed);
+    });
+}
+
+Time Playhead::horizon() const
+{
+    return m_clock ? std::min(m_end, m_clock->now()) : m_end;
+}
+
+Time Playhead::scaled(Time realTime) const
+{
+    return fromMs(toMs(realTime) * m_speed);
+}
+
+Time Playhead::glide() const
+{
+    return m_timer.isActive() ? scaled(kGlide) : Time();
+}
+
+void Playhead::reset()
+{
+    m_time = m_end = m_overrun = Time();
+    m_clock.reset();
+    m_playing = true;
+    m_following = m_speed == 1;
+    update();
+}
+
+void Playhead::setEnd(Time end)
+{
+    if (end > m_time)
+        m_overrun = Time();
+    m_end = end;
+    m_time = std::min(m_time, end);
+    update();
+}
+
+void Playhead::setClock(RunClock clock)
+{
+    m_clock = clock;
+    setEnd(kNever);
+}
+
+void Playhead::play()
+{
+    if (isAtEnd())
+        seek(Time());
+    m_playing = true;
+    update();
+}
+
+void Playhead::pause()
+{
+    m_playing = false;
+    m_following = false;
+    update();
+}
+
+void Playhead::seek(Time moment)
+{
+    m_time = std::clamp(moment, Time(), horizon());
+    m_overrun = Time();
+    m_following = false;
+    update();
+}
+
+void Playhead::setSpeed(double speed)
+{
+    m_speed = speed;
+    m_following = m_following && speed == 1;
+    update();
+}
+
+void Playhead::goLive()
+{
+    m_speed = 1;
+    m_playing = true;
+    m_following = true;
+    m_time = horizon();
+    update();
+}
+
+void Playhead::advance(Time elapsed)
+{
+    if (!m_playing)
+        return;
+    if (isAtEnd()) {
+        m_overrun += scaled(elapsed);
+        m_overrun < scaled(kGlide) ? emit moved() : update();
+        return;
+    }
+
+    const Time limit = horizon();
+    m_time = m_clock && m_following ? limit : std::min(limit, after(m_time, scaled(elapsed)));
+    if (isBehindLive() && m_time == limit)
+        goLive();
+    else if (isAtEnd())
+        update();
+    else
+        emit moved();
+}
+
+// The timer runs only while the picture changes, so that a window at rest draws nothing.
+void Playhead::update()
+{
+    if (!m_playing || (isAtEnd() && m_overrun >= scaled(kGlide))) {
+        m_timer.stop();
+    } else if (!m_timer.isActive()) {
+        m_timer.start();
+        m_sinceTick.start();
+    }
+    emit changed();
+    emit moved();
+}
+
+} // namespace qs

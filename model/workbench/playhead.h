@@ -1,0 +1,73 @@
+#pragma once
+
+#include "run_clock.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+#include <optional>
+
+namespace qs {
+
+/// The moment that every view shows. It moves only the picture: live traffic goes on without it.
+class Playhead final : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// How long, in real time, a view takes to ease a job from one place to the next.
+    static constexpr Time kGlide = std::chrono::milliseconds(250);
+
+    Playhead();
+
+    Time time() const { return m_time; }
+    double speed() const { return m_speed; }
+    /// Playing, and not yet at the end.
+    bool isMoving() const { return m_playing && !isAtEnd(); }
+    bool isPaused() const { return !m_playing; }
+    bool isAtEnd() const { return m_time >= m_end; }
+    /// Behind traffic that is still going on.
+    bool isBehindLive() const { return m_clock && !m_following && m_end == kNever; }
+    /// The latest moment that there is anything to show of.
+    Time horizon() const;
+
+    /// `kGlide` in the run's time; none when the picture should stand settled.
+    Time glide() const;
+    /// The run's time that has passed since the end, in which the last glides finish.
+    Time overrun() const { return m_overrun; }
+
+    /// For a new run, of which nothing is known yet.
+    void reset();
+    /// `kNever` for a run that is still open.
+    void setEnd(Time end);
+    void setClock(RunClock clock);
+
+    void play();
+    void pause();
+    void seek(Time moment);
+    void setSpeed(double speed);
+    void goLive();
+    /// Moves on as if `elapsed` real time had passed. The playhead's own timer calls this.
+    void advance(Time elapsed);
+
+signals:
+    void moved();
+    /// Anything but the time has changed.
+    void changed();
+
+private:
+    Time scaled(Time realTime) const;
+    void update();
+
+    Time m_time{};
+    Time m_end{};
+    Time m_overrun{};
+    double m_speed = 1;
+    bool m_playing = true;
+    bool m_following = false;
+    std::optional<RunClock> m_clock;
+    QTimer m_timer;
+    QElapsedTimer m_sinceTick;
+};
+
+} // namespace qs

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "summary.h"
+#include "trace.h"
+
+#include <atomic>
+
+namespace qs {
+
+/// A run as the views need it.
+struct TracedRun
+{
+    std::shared_ptr<Trace> trace;
+    std::optional<Summary> summary; ///< Unset while the run goes on.
+};
+
+TracedRun simulateTraced(std::shared_ptr<const Scenario> scenario,
+                         const std::atomic<bool> *interrupt = nullptr);
+
+Summary summarise(const Trace &trace, const RunEnd &end);
+
+/// The nearest instant after `moment` (or, with -1, before it) at which something on the stage
+/// moves.
+std::optional<Time> nextMove(const Trace &trace, Time moment, int way);
+
+} // namespace qs

@@ -1,0 +1,3 @@
+add_layer(qs_paint paint USES qs_text Qt6::Gui HEADERS <QCoreApplication> <QPainter>)
+add_layer(qs_widgets widgets USES qs_paint qs_workbench Qt6::Widgets
+          HEADERS <QApplication> <QBoxLayout> <QLabel> <QPainter> <QPushButton> <QThread> <QTimer>)

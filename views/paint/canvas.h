@@ -1,0 +1,58 @@
+#pragma once
+
+#include "theme.h"
+
+#include <QPainter>
+
+namespace qs {
+
+struct Type
+{
+    int pixels = 13;
+    QFont::Weight weight = QFont::Normal;
+};
+
+inline constexpr Type kSmallType{12};
+inline constexpr Type kBodyType{14};
+inline constexpr Type kLabelType{14, QFont::Medium};
+inline constexpr Type kStrongType{15, QFont::DemiBold};
+inline constexpr Type kHeadingType{17, QFont::DemiBold};
+
+enum class Glyph : std::uint8_t {
+    Tick,
+    Cross,
+    Barred,
+    Minus,
+    Plus,
+    ChevronRight,
+    ChevronDown,
+    StepBack,
+    StepOn,
+    Restart,
+};
+
+/// A painter and a theme, with the few shapes that all pictures are made of.
+class Canvas
+{
+public:
+    Canvas(QPainter &target, const Theme &colours);
+
+    /// One line of plain text, cut short if it does not fit. Returns the width that it took.
+    double text(const QRectF &area, const QString &string, Type type, const QColor &colour,
+                Qt::Alignment alignment = Qt::AlignLeft);
+    static double widthOf(const QString &string, Type type);
+
+    void box(const QRectF &area, double radius, const QColor &fill,
+             const QPen &outline = Qt::NoPen);
+    void line(QPointF from, QPointF to, const QPen &pen);
+    /// A track, filled from the left.
+    void bar(const QRectF &area, double fraction, const Hue &hue);
+    /// A track, filled clockwise from the top.
+    void ring(QPointF centre, double radius, double fraction, const Hue &hue);
+    void glyph(Glyph glyph, QPointF centre, double radius, const QColor &colour);
+
+    QPainter &painter;
+    const Theme &theme;
+};
+
+} // namespace qs

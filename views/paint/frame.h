@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ids.h"
+#include "timebase.h"
+
+namespace qs {
+
+/// What a picture depends on, besides its trace and its size.
+struct Frame
+{
+    Time time{};
+    JobId selected = JobId::None;
+    Time glide{};   ///< How much of the run's time a move is eased over.
+    Time overrun{}; ///< Added to `time` for the easing alone, once the run has ended.
+};
+
+} // namespace qs

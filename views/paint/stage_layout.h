@@ -1,0 +1,55 @@
+#pragma once
+
+#include "frame.h"
+#include "stage_grid.h"
+#include "stage_plan.h"
+
+#include <QString>
+
+namespace qs {
+
+enum class Role : std::uint8_t {
+    Waiting, ///< In the queue, the start delay or a backoff.
+    Flying,  ///< In a slot, or a bystander.
+    Done,
+    Request, ///< At the server.
+    Object,  ///< Of the pool, and not borrowed.
+    Leak,
+};
+
+struct StageItem
+{
+    Role role = Role::Waiting;
+    Look look = Look::Dot;
+    QRectF rect;
+    Position event = 0; ///< The one that put it here.
+    JobId job = JobId::None;
+    double opacity = 1;
+    bool moving = false;
+};
+
+struct Vacancy
+{
+    QRectF rect;
+    Look look = Look::Dot;
+    bool isSlot = false; ///< Or else it is the server's capacity.
+    bool free = false;   ///< Or else it lies under what fills it, to show while that glides.
+};
+
+/// Where everything on the stage is at one moment.
+struct StageLayout
+{
+    std::vector<StageItem> items;
+    std::vector<Vacancy> vacancies;
+    std::vector<std::pair<QRectF, QString>> overflows; ///< `+120 more`
+    QRectF serverBox;
+
+    JobId jobAt(QPointF point) const;
+};
+
+/// With everything settled in its place.
+StageLayout layOutStage(const Trace &trace, const StagePlan &plan, Time moment);
+/// With what moved in the last `frame.glide` still on its way.
+StageLayout layOutStage(const Trace &trace, const StagePlan &plan, const Frame &frame);
+
+} // namespace qs

@@ -1,0 +1,68 @@
+#include "appearance.h"
+
+#include "flat_style.h"
+#include "open_run.h"
+
+#include <QApplication>
+#include <QToolTip>
+
+namespace qs {
+namespace {
+
+bool motionIsReduced = false;
+
+QPalette paletteOf(const Theme &theme)
+{
+    QPalette palette(theme.card, theme.card);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+        palette.setColor(role, theme.text);
+        palette.setColor(QPalette::Disabled, role, blend(theme.card, theme.muted(), 0.65));
+    }
+    palette.setColor(QPalette::Base, theme.card);
+    palette.setColor(QPalette::AlternateBase, theme.ground);
+    palette.setColor(QPalette::Mid, theme.line);
+    palette.setColor(QPalette::PlaceholderText, theme.muted());
+    palette.setColor(QPalette::Highlight, theme.flight.strong);
+    palette.setColor(QPalette::HighlightedText, theme.onStrong);
+    palette.setColor(QPalette::Link, theme.flight.strong);
+    palette.setColor(QPalette::BrightText, theme.failed.strong);
+    palette.setColor(QPalette::ToolTipBase, theme.text);
+    palette.setColor(QPalette::ToolTipText, theme.card);
+    return palette;
+}
+
+} // namespace
+
+void applyScheme(Scheme scheme)
+{
+    // An empty palette overrides nothing, which uncovers the platform's.
+    QApplication::setPalette(QPalette());
+    if (qobject_cast<FlatStyle *>(QApplication::style()) == nullptr) {
+        QApplication::setStyle(new FlatStyle);
+        QApplication::setFont(themeFont(13));
+    }
+    const Theme &theme = scheme == Scheme::Platform ? themeOf(QApplication::palette())
+                         : scheme == Scheme::Dark   ? Theme::dark()
+                                                    : Theme::light();
+    QApplication::setPalette(paletteOf(theme));
+    QToolTip::setPalette(paletteOf(theme));
+}
+
+const Theme &themeOf(const QPalette &palette)
+{
+    return palette.color(QPalette::Window).lightness() < 128 ? Theme::dark() : Theme::light();
+}
+
+void setReducedMotion(bool reduced)
+{
+    motionIsReduced = reduced;
+}
+
+Frame frameOf(const OpenRun &run)
+{
+    const Playhead &playhead = run.playhead();
+    return {playhead.time(), run.selected(), motionIsReduced ? Time() : playhead.glide(),
+            playhead.overrun()};
+}
+
+} // namespace qs

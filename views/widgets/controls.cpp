@@ -1,0 +1,133 @@
+#include "controls.h"
+
+#include "appearance.h"
+
+#include <QAction>
+#include <QEvent>
+#include <QFileDialog>
+
+namespace qs {
+namespace {
+
+class WheelGuard final : public QObject
+{
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject * /*watched*/, QEvent *event) override
+    {
+        if (event->type() != QEvent::Wheel)
+            return false;
+        event->ignore();
+        return true;
+    }
+};
+
+} // namespace
+
+QLabel *plainLabel(const QString &text, Type type, QPalette::ColorRole role)
+{
+    auto *label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setFont(themeFont(type.pixels, type.weight));
+    label->setForegroundRole(role);
+    return label;
+}
+
+QString plainTip(const QString &text)
+{
+    return text.isEmpty() ? text
+                          : QLatin1String("<qt>") + text.toHtmlEscaped() + QLatin1String("</qt>");
+}
+
+QString plainCaption(const QString &text)
+{
+    return QString(text).replace(u'&', QLatin1String("&&"));
+}
+
+QPushButton *actionButton(QAction *action, std::optional<Glyph> glyph)
+{
+    QPushButton *button = glyph ? new GlyphButton(*glyph, action->iconText()) : new QPushButton;
+    button->setObjectName(action->objectName());
+    button->setFont(themeFont(13, QFont::Medium));
+    button->setFocusPolicy(Qt::TabFocus);
+    const auto mirror = [button, action, glyph] {
+        if (!glyph)
+            button->setText(action->iconText());
+        button->setEnabled(action->isEnabled());
+        button->setCheckable(action->isCheckable());
+        button->setChecked(action->isChecked());
+        const QString keys = action->shortcut().toString(QKeySequence::NativeText);
+        button->setToolTip(keys.isEmpty() ? action->toolTip()
+                                          : QStringLiteral("%1 (%2)").arg(action->toolTip(), keys));
+    };
+    mirror();
+    QObject::connect(action, &QAction::changed, button, mirror);
+    QObject::connect(action, &QAction::visibleChanged, button,
+                     [=] { button->setVisible(action->isVisible()); });
+    if (!action->isVisible())
+        button->hide();
+    QObject::connect(button, &QPushButton::clicked, action, [=] {
+        action->trigger();
+        mirror();
+    });
+    return button;
+}
+
+void ignoreWheel(QWidget *widget)
+{
+    widget->setFocusPolicy(Qt::StrongFocus);
+    widget->installEventFilter(new WheelGuard(widget));
+}
+
+QWidget *divider(Qt::Orientation orientation)
+{
+    auto *line = new QWidget;
+    line->setAutoFillBackground(true);
+    line->setBackgroundRole(QPalette::Mid);
+    orientation == Qt::Horizontal ? line->setFixedHeight(1) : line->setFixedWidth(1);
+    return line;
+}
+
+QString askWhereToSave(QWidget *parent, const QString &title, const QString &kind,
+                       const QString &suggestion)
+{
+    const QString ending = QFileInfo(suggestion).suffix();
+    QFileDialog dialog(parent, title, suggestion, QStringLiteral("%1 (*.%2)").arg(kind, ending));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(ending);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+GlyphButton::GlyphButton(Glyph glyph, const QString &name) : m_glyph(glyph)
+{
+    setAccessibleName(name);
+    setToolTip(name);
+    setFixedSize(32, 32);
+    setFocusPolicy(Qt::TabFocus);
+}
+
+void GlyphButton::paintEvent(QPaintEvent *event)
+{
+    QPushButton::paintEvent(event);
+    QPainter painter(this);
+    Canvas(painter, themeOf(palette()))
+        .glyph(m_glyph, QRectF(rect()).center(), 4.5, palette().color(QPalette::ButtonText));
+}
+
+Card::Card()
+{
+    setBackgroundRole(QPalette::Window);
+    setContentsMargins(1, 6, 1, 6);
+}
+
+void Card::paintEvent(QPaintEvent * /*event*/)
+{
+    QPainter painter(this);
+    Canvas canvas(painter, themeOf(palette()));
+    canvas.box(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 10, canvas.theme.card,
+               QPen(canvas.theme.line, 1));
+}
+
+} // namespace qs

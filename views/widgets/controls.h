@@ -1,0 +1,58 @@
+#pragma once
+
+#include "canvas.h"
+
+#include <QLabel>
+#include <QPushButton>
+
+// Small widgets that several panels are built from.
+
+namespace qs {
+
+/// A label that never reads its text as markup.
+QLabel *plainLabel(const QString &text = {}, Type type = {},
+                   QPalette::ColorRole role = QPalette::WindowText);
+/// Users' text for a tooltip, which Qt would otherwise read as markup.
+QString plainTip(const QString &text);
+/// Users' text for a button or a menu, where `&` would mark a shortcut.
+QString plainCaption(const QString &text);
+
+/// A button that stands for `action`: its short text, its state and its shortcut.
+QPushButton *actionButton(QAction *action, std::optional<Glyph> glyph = {});
+
+/// Keeps the mouse wheel from changing `widget` when the user only means to scroll past it.
+void ignoreWheel(QWidget *widget);
+
+QWidget *divider(Qt::Orientation orientation);
+
+/// Empty if the user backs out. A name without an ending gets that of `suggestion`.
+QString askWhereToSave(QWidget *parent, const QString &title, const QString &kind,
+                       const QString &suggestion);
+
+class GlyphButton final : public QPushButton
+{
+    Q_OBJECT
+
+public:
+    GlyphButton(Glyph glyph, const QString &name);
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    Glyph m_glyph;
+};
+
+/// A rounded sheet on the window's ground.
+class Card : public QWidget
+{
+    Q_OBJECT
+
+public:
+    Card();
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+};
+
+} // namespace qs

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "field.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+class QLineEdit;
+
+namespace qs {
+
+/// The control for any one field of a scenario, with its label and a line of help.
+class FieldRow final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit FieldRow(const FieldInfo &field);
+
+    void setValue(const FieldValue &value);
+
+signals:
+    void edited(const qs::FieldValue &value);
+
+private:
+    void buildEntry();
+    void commitText();
+    void changeShape();
+    void showHelp(const QString &problem = {});
+
+    const FieldInfo &m_field;
+    std::optional<FieldValue> m_value;
+    QCheckBox *m_flag = nullptr;
+    QComboBox *m_choice = nullptr;
+    QComboBox *m_shape = nullptr;
+    QLineEdit *m_entry = nullptr;
+    QLabel *m_help = nullptr;
+};
+
+} // namespace qs

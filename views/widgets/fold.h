@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QAbstractButton>
+
+#include <functional>
+
+class QVBoxLayout;
+
+namespace qs {
+
+/// A heading with a word on what is under it, which opens when clicked.
+class Fold final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// `fill` makes the contents, the first time that they are wanted.
+    Fold(const QString &title, std::function<void(QVBoxLayout &)> fill);
+
+    void setSummary(const QString &summary);
+
+private:
+    QAbstractButton *m_heading;
+    QWidget *m_contents = nullptr;
+};
+
+} // namespace qs

@@ -1,0 +1,209 @@
+#include "main_settings.h"
+
+#include "controls.h"
+#include "field_binding.h"
+#include "slider_row.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QSpinBox>
+
+namespace qs {
+namespace {
+
+const Field<Scenario> &settingAt(std::string_view path)
+{
+    return *findField(scenarioFields(), path);
+}
+
+const Field<JobGroup> &groupSettingAt(std::string_view path)
+{
+    return *findField(groupFields(), path);
+}
+
+QHBoxLayout *addSection(QVBoxLayout &column, const QString &title)
+{
+    if (column.count() > 0)
+        column.addWidget(divider(Qt::Horizontal));
+    auto *row = new QHBoxLayout;
+    row->addWidget(plainLabel(title.toUpper(), {11, QFont::DemiBold}, QPalette::PlaceholderText),
+                   1);
+    column.addLayout(row);
+    return row;
+}
+
+SliderRow *addSlider(QVBoxLayout &column, const FieldInfo &field, std::vector<double> stops,
+                     SliderRow::Describe describe)
+{
+    auto *row = new SliderRow(field.label, std::move(stops), std::move(describe));
+    row->setObjectName(QLatin1String("slider.") + QString::fromStdString(field.path));
+    row->setToolTip(field.help);
+    column.addWidget(row);
+    return row;
+}
+
+} // namespace
+
+MainSettings::MainSettings(OpenRun &run) : m_run(run)
+{
+    auto *column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 12);
+    column->setSpacing(9);
+    buildClient(*column);
+    buildJobs(*column);
+    buildServer(*column);
+}
+
+void MainSettings::buildClient(QVBoxLayout &column)
+{
+    const Field<Scenario> &limitField = settingAt("client.limit");
+    m_unlimited = new QCheckBox(Tr::tr("No limit"));
+    m_unlimited->setObjectName(QStringLiteral("unlimited"));
+    m_unlimited->setFocusPolicy(Qt::TabFocus);
+    addSection(column, Tr::tr("Client"))->addWidget(m_unlimited);
+    connect(m_unlimited, &QCheckBox::clicked, this,
+            [this](bool on) { on ? setLimit(kUnlimited) : m_run.stepLimit(0); });
+
+    m_limit = new QSpinBox;
+    m_limit->setObjectName(QStringLiteral("limit"));
+    m_limit->setAccessibleName(limitField.label);
+    m_limit->setToolTip(limitField.help);
+    m_limit->setRange(0, static_cast<int>(limitField.range.max));
+    m_limit->setSpecialValueText(QStringLiteral("∞"));
+    m_limit->setButtonSymbols(QSpinBox::NoButtons);
+    m_limit->setFrame(false);
+    m_limit->setKeyboardTracking(false);
+    m_limit->setAlignment(Qt::AlignCenter);
+    m_limit->setFixedWidth(58);
+    ignoreWheel(m_limit);
+    connect(m_limit, &QSpinBox::valueChanged, this,
+            [this](int value) { setLimit(value == 0 ? kUnlimited : value); });
+
+    auto *fewer = new GlyphButton(Glyph::Minus, Tr::tr("Lower the limit"));
+    auto *more = new GlyphButton(Glyph::Plus, Tr::tr("Raise the limit"));
+    fewer->setObjectName(QStringLiteral("lowerLimit"));
+    more->setObjectName(QStringLiteral("raiseLimit"));
+    connect(fewer, &QPushButton::clicked, this, [this] { m_run.stepLimit(-1); });
+    connect(more, &QPushButton::clicked, this, [this] { m_run.stepLimit(1); });
+    auto *stepper = new QHBoxLayout;
+    stepper->setSpacing(0);
+    stepper->addWidget(plainLabel(limitField.label, kLabelType), 1);
+    for (QWidget *widget : std::initializer_list<QWidget *>{fewer, m_limit, more})
+        stepper->addWidget(widget);
+    column.addLayout(stepper);
+
+    const Field<Scenario> &strategy = settingAt("client.strategy");
+    m_strategy = new QComboBox;
+    m_strategy->setObjectName(QStringLiteral("strategy"));
+    m_strategy->setAccessibleName(strategy.label);
+    m_strategy->setToolTip(strategy.help);
+    ignoreWheel(m_strategy);
+    for (const Choice &choice : strategy.range.choices)
+        m_strategy->addItem(choice.label);
+    connect(m_strategy, &QComboBox::activated, this, [this, &strategy](int index) {
+        m_run.set(strategy, strategy.range.choices[index].name);
+    });
+    auto *row = new QHBoxLayout;
+    row->addWidget(plainLabel(strategy.label, {}, QPalette::PlaceholderText), 2);
+    row->addWidget(m_strategy, 3);
+    column.addLayout(row);
+}
+
+void MainSettings::buildJobs(QVBoxLayout &column)
+{
+    addSection(column, Tr::tr("Jobs"));
+    m_count =
+        addSlider(column, groupSettingAt("count"),
+                  {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, 200, 500, 1e3, 1e4, 1e5, 1e6},
+                  [](double count) { return formatValue(count, Unit::None); });
+    connect(m_count, &SliderRow::chosen, this,
+            [this](double count) { m_run.set(0, groupSettingAt("count"), count); });
+
+    m_size =
+        addSlider(column, groupSettingAt("size_bytes"),
+                  {0, 1e3, 1e4, 1e5, 5e5, 1e6, 2e6, 5e6, 1e7, 2e7, 5e7, 1e8}, [this](double bytes) {
+                      return bytes == 0 ? Tr::tr("no body")
+                                        : formatDistribution(firstGroup().sizeBytes.scaledTo(bytes),
+                                                             Unit::Bytes);
+                  });
+    connect(m_size, &SliderRow::chosen, this, [this](double bytes) {
+        m_run.set(0, groupSettingAt("size_bytes"), firstGroup().sizeBytes.scaledTo(bytes));
+    });
+}
+
+void MainSettings::buildServer(QVBoxLayout &column)
+{
+    addSection(column, Tr::tr("Server"));
+    m_delay =
+        addSlider(column, settingAt("server.service_ms"),
+                  {0, 20, 50, 100, 200, 300, 500, 700, 1e3, 1500, 2e3, 3e3, 4e3, 5e3, 7e3, 1e4,
+                   15e3, 2e4, 3e4},
+                  [this](double ms) { return formatDistribution(delay().scaledTo(ms), Unit::Ms); });
+    connect(m_delay, &SliderRow::chosen, this, [this](double ms) {
+        // The server's own delay would change nothing for jobs that bring theirs.
+        if (firstGroup().serviceMs)
+            m_run.set(0, groupSettingAt("service_ms"), delay().scaledTo(ms));
+        else
+            m_run.set(settingAt("server.service_ms"), delay().scaledTo(ms));
+    });
+
+    std::vector<double> chances;
+    for (int percent = 0; percent <= 100; percent += 5)
+        chances.push_back(percent / 100.0);
+    m_errors = addSlider(column, settingAt("server.error_rate"), chances,
+                         [](double chance) { return formatValue(chance, Unit::Chance); });
+    connect(m_errors, &SliderRow::chosen, this,
+            [this](double chance) { m_run.set(settingAt("server.error_rate"), chance); });
+
+    const Field<Scenario> &capacity = settingAt("server.capacity");
+    m_capacity =
+        addSlider(column, capacity, {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, kUnlimited},
+                  [](double count) { return formatLimit(static_cast<int>(count)); });
+    connect(m_capacity, &SliderRow::chosen, this, [this, &capacity](double count) {
+        m_run.set(capacity, toFieldValue(static_cast<int>(count), capacity.range));
+    });
+}
+
+int MainSettings::limit() const
+{
+    return fromFieldValue<int>(m_run.value(settingAt("client.limit")), limitRange());
+}
+
+void MainSettings::setLimit(int limit)
+{
+    m_run.set(settingAt("client.limit"), toFieldValue(limit, limitRange()));
+}
+
+const JobGroup &MainSettings::firstGroup() const
+{
+    static const JobGroup none{.count = 0};
+    return m_run.scenario().jobs.empty() ? none : m_run.scenario().jobs.front();
+}
+
+Distribution MainSettings::delay() const
+{
+    return firstGroup().serviceMs.value_or(
+        std::get<Distribution>(m_run.value(settingAt("server.service_ms"))));
+}
+
+void MainSettings::refresh()
+{
+    const Strategy strategy = m_run.scenario().client.strategy;
+    m_unlimited->setChecked(limit() == kUnlimited);
+    m_unlimited->setEnabled(strategy == Strategy::Window);
+    const QSignalBlocker quiet(m_limit);
+    if (const int shown = limit() == kUnlimited ? 0 : limit(); shown != m_limit->value())
+        m_limit->setValue(shown);
+    m_limit->setFont(themeFont(m_limit->value() < 1000 ? 24 : 14, QFont::DemiBold));
+    m_strategy->setCurrentIndex(static_cast<int>(strategy));
+
+    m_count->setValue(firstGroup().count);
+    m_size->setValue(firstGroup().sizeBytes.scale());
+    m_delay->setValue(delay().scale());
+    m_errors->setValue(std::get<double>(m_run.value(settingAt("server.error_rate"))));
+    const Field<Scenario> &capacity = settingAt("server.capacity");
+    m_capacity->setValue(fromFieldValue<int>(m_run.value(capacity), capacity.range));
+}
+
+} // namespace qs

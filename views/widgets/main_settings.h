@@ -1,0 +1,46 @@
+#pragma once
+
+#include "open_run.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QSpinBox;
+class QVBoxLayout;
+
+namespace qs {
+
+class SliderRow;
+
+/// The few settings that are always in view: the limit, the jobs and the server.
+class MainSettings final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit MainSettings(OpenRun &run);
+
+    void refresh();
+
+private:
+    void buildClient(QVBoxLayout &column);
+    void buildJobs(QVBoxLayout &column);
+    void buildServer(QVBoxLayout &column);
+    void setLimit(int limit);
+    int limit() const;
+    const JobGroup &firstGroup() const;
+    Distribution delay() const;
+
+    OpenRun &m_run;
+    QCheckBox *m_unlimited = nullptr;
+    QSpinBox *m_limit = nullptr;
+    QComboBox *m_strategy = nullptr;
+    SliderRow *m_count = nullptr;
+    SliderRow *m_size = nullptr;
+    SliderRow *m_delay = nullptr;
+    SliderRow *m_errors = nullptr;
+    SliderRow *m_capacity = nullptr;
+};
+
+} // namespace qs

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+
+namespace qs {
+
+/// A message across the top of the work area. Unlike a dialog, it lets the run go on.
+class NoticeBar final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    NoticeBar();
+
+    void showProblem(const QString &message) { present(message, true); }
+    void showNote(const QString &message) { present(message, false); }
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    void present(const QString &message, bool isProblem);
+
+    QLabel *m_text;
+    bool m_isProblem = false;
+};
+
+} // namespace qs

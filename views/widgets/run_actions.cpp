@@ -1,0 +1,133 @@
+#include "run_actions.h"
+
+#include "job_state.h"
+
+#include <QActionGroup>
+
+namespace qs {
+
+RunActions::RunActions(OpenRun &run) : m_run(run)
+{
+    makeRunActions();
+    makeTimeActions();
+    makeCommands();
+    connect(&run, &OpenRun::changed, this, &RunActions::refresh);
+    connect(&run, &OpenRun::selectionChanged, this, &RunActions::refresh);
+    connect(&run.playhead(), &Playhead::moved, this, &RunActions::refresh);
+    refresh();
+}
+
+QAction *RunActions::add(const char *name, const QString &text, const QList<QKeySequence> &keys,
+                         const std::function<void()> &act)
+{
+    auto *action = new QAction(text, this);
+    action->setObjectName(QLatin1String(name));
+    action->setShortcuts(keys);
+    connect(action, &QAction::triggered, this, act);
+    return action;
+}
+
+void RunActions::makeRunActions()
+{
+    live =
+        add("live", Tr::tr("&Live"), {Qt::CTRL | Qt::Key_1}, [this] { m_run.setMode(Mode::Live); });
+    live->setToolTip(Tr::tr("Send real requests to the embedded server"));
+    simulated = add("simulated", Tr::tr("&Simulated"), {Qt::CTRL | Qt::Key_2},
+                    [this] { m_run.setMode(Mode::Simulated); });
+    simulated->setToolTip(Tr::tr("Compute the run exactly, in virtual time"));
+    auto *modes = new QActionGroup(this);
+    for (QAction *mode : {live, simulated})
+        modes->addAction(mode)->setCheckable(true);
+
+    restart =
+        add("restart", Tr::tr("Start &again"), {Qt::CTRL | Qt::Key_R}, [this] { m_run.restart(); });
+    restart->setToolTip(Tr::tr("Start again with the same seed"));
+    newSeed = add("newSeed", Tr::tr("Start with a &new seed"), {Qt::CTRL | Qt::SHIFT | Qt::Key_R},
+                  [this] { m_run.restartWithNewSeed(); });
+    newSeed->setIconText(Tr::tr("New seed"));
+    newSeed->setToolTip(Tr::tr("Start again with other delays and errors"));
+}
+
+void RunActions::makeTimeActions()
+{
+    Playhead *playhead = &m_run.playhead();
+    playPause = add("playPause", Tr::tr("&Pause"), {Qt::Key_Space},
+                    [playhead] { playhead->isMoving() ? playhead->pause() : playhead->play(); });
+    stepBack = add("stepBack", Tr::tr("Step &back"), {Qt::Key_Left, Qt::Key_PageUp},
+                   [this] { m_run.step(-1); });
+    stepOn = add("stepOn", Tr::tr("Step &on"), {Qt::Key_Right, Qt::Key_PageDown},
+                 [this] { m_run.step(1); });
+    const auto jump = [playhead](int way) {
+        return [=] { playhead->seek(playhead->time() + way * fromMs(1000 * playhead->speed())); };
+    };
+    jumpBack = add("jumpBack", Tr::tr("Back a second"), {Qt::SHIFT | Qt::Key_Left}, jump(-1));
+    jumpOn = add("jumpOn", Tr::tr("On a second"), {Qt::SHIFT | Qt::Key_Right}, jump(1));
+    toStart = add("toStart", Tr::tr("To the s&tart"), {Qt::Key_Home},
+                  [playhead] { playhead->seek(Time()); });
+    toEnd = add("toEnd", Tr::tr("To the &end"), {Qt::Key_End}, [this] { m_run.seekToEnd(); });
+    goLive = add("goLive", Tr::tr("&Go live"), {Qt::Key_L}, [playhead] { playhead->goLive(); });
+    goLive->setToolTip(Tr::tr("Catch up with the traffic"));
+    slower = add("slower", Tr::tr("&Slower"), {Qt::Key_BracketLeft}, [this] { changeSpeed(-1); });
+    faster = add("faster", Tr::tr("&Faster"), {Qt::Key_BracketRight}, [this] { changeSpeed(1); });
+}
+
+void RunActions::makeCommands()
+{
+    const auto give = [this](Verb verb) { return [this, verb] { m_run.obey({verb}); }; };
+    const auto giveForJob = [this](Verb verb) {
+        return [this, verb] { m_run.obey({.verb = verb, .job = m_run.selected()}); };
+    };
+    raiseLimit = add("raiseLimit", Tr::tr("&Raise the limit"), {Qt::Key_Plus, Qt::Key_Equal},
+                     [this] { m_run.stepLimit(1); });
+    lowerLimit = add("lowerLimit", Tr::tr("Lo&wer the limit"), {Qt::Key_Minus},
+                     [this] { m_run.stepLimit(-1); });
+    hold = add("hold", {}, {Qt::Key_H},
+               [this] { m_run.obey({m_run.isHeld() ? Verb::Resume : Verb::Hold}); });
+    cancelAll = add("cancelAll", Tr::tr("&Cancel all"), {Qt::SHIFT | Qt::Key_Delete},
+                    give(Verb::CancelAll));
+    addJobs = add("addJobs", Tr::tr("A&dd 5 jobs"), {Qt::Key_A}, [this] { m_run.addJobs(5); });
+    cancelJob = add("cancelJob", Tr::tr("Cancel &job"), {Qt::Key_Delete}, giveForJob(Verb::Cancel));
+    retryJob = add("retryJob", Tr::tr("Retr&y job"), {Qt::Key_R}, giveForJob(Verb::Retry));
+    clearPool = add("clearPool", Tr::tr("Clear pool"), {}, give(Verb::PoolClear));
+    clearPool->setToolTip(Tr::tr("Destroy the idle objects"));
+    stopPool = add("stopPool", Tr::tr("Stop pool"), {}, give(Verb::PoolStop));
+    startPool = add("startPool", Tr::tr("Start pool"), {}, give(Verb::PoolStart));
+}
+
+void RunActions::changeSpeed(int step)
+{
+    const auto index =
+        std::ranges::lower_bound(kSpeeds, m_run.playhead().speed()) - kSpeeds.begin();
+    m_run.playhead().setSpeed(
+        kSpeeds[std::clamp<std::ptrdiff_t>(index + step, 0, kSpeeds.size() - 1)]);
+}
+
+void RunActions::refresh()
+{
+    const Playhead &playhead = m_run.playhead();
+    const Trace &trace = m_run.trace();
+    const Position position = m_run.position();
+    live->setChecked(m_run.mode() == Mode::Live);
+    simulated->setChecked(m_run.mode() == Mode::Simulated);
+    playPause->setText(playhead.isMoving() || m_run.isBusy() ? Tr::tr("&Pause")
+                       : playhead.isAtEnd()                  ? Tr::tr("Re&play")
+                                                             : Tr::tr("&Play"));
+    goLive->setVisible(playhead.isBehindLive());
+    hold->setText(m_run.isHeld() ? Tr::tr("Resume &queue") : Tr::tr("Hold &queue"));
+    cancelAll->setEnabled(
+        trace.count(Gauge::Open, position) + trace.count(Gauge::Bystanders, position) > 0);
+
+    const bool selected = m_run.selected() != JobId::None;
+    const Phase phase =
+        selected ? jobState(trace, m_run.selected(), playhead.time(), position).phase : Phase::Ok;
+    cancelJob->setEnabled(!hasEnded(phase));
+    retryJob->setEnabled(hasEnded(phase) && phase != Phase::Ok);
+
+    const Event *pool = trace.latest(EventKind::PoolChanged, position);
+    const bool stopped = pool != nullptr && pool->poolState() >= PoolState::Stopping;
+    clearPool->setVisible(pool != nullptr);
+    stopPool->setVisible(pool != nullptr && !stopped);
+    startPool->setVisible(stopped);
+}
+
+} // namespace qs

@@ -1,0 +1,63 @@
+#include "sentence_bar.h"
+
+#include "controls.h"
+#include "explain.h"
+#include "summary_text.h"
+
+#include <QBoxLayout>
+
+namespace qs {
+
+SentenceBar::SentenceBar(OpenRun &run, const RunActions &actions)
+    : m_run(run), m_text(new QLabel), m_cancel(actionButton(actions.cancelJob)),
+      m_retry(actionButton(actions.retryJob))
+{
+    m_text->setObjectName(QStringLiteral("sentence"));
+    m_text->setTextFormat(Qt::RichText);
+    m_text->setWordWrap(true);
+    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto *row = new QHBoxLayout(this);
+    row->setContentsMargins(20, 4, 14, 0);
+    row->addWidget(m_text, 1);
+    row->addWidget(m_cancel);
+    row->addWidget(m_retry);
+    setLarge(false);
+
+    connect(&run, &OpenRun::changed, this, &SentenceBar::refresh);
+    connect(&run, &OpenRun::selectionChanged, this, &SentenceBar::refresh);
+    connect(&run.playhead(), &Playhead::moved, this, &SentenceBar::refresh);
+    refresh();
+}
+
+void SentenceBar::setLarge(bool large)
+{
+    m_text->setFont(themeFont(large ? 22 : 15));
+    setFixedHeight(large ? 64 : 46);
+}
+
+void SentenceBar::refresh()
+{
+    const Trace &trace = m_run.trace();
+    const JobId job = m_run.selected();
+    QString lead;
+    QString rest;
+    if (job != JobId::None) {
+        lead = jobLabel(trace.roster(), job);
+        rest = explainJob(trace, job, m_run.playhead().time());
+    } else if (const Summary *summary = m_run.summary()) {
+        lead =
+            summary->end.reason == EndReason::Complete ? Tr::tr("Finished.") : Tr::tr("Stopped.");
+        rest = summarySentence(*summary);
+    } else if (m_run.isBusy() && trace.size() == 0) {
+        rest = Tr::tr("Getting ready…");
+    } else {
+        rest = printable(QString::fromStdString(m_run.scenario().description.substr(0, 400)));
+        if (rest.isEmpty())
+            rest = Tr::tr("Select a job to see why it waits.");
+    }
+    m_text->setText(QStringLiteral("<b>%1</b> %2").arg(lead.toHtmlEscaped(), rest.toHtmlEscaped()));
+    m_cancel->setVisible(m_cancel->isEnabled());
+    m_retry->setVisible(m_retry->isEnabled());
+}
+
+} // namespace qs

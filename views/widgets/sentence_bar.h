@@ -1,0 +1,30 @@
+#pragma once
+
+#include "run_actions.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace qs {
+
+/// One sentence under the stage: why the selected job waits, how the run ended, or what to watch.
+class SentenceBar final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    SentenceBar(OpenRun &run, const RunActions &actions);
+
+    void setLarge(bool large);
+
+private:
+    void refresh();
+
+    OpenRun &m_run;
+    QLabel *m_text;
+    QWidget *m_cancel;
+    QWidget *m_retry;
+};
+
+} // namespace qs

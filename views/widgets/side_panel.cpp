@@ -1,0 +1,73 @@
+#include "side_panel.h"
+
+#include "controls.h"
+#include "main_settings.h"
+#include "settings_folds.h"
+
+#include <QBoxLayout>
+#include <QScrollArea>
+
+namespace qs {
+
+SidePanel::SidePanel(OpenRun &run, const RunActions &actions)
+{
+    constexpr int kWidth = 280;
+    constexpr int kInset = 18;
+    setFixedWidth(kWidth);
+
+    auto *main = new MainSettings(run);
+    auto *folds = new SettingsFolds(run);
+    auto *settings = new QWidget;
+    settings->setFixedWidth(kWidth - 10); // The same with and without a scroll bar.
+    auto *column = new QVBoxLayout(settings);
+    column->setContentsMargins(kInset, 12, kInset - 10, 0);
+    column->setSpacing(0);
+    column->addWidget(main);
+    column->addWidget(folds);
+    column->addStretch();
+
+    auto *scroller = new QScrollArea;
+    scroller->setWidget(settings);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+    auto *buttons = new QGridLayout;
+    buttons->setContentsMargins(kInset, 10, kInset, 12);
+    buttons->setSpacing(6);
+    buttons->addWidget(actionButton(actions.clearPool), 0, 0);
+    buttons->addWidget(actionButton(actions.stopPool), 0, 1);
+    buttons->addWidget(actionButton(actions.startPool), 0, 1);
+    buttons->addWidget(actionButton(actions.addJobs), 1, 0);
+    buttons->addWidget(actionButton(actions.newSeed), 1, 1);
+    buttons->addWidget(actionButton(actions.hold), 2, 0);
+    buttons->addWidget(actionButton(actions.cancelAll), 2, 1);
+    buttons->setColumnStretch(0, 1);
+    buttons->setColumnStretch(1, 1);
+
+    auto *whole = new QVBoxLayout(this);
+    whole->setContentsMargins({});
+    whole->setSpacing(0);
+    whole->addWidget(scroller);
+    whole->addWidget(divider(Qt::Horizontal));
+    whole->addLayout(buttons);
+
+    const auto refresh = [main, folds] {
+        main->refresh();
+        folds->refresh();
+    };
+    connect(&run, &OpenRun::changed, this, refresh);
+    // The settings at the playhead change only as it passes a command.
+    connect(&run.playhead(), &Playhead::moved, this, [this, &run, refresh] {
+        const std::vector<Command> &commands = run.scenario().commands;
+        const std::size_t passed =
+            std::ranges::upper_bound(commands, run.playhead().time(), {}, &Command::at)
+            - commands.begin();
+        if (std::exchange(m_commandsShown, passed) != passed)
+            refresh();
+    });
+    refresh();
+}
+
+} // namespace qs

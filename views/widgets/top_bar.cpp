@@ -1,0 +1,100 @@
+#include "top_bar.h"
+
+#include "controls.h"
+#include "flat_style.h"
+
+#include <QBoxLayout>
+#include <QMenu>
+
+namespace qs {
+namespace {
+
+QString speedText(double speed)
+{
+    return Tr::tr("%1×").arg(formatNumber(speed));
+}
+
+} // namespace
+
+QString titleOf(const Scenario &scenario)
+{
+    return scenario.name.empty() ? Tr::tr("Untitled scenario")
+                                 : printable(QString::fromStdString(scenario.name).left(200));
+}
+
+TopBar::TopBar(OpenRun &run, const RunActions &actions, QMenu *presets)
+    : m_run(run), m_row(new QHBoxLayout(this)), m_title(new QPushButton),
+      m_speed(makeSpeedButton()), m_clock(plainLabel({}, kHeadingType))
+{
+    m_title->setObjectName(QStringLiteral("presets"));
+    m_title->setAccessibleName(Tr::tr("Choose a preset"));
+    m_title->setFont(themeFont(13, QFont::Medium));
+    m_title->setFixedWidth(300);
+    m_title->setFocusPolicy(Qt::TabFocus);
+    m_title->setMenu(presets);
+    QPushButton *play = actionButton(actions.playPause);
+    play->setProperty(FlatStyle::kPrimary, true);
+    play->setFixedWidth(80);
+    m_clock->setObjectName(QStringLiteral("clock"));
+    m_clock->setFixedSize(104, 28); // So that each tick does not lay the bar out again.
+
+    m_row->setContentsMargins(14, 8, 14, 8);
+    m_row->setSpacing(4);
+    m_row->addWidget(m_title);
+    m_row->addSpacing(12);
+    m_row->addWidget(actionButton(actions.live));
+    m_row->addWidget(actionButton(actions.simulated));
+    m_row->addSpacing(12);
+    m_row->addWidget(actionButton(actions.restart, Glyph::Restart));
+    m_row->addWidget(actionButton(actions.stepBack, Glyph::StepBack));
+    m_row->addWidget(play);
+    m_row->addWidget(actionButton(actions.stepOn, Glyph::StepOn));
+    m_row->addWidget(m_speed);
+    m_row->addSpacing(10);
+    m_row->addWidget(m_clock);
+    m_row->addWidget(actionButton(actions.goLive));
+    m_row->addStretch();
+
+    connect(&run, &OpenRun::changed, this, &TopBar::refresh);
+    connect(&run.playhead(), &Playhead::changed, this, &TopBar::refresh);
+    connect(&run.playhead(), &Playhead::moved, this, &TopBar::showTime);
+    refresh();
+}
+
+QPushButton *TopBar::makeSpeedButton()
+{
+    auto *button = new QPushButton;
+    button->setObjectName(QStringLiteral("speed"));
+    button->setAccessibleName(Tr::tr("Speed"));
+    button->setToolTip(Tr::tr("Speed of the playhead ([ and ])"));
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setFixedWidth(68);
+    auto *menu = new QMenu(button);
+    for (const double speed : RunActions::kSpeeds)
+        menu->addAction(speedText(speed), this,
+                        [this, speed] { m_run.playhead().setSpeed(speed); });
+    button->setMenu(menu);
+    return button;
+}
+
+void TopBar::addTool(QAction *action)
+{
+    m_row->addWidget(actionButton(action));
+}
+
+void TopBar::refresh()
+{
+    const QString title = titleOf(m_run.scenario());
+    m_title->setText(plainCaption(
+        m_title->fontMetrics().elidedText(title, Qt::ElideRight, m_title->width() - 30)));
+    m_title->setToolTip(plainTip(title));
+    m_speed->setText(speedText(m_run.playhead().speed()));
+    showTime();
+}
+
+void TopBar::showTime()
+{
+    m_clock->setText(formatClock(m_run.playhead().time()));
+}
+
+} // namespace qs

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "run_actions.h"
+
+#include <QWidget>
+
+class QHBoxLayout;
+class QLabel;
+class QMenu;
+class QPushButton;
+
+namespace qs {
+
+/// The scenario's name, the mode and the controls of time.
+class TopBar final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    TopBar(OpenRun &run, const RunActions &actions, QMenu *presets);
+
+    /// A button at the right end.
+    void addTool(QAction *action);
+
+private:
+    QPushButton *makeSpeedButton();
+    void refresh();
+    void showTime();
+
+    OpenRun &m_run;
+    QHBoxLayout *m_row;
+    QPushButton *m_title;
+    QPushButton *m_speed;
+    QLabel *m_clock;
+};
+
+QString titleOf(const Scenario &scenario);
+
+} // namespace qs
