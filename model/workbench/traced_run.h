@@ -21,6 +21,7 @@ Summary summarise(const Trace &trace, const RunEnd &end);
 
 /// The nearest instant after `moment` (or, with -1, before it) at which something on the stage
 /// moves.
-std::optional<Time> nextMove(const Trace &trace, Time moment, int way);
+/// Moves within `gap` of each other count as one.
+std::optional<Time> nextMove(const Trace &trace, Time moment, int way, Time gap);
 
 } // namespace qs
