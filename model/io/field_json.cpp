@@ -23,7 +23,7 @@ Distribution readDistribution(const Json &json, const FieldRange &range)
     if (!json.is_object() || json.size() != 1)
         return Distribution::fixed(readNumber(json, range));
 
-    checkKeys(json, {}, {"uniform", "exponential", "lognormal", "list"});
+    checkKeys(json, {}, distributionNames());
     const std::string &kind = json.begin().key();
     const Json &body = json.front();
     const FieldRange each{FieldType::Number, range.unit, range.min, range.max};
@@ -95,6 +95,12 @@ std::string lowerCase(const std::string &text)
 }
 
 } // namespace
+
+const std::vector<std::string> &distributionNames()
+{
+    static const std::vector<std::string> names{"uniform", "exponential", "lognormal", "list"};
+    return names;
+}
 
 FieldValue readValue(const Json &json, const FieldRange &range)
 {

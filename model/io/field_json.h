@@ -11,6 +11,9 @@ namespace qs {
 FieldValue readValue(const Json &json, const FieldRange &range);
 Json writeValue(const FieldValue &value);
 
+/// The keys that name the form of a distribution.
+const std::vector<std::string> &distributionNames();
+
 /// `unknown field; did you mean "limit"? The fields here are ...`
 QString unknownFieldText(const std::string &name, const std::vector<std::string> &known);
 /// The one of `names` that the fewest edits turn `name` into.

@@ -1,4 +1,4 @@
-#include "field.h"
+#include "field_json.h"
 #include "scenario_reader.h"
 
 namespace qs {
@@ -31,9 +31,13 @@ Json &step(Json &parent, const QString &key)
     if (isIndex && parent.is_null())
         parent = Json::array();
     if (!parent.is_array()) {
-        if (!parent.is_object())
+        const std::string name = key.toStdString();
+        // A distribution has one form, so naming another replaces it.
+        const bool isNewForm =
+            std::ranges::count(distributionNames(), name) > 0 && !parent.contains(name);
+        if (!parent.is_object() || isNewForm)
             parent = Json::object();
-        return parent[key.toStdString()];
+        return parent[name];
     }
     if (!isIndex || index > parent.size()) {
         throw InputError(Tr::tr("\"%1\" names no entry of that list; use a number from 0 to %2, "
