@@ -20,3 +20,7 @@ function(add_suites folder)
         endif()
     endforeach()
 endfunction()
+
+find_package(rapidcheck REQUIRED)
+add_suites(model qs_live rapidcheck)
+add_dependencies(test_model queuescope)

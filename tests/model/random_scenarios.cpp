@@ -1,0 +1,146 @@
+#include "random_scenarios.h"
+
+#include "field.h"
+
+#include <rapidcheck.h>
+
+// Values come from the field tables, so a new field is tested with no change here. They are few
+// and round, so that things often happen at the same instant.
+
+namespace qs::test {
+namespace {
+
+template <typename List>
+auto pickFrom(const List &list)
+{
+    return *(list.begin() + pickBetween(0, static_cast<int>(list.size()) - 1));
+}
+
+QString pickNumber(const FieldRange &range)
+{
+    std::vector<double> values{0, 0.5, 1, 2, 3};
+    if (range.type == FieldType::Count)
+        values = {0, 1, 2, 3, 5};
+    else if (range.unit == Unit::Ms)
+        values = {0, 10, 20, 50, 100, 250};
+    else if (range.unit == Unit::Chance)
+        values = {0, 0.2, 0.5, 1};
+    else if (range.unit != Unit::None)
+        values = {0, 1000, 7000, 30'000};
+    std::erase_if(values, [&](double value) { return !range.holds(value); });
+    return QString::number(pickFrom(values));
+}
+
+QString pickValue(const FieldRange &range)
+{
+    switch (range.type) {
+    case FieldType::Flag:
+        return pickBetween(0, 1) == 1 ? QStringLiteral("true") : QStringLiteral("false");
+    case FieldType::Text:
+        return pickFrom(QStringLiteral("a é").split(u' '));
+    case FieldType::Choice: {
+        const std::string name = pickFrom(range.choices).name;
+        return name.empty() ? QStringLiteral("null") : QString::fromStdString(name);
+    }
+    case FieldType::Spread:
+        return pickFrom(QStringLiteral(R"(N {"list":[N,20,0]} {"uniform":[0,N]} )"
+                                       R"({"exponential":N} {"lognormal":{"median":9,"p99":50}})")
+                            .split(u' '))
+            .replace(u'N', pickNumber(range));
+    default:
+        return !range.nullMeans.isEmpty() && pickBetween(0, 9) == 9 ? QStringLiteral("null")
+                                                                    : pickNumber(range);
+    }
+}
+
+/// Sets about a fifth of the fields, and with each the fields that its section needs.
+template <typename Owner>
+QString pickFields(const FieldTable<Owner> &table, const QString &prefix)
+{
+    QString words;
+    const auto set = [&](const FieldInfo &field) {
+        words += prefix + QString::fromStdString(field.path) + u'=' + pickValue(field.range) + u' ';
+    };
+    for (const FieldInfo &field : table) {
+        if (pickBetween(0, 4) < 4)
+            continue;
+        for (const FieldInfo &other : table) {
+            if (&other == &field || (other.range.required && other.section() == field.section()))
+                set(other);
+        }
+    }
+    return words;
+}
+
+QString pickClient()
+{
+    const QString strategy =
+        pickFrom(QStringLiteral("window window batch adaptive pool pool").split(u' '));
+    const int limit = pickBetween(1, 4);
+    QString words = QStringLiteral("client.strategy=%1 client.limit=%2 client.pool.min=%3 "
+                                   "client.adaptive.max=6 ")
+                        .arg(strategy)
+                        .arg(limit)
+                        .arg(pickBetween(0, limit));
+    if (strategy != u"window")
+        words += QLatin1String("client.fault=null ");
+    return words;
+}
+
+QString pickScenario()
+{
+    QString words =
+        QStringLiteral("server.service_ms=50 client.retry.max=%1 ").arg(pickBetween(0, 2));
+    words += pickFields(scenarioFields(), {});
+    words += pickClient();
+    words += QStringLiteral("stop_ms=%1 seed=%2 ").arg(2 * kQuietMs).arg(pickBetween(1, 1000));
+
+    int jobs = 0;
+    for (int group = 0, groups = pickBetween(1, 3); group < groups; ++group) {
+        const QString prefix = QStringLiteral("jobs.%1.").arg(group);
+        const int count = pickBetween(1, 8);
+        words +=
+            pickFields(groupFields(), prefix) + prefix + QStringLiteral("count=%1 ").arg(count);
+        jobs += count;
+    }
+    for (int commands = pickBetween(0, 6); commands > 0; --commands)
+        words += pickCommand(10 * pickBetween(0, 40), jobs);
+    return words;
+}
+
+} // namespace
+
+int pickBetween(int low, int high)
+{
+    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
+}
+
+QString pickCommand(int atMs, int jobs)
+{
+    const VerbInfo verb = pickFrom(verbs());
+    const QString words =
+        QStringLiteral("@%1:%2 ").arg(atMs).arg(QString::fromStdString(verb.name));
+    if (verb.argument == "limit")
+        return words + QStringLiteral(".limit=%1 ").arg(pickBetween(1, 5));
+    if (verb.argument == "job")
+        return words + QStringLiteral(".job=%1 ").arg(pickBetween(1, jobs));
+    if (verb.argument == "jobs")
+        return words + QLatin1String(".jobs={} ")
+               + pickFields(groupFields(), QStringLiteral(".jobs."));
+    if (verb.argument == "server")
+        return words + QLatin1String(".server={} ")
+               + pickFields(serverFields(), QStringLiteral(".server."));
+    return words;
+}
+
+bool holdsForAnyScenario(const std::function<void(const QString &)> &property)
+{
+    if (qEnvironmentVariableIsEmpty("RC_PARAMS"))
+        qputenv("RC_PARAMS", "seed=1 max_success=400");
+    return rc::check([&] {
+        const std::string words = *rc::gen::exec([] { return pickScenario().toStdString(); });
+        property(QString::fromStdString(words));
+    });
+}
+
+} // namespace qs::test

@@ -1,0 +1,68 @@
+#include "suite.h"
+
+#include "live_run.h"
+#include "table.h"
+
+#include <QSignalSpy>
+
+// Nothing here has an upper bound on time, so a busy machine cannot fail it.
+
+namespace qs::test {
+
+class LiveTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void theRuleHoldsOverSockets_data() { addTableRows({"live"}); }
+
+    void theRuleHoldsOverSockets()
+    {
+        QFETCH(QString, given);
+        QFETCH(QStringList, expected);
+        const QString wrong = differences(FinishedRun(scenarioOf(given), runLive), expected);
+        QVERIFY2(wrong.isEmpty(), qPrintable(wrong));
+    }
+
+    void aLiveRunMeetsTheLuckOfItsSimulation()
+    {
+        const Scenario scenario =
+            scenarioOf(QStringLiteral("jobs.0.count=200 client.limit=20 client.retry.max=2 "
+                                      "server.service_ms.uniform=[0,10] server.error_rate=0.3 "
+                                      "server.drop_rate=0.1"));
+        const auto statuses = [](const FinishedRun &run) {
+            std::map<std::uint32_t, std::vector<Status>> byJob;
+            for (const Event &event : run.eventsBefore()) {
+                if (event.kind == EventKind::AttemptEnded)
+                    byJob[event.subject].push_back(event.status());
+            }
+            return byJob;
+        };
+        const FinishedRun simulated(scenario);
+        QCOMPARE(simulated.summary().statuses.size(), 3U);
+        QVERIFY(statuses(FinishedRun(scenario, runLive)) == statuses(simulated));
+    }
+
+    void aCommandRevivesARunThatHasEnded()
+    {
+        const Scenario scenario = scenarioOf(QStringLiteral("jobs.0.fail_first=1"));
+        const Roster roster(scenario);
+        Tally tally(roster);
+        LiveRun run(scenario, {&tally});
+        QSignalSpy rested(&run, &LiveRun::rested);
+        run.start();
+        QVERIFY(rested.wait(60'000));
+        QCOMPARE(tally.summary({}).failed, 1);
+
+        run.obey({.verb = Verb::Retry, .job = jobAt(0)});
+        QVERIFY(rested.wait(60'000));
+        QCOMPARE(tally.summary({}).failed, 0);
+        QCOMPARE(tally.summary({}).ok, 1);
+    }
+};
+
+QS_SUITE(LiveTest);
+
+} // namespace qs::test
+
+#include "tst_live.moc"

@@ -1,0 +1,298 @@
+#include "suite.h"
+
+#include "random_scenarios.h"
+#include "runs.h"
+#include "scenario_reader.h"
+#include "scenario_writer.h"
+#include "summary_json.h"
+
+#include <QBuffer>
+
+#include <rapidcheck.h>
+
+namespace qs::test {
+namespace {
+
+/// What the events so far say, worked out with none of the scheduler's own counts.
+struct Witness
+{
+    explicit Witness(const Trace &watched)
+        : trace(watched), client(watched.scenario().client), phases(watched.roster().size())
+    {}
+
+    void see(const Event &event)
+    {
+        if (event.kind == EventKind::LimitSet)
+            limit = static_cast<int>(event.value);
+        if (event.kind == EventKind::PoolChanged)
+            poolState = event.poolState();
+        if (event.kind == EventKind::ObjectMoved)
+            seeObject(event);
+        if (event.kind != EventKind::JobMoved)
+            return;
+        const Phase from = std::exchange(phases[indexOf(event.job())], event.phase());
+        if (trace.roster().groupOf(event.job()).bypass)
+            return;
+        queued += int{event.phase() == Phase::Queued} - int{from == Phase::Queued};
+        inSlot += int{needsSlot(event.phase())} - int{needsSlot(from)};
+        if (needsSlot(from) && !needsSlot(event.phase()))
+            lastRelease = event.at;
+        if ((from == Phase::Queued || from == Phase::AwaitingRate) && needsSlot(event.phase()))
+            departures.push_back(event.at);
+    }
+
+    void seeObject(const Event &event)
+    {
+        objects[event.subject] = event.objectState();
+        if (event.objectState() >= ObjectState::Destroying)
+            objects.erase(event.subject);
+        if (event.objectCause() == ObjectCause::CreateFailed
+            || event.objectCause() == ObjectCause::Invalid)
+            restsUntil = event.at + client.pool.retry;
+    }
+
+    bool hasObject(ObjectState state) const
+    {
+        return std::ranges::any_of(objects, [&](const auto &each) { return each.second == state; });
+    }
+
+    /// Whether one more departure at `moment` would keep the rate, by its definition.
+    bool rateAllows(Time moment) const
+    {
+        const RateSettings &rate = client.rate;
+        for (std::ptrdiff_t first = 0; first + rate.count <= std::ssize(departures); ++first) {
+            const Time since = departures[first];
+            const std::ptrdiff_t beyondBurst = std::ssize(departures) - first + 1 - rate.count;
+            if ((rate.algorithm == RateAlgorithm::Sliding && moment - since < rate.per)
+                || (rate.algorithm == RateAlgorithm::Fixed && moment / rate.per == since / rate.per)
+                || (rate.algorithm == RateAlgorithm::Bucket
+                    && beyondBurst * rate.per > (moment - since) * rate.count))
+                return false;
+        }
+        return true;
+    }
+
+    bool hasSlotToGive(Time moment) const
+    {
+        if (inSlot >= limit)
+            return false;
+        if (client.strategy == Strategy::Batch)
+            return inSlot == 0 && (!lastRelease || moment >= *lastRelease + client.batchPause);
+        if (client.strategy == Strategy::Pool)
+            return !hasObject(ObjectState::Validating)
+                   && (hasObject(ObjectState::Idle)
+                       || (!hasObject(ObjectState::Creating) && moment >= restsUntil));
+        return true;
+    }
+
+    const Trace &trace;
+    const ClientSettings &client;
+    std::vector<Phase> phases;
+    int limit = 0;
+    int queued = 0;
+    int inSlot = 0;
+    std::vector<Time> departures;
+    std::optional<Time> lastRelease;
+    std::map<std::uint32_t, ObjectState> objects; ///< Those that count toward the pool's size.
+    PoolState poolState = PoolState::Stopped;
+    Time restsUntil{};
+};
+
+/// Calls `check` with each event, and with what was so just before it.
+bool holdsAtEachEvent(const char *settings,
+                      const std::function<void(const Witness &, const Event &)> &check)
+{
+    return holdsForAnyScenario([&](const QString &words) {
+        const FinishedRun run(scenarioOf(words + QLatin1String(settings)));
+        Witness witness(run.trace);
+        for (const Event &event : run.eventsBefore()) {
+            check(witness, event);
+            witness.see(event);
+        }
+    });
+}
+
+/// Calls `check` with the last microsecond of each stretch in which nothing happens.
+bool holdsBetweenInstants(const char *settings,
+                          const std::function<void(const Witness &, Time)> &check)
+{
+    return holdsForAnyScenario([&](const QString &words) {
+        const FinishedRun run(scenarioOf(words + QLatin1String(settings)));
+        Witness witness(run.trace);
+        Time last{};
+        for (const Event &event : run.eventsBefore()) {
+            if (std::exchange(last, event.at) < event.at)
+                check(witness, event.at - Time(1));
+            witness.see(event);
+        }
+        if (run.end.reason != EndReason::Complete)
+            check(witness, run.end.at);
+    });
+}
+
+bool movesOn(const Witness &before, const Event &event, Phase from)
+{
+    return event.kind == EventKind::JobMoved && before.phases[indexOf(event.job())] == from
+           && needsSlot(event.phase());
+}
+
+QByteArray scenarioText(const Scenario &scenario)
+{
+    QBuffer text;
+    text.open(QIODevice::WriteOnly);
+    writeScenario(text, scenario);
+    return text.data();
+}
+
+} // namespace
+
+class PropertiesTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void noJobLeavesTheQueuePastTheLimit()
+    {
+        const auto check = [](const Witness &before, const Event &event) {
+            if (movesOn(before, event, Phase::Queued))
+                RC_ASSERT(before.inSlot < before.limit);
+        };
+        QVERIFY(holdsAtEachEvent("client.fault=null", check));
+    }
+
+    void noAttemptLeavesPastTheRate()
+    {
+        const auto check = [](const Witness &before, const Event &event) {
+            if (movesOn(before, event, Phase::Queued)
+                || movesOn(before, event, Phase::AwaitingRate))
+                RC_ASSERT(before.rateAllows(event.at));
+        };
+        QVERIFY(holdsAtEachEvent("", check));
+    }
+
+    void noSlotIdlesWhileAJobMayStart()
+    {
+        const auto check = [](const Witness &state, Time moment) {
+            const bool mayStart = state.queued > 0 && !state.trace.scenario().isHeldAt(moment)
+                                  && state.rateAllows(moment);
+            RC_ASSERT_FALSE(mayStart && state.hasSlotToGive(moment));
+        };
+        QVERIFY(holdsBetweenInstants("client.fault=null", check));
+    }
+
+    void aPoolMakesNothingPastItsLimit()
+    {
+        const auto check = [](const Witness &before, const Event &event) {
+            if (event.kind == EventKind::ObjectMoved
+                && event.objectState() == ObjectState::Creating)
+                RC_ASSERT(std::ssize(before.objects) < before.limit);
+        };
+        QVERIFY(holdsAtEachEvent("client.fault=null client.strategy=pool", check));
+    }
+
+    void aPoolKeepsItsMinimumUnlessItRestsOrStops()
+    {
+        const auto check = [](const Witness &state, Time moment) {
+            if (state.poolState <= PoolState::Started && moment >= state.restsUntil)
+                RC_ASSERT(std::ssize(state.objects)
+                          >= std::min(state.client.pool.min, state.limit));
+            if (state.poolState == PoolState::Stopped)
+                RC_ASSERT(state.objects.empty());
+        };
+        QVERIFY(holdsBetweenInstants("client.fault=null client.strategy=pool", check));
+    }
+
+    void everyJobEndsOnceUnlessAPersonRetriesIt()
+    {
+        QVERIFY(holdsForAnyScenario([](const QString &words) {
+            const FinishedRun run(scenarioOf(words));
+            std::vector<Command> unused = run.trace.scenario().commands;
+            Witness witness(run.trace);
+            for (const Event &event : run.eventsBefore()) {
+                if (event.kind == EventKind::JobMoved
+                    && hasEnded(witness.phases[indexOf(event.job())])) {
+                    const auto retry = std::ranges::find_if(unused, [&](const Command &command) {
+                        return command.verb == Verb::Retry && command.job == event.job()
+                               && command.at == event.at;
+                    });
+                    RC_ASSERT(bool{retry != unused.end() && isOpen(event.phase())});
+                    unused.erase(retry);
+                }
+                witness.see(event);
+            }
+            const auto left =
+                std::ssize(witness.phases) - std::ranges::count_if(witness.phases, hasEnded);
+            RC_ASSERT(run.summary().unfinished() == left);
+            RC_ASSERT((run.end.reason == EndReason::Complete) == (left == 0));
+        }));
+    }
+
+    // Whatever came before, four new jobs must find three slots and both connections.
+    void nothingLeaksAfterCancelsTimeoutsAndRetries()
+    {
+        QVERIFY(holdsForAnyScenario([](const QString &words) {
+            const QString probe = QStringLiteral(
+                "client.fault=null client.rate=null client.queue.max=null client.timeout_ms=%1 "
+                "network.connections=2 client.pool.create_ms=0 client.pool.validate_ms=0 "
+                "client.pool.create_error_rate=0 client.pool.invalid_rate=0 "
+                "@%2:cancel_all @%2:resume @%2:pool_start @%2:set_limit .limit=3 "
+                "@%2:set_server .server.down=false .server.rate=null .server.capacity=null "
+                "@%2:add .jobs.count=4 .jobs.at_ms=1000 .jobs.service_ms=500 "
+                ".jobs.queue_timeout_ms=null");
+            const FinishedRun run(
+                scenarioOf(words + probe.arg(10 * pickBetween(1, 9)).arg(kQuietMs)));
+            const Trace &trace = run.trace;
+            const Position quiet = trace.positionAt(fromMs(kQuietMs));
+            for (const Gauge gauge : {Gauge::Open, Gauge::InSlot, Gauge::InFlight, Gauge::Borrowed})
+                RC_ASSERT(trace.count(gauge, quiet) == 0);
+            const Position probed =
+                trace.positionAt(fromMs(kQuietMs + 1000) + trace.scenario().client.startDelay);
+            RC_ASSERT(trace.count(Gauge::InSlot, probed) == 3);
+            RC_ASSERT(trace.count(Gauge::InFlight, probed) == 2);
+            RC_ASSERT(trace.count(Gauge::Queued, probed) == 1);
+        }));
+    }
+
+    void theSameSeedGivesTheSameBytes()
+    {
+        QVERIFY(holdsForAnyScenario([](const QString &words) {
+            const auto output = [&] {
+                const FinishedRun run(scenarioOf(words));
+                return dumpJson(summaryToJson(run.summary())) + run.jobsCsv().toStdString()
+                       + run.attemptsCsv().toStdString();
+            };
+            const std::string first = output();
+            RC_ASSERT(output() == first);
+        }));
+    }
+
+    void aCommandLeavesThePastUnchanged()
+    {
+        QVERIFY(holdsForAnyScenario([](const QString &words) {
+            const int atMs = 10 * pickBetween(1, 50);
+            const FinishedRun before(scenarioOf(words));
+            const FinishedRun commanded(scenarioOf(words + pickCommand(atMs, 1)));
+            // A later command keeps a run going, and the server and the pool with it.
+            const Time past = std::min(fromMs(atMs), before.end.at + Time(1));
+            RC_ASSERT(bool{before.eventsBefore(past) == commanded.eventsBefore(past)});
+        }));
+    }
+
+    void aSavedScenarioReadsBackAndRunsTheSame()
+    {
+        QVERIFY(holdsForAnyScenario([](const QString &words) {
+            const Scenario scenario = scenarioOf(words);
+            const std::string text = scenarioText(scenario).toStdString();
+            const Scenario again = readScenario(parseJson(text));
+            RC_ASSERT(scenarioText(again).toStdString() == text);
+            RC_ASSERT(
+                bool{FinishedRun(again).eventsBefore() == FinishedRun(scenario).eventsBefore()});
+        }));
+    }
+};
+
+QS_SUITE(PropertiesTest);
+
+} // namespace qs::test
+
+#include "tst_properties.moc"

@@ -1,0 +1,132 @@
+#include "suite.h"
+
+#include "runs.h"
+
+namespace qs::test {
+namespace {
+
+constexpr double kMeanServiceMs = 100;
+
+/// Poisson arrivals and exponential service, which offer `load` erlangs.
+Scenario markovian(int jobs, double load, const QString &more)
+{
+    return scenarioOf(QStringLiteral("jobs.0.count=%1 jobs.0.every_ms.exponential=%2 "
+                                     "server.service_ms.exponential=%3 %4")
+                          .arg(jobs)
+                          .arg(kMeanServiceMs / load)
+                          .arg(kMeanServiceMs)
+                          .arg(more));
+}
+
+Summary summaryAlone(const Scenario &scenario)
+{
+    const Roster roster(scenario);
+    Tally tally(roster);
+    return tally.summary(simulate(scenario, {&tally}));
+}
+
+double erlangB(int servers, double load)
+{
+    double loss = 1;
+    for (int k = 1; k <= servers; ++k)
+        loss = load * loss / (k + load * loss);
+    return loss;
+}
+
+double erlangC(int servers, double load)
+{
+    const double loss = erlangB(servers, load);
+    return loss / (1 - load / servers * (1 - loss));
+}
+
+/// The integral of a gauge over the run, in job milliseconds.
+double areaUnder(const Trace &trace, Gauge gauge)
+{
+    double area = 0;
+    for (Position at = 1; at < trace.size(); ++at)
+        area += trace.count(gauge, at) * toMs(trace.event(at).at - trace.event(at - 1).at);
+    return area;
+}
+
+} // namespace
+
+#define QS_COMPARE_WITHIN(actual, theory, share)                                                   \
+    QVERIFY2(std::abs((actual) / (theory)-1) <= (share),                                           \
+             qPrintable(QStringLiteral("%1, but theory gives %2").arg(actual).arg(theory)))
+
+class TheoryTest : public QObject
+{
+    Q_OBJECT
+
+    static void addSystemColumns()
+    {
+        QTest::addColumn<int>("servers");
+        QTest::addColumn<double>("load");
+        QTest::addColumn<QString>("settings");
+    }
+
+private slots:
+    void theMeanWaitIsErlangC_data()
+    {
+        addSystemColumns();
+        QTest::newRow("M/M/1 window") << 1 << 0.5 << "client.limit=1";
+        QTest::newRow("M/M/3 pool") << 3 << 2.0 << "client.limit=3 client.strategy=pool";
+        QTest::newRow("M/M/6 connections") << 6 << 4.0 << "network.connections=6";
+    }
+
+    void theMeanWaitIsErlangC()
+    {
+        QFETCH(int, servers);
+        QFETCH(double, load);
+        QFETCH(QString, settings);
+        const Summary summary = summaryAlone(markovian(200'000, load, settings));
+        const double theory = erlangC(servers, load) * kMeanServiceMs / (servers - load);
+        QS_COMPARE_WITHIN(summary.wait.value_or(TimeStatistics()).meanMs, theory, 0.05);
+    }
+
+    void theShareLostIsErlangB_data()
+    {
+        addSystemColumns();
+        QTest::newRow("no queue") << 3 << 2.0 << "client.limit=3 client.queue.max=0";
+        QTest::newRow("a full server") << 8 << 10.0 << "server.capacity=8";
+        QTest::newRow("whatever the shape of the service time")
+            << 5 << 4.0 << "server.capacity=5 server.service_ms=100";
+    }
+
+    void theShareLostIsErlangB()
+    {
+        QFETCH(int, servers);
+        QFETCH(double, load);
+        QFETCH(QString, settings);
+        const Summary summary = summaryAlone(markovian(100'000, load, settings));
+        const double lost = 1 - static_cast<double>(summary.ok) / static_cast<double>(summary.jobs);
+        QS_COMPARE_WITHIN(lost, erlangB(servers, load), 0.03);
+    }
+
+    void littlesLawHolds_data()
+    {
+        QTest::addColumn<QString>("settings");
+        QTest::newRow("window") << "client.limit=4";
+        QTest::newRow("last in, first out") << "client.limit=4 client.queue.order=lifo";
+        QTest::newRow("batches") << "client.limit=12 client.strategy=batch";
+    }
+
+    // Over a run that begins and ends empty, L = λW is exact: both sides times the run's length.
+    void littlesLawHolds()
+    {
+        QFETCH(QString, settings);
+        constexpr int kJobs = 3000;
+        const FinishedRun run(markovian(kJobs, 3, settings));
+        const Summary summary = run.summary();
+        QS_COMPARE_WITHIN(areaUnder(run.trace, Gauge::Open),
+                          kJobs * summary.latency.value_or(TimeStatistics()).meanMs, 1e-9);
+        QS_COMPARE_WITHIN(areaUnder(run.trace, Gauge::Queued),
+                          kJobs * summary.wait.value_or(TimeStatistics()).meanMs, 1e-9);
+    }
+};
+
+QS_SUITE(TheoryTest);
+
+} // namespace qs::test
+
+#include "tst_theory.moc"

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "json.h"
+#include "simulate.h"
+#include "summary.h"
+#include "trace.h"
+
+namespace qs::test {
+
+/// A scenario in shorthand. Each word is `PATH=VALUE`, as for `--set`; or `@100:cancel`, which
+/// adds a command at 100 ms; or `.job=2`, which sets a field of the last command.
+Json scenarioJsonOf(const QString &words);
+Scenario scenarioOf(const QString &words);
+
+/// A run that has ended, with all that it recorded.
+struct FinishedRun
+{
+    explicit FinishedRun(const Scenario &scenario, decltype(simulate) &drive = simulate);
+
+    Summary summary() const;
+    QByteArray jobsCsv() const;
+    QByteArray attemptsCsv() const;
+    std::vector<Event> eventsBefore(Time moment = kNever) const;
+
+    Trace trace;
+    RunEnd end;
+};
+
+} // namespace qs::test
