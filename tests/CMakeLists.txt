@@ -24,3 +24,7 @@ endfunction()
 find_package(rapidcheck REQUIRED)
 add_suites(model qs_live rapidcheck)
 add_dependencies(test_model queuescope)
+add_suites(window qs_window)
+
+add_executable(bench_frames bench/frames.cpp)
+target_link_libraries(bench_frames PRIVATE qs_paint qs_workbench)

@@ -1,10 +1,12 @@
 #include "documents.h"
 
 #include "controls.h"
+#include "explain.h"
 #include "presets.h"
+#include "recording.h"
 #include "scenario_reader.h"
 #include "scenario_writer.h"
-#include "top_bar.h"
+#include "waiting_dialog.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -33,6 +35,8 @@ Documents::Documents(OpenRun &run, QWidget &window) : m_run(run), m_window(windo
     connect(&run, &OpenRun::edited, this, [this] { m_window.setWindowModified(true); });
     connect(&run, &OpenRun::changed, this, [this] {
         QString title = titleOf(m_run.scenario());
+        if (m_run.mode() == Mode::Recorded)
+            title = Tr::tr("Recording of %1").arg(title);
         title.replace(QLatin1String("[*]"), QLatin1String("[*][*]"));
         m_window.setWindowTitle(Tr::tr("%1[*] – Queuescope").arg(title));
     });
@@ -52,10 +56,25 @@ bool Documents::attempt(const std::function<void()> &work)
 bool Documents::open(const QString &source)
 {
     return attempt([&] {
-        m_run.open(loadScenario(source));
+        const bool recorded = isRecording(source);
+        Recording recording;
+        Scenario scenario;
+        TracedRun run;
+        runBehindDialog(&m_window, Tr::tr("Opening %1").arg(QFileInfo(source).fileName()),
+                        [&](const Progress &) {
+                            if (!recorded) {
+                                scenario = loadScenario(source);
+                                return;
+                            }
+                            recording = loadRecording(source);
+                            run = {recording.trace, summarise(*recording.trace, recording.end)};
+                        });
+        recorded ? m_run.openRecording(run, recording.live) : m_run.open(std::move(scenario));
+
         const bool isFile = QFileInfo(source).isFile() && !source.startsWith(u':');
         setPath(isFile ? QFileInfo(source).absoluteFilePath() : QString());
-        emit opened();
+        if (recorded)
+            m_path.clear(); // Saving the scenario must not replace the recording.
     });
 }
 
@@ -81,8 +100,9 @@ void Documents::setPath(const QString &path)
 
 void Documents::askAndOpen()
 {
-    const QString path = QFileDialog::getOpenFileName(&m_window, Tr::tr("Open"), lastFolder(),
-                                                      Tr::tr("Scenarios (*.json);;All files (*)"));
+    const QString path = QFileDialog::getOpenFileName(
+        &m_window, Tr::tr("Open"), lastFolder(),
+        Tr::tr("Scenarios and recordings (*.json *.qsrec);;All files (*)"));
     if (!path.isEmpty())
         open(path);
 }

@@ -23,7 +23,7 @@ public:
     void fillPresetMenu(QMenu &menu);
 
 signals:
-    void opened();
+
     void failed(const QString &message);
 
 private:

@@ -1,60 +1,52 @@
 #include "main_window.h"
 
 #include "controls.h"
+#include "exports.h"
 #include "input_error.h"
 #include "notice_bar.h"
 #include "platform.h"
 #include "presets.h"
-#include "sentence_bar.h"
 #include "side_panel.h"
-#include "stage_view.h"
 #include "top_bar.h"
+#include "work_area.h"
 
 #include <QApplication>
 #include <QBoxLayout>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QScreen>
 
 namespace qs {
-namespace {
-
-template <typename Layout>
-QWidget *packed(std::initializer_list<QWidget *> widgets, QWidget *holder = new QWidget)
+MainWindow::MainWindow()
+    : m_comparison(m_run), m_actions(m_run), m_documents(m_run, *this),
+      m_area(new WorkArea(m_run, m_comparison, m_actions)),
+      m_present(new QAction(Tr::tr("Pr&esent"), this))
 {
-    auto *layout = new Layout(holder);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    for (QWidget *widget : widgets)
-        layout->addWidget(widget);
-    return holder;
-}
+    m_present->setObjectName(QStringLiteral("present"));
+    m_present->setToolTip(Tr::tr("Full screen, with large type"));
+    m_present->setCheckable(true);
+    m_present->setShortcuts({Qt::Key_F5, Qt::Key_F11});
+    connect(m_present, &QAction::toggled, this, &MainWindow::setPresenting);
 
-void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups)
-{
-    for (const QList<QAction *> &group : groups) {
-        menu.addSeparator();
-        menu.addActions(group);
-    }
-}
-
-} // namespace
-
-MainWindow::MainWindow() : m_actions(m_run), m_documents(m_run, *this), m_notice(new NoticeBar)
-{
     auto *presets = new QMenu(Tr::tr("&Presets"), this);
     m_documents.fillPresetMenu(*presets);
     makeMenus(presets);
 
     auto *top = new TopBar(m_run, m_actions, presets);
     top->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    QWidget *body = packed<QHBoxLayout>(
-        {new SidePanel(m_run, m_actions), divider(Qt::Vertical), makeWorkArea()});
-    setCentralWidget(packed<QVBoxLayout>({top, divider(Qt::Horizontal), body}));
-    findChild<StageView *>()->setFocus();
+    top->addTool(m_area->compareAction());
+    top->addTool(m_present);
+    QWidget *side = packed<QHBoxLayout>({new SidePanel(m_run, m_actions), divider(Qt::Vertical)});
+    side->setProperty(kHiddenWhenPresenting, true);
+    menuBar()->setProperty(kHiddenWhenPresenting, true);
+    setCentralWidget(
+        packed<QVBoxLayout>({top, divider(Qt::Horizontal), packed<QHBoxLayout>({side, m_area})}));
+    m_area->setFocus();
 
-    connect(&m_run, &OpenRun::refused, m_notice, &NoticeBar::showProblem);
-    connect(&m_documents, &Documents::failed, m_notice, &NoticeBar::showProblem);
-    connect(&m_documents, &Documents::opened, m_notice, &QWidget::hide);
+    NoticeBar *notice = &m_area->notice();
+    connect(&m_run, &OpenRun::refused, notice, &NoticeBar::showProblem);
+    connect(&m_documents, &Documents::failed, notice, &NoticeBar::showProblem);
+    connect(&m_run, &OpenRun::started, notice, &QWidget::hide);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
 }
 
@@ -64,29 +56,11 @@ MainWindow::~MainWindow()
     delete takeCentralWidget();
 }
 
-QWidget *MainWindow::makeWorkArea()
-{
-    auto *stage = new StageView(m_run);
-    stage->addActions({m_actions.cancelJob, m_actions.retryJob});
-    QWidget *card = packed<QVBoxLayout>(
-        {stage, divider(Qt::Horizontal), new SentenceBar(m_run, m_actions)}, new Card);
-
-    auto *area = new QWidget;
-    area->setAutoFillBackground(true);
-    area->setBackgroundRole(QPalette::AlternateBase);
-    area->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    auto *column = new QVBoxLayout(area);
-    column->setContentsMargins(12, 12, 12, 12);
-    column->setSpacing(10);
-    column->addWidget(m_notice);
-    column->addWidget(card, 1);
-    return area;
-}
-
 void MainWindow::makeMenus(QMenu *presets)
 {
     QMenu *file = menuBar()->addMenu(Tr::tr("&File"));
     m_documents.fillFileMenu(*file);
+    (new Exports(m_run, m_comparison, *m_area))->fillMenu(*file);
     file->addSeparator();
     file->addAction(Tr::tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     menuBar()->addMenu(presets);
@@ -101,7 +75,32 @@ void MainWindow::makeMenus(QMenu *presets)
               {{a.playPause, a.goLive},
                {a.stepBack, a.stepOn, a.jumpBack, a.jumpOn, a.toStart, a.toEnd},
                {a.slower, a.faster}});
-    m_viewSettings.fillMenu(*menuBar()->addMenu(Tr::tr("&View")));
+    m_area->fillCompareMenu(*menuBar()->addMenu(Tr::tr("&Compare")));
+    QMenu *view = menuBar()->addMenu(Tr::tr("&View"));
+    view->addAction(m_present);
+    m_area->fillViewMenu(*view);
+    view->addSeparator();
+    m_viewSettings.fillMenu(*view);
+    // Through the window, the keys go on working while the menu bar is hidden.
+    addActions(menuBar()->actions());
+}
+
+void MainWindow::setPresenting(bool presenting)
+{
+    for (QWidget *widget : findChildren<QWidget *>()) {
+        if (widget->property(kHiddenWhenPresenting).toBool())
+            widget->setVisible(!presenting);
+    }
+    m_area->setPresenting(presenting);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+}
+
+void MainWindow::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() == Qt::Key_Escape)
+        m_present->setChecked(false);
+    else
+        QMainWindow::keyPressEvent(event);
 }
 
 bool MainWindow::event(QEvent *event)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "comparison.h"
 #include "documents.h"
 #include "run_actions.h"
 #include "view_settings.h"
@@ -8,7 +9,7 @@
 
 namespace qs {
 
-class NoticeBar;
+class WorkArea;
 
 /// Assembles the parts of the window, and decides nothing.
 class MainWindow final : public QMainWindow
@@ -20,20 +21,24 @@ public:
     ~MainWindow() override;
 
     OpenRun &run() { return m_run; }
+    Comparison &comparison() { return m_comparison; }
     Documents &documents() { return m_documents; }
 
 protected:
     bool event(QEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
 
 private:
-    QWidget *makeWorkArea();
     void makeMenus(QMenu *presets);
+    void setPresenting(bool presenting);
 
     ViewSettings m_viewSettings;
     OpenRun m_run;
+    Comparison m_comparison;
     RunActions m_actions;
     Documents m_documents;
-    NoticeBar *m_notice;
+    WorkArea *m_area;
+    QAction *m_present;
 };
 
 /// Opens the window on the file or preset that the arguments name, or else on the classic demo.

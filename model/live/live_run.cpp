@@ -63,6 +63,12 @@ void LiveRun::begin()
 
 Time LiveRun::obey(Command command)
 {
+    // Time stands still over a run that is done, or a job added a minute later would leave a gap.
+    if (m_state == State::Resting && m_scheduler.isComplete() && m_events.count() == m_eventsAtRest
+        && m_server.model().nextWake() == kNever) {
+        m_clock.zero += m_clock.now() - m_restedAt;
+        emit started(m_clock);
+    }
     const Time now = command.at = m_state == State::Starting ? Time() : m_clock.now();
     m_scenario.insert(std::move(command));
     m_scheduler.commandsChanged();
@@ -184,6 +190,8 @@ void LiveRun::rest(EndReason reason, State state)
 {
     m_state = state;
     RunEnd end{m_clock.now(), reason};
+    m_restedAt = end.at;
+    m_eventsAtRest = m_events.count();
     end.totals = m_scheduler.totals(end.at);
     end.totals.serverPeak = m_server.model().peak();
     emit rested(end);

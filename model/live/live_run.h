@@ -27,6 +27,7 @@ public:
     bool isRunning() const { return m_state == State::Running || m_state == State::Resting; }
 
 signals:
+    /// Also when the clock has been set back to where the run came to rest.
     void started(qs::RunClock clock);
     /// Nothing is left to do. After `Complete` or `Stalled`, a command can revive the run.
     void rested(const qs::RunEnd &end);
@@ -56,6 +57,8 @@ private:
     Alarm m_alarm;
     State m_state = State::Starting;
     Time m_nextPace{};
+    Time m_restedAt{};
+    std::int64_t m_eventsAtRest = 0;
 };
 
 /// Runs the scenario to its end on this thread.

@@ -145,6 +145,12 @@ QString explainEnd(const JobState &job)
 
 } // namespace
 
+QString titleOf(const Scenario &scenario)
+{
+    return scenario.name.empty() ? Tr::tr("Untitled scenario")
+                                 : printable(QString::fromStdString(scenario.name).left(200));
+}
+
 QString jobLabel(const Roster &roster, JobId job)
 {
     constexpr qsizetype kLongest = 200;

@@ -5,6 +5,7 @@
 
 namespace qs {
 
+QString titleOf(const Scenario &scenario);
 QString jobLabel(const Roster &roster, JobId job);
 
 /// The rest of a sentence that begins with the job's label: why it waits, or how it ended.

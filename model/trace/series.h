@@ -16,6 +16,7 @@ public:
     void add(Position position, Time at, int delta) { set(position, at, latest() + delta); }
 
     int latest() const { return m_steps.empty() ? 0 : m_steps.back().value; }
+    bool everChanged() const { return !m_steps.empty(); }
     int at(Position position) const;
     /// The greatest value at any position from `from` to `to`.
     int peak(Position from, Position to) const;

@@ -27,6 +27,7 @@ public:
 
     const Stay &operator[](std::size_t index) const { return m_stays[index]; }
     std::size_t size() const { return m_stays.size(); }
+    std::size_t begunBefore(Position position) const;
 
     /// Appends those that cover `position` to `found`, until it holds `most`.
     void collect(Position position, Direction direction, std::size_t most,
@@ -51,7 +52,6 @@ private:
     static constexpr std::size_t kFan = 1U << kFanBits;
     static constexpr std::size_t kDepth = 4;
 
-    std::size_t begunBefore(Position position) const;
     std::size_t nodeCount(std::size_t level) const;
     Ends endsOf(std::size_t level, std::size_t node) const;
     void refresh(std::size_t index);

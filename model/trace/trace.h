@@ -1,6 +1,7 @@
 #pragma once
 
 #include "event.h"
+#include "overview.h"
 #include "roster.h"
 #include "seats.h"
 #include "series.h"
@@ -91,6 +92,7 @@ public:
     const std::map<std::string, Series> &hosts() const { return m_hosts; }
 
     const Stays &stays(Place place) const { return m_stays[static_cast<std::size_t>(place)]; }
+    const Overview &overview() const { return m_overview; }
     /// The first `most` jobs of the queue, in the order that they would leave it.
     std::vector<Stay> queue(Position position, std::size_t most) const;
     /// Jobs ahead of the one that the event `entered` put in the queue.
@@ -155,6 +157,7 @@ private:
     std::map<int, Stays, std::greater<>> m_queues; ///< By priority.
     std::unordered_map<std::uint64_t, Visit> m_visits;
     std::unordered_map<std::uint32_t, std::uint32_t> m_objectStays;
+    Overview m_overview;
     Seats m_slotSeats;
     Seats m_workSeats;
     Seats m_poolSeats;

@@ -121,6 +121,7 @@ void Trace::moveJob(const Event &event)
     const JobGroup &group = m_roster.groupOf(event.job());
     const Place from = placeOfJob(job.phase, group.bypass);
     const Place to = placeOfJob(event.phase(), group.bypass);
+    m_overview.moveJob(event, job.phase);
     countJob(group, job.phase, -1);
     job.phase = event.phase();
     countJob(group, job.phase, 1);
@@ -135,14 +136,19 @@ void Trace::moveJob(const Event &event)
         if (job.phase == Phase::Failed && event.value != 0) {
             staysOf(from).open(current(), seat);
             add(Gauge::Leaked, 1);
-        } else if (!isPool) {
-            m_slotSeats.free(seat);
+        } else {
+            m_overview.freeSlot(seat, event.at);
+            if (!isPool)
+                m_slotSeats.free(seat);
         }
     }
-    if (to == Place::Slots)
-        job.stay = staysOf(to).open(current(), isPool ? m_lentSeat : m_slotSeats.take());
-    else if (to != Place::Nowhere)
+    if (to == Place::Slots) {
+        const std::uint32_t seat = isPool ? m_lentSeat : m_slotSeats.take();
+        job.stay = staysOf(to).open(current(), seat);
+        m_overview.takeSlot(seat, event.at, event.job());
+    } else if (to != Place::Nowhere) {
         job.stay = staysOf(to, group.priority).open(current());
+    }
 }
 
 void Trace::countJob(const JobGroup &group, Phase phase, int delta)

@@ -33,6 +33,14 @@ Command serverCommand(ServerSettings server, const Field<ServerSettings> &field,
     return command;
 }
 
+/// Makes what the command sets hold from the start.
+void fold(Scenario &scenario, const Command &command)
+{
+    command.server.applyTo(scenario.server);
+    if (command.verb == Verb::SetLimit)
+        scenario.client.limit = command.limit;
+}
+
 // Choosing a strategy should not fail over what the one before it allowed.
 void fitToStrategy(ClientSettings &client)
 {
@@ -59,30 +67,95 @@ const Summary *OpenRun::summary() const
 Scenario OpenRun::nextScenario() const
 {
     Scenario next = *m_base;
-    for (const Command &command : m_given) {
-        command.server.applyTo(next.server);
-        if (command.verb == Verb::SetLimit)
-            next.client.limit = command.limit;
-    }
+    for (const Command &command : m_given)
+        fold(next, command);
     fitToStrategy(next.client);
     return next;
+}
+
+Time OpenRun::extent() const
+{
+    if (m_run.summary && m_playhead.horizon() != kNever && !awaitsUser())
+        return std::max(m_playhead.horizon(), Time(1000));
+    const Time reached =
+        std::max(m_playhead.time(), m_live ? m_playhead.horizon() : trace().lastTime());
+    Time extent = std::chrono::seconds(10);
+    while (extent < reached)
+        extent *= 2;
+    return extent;
+}
+
+RunEnd OpenRun::endSoFar() const
+{
+    if (m_run.summary) {
+        RunEnd end = m_run.summary->end;
+        end.at = std::max(end.at, trace().lastTime()); // The server may have worked on since.
+        return end;
+    }
+    const auto peak = [this](Gauge gauge) { return trace().series(gauge).peak(0, trace().size()); };
+    const int tasks =
+        m_scenario->client.tasksAlive(peak(Gauge::Open), peak(Gauge::InSlot), peak(Gauge::Limit));
+    return {std::max(trace().lastTime(), m_playhead.horizon()),
+            EndReason::Interrupted,
+            {peak(Gauge::InFlight), peak(Gauge::Queued), tasks, peak(Gauge::Working)}};
+}
+
+std::shared_ptr<const Trace> OpenRun::snapshot() const
+{
+    return m_live ? std::make_shared<Trace>(trace()) : m_run.trace;
 }
 
 void OpenRun::open(Scenario scenario)
 {
     select(JobId::None);
+    m_racing = false;
     start(std::move(scenario));
+}
+
+void OpenRun::openRecording(TracedRun recorded, bool wasLive)
+{
+    select(JobId::None);
+    m_racing = false;
+    m_mode = Mode::Recorded;
+    m_recordedLive = wasLive;
+    clear(std::make_shared<Scenario>(recorded.trace->scenario()));
+    m_run = std::move(recorded);
+    showEnd();
+    emit started();
+}
+
+void OpenRun::race(Scenario scenario)
+{
+    m_racing = true;
+    m_mode = Mode::Simulated;
+    start(std::move(scenario));
+}
+
+void OpenRun::showRace(TracedRun run, Time lastEnd)
+{
+    m_run = std::move(run);
+    m_playhead.setEnd(lastEnd);
+    emit changed();
 }
 
 void OpenRun::setMode(Mode mode)
 {
-    if (std::exchange(m_mode, mode) != mode)
-        restart();
+    if (std::exchange(m_mode, mode) == mode) {
+        emit changed();
+        return;
+    }
+    m_racing = false;
+    restart();
 }
 
 void OpenRun::restart()
 {
-    start(nextScenario());
+    if (m_mode != Mode::Recorded) {
+        start(nextScenario());
+        return;
+    }
+    m_playhead.seek(Time());
+    m_playhead.play();
 }
 
 void OpenRun::restartWithNewSeed()
@@ -94,26 +167,33 @@ void OpenRun::restartWithNewSeed()
     });
 }
 
-void OpenRun::start(Scenario scenario)
+void OpenRun::clear(std::shared_ptr<const Scenario> scenario)
 {
     m_live.reset();
     m_liveStarted = false;
     m_simulator.cancel();
     m_given.clear();
-    m_scenario = m_base = std::make_shared<Scenario>(std::move(scenario));
+    m_scenario = m_base = std::move(scenario);
     m_run = {std::make_shared<Trace>(m_scenario)};
     if (number(m_selected) > trace().roster().size())
         select(JobId::None);
+    m_playhead.reset();
+}
 
+void OpenRun::start(Scenario scenario)
+{
+    if (m_mode == Mode::Recorded)
+        m_mode = Mode::Simulated;
+    clear(std::make_shared<Scenario>(std::move(scenario)));
     if (m_mode == Mode::Live) {
         m_live = std::make_unique<LiveThread>(m_scenario);
         connect(m_live.get(), &LiveThread::hasNews, this, &OpenRun::takeLiveNews,
                 Qt::QueuedConnection);
         m_live->start();
-    } else {
+    } else if (!m_racing) {
         simulateInBackground();
     }
-    m_playhead.reset();
+    emit started();
     emit changed();
 }
 
@@ -158,13 +238,18 @@ void OpenRun::takeLiveNews()
     }
 }
 
+// Time goes on over a held queue, since the user is about to resume it.
+bool OpenRun::awaitsUser() const
+{
+    return takesCommands() && m_run.summary && m_run.summary->end.reason == EndReason::Stalled
+           && m_scenario->isHeldAt(m_run.summary->end.at)
+           && trace().series(Gauge::Queued).latest() > 0;
+}
+
 void OpenRun::showEnd()
 {
-    const RunEnd end = m_run.summary->end;
-    // Time goes on over a held queue, since the user is about to resume it.
-    const bool awaitsUser = end.reason == EndReason::Stalled && m_scenario->isHeldAt(end.at)
-                            && trace().series(Gauge::Queued).latest() > 0;
-    m_playhead.setEnd(awaitsUser ? kNever : end.at);
+    const RunEnd end = endSoFar();
+    m_playhead.setEnd(awaitsUser() ? kNever : end.at);
     emit changed();
     if (end.hitBound())
         emit refused(endReasonText(end.reason));
@@ -240,6 +325,10 @@ bool OpenRun::isAllowed(const Scenario &scenario)
 
 void OpenRun::obey(Command command)
 {
+    if (!takesCommands()) {
+        edit([&](Scenario &scenario) { fold(scenario, command); });
+        return;
+    }
     // After a rewind, what the user did later belongs to a future that is being replaced.
     command.at = commandTime();
     std::vector<Command> given = m_given;
@@ -287,8 +376,8 @@ void OpenRun::addJobs(int count)
 void OpenRun::stepLimit(int step)
 {
     const Field<Scenario> &field = *findField(scenarioFields(), kLimitPath);
-    const bool adapts =
-        m_scenario->client.strategy == Strategy::Adaptive && step != 0 && position() > 0;
+    const bool adapts = m_scenario->client.strategy == Strategy::Adaptive && takesCommands()
+                        && step != 0 && position() > 0;
     const int limit =
         adapts ? trace().count(Gauge::Limit, position()) : m_scenario->limitAt(commandTime());
     const int next = limit == kUnlimited
@@ -316,7 +405,7 @@ void OpenRun::seekToEnd()
     if (m_playhead.isBehindLive())
         m_playhead.goLive();
     else if (m_run.summary)
-        m_playhead.seek(m_run.summary->end.at);
+        m_playhead.seek(awaitsUser() ? endSoFar().at : m_playhead.horizon());
 }
 
 void OpenRun::selectNext(int way)

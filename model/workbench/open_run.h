@@ -8,7 +8,7 @@
 
 namespace qs {
 
-enum class Mode : std::uint8_t { Live, Simulated };
+enum class Mode : std::uint8_t { Live, Simulated, Recorded };
 
 /// The run in the window: its scenario, its trace, the playhead and the selected job. Widgets read
 /// it and tell it what the user wants; it decides what that means.
@@ -28,13 +28,33 @@ public:
     const Playhead &playhead() const { return m_playhead; }
     Position position() const { return trace().positionAt(m_playhead.time()); }
     /// A simulation is being computed, or a live run is opening its connections.
-    bool isBusy() const { return m_simulator.isBusy() || (m_live && !m_liveStarted); }
+    bool isBusy() const
+    {
+        return m_simulator.isBusy() || (m_live && !m_liveStarted) || (m_racing && !m_run.summary);
+    }
     /// Null until the playhead has reached the end of the run.
     const Summary *summary() const;
+    /// How far an axis of time should reach. It grows in steps while the end is not known.
+    Time extent() const;
+    /// The end of the run; or, while it goes on, as if it were interrupted now.
+    RunEnd endSoFar() const;
+    /// The trace as it is now, which another thread may read.
+    std::shared_ptr<const Trace> snapshot() const;
+    bool wasLive() const
+    {
+        return m_mode == Mode::Live || (m_mode == Mode::Recorded && m_recordedLive);
+    }
+    /// A recording is past changing, and the variants of a race must stay alike.
+    bool takesCommands() const { return m_mode != Mode::Recorded && !m_racing; }
     /// The scenario that starting again would run: the limit and the server as last set.
     Scenario nextScenario() const;
 
     void open(Scenario scenario);
+    void openRecording(TracedRun recorded, bool wasLive);
+    /// Opens one variant of a comparison, which simulates it and then calls `showRace`.
+    void race(Scenario scenario);
+    void showRace(TracedRun run, Time lastEnd);
+    bool isRacing() const { return m_racing; }
     void setMode(Mode mode);
     void restart();
     void restartWithNewSeed();
@@ -66,6 +86,8 @@ public:
 signals:
     /// The scenario, the mode, the trace or its end is another.
     void changed();
+    /// Another run has begun, from time 0.
+    void started();
     void selectionChanged();
     /// The user has changed the scenario.
     void edited();
@@ -74,8 +96,10 @@ signals:
 
 private:
     void start(Scenario scenario);
+    void clear(std::shared_ptr<const Scenario> scenario);
     void simulateInBackground();
     void takeLiveNews();
+    bool awaitsUser() const;
     void showEnd();
     Time commandTime() const;
     bool isAllowed(const Scenario &scenario);
@@ -90,6 +114,8 @@ private:
     Background m_simulator;
     std::unique_ptr<LiveThread> m_live;
     bool m_liveStarted = false;
+    bool m_recordedLive = false;
+    bool m_racing = false;
 };
 
 } // namespace qs

@@ -98,6 +98,15 @@ void Canvas::box(const QRectF &area, double radius, const QColor &fill, const QP
     painter.drawRoundedRect(area, radius, radius);
 }
 
+void Canvas::fill(const QRectF &area, const QColor &colour)
+{
+    if (area.isEmpty())
+        return;
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.fillRect(area, colour);
+    painter.setRenderHint(QPainter::Antialiasing, true);
+}
+
 void Canvas::line(QPointF from, QPointF to, const QPen &pen)
 {
     painter.setPen(pen);

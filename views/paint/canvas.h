@@ -44,6 +44,8 @@ public:
 
     void box(const QRectF &area, double radius, const QColor &fill,
              const QPen &outline = Qt::NoPen);
+    /// With sharp edges, and much faster than a box.
+    void fill(const QRectF &area, const QColor &colour);
     void line(QPointF from, QPointF to, const QPen &pen);
     /// A track, filled from the left.
     void bar(const QRectF &area, double fraction, const Hue &hue);

@@ -12,6 +12,7 @@ struct Frame
     JobId selected = JobId::None;
     Time glide{};   ///< How much of the run's time a move is eased over.
     Time overrun{}; ///< Added to `time` for the easing alone, once the run has ended.
+    bool largeType = false;
 };
 
 } // namespace qs

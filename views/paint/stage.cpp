@@ -169,7 +169,7 @@ private:
     {
         const QColor edge = blend(m_theme.card, m_theme.muted(), 0.6);
         if (vacancy.look == Look::Dot) {
-            m_canvas.painter.fillRect(vacancy.rect, m_theme.line);
+            m_canvas.fill(vacancy.rect, m_theme.line);
             return;
         }
         if (!vacancy.free
@@ -252,14 +252,15 @@ private:
 
 } // namespace
 
-double stageScale(QSizeF size)
+double stageScale(QSizeF size, bool largeType)
 {
-    return std::clamp(std::min(size.width() / 980, size.height() / 290), 0.5, 4.0);
+    return std::clamp(std::min(size.width() / (largeType ? 880 : 980), size.height() / 280), 0.5,
+                      4.0);
 }
 
 StageLayout paintStage(Canvas &canvas, QSizeF size, const Trace &trace, const Frame &frame)
 {
-    const double scale = stageScale(size);
+    const double scale = stageScale(size, frame.largeType);
     canvas.painter.save();
     canvas.painter.scale(scale, scale);
     StageLayout layout = StagePainter(canvas, size / scale, trace, frame).paint();

@@ -98,8 +98,7 @@ void paintDot(Canvas &canvas, const QRectF &rect, const Face &face)
 {
     const bool active =
         face.outline == Qt::SolidLine || (face.progress && face.outline == Qt::NoPen);
-    canvas.painter.fillRect(rect,
-                            active ? face.hue.strong : blend(face.hue.wash, face.hue.strong, 0.45));
+    canvas.fill(rect, active ? face.hue.strong : blend(face.hue.wash, face.hue.strong, 0.45));
 }
 
 /// The title, and the note to its right if both fit; if not, the one that tells more.
@@ -136,7 +135,7 @@ void paintChip(Canvas &canvas, const QRectF &rect, const Face &face, Look look)
 {
     paintGround(canvas, rect, face);
     if (face.progress) {
-        canvas.painter.fillRect(
+        canvas.fill(
             QRectF(rect.left() + 4, rect.bottom() - 4, (rect.width() - 8) * *face.progress, 2.5),
             face.hue.strong);
     }

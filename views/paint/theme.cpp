@@ -39,7 +39,7 @@ const Theme &Theme::dark()
 QFont themeFont(int pixels, QFont::Weight weight)
 {
     // Matching a family to a font file is slow, and a copy of a QFont remembers the match.
-    static std::map<std::pair<int, int>, QFont> fonts;
+    thread_local std::map<std::pair<int, int>, QFont> fonts;
     const auto [entry, isNew] = fonts.try_emplace({pixels, weight});
     QFont &font = entry->second;
     if (isNew) {

@@ -10,6 +10,7 @@ namespace qs {
 namespace {
 
 bool motionIsReduced = false;
+bool typeIsLarge = false;
 
 QPalette paletteOf(const Theme &theme)
 {
@@ -58,11 +59,16 @@ void setReducedMotion(bool reduced)
     motionIsReduced = reduced;
 }
 
+void setLargeType(bool large)
+{
+    typeIsLarge = large;
+}
+
 Frame frameOf(const OpenRun &run)
 {
     const Playhead &playhead = run.playhead();
     return {playhead.time(), run.selected(), motionIsReduced ? Time() : playhead.glide(),
-            playhead.overrun()};
+            playhead.overrun(), typeIsLarge};
 }
 
 } // namespace qs

@@ -18,6 +18,7 @@ void applyScheme(Scheme scheme);
 const Theme &themeOf(const QPalette &palette);
 
 void setReducedMotion(bool reduced);
+void setLargeType(bool large);
 /// What the views should show of the run now.
 Frame frameOf(const OpenRun &run);
 

@@ -5,6 +5,7 @@
 #include <QAction>
 #include <QEvent>
 #include <QFileDialog>
+#include <QMenu>
 
 namespace qs {
 namespace {
@@ -24,6 +25,14 @@ public:
 };
 
 } // namespace
+
+void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups)
+{
+    for (const QList<QAction *> &group : groups) {
+        menu.addSeparator();
+        menu.addActions(group);
+    }
+}
 
 QLabel *plainLabel(const QString &text, Type type, QPalette::ColorRole role)
 {
@@ -91,10 +100,11 @@ QWidget *divider(Qt::Orientation orientation)
 }
 
 QString askWhereToSave(QWidget *parent, const QString &title, const QString &kind,
-                       const QString &suggestion)
+                       const QString &suggestion, const QStringList &otherEndings)
 {
     const QString ending = QFileInfo(suggestion).suffix();
-    QFileDialog dialog(parent, title, suggestion, QStringLiteral("%1 (*.%2)").arg(kind, ending));
+    const QString patterns = (QStringList(ending) + otherEndings).join(QLatin1String(" *."));
+    QFileDialog dialog(parent, title, suggestion, QStringLiteral("%1 (*.%2)").arg(kind, patterns));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(ending);
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();

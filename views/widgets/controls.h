@@ -2,12 +2,31 @@
 
 #include "canvas.h"
 
+#include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
 
 // Small widgets that several panels are built from.
 
 namespace qs {
+
+/// A widget with this property is hidden in the full-screen mode.
+inline constexpr auto kHiddenWhenPresenting = "hiddenWhenPresenting";
+
+/// The widgets in a row or a column, with no gaps.
+template <typename Layout>
+QWidget *packed(std::initializer_list<QWidget *> widgets, QWidget *holder = new QWidget)
+{
+    auto *layout = new Layout(holder);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget *widget : widgets)
+        layout->addWidget(widget);
+    return holder;
+}
+
+/// Adds the actions to a menu, with a line between groups.
+void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups);
 
 /// A label that never reads its text as markup.
 QLabel *plainLabel(const QString &text = {}, Type type = {},
@@ -27,7 +46,7 @@ QWidget *divider(Qt::Orientation orientation);
 
 /// Empty if the user backs out. A name without an ending gets that of `suggestion`.
 QString askWhereToSave(QWidget *parent, const QString &title, const QString &kind,
-                       const QString &suggestion);
+                       const QString &suggestion, const QStringList &otherEndings = {});
 
 class GlyphButton final : public QPushButton
 {

@@ -48,6 +48,29 @@ void drawTickBox(Canvas &canvas, const QStyleOption &option)
         canvas.glyph(Glyph::Tick, box.center(), 3.5, theme.onStrong);
 }
 
+/// A tab or a column's heading: flat, over a line.
+void drawHeading(const QStyleOption &option, QPainter &painter)
+{
+    painter.save();
+    Canvas canvas(painter, themeOf(option.palette));
+    const Theme &theme = canvas.theme;
+    const QRectF rect = option.rect;
+    if (const auto *tab = qstyleoption_cast<const QStyleOptionTab *>(&option)) {
+        const bool current = option.state.testFlag(QStyle::State_Selected);
+        if (showsFocus(option))
+            canvas.box(rect, 6, theme.flight.wash);
+        const double width = canvas.text(rect, tab->text, {14, QFont::DemiBold},
+                                         current ? theme.text : theme.muted(), Qt::AlignHCenter);
+        if (current)
+            canvas.fill({rect.center().x() - width / 2, rect.bottom() - 2, width, 2},
+                        theme.flight.strong);
+    } else {
+        canvas.fill(rect, theme.card);
+        canvas.fill({rect.left(), rect.bottom() - 1, rect.width(), 1}, theme.line);
+    }
+    painter.restore();
+}
+
 } // namespace
 
 FlatStyle::FlatStyle() : QProxyStyle(QStringLiteral("fusion")) {}
@@ -96,6 +119,8 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
         QStyleOptionButton inverted = *button;
         inverted.palette.setColor(QPalette::ButtonText, themeOf(option->palette).onStrong);
         QProxyStyle::drawControl(element, &inverted, painter, widget);
+    } else if (element == CE_TabBarTab || element == CE_HeaderSection) {
+        drawHeading(*option, *painter);
     } else if (element != CE_Splitter) {
         QProxyStyle::drawControl(element, option, painter, widget);
     }
@@ -148,6 +173,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option,
     QSize result = QProxyStyle::sizeFromContents(type, option, size, widget);
     if (type == CT_PushButton)
         result.setWidth(size.width() + 24);
+    if (type == CT_TabBarTab)
+        result = {size.width() - 4, 30};
     if (type == CT_PushButton || type == CT_ComboBox || type == CT_LineEdit)
         result.setHeight(std::max(size.height() + 8, type == CT_PushButton ? 32 : 28));
     return result;

@@ -22,6 +22,8 @@ NoticeBar::NoticeBar() : m_text(plainLabel({}, kBodyType))
     row->addWidget(m_text, 1);
     row->addWidget(close);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    m_fade.setSingleShot(true);
+    connect(&m_fade, &QTimer::timeout, this, &QWidget::hide);
     hide();
 }
 
@@ -29,6 +31,7 @@ void NoticeBar::present(const QString &message, bool isProblem)
 {
     m_isProblem = isProblem;
     m_text->setText(message);
+    isProblem ? m_fade.stop() : m_fade.start(std::chrono::seconds(6));
     show();
     update();
     QAccessibleEvent alert(m_text, QAccessible::Alert);

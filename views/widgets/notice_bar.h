@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
 
 class QLabel;
@@ -25,6 +26,7 @@ private:
 
     QLabel *m_text;
     bool m_isProblem = false;
+    QTimer m_fade;
 };
 
 } // namespace qs

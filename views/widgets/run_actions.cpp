@@ -36,6 +36,7 @@ void RunActions::makeRunActions()
                     [this] { m_run.setMode(Mode::Simulated); });
     simulated->setToolTip(Tr::tr("Compute the run exactly, in virtual time"));
     auto *modes = new QActionGroup(this);
+    modes->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
     for (QAction *mode : {live, simulated})
         modes->addAction(mode)->setCheckable(true);
 
@@ -114,14 +115,17 @@ void RunActions::refresh()
                                                              : Tr::tr("&Play"));
     goLive->setVisible(playhead.isBehindLive());
     hold->setText(m_run.isHeld() ? Tr::tr("Resume &queue") : Tr::tr("Hold &queue"));
+    const bool obeys = m_run.takesCommands();
+    for (QAction *command : {hold, addJobs, clearPool, stopPool, startPool})
+        command->setEnabled(obeys);
     cancelAll->setEnabled(
-        trace.count(Gauge::Open, position) + trace.count(Gauge::Bystanders, position) > 0);
+        obeys && trace.count(Gauge::Open, position) + trace.count(Gauge::Bystanders, position) > 0);
 
     const bool selected = m_run.selected() != JobId::None;
     const Phase phase =
         selected ? jobState(trace, m_run.selected(), playhead.time(), position).phase : Phase::Ok;
-    cancelJob->setEnabled(!hasEnded(phase));
-    retryJob->setEnabled(hasEnded(phase) && phase != Phase::Ok);
+    cancelJob->setEnabled(obeys && !hasEnded(phase));
+    retryJob->setEnabled(obeys && hasEnded(phase) && phase != Phase::Ok);
 
     const Event *pool = trace.latest(EventKind::PoolChanged, position);
     const bool stopped = pool != nullptr && pool->poolState() >= PoolState::Stopping;

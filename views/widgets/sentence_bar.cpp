@@ -44,7 +44,7 @@ void SentenceBar::refresh()
     if (job != JobId::None) {
         lead = jobLabel(trace.roster(), job);
         rest = explainJob(trace, job, m_run.playhead().time());
-    } else if (const Summary *summary = m_run.summary()) {
+    } else if (const Summary *summary = m_run.isRacing() ? nullptr : m_run.summary()) {
         lead =
             summary->end.reason == EndReason::Complete ? Tr::tr("Finished.") : Tr::tr("Stopped.");
         rest = summarySentence(*summary);

@@ -1,34 +1,28 @@
 #pragma once
 
-#include "open_run.h"
+#include "run_view.h"
 #include "stage_layout.h"
-
-#include <QWidget>
 
 namespace qs {
 
-/// The stage of the open run. A click, or Up and Down, selects a job.
-class StageView final : public QWidget
+class StageView final : public RunView
 {
     Q_OBJECT
 
 public:
     explicit StageView(OpenRun &run);
 
-    /// Where the job was last drawn; null if it was not.
+    /// Where the job was last drawn, in pixels; null if it was not.
     QRect placeOf(JobId job) const;
 
 protected:
-    bool event(QEvent *event) override;
-    void paintEvent(QPaintEvent *event) override;
-    void mousePressEvent(QMouseEvent *event) override;
-    void keyPressEvent(QKeyEvent *event) override;
+    double scale() const override { return 1; } // The stage scales itself.
+    void draw(Canvas &canvas, const Frame &frame) override;
+    JobId jobUnder(QPointF point) const override;
 
 private:
-    JobId jobUnder(QPointF point) const;
-
-    OpenRun &m_run;
     StageLayout m_layout;
+    double m_layoutScale = 1;
 };
 
 } // namespace qs

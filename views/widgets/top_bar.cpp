@@ -1,13 +1,17 @@
 #include "top_bar.h"
 
 #include "controls.h"
+#include "explain.h"
 #include "flat_style.h"
 
 #include <QBoxLayout>
 #include <QMenu>
+#include <QSlider>
 
 namespace qs {
 namespace {
+
+constexpr int kScrubberSteps = 2000;
 
 QString speedText(double speed)
 {
@@ -16,15 +20,9 @@ QString speedText(double speed)
 
 } // namespace
 
-QString titleOf(const Scenario &scenario)
-{
-    return scenario.name.empty() ? Tr::tr("Untitled scenario")
-                                 : printable(QString::fromStdString(scenario.name).left(200));
-}
-
 TopBar::TopBar(OpenRun &run, const RunActions &actions, QMenu *presets)
     : m_run(run), m_row(new QHBoxLayout(this)), m_title(new QPushButton),
-      m_speed(makeSpeedButton()), m_clock(plainLabel({}, kHeadingType))
+      m_speed(makeSpeedButton()), m_clock(plainLabel({}, kHeadingType)), m_scrubber(makeScrubber())
 {
     m_title->setObjectName(QStringLiteral("presets"));
     m_title->setAccessibleName(Tr::tr("Choose a preset"));
@@ -36,7 +34,7 @@ TopBar::TopBar(OpenRun &run, const RunActions &actions, QMenu *presets)
     play->setProperty(FlatStyle::kPrimary, true);
     play->setFixedWidth(80);
     m_clock->setObjectName(QStringLiteral("clock"));
-    m_clock->setFixedSize(104, 28); // So that each tick does not lay the bar out again.
+    m_clock->setFixedSize(92, 28); // So that each tick does not lay the bar out again.
 
     m_row->setContentsMargins(14, 8, 14, 8);
     m_row->setSpacing(4);
@@ -52,8 +50,9 @@ TopBar::TopBar(OpenRun &run, const RunActions &actions, QMenu *presets)
     m_row->addWidget(m_speed);
     m_row->addSpacing(10);
     m_row->addWidget(m_clock);
+    m_row->addWidget(m_scrubber, 1);
+    m_row->addSpacing(10);
     m_row->addWidget(actionButton(actions.goLive));
-    m_row->addStretch();
 
     connect(&run, &OpenRun::changed, this, &TopBar::refresh);
     connect(&run.playhead(), &Playhead::changed, this, &TopBar::refresh);
@@ -77,6 +76,23 @@ QPushButton *TopBar::makeSpeedButton()
     return button;
 }
 
+QSlider *TopBar::makeScrubber()
+{
+    auto *slider = new QSlider(Qt::Horizontal);
+    slider->setObjectName(QStringLiteral("scrubber"));
+    slider->setAccessibleName(Tr::tr("Playhead"));
+    slider->setRange(0, kScrubberSteps);
+    slider->setFocusPolicy(Qt::NoFocus); // The arrow keys move the playhead from anywhere.
+    connect(slider, &QSlider::valueChanged, this, [this](int step) {
+        const Time moment = step == kScrubberSteps
+                                ? m_run.extent()
+                                : fromMs(toMs(m_run.extent()) * step / kScrubberSteps);
+        m_run.playhead().pause();
+        m_run.playhead().seek(moment);
+    });
+    return slider;
+}
+
 void TopBar::addTool(QAction *action)
 {
     m_row->addWidget(actionButton(action));
@@ -94,7 +110,10 @@ void TopBar::refresh()
 
 void TopBar::showTime()
 {
-    m_clock->setText(formatClock(m_run.playhead().time()));
+    const Time now = m_run.playhead().time();
+    m_clock->setText(formatClock(now));
+    const QSignalBlocker quiet(m_scrubber);
+    m_scrubber->setValue(qRound(fractionOf(Time(), m_run.extent(), now) * kScrubberSteps));
 }
 
 } // namespace qs

@@ -8,6 +8,7 @@ class QHBoxLayout;
 class QLabel;
 class QMenu;
 class QPushButton;
+class QSlider;
 
 namespace qs {
 
@@ -24,6 +25,7 @@ public:
 
 private:
     QPushButton *makeSpeedButton();
+    QSlider *makeScrubber();
     void refresh();
     void showTime();
 
@@ -32,8 +34,7 @@ private:
     QPushButton *m_title;
     QPushButton *m_speed;
     QLabel *m_clock;
+    QSlider *m_scrubber;
 };
-
-QString titleOf(const Scenario &scenario);
 
 } // namespace qs

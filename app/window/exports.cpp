@@ -1,0 +1,176 @@
+#include "exports.h"
+
+#include "appearance.h"
+#include "compare_panel.h"
+#include "csv_export.h"
+#include "explain.h"
+#include "files.h"
+#include "har_export.h"
+#include "notice_bar.h"
+#include "recording.h"
+#include "trace_export.h"
+#include "waiting_dialog.h"
+#include "work_area.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
+#include <QMenu>
+#include <QRegularExpression>
+
+namespace qs {
+namespace {
+
+Ledger ledgerOf(const Trace &trace)
+{
+    Ledger ledger;
+    trace.replay(ledger);
+    return ledger;
+}
+
+} // namespace
+
+Exports::Exports(OpenRun &run, const Comparison &comparison, WorkArea &area)
+    : QObject(&area), m_run(run), m_comparison(comparison), m_area(area)
+{}
+
+void Exports::fillMenu(QMenu &menu)
+{
+    const auto addData = [this](QMenu &to, const QString &text, const QString &kind,
+                                const QString &tail, Write write) {
+        to.addAction(text, this, [this, kind, tail, write] {
+              exportData(kind, tail, write);
+          })->setObjectName(QLatin1String("export") + tail);
+    };
+    addData(menu, Tr::tr("Save re&cording…"), Tr::tr("Recording"),
+            u'.' + QLatin1String(kRecordingSuffix), writeRecording);
+    menu.addSeparator();
+
+    QMenu &files = *menu.addMenu(Tr::tr("&Export"));
+    QMenu &copies = *menu.addMenu(Tr::tr("Copy &picture"));
+    const std::tuple<std::optional<View>, QString, QString> pictures[] = {
+        {std::nullopt, Tr::tr("&Stage or comparison"), {}},
+        {View::Waterfall, Tr::tr("&Waterfall"), QStringLiteral("-waterfall")},
+        {View::Charts, Tr::tr("&Charts"), QStringLiteral("-charts")}};
+    for (const auto &[view, text, tail] : pictures) {
+        files
+            .addAction(Tr::tr("%1 as PNG, SVG or PDF…").arg(text), this,
+                       [this, which = view, name = tail] { exportPicture(which, name); })
+            ->setObjectName(QLatin1String("exportPicture") + tail);
+        copies.addAction(text, this, [this, which = view] { copyPicture(which); })
+            ->setObjectName(QLatin1String("copyPicture") + tail);
+    }
+    files.actions().first()->setShortcut(Qt::CTRL | Qt::Key_E);
+    copies.actions().first()->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+    files.addAction(Tr::tr("Animated &GIF…"), this, &Exports::exportAnimation)
+        ->setObjectName(QStringLiteral("export.gif"));
+    files.addSeparator();
+    addData(files, Tr::tr("&Jobs as CSV…"), Tr::tr("CSV"), QStringLiteral("-jobs.csv"),
+            [](QIODevice &file, const Trace &trace, const RunEnd &, bool) {
+                writeJobsCsv(file, ledgerOf(trace), trace.roster());
+            });
+    addData(files, Tr::tr("&Attempts as CSV…"), Tr::tr("CSV"), QStringLiteral("-attempts.csv"),
+            [](QIODevice &file, const Trace &trace, const RunEnd &, bool) {
+                writeAttemptsCsv(file, ledgerOf(trace));
+            });
+    addData(files, Tr::tr("&HAR…"), Tr::tr("HTTP archive"), QStringLiteral(".har"),
+            [](QIODevice &file, const Trace &trace, const RunEnd &, bool) {
+                writeHar(file, ledgerOf(trace), trace.roster());
+            });
+    addData(files, Tr::tr("&Trace Event JSON, for Perfetto…"), Tr::tr("Trace Event JSON"),
+            QStringLiteral("-trace.json"),
+            [](QIODevice &file, const Trace &trace, const RunEnd &end, bool) {
+                writeTraceEvents(file, trace, end.at);
+            });
+}
+
+Paint Exports::painterOf(std::optional<View> view, const std::shared_ptr<const Trace> &trace) const
+{
+    const bool bySlot = m_area.isBySlot();
+    if (!view && m_comparison.isOn()) {
+        return [race = raceOf(m_comparison, bySlot),
+                title = m_comparison.title()](Canvas &canvas, QSizeF size, const Frame &frame) {
+            paintRacePicture(canvas, size, race, title, frame);
+        };
+    }
+    return [trace, view, bySlot, end = m_run.extent()](Canvas &canvas, QSizeF size,
+                                                       const Frame &frame) {
+        paintPicture(canvas, size, view.value_or(View::Stage), *trace, frame, end, bySlot);
+    };
+}
+
+QSize Exports::sizeOf(std::optional<View> view) const
+{
+    return {1920, view || m_comparison.isOn() ? 1080 : 800};
+}
+
+Frame Exports::stillFrame() const
+{
+    return {m_run.playhead().time(), m_run.selected()};
+}
+
+QString Exports::suggest(const QString &tail) const
+{
+    static const QRegularExpression gaps(QStringLiteral("\\W+"),
+                                         QRegularExpression::UseUnicodePropertiesOption);
+    const QStringList words =
+        titleOf(m_run.scenario()).toLower().left(60).split(gaps, Qt::SkipEmptyParts);
+    return QDir(m_folder).filePath((words.isEmpty() ? QStringLiteral("run") : words.join(u'-'))
+                                   + tail);
+}
+
+// What is saved is taken before the dialog opens, since the run plays on behind it.
+void Exports::exportPicture(std::optional<View> view, const QString &name)
+{
+    const Paint paint = painterOf(view, m_run.snapshot());
+    const Frame frame = stillFrame();
+    const QString path = askWhereToSave(&m_area, Tr::tr("Export picture"), Tr::tr("Picture"),
+                                        suggest(name + QLatin1String(".png")),
+                                        {QStringLiteral("svg"), QStringLiteral("pdf")});
+    saveInBackground(path, [&, size = sizeOf(view), &theme = themeOf(m_area.palette())](
+                               const auto &) { savePicture(path, size, theme, frame, paint); });
+}
+
+void Exports::copyPicture(std::optional<View> view)
+{
+    QApplication::clipboard()->setImage(paintImage(sizeOf(view), themeOf(m_area.palette()),
+                                                   stillFrame(),
+                                                   painterOf(view, m_run.traced().trace)));
+}
+
+void Exports::exportAnimation()
+{
+    const QString path = askWhereToSave(&m_area, Tr::tr("Export animation"), Tr::tr("Animated GIF"),
+                                        suggest(QStringLiteral(".gif")));
+    const Paint paint = painterOf({}, m_run.snapshot());
+    const Time end = m_comparison.isOn() ? m_run.extent() : m_run.endSoFar().at;
+    saveInBackground(path, [&, size = sizeOf({}) * 2 / 3,
+                            &theme = themeOf(m_area.palette())](const auto &progress) {
+        saveAnimation(path, size, theme, end, paint, progress);
+    });
+}
+
+void Exports::exportData(const QString &kind, const QString &tail, Write write)
+{
+    const QString path = askWhereToSave(&m_area, Tr::tr("Export"), kind, suggest(tail));
+    saveInBackground(path, [&, trace = m_run.snapshot(), end = m_run.endSoFar(),
+                            live = m_run.wasLive()](const auto &) {
+        saveFile(path, [&](QIODevice &file) { write(file, *trace, end, live); });
+    });
+}
+
+void Exports::saveInBackground(const QString &path,
+                               const std::function<void(const std::function<bool(double)> &)> &work)
+{
+    if (path.isEmpty())
+        return;
+    m_folder = QFileInfo(path).path();
+    try {
+        if (runBehindDialog(&m_area, Tr::tr("Saving %1").arg(QFileInfo(path).fileName()), work))
+            m_area.notice().showNote(Tr::tr("Saved %1").arg(path));
+    } catch (const InputError &error) {
+        m_area.notice().showProblem(error.message());
+    }
+}
+
+} // namespace qs

@@ -1,0 +1,100 @@
+#include "work_area.h"
+
+#include "appearance.h"
+#include "compare_panel.h"
+#include "lower_panel.h"
+#include "notice_bar.h"
+#include "sentence_bar.h"
+#include "stage_view.h"
+
+#include <QMenu>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace qs {
+
+WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runActions)
+    : m_comparison(comparison), m_bySlot(makeSwitch("bySlot", Tr::tr("By &slot"), Qt::Key_S)),
+      m_compare(makeSwitch("compare", Tr::tr("&Compare"), Qt::Key_C)),
+      m_showLower(makeSwitch("showLower", Tr::tr("Lower &panel"), Qt::Key_W)),
+      m_races(new QMenu(Tr::tr("Ready-&made races"), this)), m_notice(new NoticeBar),
+      m_pages(new QStackedWidget), m_lower(new LowerPanel(run, m_bySlot)),
+      m_comparePanel(new ComparePanel(run, comparison, runActions, m_bySlot, m_races))
+{
+    m_bySlot->setToolTip(Tr::tr("A row for each slot, which shows where slots stand idle"));
+    m_compare->setToolTip(Tr::tr("Race variants of this scenario on the same jobs"));
+    m_showLower->setChecked(true);
+    for (const RacePreset &preset : racePresets())
+        m_races->addAction(preset.title, this, [this, &preset] { m_comparison.begin(preset); })
+            ->setObjectName(preset.presets.first() + u"Race");
+
+    auto *stage = new StageView(run);
+    stage->addActions({runActions.cancelJob, runActions.retryJob});
+    auto *splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(10);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(packed<QVBoxLayout>(
+        {stage, divider(Qt::Horizontal), new SentenceBar(run, runActions)}, new Card));
+    splitter->addWidget(m_lower);
+    splitter->setSizes({5700, 4300});
+    splitter->setFocusProxy(stage);
+    m_pages->addWidget(splitter);
+    m_pages->addWidget(m_comparePanel);
+    setFocusProxy(stage);
+
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::AlternateBase);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    auto *column = new QVBoxLayout(this);
+    column->setContentsMargins(12, 10, 12, 10);
+    column->setSpacing(10);
+    column->addWidget(m_notice);
+    column->addWidget(m_pages, 1);
+
+    connect(m_showLower, &QAction::toggled, m_lower, &QWidget::setVisible);
+    connect(m_compare, &QAction::triggered, this,
+            [this](bool on) { on ? m_comparison.begin() : m_comparison.end(); });
+    connect(&comparison, &Comparison::changed, this, &WorkArea::showComparison);
+}
+
+QAction *WorkArea::makeSwitch(const char *name, const QString &text, const QKeySequence &keys)
+{
+    auto *action = new QAction(text, this);
+    action->setObjectName(QLatin1String(name));
+    action->setShortcut(keys);
+    action->setCheckable(true);
+    return action;
+}
+
+void WorkArea::showComparison()
+{
+    m_compare->setChecked(m_comparison.isOn());
+    if (const int page = m_comparison.isOn() ? 1 : 0; page != m_pages->currentIndex()) {
+        m_pages->setCurrentIndex(page);
+        setFocusProxy(m_pages->currentWidget());
+        setFocus();
+    }
+}
+
+void WorkArea::fillViewMenu(QMenu &menu)
+{
+    addGroups(menu, {QList<QAction *>{m_showLower} + m_lower->tabActions(),
+                     QList<QAction *>{m_bySlot} + m_lower->zoomActions()});
+}
+
+void WorkArea::fillCompareMenu(QMenu &menu)
+{
+    addGroups(menu, {{m_compare, m_races->menuAction()}, m_comparePanel->variantActions()});
+}
+
+void WorkArea::setPresenting(bool presenting)
+{
+    setLargeType(presenting);
+    m_showLower->setChecked(!presenting);
+    for (SentenceBar *bar : findChildren<SentenceBar *>())
+        bar->setLarge(presenting);
+    setFocus();
+    update();
+}
+
+} // namespace qs

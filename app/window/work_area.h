@@ -1,0 +1,49 @@
+#pragma once
+
+#include "comparison.h"
+#include "run_actions.h"
+
+#include <QWidget>
+
+class QMenu;
+class QStackedWidget;
+
+namespace qs {
+
+class ComparePanel;
+class LowerPanel;
+class NoticeBar;
+
+/// The right of the window: the stage over the lower panel, or a comparison in their place.
+class WorkArea final : public QWidget
+{
+    Q_OBJECT
+
+public:
+    WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runActions);
+
+    NoticeBar &notice() const { return *m_notice; }
+    QAction *compareAction() const { return m_compare; }
+    bool isBySlot() const { return m_bySlot->isChecked(); }
+
+    void fillViewMenu(QMenu &menu);
+    void fillCompareMenu(QMenu &menu);
+    /// Large type, and the stage alone unless the lower panel is asked for again.
+    void setPresenting(bool presenting);
+
+private:
+    QAction *makeSwitch(const char *name, const QString &text, const QKeySequence &keys);
+    void showComparison();
+
+    Comparison &m_comparison;
+    QAction *m_bySlot;
+    QAction *m_compare;
+    QAction *m_showLower;
+    QMenu *m_races;
+    NoticeBar *m_notice;
+    QStackedWidget *m_pages;
+    LowerPanel *m_lower;
+    ComparePanel *m_comparePanel;
+};
+
+} // namespace qs

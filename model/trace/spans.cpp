@@ -1,0 +1,129 @@
+#include "spans.h"
+
+#include <optional>
+
+namespace qs {
+namespace {
+
+Doing doingIn(Phase phase)
+{
+    switch (phase) {
+    case Phase::Delayed:
+        return Doing::StartDelay;
+    case Phase::Queued:
+        return Doing::Queued;
+    case Phase::AwaitingConnection:
+        return Doing::WaitsForConnection;
+    case Phase::AwaitingRate:
+        return Doing::WaitsForRate;
+    default:
+        return Doing::BacksOff;
+    }
+}
+
+Doing doingBehind(Gate gate)
+{
+    switch (gate) {
+    case Gate::Held:
+        return Doing::WaitsForResume;
+    case Gate::Rate:
+        return Doing::WaitsForRate;
+    case Gate::BatchRunning:
+    case Gate::BatchPause:
+        return Doing::WaitsForBatch;
+    case Gate::PoolCreating:
+    case Gate::PoolValidating:
+    case Gate::PoolResting:
+        return Doing::WaitsForObject;
+    default:
+        return Doing::WaitsForSlot;
+    }
+}
+
+} // namespace
+
+std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position position)
+{
+    std::vector<Span> spans;
+    std::optional<std::size_t> whole; // The open wait or attempt,
+    std::optional<std::size_t> part;  // and the open part of that attempt.
+    std::uint16_t attempt = 0;
+    const auto close = [&](std::optional<std::size_t> &open, Time at) {
+        if (open)
+            spans[*open].to = at;
+        open.reset();
+    };
+    const auto begin = [&](std::optional<std::size_t> &open, Time at, Doing doing) {
+        close(open, at);
+        open = spans.size();
+        spans.push_back({at, moment, doing});
+    };
+
+    for (const Position at : trace.history(job, position)) {
+        const Event &event = trace.event(at);
+        if (event.kind == EventKind::RequestMoved && event.code == attempt) {
+            close(part, event.at);
+            if (event.requestState() == RequestState::InLine && whole
+                && spans[*whole].doing == Doing::Attempt)
+                begin(part, event.at, Doing::WaitsInServerLine);
+        } else if (event.kind == EventKind::AttemptEnded && whole) {
+            spans[*whole].status = event.status();
+            close(part, event.at);
+            close(whole, event.at);
+        } else if (event.startsAttempt()) {
+            attempt = event.code;
+            begin(whole, event.at, Doing::Attempt);
+            if (event.phase() == Phase::Sending)
+                begin(part, event.at, Doing::Sends);
+        } else if (event.kind != EventKind::JobMoved) {
+            continue;
+        } else if (event.phase() == Phase::AwaitingReply) {
+            if (part && spans[*part].doing == Doing::Sends)
+                close(part, event.at);
+        } else if (isOpen(event.phase())) {
+            begin(whole, event.at, doingIn(event.phase()));
+        } else if (whole) {
+            close(whole, event.at);
+            spans.push_back({event.at, event.at, Doing::Ends, event.status()});
+        }
+    }
+    return spans;
+}
+
+std::vector<Span> queueWaits(const Trace &trace, Time from, Time to, Time grain)
+{
+    const std::vector<Position> &log = trace.log(EventKind::GateChanged);
+    const auto timeOf = [&](Position at) { return trace.event(at).at; };
+    std::vector<Span> waits;
+    for (Time at = from; at < to;) {
+        const auto next = std::ranges::upper_bound(log, at, {}, timeOf);
+        const Doing doing =
+            doingBehind(next == log.begin() ? Gate::Open : trace.event(*(next - 1)).gate());
+        const Time until =
+            next == log.end() ? to : std::min(to, std::max(timeOf(*next), at + grain));
+        if (waits.empty() || waits.back().doing != doing)
+            waits.push_back({at, until, doing});
+        at = waits.back().to = until;
+    }
+    return waits;
+}
+
+Envelope envelopeOf(const Trace &trace, std::size_t first, std::size_t last)
+{
+    constexpr std::size_t kBlock = Overview::kBlock;
+    if (last - first >= kBlock) {
+        const bool toTheEnd = last >= trace.roster().size();
+        return trace.overview().envelope(first / kBlock, last / kBlock + (toTheEnd ? 1 : 0));
+    }
+    Envelope envelope;
+    for (std::size_t index = first; index < last; ++index) {
+        Phase before = Phase::Pending;
+        for (const Position at : trace.history(jobAt(index))) {
+            if (const Event &event = trace.event(at); event.kind == EventKind::JobMoved)
+                envelope.add(event, std::exchange(before, event.phase()));
+        }
+    }
+    return envelope;
+}
+
+} // namespace qs

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "trace.h"
+
+namespace qs {
+
+/// What a job does, or waits for, over a span of time.
+enum class Doing : std::uint8_t {
+    StartDelay,
+    WaitsForSlot,
+    WaitsForResume,
+    WaitsForRate,
+    WaitsForBatch,
+    WaitsForObject,
+    WaitsForConnection,
+    BacksOff,
+    WaitsInServerLine, ///< Within an attempt.
+    Sends,             ///< Within an attempt.
+    IdleSlot,          ///< No job's, but a slot's.
+    Attempt,
+    Queued, ///< One of the waits above; `queueWaits` tells which.
+    Ends,   ///< Of no length: the job ends while it waits.
+};
+
+struct Span
+{
+    Time from{};
+    Time to{};
+    Doing doing = Doing::Attempt;
+    Status status = Status::None; ///< Of an attempt that has ended, or of the job at `Ends`.
+};
+
+/// The job's life up to `moment`, whose position is given too. An attempt comes before its parts.
+std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position position);
+
+/// What the queue waited for between two moments, looking no closer than `grain`.
+std::vector<Span> queueWaits(const Trace &trace, Time from, Time to, Time grain);
+
+/// Of the jobs with the indexes from `first` up to `last`; exact to a block where they are many.
+Envelope envelopeOf(const Trace &trace, std::size_t first, std::size_t last);
+
+} // namespace qs

@@ -1,0 +1,137 @@
+#include "suite.h"
+
+#include "files.h"
+#include "window_driver.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QTemporaryDir>
+
+using namespace Qt::StringLiterals;
+
+namespace qs::test {
+
+class DocumentsTest : public QObject
+{
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+
+    /// Triggers the action, and types `name` into the dialog that it opens.
+    QString exportThrough(WindowDriver &ui, const QString &action, const QString &name)
+    {
+        QString path = m_folder.filePath(name);
+        QTimer::singleShot(0, &ui.window, [&] {
+            auto *entry =
+                ui.window.findChild<QFileDialog *>()->findChild<QLineEdit *>(u"fileNameEdit"_s);
+            entry->setText(path);
+            QTest::keyClick(entry, Qt::Key_Return);
+        });
+        ui.window.findChild<QAction *>(action)->trigger();
+        return path;
+    }
+
+private slots:
+    void eachExportWritesItsKindOfFile_data()
+    {
+        QTest::addColumn<QString>("action");
+        QTest::addColumn<QByteArray>("mark");
+        QTest::newRow("a.png") << u"exportPicture"_s << "PNG"_ba;
+        QTest::newRow("a.svg") << u"exportPicture-waterfall"_s << "<svg"_ba;
+        QTest::newRow("a.pdf") << u"exportPicture-charts"_s << "%PDF"_ba;
+        QTest::newRow("a.gif") << u"export.gif"_s << "GIF89a"_ba;
+        QTest::newRow("a.csv") << u"export-jobs.csv"_s << "id,name"_ba;
+        QTest::newRow("b.csv") << u"export-attempts.csv"_s << "id,attempt"_ba;
+        QTest::newRow("a.har") << u"export.har"_s << "\"log\""_ba;
+        QTest::newRow("a.json") << u"export-trace.json"_s << "traceEvents"_ba;
+    }
+
+    void eachExportWritesItsKindOfFile()
+    {
+        const QFETCH(QString, action);
+        const QFETCH(QByteArray, mark);
+        WindowDriver ui(R"({"jobs": [{"service_ms": 50}]})");
+        QFile file(exportThrough(ui, action, QLatin1String(QTest::currentDataTag())));
+        QVERIFY2(file.open(QIODevice::ReadOnly), qPrintable(ui.notice()));
+        QVERIFY(file.read(400).contains(mark));
+    }
+
+    void aPictureGoesToTheClipboard()
+    {
+        WindowDriver ui("classic");
+        ui.find<QAction>("copyPicture-waterfall").trigger();
+        QCOMPARE(QApplication::clipboard()->image().size(), QSize(1920, 1080));
+    }
+
+    void aRecordingOfALiveRunReplaysAsItWas()
+    {
+        WindowDriver ui(R"({"jobs": [{"count": 3, "service_ms": 20}], "client": {"limit": 1}})",
+                        Mode::Live);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.run.summary() != nullptr, 60'000);
+        const Time makespan = ui.result().makespan;
+        QVERIFY(ui.window.documents().open(exportThrough(ui, u"export.qsrec"_s, u"live.qsrec"_s)));
+        QCOMPARE(ui.run.mode(), Mode::Recorded);
+        QCOMPARE(ui.result().makespan, makespan);
+        QVERIFY(!ui.find<QPushButton>("hold").isEnabled());
+    }
+    void aSavedRunReplaysItsCommandsFromTheRecentFiles()
+    {
+        const QString path = m_folder.filePath(u"a & b.json"_s);
+        WindowDriver ui("classic");
+        ui.seek(700);
+        ui.click("lowerLimit");
+        ui.click("addJobs");
+        const Time makespan = ui.result().makespan;
+        QVERIFY(ui.window.isWindowModified());
+        QVERIFY(ui.window.documents().saveTo(path));
+        QVERIFY(!ui.window.isWindowModified());
+
+        ui.window.documents().open(u"uneven"_s);
+        auto &recent = ui.find<QMenu>("recent");
+        emit recent.aboutToShow();
+        recent.actions().first()->trigger();
+        ui.settle();
+        QCOMPARE(ui.result().jobs, 15);
+        QCOMPARE(ui.result().makespan, makespan);
+    }
+
+    void aBadFileGivesAMessageAndKeepsTheRun()
+    {
+        const QString path = m_folder.filePath(u"bad.json"_s);
+        saveFile(path,
+                 [](QIODevice &file) { put(file, R"({"jobs": [], "client": {"limt": 3}})"); });
+        WindowDriver ui("classic");
+        ui.seek(700);
+        QVERIFY(!ui.window.documents().open(path));
+        QVERIFY2(ui.notice().contains(R"(client.limt: unknown field; did you mean "limit"?)"_L1),
+                 qPrintable(ui.notice()));
+        QCOMPARE(ui.result().jobs, 10);
+        QCOMPARE(ui.run.playhead().time(), fromMs(700));
+    }
+
+    void savingWhereNothingCanBeWrittenGivesAMessage()
+    {
+        WindowDriver ui("classic");
+        QVERIFY(!ui.window.documents().saveTo(m_folder.filePath(u"missing/x.json"_s)));
+        QVERIFY2(ui.notice().endsWith("its folder does not exist"_L1), qPrintable(ui.notice()));
+    }
+
+    void aPresetOpensFromTheMenu()
+    {
+        WindowDriver ui("classic");
+        emit ui.find<QPushButton>("presets").menu()->aboutToShow();
+        ui.find<QAction>("videos-three").trigger();
+        ui.settle();
+        QCOMPARE(ui.result().makespan, fromMs(14'000));
+    }
+};
+
+QS_SUITE(DocumentsTest);
+
+} // namespace qs::test
+
+#include "tst_documents.moc"

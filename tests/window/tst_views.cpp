@@ -1,0 +1,224 @@
+#include "suite.h"
+
+#include "spans.h"
+#include "table_view.h"
+#include "waterfall_view.h"
+#include "window_driver.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QSlider>
+
+using namespace Qt::StringLiterals;
+using namespace std::chrono_literals;
+
+namespace qs::test {
+
+class PaintCounter : public QObject
+{
+public:
+    int paints = 0;
+
+    bool eventFilter(QObject * /*watched*/, QEvent *event) override
+    {
+        paints += event->type() == QEvent::Paint ? 1 : 0;
+        return false;
+    }
+};
+
+class ViewsTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void theKeysStepFromEventToEvent()
+    {
+        WindowDriver ui("uneven");
+        for (const auto &[key, time] : {std::pair(Qt::Key_Right, 1s),
+                                        {Qt::Key_PageDown, 4s},
+                                        {Qt::Key_Left, 1s},
+                                        {Qt::Key_End, 6s},
+                                        {Qt::Key_PageUp, 5s},
+                                        {Qt::Key_Home, 0s}}) {
+            ui.press(key);
+            QCOMPARE(ui.run.playhead().time(), time);
+        }
+    }
+
+    void thePlayheadMovesAtItsSpeedAndStopsAtTheEnd()
+    {
+        Playhead playhead;
+        playhead.setEnd(10s);
+        playhead.setSpeed(0.1);
+        playhead.advance(1s);
+        QCOMPARE(playhead.time(), 100ms);
+        playhead.setSpeed(100);
+        playhead.advance(1s);
+        QCOMPARE(playhead.time(), 10s);
+        QVERIFY(!playhead.isMoving());
+    }
+
+    void aLiveRunGoesOnWhileOneLooksBack()
+    {
+        WindowDriver ui(R"({"jobs": [{"service_ms": 1e8}, {"count": 3, "every_ms": 30}]})",
+                        Mode::Live);
+        ui.run.playhead().pause();
+        ui.seek(0);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.run.trace().series(Gauge::Ok).latest(), 3, 60'000);
+        QCOMPARE(ui.count(Gauge::Ok), 0);
+        ui.click("goLive");
+        QCOMPARE(ui.count(Gauge::Ok), 3);
+    }
+
+    void aPausedWindowDrawsNothing()
+    {
+        WindowDriver ui("classic");
+        QTest::qWait(50);
+        PaintCounter counter;
+        qApp->installEventFilter(&counter);
+        QTest::qWait(100);
+        QCOMPARE(counter.paints, 0);
+    }
+
+    void theWaterfallSelectsScrubsAndZooms()
+    {
+        WindowDriver ui("uneven");
+        auto &view = ui.find<WaterfallView>("waterfall");
+        const WaterfallGeometry geometry(view.rect(), ui.run.trace(), view.shown());
+        QTest::mouseClick(&view, Qt::LeftButton, {}, QPointF(geometry.axis.x(3s), 8).toPoint());
+        QVERIFY(std::chrono::abs(ui.run.playhead().time() - 3s) < geometry.axis.spanOf(1));
+        QTest::mouseClick(&view, Qt::LeftButton, {},
+                          QPointF(geometry.axis.x(1s), geometry.y(3.5)).toPoint());
+        QCOMPARE(ui.run.selected(), jobAt(3));
+        ui.click("zoomIn");
+        QCOMPARE(view.shown().to - view.shown().from, 3s);
+    }
+
+    void eachWaitIsASpanOfItsOwnKind()
+    {
+        WindowDriver ui(R"({"jobs": [{"service_ms": 100}, {"service_ms": 100, "fail_first": 1}],
+            "client": {"start_delay_ms": 50, "retry": {"max": 1, "base_ms": 30}}, "network": {"connections": 1}})");
+        const Trace &trace = ui.run.trace();
+        std::vector<std::pair<Doing, Time>> lengths;
+        for (const Span &span : spansOf(trace, jobAt(1), 1s, trace.size())) {
+            if (span.to > span.from)
+                lengths.emplace_back(span.doing, span.to - span.from);
+        }
+        const decltype(lengths) expected{{Doing::StartDelay, 50ms},
+                                         {Doing::WaitsForConnection, 100ms},
+                                         {Doing::Attempt, 100ms},
+                                         {Doing::BacksOff, 30ms},
+                                         {Doing::Attempt, 100ms}};
+        QVERIFY(lengths == expected);
+    }
+
+    void theOverviewKeepsOneStragglerAmongThousands()
+    {
+        WindowDriver ui(
+            R"({"jobs": [{"count": 3000, "service_ms": 1}, {"service_ms": 9000, "fail_first": 1},
+                                     {"count": 3000, "service_ms": 1}]})");
+        const Envelope all = envelopeOf(ui.run.trace(), 0, 6001);
+        QCOMPARE(all.lastEnd, 9s);
+        QCOMPARE(all.firstFailure, 9s);
+        QCOMPARE(envelopeOf(ui.run.trace(), 3008, 6001).lastEnd, 1ms);
+    }
+
+    void aSlotKnowsHowLongItStoodIdle()
+    {
+        WindowDriver ui("batches");
+        QCOMPARE(ui.run.trace().overview().lanes().at(0).busyBy(3100ms), 900ms);
+    }
+
+    void theTableSortsFiltersCopiesAndSharesItsSelection()
+    {
+        WindowDriver ui(R"({"jobs": [{"name": "=1+1", "service_ms": 30, "fail_first": 2},
+            {"count": 2, "service_ms": {"list": [200, 10]}}], "client": {"retry": {"max": 1}}})");
+        ui.press(Qt::Key_End);
+        ui.press(Qt::Key_3, Qt::AltModifier);
+        auto &table = ui.find<TableView>("table");
+        const QAbstractItemModelTester tester(table.model());
+        table.horizontalHeader()->setSortIndicator(5, Qt::DescendingOrder);
+        QCOMPARE(table.model()->index(0, 0).data().toString(), u"2"_s);
+        table.setCurrentIndex(table.model()->index(2, 0));
+        QCOMPARE(ui.run.selected(), jobAt(2));
+        ui.run.select(jobAt(0));
+        QCOMPARE(table.currentIndex().row(), 1);
+
+        ui.find<QLineEdit>("filter").setText(u"FAILED"_s);
+        ui.click("copyTable");
+        QCOMPARE(QApplication::clipboard()->text().section(u'\n', 1),
+                 u"1\t'=1+1\t0.0\t0.0\t0.0\t60.0\t2\tfailed\t500\n"_s);
+        ui.find<QLineEdit>("filter").clear();
+        ui.find<QComboBox>("tableRows").setCurrentIndex(1);
+        QCOMPARE(table.model()->rowCount({}), 4);
+    }
+
+    void aWindowBeatsBatchesOnOnePlayhead()
+    {
+        WindowDriver ui("classic");
+        ui.find<QAction>("windowRace").trigger();
+        ui.settle();
+        const auto &results = ui.window.comparison().results();
+        QCOMPARE(results.at(0).settings, u"Sliding window"_s);
+        QCOMPARE(results.at(1).settings, u"Batches"_s);
+        QCOMPARE(results.at(0).run.summary->makespan, 8400ms);
+        ui.press(Qt::Key_1);
+        QCOMPARE(ui.run.extent(), 12s);
+    }
+
+    void theSidePanelEditsOneVariantsClientAndEveryVariantsJobs()
+    {
+        WindowDriver ui("uneven");
+        ui.click("compare");
+        ui.click("addVariant");
+        ui.click("lowerLimit");
+        ui.openFolds();
+        ui.type("jobs.count", "9");
+        QStringList settings;
+        for (const Comparison::Result &result : ui.window.comparison().results()) {
+            settings << result.settings;
+            QCOMPARE(result.run.summary->jobs, 9);
+        }
+        QCOMPARE(settings, (QStringList{u"Limit 2"_s, u"Limit 4"_s, u"Limit 7"_s}));
+        ui.click("compare");
+        QVERIFY(ui.find<QWidget>("stage").isVisible());
+        QCOMPARE(ui.count(Gauge::Limit), 7);
+    }
+
+    void presentingHidesThePanelsAndKeepsTheKeys()
+    {
+        WindowDriver ui("uneven");
+        ui.press(Qt::Key_F5);
+        QVERIFY(!ui.window.menuBar()->isVisible() && !ui.find<QWidget>("limit").isVisible());
+        ui.press(Qt::Key_PageDown);
+        QCOMPARE(ui.run.playhead().time(), 1s);
+        ui.press(Qt::Key_Escape);
+        QVERIFY(ui.find<QWidget>("limit").isVisible());
+    }
+
+    void everyControlHasAName()
+    {
+        WindowDriver ui("pool-cold");
+        ui.openFolds();
+        for (const QWidget *widget : ui.window.findChildren<QWidget *>()) {
+            const auto *button = qobject_cast<const QAbstractButton *>(widget);
+            const bool named = !widget->accessibleName().isEmpty()
+                               || (button != nullptr && !button->text().isEmpty());
+            const bool takesFocus =
+                (widget->focusPolicy() & Qt::TabFocus) != 0 && widget->focusProxy() == nullptr;
+            QVERIFY2(named || !takesFocus || !widget->isVisible(),
+                     widget->metaObject()->className());
+        }
+    }
+};
+
+QS_SUITE(ViewsTest);
+
+} // namespace qs::test
+
+#include "tst_views.moc"

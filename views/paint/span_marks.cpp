@@ -1,0 +1,172 @@
+#include "span_marks.h"
+
+#include "format.h"
+
+namespace qs {
+namespace {
+
+struct Stroke
+{
+    QColor colour;
+    double thickness;
+    double dash = 0; ///< None: a solid line.
+    double gap = 0;
+};
+
+Stroke strokeOf(const Theme &theme, Doing doing)
+{
+    switch (doing) {
+    case Doing::StartDelay:
+        return {theme.muted(), 2, 2, 4};
+    case Doing::WaitsForResume:
+        return {theme.failed.strong, 6, 2, 6};
+    case Doing::WaitsForRate:
+        return {theme.flight.strong, 4, 3, 4};
+    case Doing::WaitsForBatch:
+        return {theme.backoff.strong, 2, 12, 4};
+    case Doing::WaitsForObject:
+        return {theme.ok.strong, 1, 6, 3};
+    case Doing::WaitsForConnection:
+        return {theme.bystander.strong, 2, 6, 4};
+    case Doing::BacksOff:
+        return {theme.backoff.strong, 4};
+    default:
+        return {blend(theme.card, theme.muted(), 0.65), 2};
+    }
+}
+
+QColor colourOfAttempt(const Theme &theme, Status status)
+{
+    return status == Status::None        ? theme.flight.strong
+           : isSuccess(status)           ? theme.ok.strong
+           : status == Status::Cancelled ? theme.muted()
+                                         : theme.failed.strong;
+}
+
+void paintWait(Canvas &canvas, const QRectF &box, const Stroke &stroke)
+{
+    const double thickness = std::min(stroke.thickness, std::max(1.0, box.height() / 3));
+    const QRectF line(box.left(), box.center().y() - thickness / 2, box.width(), thickness);
+    if (stroke.dash == 0 || box.height() < 6) {
+        canvas.fill(line, stroke.colour);
+        return;
+    }
+    const double pitch = stroke.dash + stroke.gap;
+    for (int dash = 0; dash * pitch < line.width(); ++dash) {
+        canvas.fill({line.left() + dash * pitch, line.top(),
+                     std::min(stroke.dash, line.width() - dash * pitch), thickness},
+                    stroke.colour);
+    }
+}
+
+QString doingName(Doing doing, Status status)
+{
+    if (doing >= Doing::Attempt)
+        return status == Status::None ? Tr::tr("in flight")
+               : isSuccess(status)    ? Tr::tr("ok")
+                                      : Tr::tr("failed");
+    return QStringList{Tr::tr("start delay"),   Tr::tr("no slot"),    Tr::tr("held"),
+                       Tr::tr("no token"),      Tr::tr("next batch"), Tr::tr("no object"),
+                       Tr::tr("no connection"), Tr::tr("backoff"),    Tr::tr("server's line"),
+                       Tr::tr("sending"),       Tr::tr("idle slot")}
+        .at(static_cast<int>(doing));
+}
+
+std::vector<Doing> waitsOf(const Trace &trace)
+{
+    const Scenario &scenario = trace.scenario();
+    const ClientSettings &client = scenario.client;
+    const auto ever = [&](Gauge gauge) { return trace.series(gauge).everChanged(); };
+    const std::pair<Doing, bool> possible[] = {
+        {Doing::StartDelay, client.startDelay > Time()},
+        {Doing::WaitsForSlot, client.strategy != Strategy::Batch && ever(Gauge::Queued)},
+        {Doing::WaitsForResume,
+         std::ranges::count(scenario.commands, Verb::Hold, &Command::verb) > 0},
+        {Doing::WaitsForRate, client.rate.isOn()},
+        {Doing::WaitsForBatch, client.strategy == Strategy::Batch},
+        {Doing::WaitsForObject, client.strategy == Strategy::Pool},
+        {Doing::WaitsForConnection, ever(Gauge::AwaitingConnection)},
+        {Doing::BacksOff, client.retry.max > 0},
+        {Doing::WaitsInServerLine, ever(Gauge::InLine)},
+        {Doing::Sends, scenario.network.uplinkBytesPerSecond.has_value()}};
+    std::vector<Doing> waits;
+    for (const auto &[doing, used] : possible) {
+        if (used)
+            waits.push_back(doing);
+    }
+    return waits;
+}
+
+} // namespace
+
+void paintSpan(Canvas &canvas, const QRectF &box, Doing doing, Status status)
+{
+    const Theme &theme = canvas.theme;
+    const double inset = box.height() >= 6 ? box.height() * 0.12 : 0;
+    QRectF bar = box.adjusted(0, inset, 0, -inset);
+    bar.setWidth(std::max(bar.width(), 2.0));
+    const double rim = std::min(1.5, bar.height() / 4);
+    switch (doing) {
+    case Doing::Attempt:
+    case Doing::Ends:
+        if (bar.height() >= 8 && bar.width() >= 8)
+            canvas.box(bar, 2.5, colourOfAttempt(theme, status));
+        else
+            canvas.fill(bar, colourOfAttempt(theme, status));
+        break;
+    case Doing::IdleSlot:
+        canvas.fill(bar, blend(theme.backoff.wash, theme.backoff.strong, 0.12));
+        break;
+    case Doing::WaitsInServerLine: // The attempt's bar, hollow.
+        if (bar.width() > 2 * rim + 1)
+            canvas.fill(bar.adjusted(rim, rim, -rim, -rim), theme.card);
+        break;
+    case Doing::Sends: // The attempt's bar, with a stripe.
+        if (bar.width() > 2 * rim + 1)
+            canvas.fill({bar.left() + rim, bar.center().y() - rim / 2, bar.width() - rim, rim},
+                        theme.card);
+        break;
+    default:
+        paintWait(canvas, box, strokeOf(theme, doing));
+    }
+}
+
+void paintSpanLegend(Canvas &canvas, const QRectF &area, const std::vector<const Trace *> &traces,
+                     bool bySlot, Qt::Alignment side)
+{
+    std::vector<std::pair<Doing, Status>> entries;
+    if (bySlot)
+        entries.emplace_back(Doing::IdleSlot, Status::None);
+    for (const Trace *trace : traces) {
+        for (const Doing doing : waitsOf(*trace)) {
+            const std::pair entry(doing, Status::None);
+            if ((!bySlot || doing >= Doing::WaitsForConnection)
+                && std::ranges::count(entries, entry) == 0)
+                entries.push_back(entry);
+        }
+    }
+    for (const Status status : {Status::None, Status::Ok, Status::ServerError})
+        entries.emplace_back(Doing::Attempt, status);
+
+    constexpr double kMark = 20;
+    double width = 0;
+    for (const auto &[doing, status] : entries)
+        width += kMark + Canvas::widthOf(doingName(doing, status), kSmallType) + 18;
+    // The waits come first, so that what a narrow legend leaves out needs it least.
+    double x =
+        side == Qt::AlignLeft ? area.left() : std::max(area.left(), area.right() - width + 12);
+    for (const auto &[doing, status] : entries) {
+        const QString name = doingName(doing, status);
+        if (x + kMark + 6 + Canvas::widthOf(name, kSmallType) > area.right() + 1)
+            return;
+        const QRectF mark(x, area.center().y() - 7, kMark, 14);
+        if (doing == Doing::WaitsInServerLine || doing == Doing::Sends)
+            paintSpan(canvas, mark, Doing::Attempt, Status::None);
+        paintSpan(canvas, mark, doing, status);
+        x += kMark + 18
+             + canvas.text({x + kMark + 6, area.top(), 200, area.height()}, name, kSmallType,
+                           canvas.theme.muted());
+    }
+}
+
+} // namespace qs

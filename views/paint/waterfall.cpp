@@ -1,0 +1,292 @@
+#include "waterfall.h"
+
+#include "explain.h"
+#include "span_marks.h"
+
+#include <cmath>
+
+namespace qs {
+namespace {
+
+constexpr double kLabelsWidth = 104;
+/// Thinner rows are merged, and drawn as what they cover together.
+constexpr double kThinnestRow = 2;
+constexpr double kThinnestLabelledRow = 9.5;
+
+class WaterfallPainter
+{
+public:
+    WaterfallPainter(Canvas &canvas, const QRectF &area, const Trace &trace,
+                     const WaterfallWindow &window, const Frame &frame)
+        : m_canvas(canvas), m_theme(canvas.theme), m_trace(trace), m_frame(frame), m_area(area),
+          m_geometry(area, trace, window), m_axis(m_geometry.axis),
+          m_position(trace.positionAt(frame.time)), m_until(std::min(frame.time, m_axis.to)),
+          m_first(static_cast<std::size_t>(m_geometry.firstRow)),
+          m_last(std::min(m_geometry.rowCount, static_cast<std::size_t>(std::ceil(
+                                                   m_geometry.firstRow + m_geometry.rowsShown))))
+    {}
+
+    void paint()
+    {
+        paintSelection();
+        paintTimeGrid(m_canvas, m_axis, m_geometry.timeLabels);
+        paintRowLabels();
+        if (m_geometry.bySlot)
+            paintSlots();
+        else if (m_geometry.rowHeight >= kThinnestRow)
+            paintJobs();
+        else
+            paintEnvelopes();
+        paintPlayhead(m_canvas, m_axis, m_frame.time, m_geometry.timeLabels);
+    }
+
+private:
+    /// Cut to the plot; null if the span is outside it.
+    QRectF boxOf(double top, double height, Time from, Time to) const
+    {
+        if (to < m_axis.from || from > m_until)
+            return {};
+        const double left = m_axis.x(from);
+        const double upper = std::max(top, m_axis.plot.top());
+        const double lower = std::min(top + height, m_axis.plot.bottom());
+        return lower <= upper
+                   ? QRectF()
+                   : QRectF(left, upper, m_axis.x(std::min(to, m_until)) - left, lower - upper);
+    }
+
+    void mark(double top, double height, const Span &span)
+    {
+        if (const QRectF box = boxOf(top, height, span.from, span.to); !box.isNull())
+            paintSpan(m_canvas, box, span.doing, span.status);
+    }
+
+    double topOf(std::size_t row) const { return m_geometry.y(static_cast<double>(row)); }
+
+    void paintSelection()
+    {
+        if (m_geometry.bySlot || m_frame.selected == JobId::None)
+            return;
+        const QRectF band(m_area.left() + 8, topOf(indexOf(m_frame.selected)), m_area.width() - 16,
+                          std::max(2.0, m_geometry.rowHeight));
+        m_canvas.fill(
+            band & QRectF(m_area.left(), m_axis.plot.top(), m_area.width(), m_axis.plot.height()),
+            blend(m_theme.flight.wash, m_theme.flight.strong, 0.1));
+    }
+
+    void paintRowLabels()
+    {
+        const double height = m_geometry.rowHeight;
+        const auto every = static_cast<std::size_t>(
+            height >= kThinnestLabelledRow ? 1 : roundUpNicely(16 / height));
+        const Type type{every > 1 ? 11 : std::clamp(static_cast<int>(height), 9, 12)};
+        for (std::size_t row = m_first / every * every + every - 1; row < m_last; row += every) {
+            const double middle = topOf(row) + height / 2;
+            if (middle < m_axis.plot.top() + 3 || middle > m_axis.plot.bottom())
+                continue;
+            const QString label = m_geometry.bySlot ? Tr::tr("slot %1").arg(row + 1)
+                                                    : jobLabel(m_trace.roster(), jobAt(row));
+            m_canvas.text({m_area.left() + 20, middle - 8, kLabelsWidth - 26, 16}, label, type,
+                          m_theme.muted());
+        }
+    }
+
+    void paintJobs()
+    {
+        const double grain = m_last - m_first > 40 ? 8 : 1;
+        const std::vector<Span> waits =
+            queueWaits(m_trace, m_axis.from, m_until, m_axis.spanOf(grain));
+        for (std::size_t row = m_first; row < m_last; ++row) {
+            const std::vector<Span> spans = spansOf(m_trace, jobAt(row), m_frame.time, m_position);
+            for (const Span &span : spans) {
+                if (span.doing != Doing::Queued) {
+                    mark(topOf(row), m_geometry.rowHeight, span);
+                    continue;
+                }
+                for (auto wait = std::ranges::upper_bound(waits, span.from, {}, &Span::to);
+                     wait != waits.end() && wait->from < span.to; ++wait)
+                    mark(topOf(row), m_geometry.rowHeight,
+                         {std::max(span.from, wait->from), std::min(span.to, wait->to),
+                          wait->doing});
+            }
+            if (m_geometry.rowHeight >= kThinnestLabelledRow)
+                paintStatuses(row, spans);
+        }
+    }
+
+    // After the bar; or, where the next attempt leaves no room there, inside it.
+    void paintStatuses(std::size_t row, const std::vector<Span> &spans)
+    {
+        const Type type{m_geometry.rowHeight < 13 ? 9 : 11, QFont::DemiBold};
+        double limit = m_area.right() - 2;
+        for (auto span = spans.rbegin(); span != spans.rend(); ++span) {
+            const QRectF box = boxOf(topOf(row), m_geometry.rowHeight, span->from, span->to);
+            if (box.height() < kThinnestLabelledRow - 1
+                || (span->doing != Doing::Attempt && span->doing != Doing::Ends))
+                continue;
+            if (span->status != Status::None && !isSuccess(span->status) && span->to <= m_axis.to) {
+                const QString text = QStringLiteral("× ") + formatStatus(span->status);
+                const QRectF beside(box.right() + 2, box.top(), Canvas::widthOf(text, type) + 6,
+                                    box.height());
+                const QRectF place =
+                    beside.right() <= limit ? beside : beside.translated(-beside.width() - 5, 0);
+                if (place == beside || place.left() > box.left()) {
+                    m_canvas.fill(place.adjusted(0, 0.2 * box.height(), 0, -0.2 * box.height()),
+                                  m_theme.card);
+                    m_canvas.text(place, text, type,
+                                  span->status == Status::Cancelled ? m_theme.muted()
+                                                                    : m_theme.failed.strong,
+                                  Qt::AlignHCenter);
+                }
+            }
+            limit = box.left();
+        }
+    }
+
+    void paintEnvelopes()
+    {
+        const double jobsPerLine = std::ceil(1 / m_geometry.rowHeight);
+        const auto step = static_cast<std::size_t>(jobsPerLine);
+        const double height = jobsPerLine * m_geometry.rowHeight;
+        const QColor waiting = blend(m_theme.card, m_theme.muted(), 0.25);
+        for (std::size_t row = m_first / step * step; row < m_last; row += step) {
+            const Envelope jobs =
+                envelopeOf(m_trace, row, std::min(row + step, m_geometry.rowCount));
+            const Time end = jobs.open > 0 ? kNever : jobs.lastEnd;
+            const double top = topOf(row);
+            m_canvas.fill(boxOf(top, height, jobs.firstArrival, std::min(jobs.firstStart, end)),
+                          waiting);
+            mark(top, height,
+                 {jobs.firstStart, end, Doing::Attempt,
+                  end <= m_frame.time ? Status::Ok : Status::None});
+            // Among many jobs a failure is a tick; for one job it is the whole bar.
+            if (step == 1 && jobs.firstFailure <= m_frame.time)
+                mark(top, height,
+                     {std::min(jobs.firstStart, end), end, Doing::Attempt, Status::ServerError});
+            for (const Time failure : {jobs.firstFailure, jobs.lastFailure})
+                mark(top, height, {failure, failure, Doing::Ends, Status::ServerError});
+        }
+    }
+
+    void paintSlots()
+    {
+        constexpr std::size_t kMostMarks = 3000;
+        if (m_first >= m_last)
+            return;
+        const bool isOver =
+            m_position == m_trace.size() && m_trace.series(Gauge::Open).latest() == 0;
+        const std::size_t marksPerLane =
+            std::clamp<std::size_t>(kMostMarks / (m_last - m_first), 4,
+                                    static_cast<std::size_t>(m_axis.plot.width() / 3) + 4);
+        for (std::size_t row = m_first; row < m_last; ++row) {
+            const SlotLane &lane = m_trace.overview().lanes()[row];
+            mark(topOf(row), m_geometry.rowHeight,
+                 {Time(), isOver ? m_trace.lastTime() : kNever, Doing::IdleSlot});
+            const std::size_t first = std::max<std::size_t>(lane.begunBy(m_axis.from), 1) - 1;
+            const std::size_t last = lane.begunBy(m_until);
+            if (last > first + marksPerLane)
+                paintLoad(row, lane, marksPerLane);
+            for (std::size_t use = first; use < last && last <= first + marksPerLane; ++use)
+                paintUse(row, lane.uses()[use], lane.endOf(use));
+        }
+    }
+
+    void paintUse(std::size_t row, const SlotLane::Use &use, Time end)
+    {
+        const double height = m_geometry.rowHeight;
+        bool attempted = false;
+        for (const Span &span : spansOf(m_trace, use.job, m_frame.time, m_position)) {
+            if (span.from < use.from || span.to > end || span.doing == Doing::Queued)
+                continue;
+            // A hair short, so that one job's bar does not run into the next one's.
+            mark(topOf(row), height,
+                 {span.from, std::max(span.from, span.to - m_axis.spanOf(1)), span.doing,
+                  span.status});
+            const QRectF box = boxOf(topOf(row), height, span.from, span.to);
+            if (span.doing == Doing::Attempt && !std::exchange(attempted, true)
+                && box.height() >= 14 && box.width() > 30) {
+                const QString label = jobLabel(m_trace.roster(), use.job);
+                const bool fits = Canvas::widthOf(label, {11, QFont::Medium}) < box.width() - 8;
+                m_canvas.text(box.adjusted(5, 0, -3, 0),
+                              fits ? label : QString::number(number(use.job)), {11, QFont::Medium},
+                              m_theme.onStrong);
+            }
+        }
+        if (const QRectF box = boxOf(topOf(row), height, use.from, end);
+            use.job == m_frame.selected && !box.isNull())
+            m_canvas.box(box, 3, {}, QPen(m_theme.text, 2));
+    }
+
+    // Too many jobs to tell apart: each column is as high as the slot was busy.
+    void paintLoad(std::size_t row, const SlotLane &lane, std::size_t columns)
+    {
+        const Time step = m_axis.spanOf(m_axis.plot.width() / static_cast<double>(columns));
+        const double full = std::max(1.0, m_geometry.rowHeight * 0.76);
+        Time busy = lane.busyBy(m_axis.from);
+        for (Time from = m_axis.from; from < m_until; from += step) {
+            const Time to = std::min(from + step, m_until);
+            const Time before = std::exchange(busy, lane.busyBy(to));
+            const double height = full * toMs(busy - before) / toMs(to - from);
+            m_canvas.fill(
+                boxOf(topOf(row) + m_geometry.rowHeight * 0.88 - height, height, from, to),
+                m_theme.flight.strong);
+        }
+    }
+
+    Canvas &m_canvas;
+    const Theme &m_theme;
+    const Trace &m_trace;
+    const Frame &m_frame;
+    QRectF m_area;
+    WaterfallGeometry m_geometry;
+    const TimeAxis &m_axis;
+    Position m_position;
+    Time m_until;
+    std::size_t m_first;
+    std::size_t m_last;
+};
+
+} // namespace
+
+WaterfallGeometry::WaterfallGeometry(const QRectF &area, const Trace &run,
+                                     const WaterfallWindow &window)
+    : trace(run), axis{area.adjusted(kLabelsWidth, TimeAxis::kHeight, -34, -4), window.from,
+                       std::max(window.to, window.from + Time(1))},
+      timeLabels(area.left(), area.top(), area.width(), TimeAxis::kHeight), bySlot(window.bySlot),
+      rowCount(bySlot ? trace.overview().lanes().size()
+                      : static_cast<std::size_t>(trace.series(Gauge::Jobs).latest()))
+{
+    const double all = std::max(1.0, static_cast<double>(rowCount));
+    rowsShown = window.rows > 0 ? std::min(window.rows, all) : all;
+    firstRow = std::clamp(window.firstRow, 0.0, all - rowsShown);
+    rowHeight = std::min(bySlot ? 56.0 : 30.0, std::max(1.0, axis.plot.height()) / rowsShown);
+}
+
+JobId WaterfallGeometry::jobAt(QPointF point, Time playhead) const
+{
+    const double row = rowAt(point.y());
+    if (point.y() < axis.plot.top() || row >= static_cast<double>(rowCount))
+        return JobId::None;
+    if (!bySlot)
+        return qs::jobAt(static_cast<std::size_t>(row));
+    const SlotLane &lane = trace.overview().lanes()[static_cast<std::size_t>(row)];
+    const Time moment = axis.timeAt(point.x());
+    const std::size_t begun = lane.begunBy(moment);
+    return begun > 0 && moment <= std::min(playhead, lane.endOf(begun - 1))
+               ? lane.uses()[begun - 1].job
+               : JobId::None;
+}
+
+std::optional<Time> WaterfallGeometry::playheadAt(QPointF point, Time playhead, bool dragging) const
+{
+    if (dragging || timeLabels.contains(point) || std::abs(point.x() - axis.x(playhead)) < 4)
+        return axis.timeAt(point.x());
+    return std::nullopt;
+}
+
+void paintWaterfall(Canvas &canvas, const QRectF &area, const Trace &trace,
+                    const WaterfallWindow &window, const Frame &frame)
+{
+    WaterfallPainter(canvas, area, trace, window, frame).paint();
+}
+
+} // namespace qs

@@ -1,0 +1,200 @@
+#include "lower_panel.h"
+
+#include "appearance.h"
+#include "charts.h"
+#include "span_marks.h"
+#include "summary_text.h"
+#include "table_view.h"
+#include "waterfall_view.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QScrollArea>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace qs {
+namespace {
+
+class ChartsView final : public RunView
+{
+public:
+    explicit ChartsView(OpenRun &run)
+        : RunView(run, "charts", Tr::tr("Charts over time, and latency"))
+    {}
+
+protected:
+    void draw(Canvas &canvas, const Frame &frame) override
+    {
+        paintCharts(canvas, area(), run().trace(), frame, run().extent());
+    }
+
+    std::optional<Time> timeUnder(QPointF point) const override
+    {
+        return chartTimeAt(area(), point, run().extent());
+    }
+};
+
+class LegendView final : public QWidget
+{
+public:
+    LegendView(OpenRun &run, const QAction *bySlot) : m_run(run), m_bySlot(bySlot)
+    {
+        connect(&run, &OpenRun::changed, this, [this] { update(); });
+        connect(bySlot, &QAction::toggled, this, [this] { update(); });
+        // A live run can meet a new kind of wait at any time.
+        connect(&run.playhead(), &Playhead::moved, this, [this] {
+            if (m_run.mode() == Mode::Live)
+                update();
+        });
+    }
+
+protected:
+    void paintEvent(QPaintEvent * /*event*/) override
+    {
+        QPainter painter(this);
+        Canvas canvas(painter, themeOf(palette()));
+        paintSpanLegend(canvas, rect(), {&m_run.trace()}, m_bySlot->isChecked(), Qt::AlignRight);
+    }
+
+private:
+    OpenRun &m_run;
+    const QAction *m_bySlot;
+};
+
+QString summaryHtml(const Summary *summary)
+{
+    if (summary == nullptr)
+        return Tr::tr("The summary appears when the run ends. Press End to go there.");
+    QString html = QStringLiteral("<table cellpadding=\"3\">");
+    for (const auto &[label, value] : summaryRows(*summary))
+        html += QStringLiteral("<tr><td><b>%1</b>&nbsp;&nbsp;&nbsp;</td><td>%2</td></tr>")
+                    .arg(label.toHtmlEscaped(), value.toHtmlEscaped());
+    return html + QLatin1String("</table>");
+}
+
+QWidget *summaryPage(OpenRun &run)
+{
+    auto *label = new QLabel;
+    label->setObjectName(QStringLiteral("summary"));
+    label->setFont(themeFont(14));
+    label->setAlignment(Qt::AlignTop);
+    label->setContentsMargins(16, 4, 16, 4);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    const auto refresh = [label, &run] { label->setText(summaryHtml(run.summary())); };
+    QObject::connect(&run, &OpenRun::changed, label, refresh);
+    QObject::connect(&run.playhead(), &Playhead::changed, label, refresh);
+    auto *page = new QScrollArea;
+    page->setAccessibleName(Tr::tr("Summary"));
+    page->setFrameShape(QFrame::NoFrame);
+    page->setWidgetResizable(true);
+    page->setWidget(label);
+    return page;
+}
+
+} // namespace
+
+LowerPanel::LowerPanel(OpenRun &run, QAction *bySlot)
+    : m_run(run), m_tabs(new QTabBar), m_pages(new QStackedWidget), m_tools(new QStackedWidget)
+{
+    m_tabs->setObjectName(QStringLiteral("tabs"));
+    m_tabs->setAccessibleName(Tr::tr("Views of the run"));
+    m_tabs->setDrawBase(false);
+    m_tabs->setUsesScrollButtons(false);
+    m_tabs->setFont(themeFont(14, QFont::DemiBold));
+    m_tools->setFixedHeight(32);
+    m_pages->setMinimumHeight(130);
+    auto *heading = new QHBoxLayout;
+    heading->setContentsMargins(10, 0, 12, 0);
+    heading->addWidget(m_tabs);
+    heading->addWidget(m_tools, 1);
+    auto *column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(2);
+    column->addLayout(heading);
+    column->addWidget(m_pages, 1);
+    connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    connect(m_tabs, &QTabBar::currentChanged, m_tools, &QStackedWidget::setCurrentIndex);
+
+    addWaterfall(bySlot);
+    addTab(Tr::tr("Charts"), new ChartsView(run));
+    addTable();
+    addTab(Tr::tr("Summary"), summaryPage(run));
+}
+
+QHBoxLayout &LowerPanel::addTab(const QString &title, QWidget *page)
+{
+    auto *tools = new QWidget;
+    auto *row = new QHBoxLayout(tools);
+    row->setContentsMargins({});
+    row->setSpacing(4);
+    m_tools->addWidget(tools);
+    const int index = m_pages->addWidget(page);
+    m_tabs->addTab(title);
+
+    auto *action = new QAction(title, this);
+    action->setShortcut(Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + index));
+    connect(action, &QAction::triggered, this, [this, index, page] {
+        m_tabs->setCurrentIndex(index);
+        page->setFocus();
+    });
+    m_tabActions << action;
+    return *row;
+}
+
+void LowerPanel::addWaterfall(QAction *bySlot)
+{
+    auto *view = new WaterfallView(m_run);
+    connect(bySlot, &QAction::toggled, view, &WaterfallView::setBySlot);
+    const auto zoomAction = [&](const char *name, const QString &text,
+                                const QList<QKeySequence> &keys, double factor) {
+        auto *action = new QAction(text, this);
+        action->setObjectName(QLatin1String(name));
+        action->setShortcuts(keys);
+        connect(action, &QAction::triggered, view,
+                [view, factor] { factor > 0 ? view->zoom(factor) : view->fit(); });
+        m_zoomActions << action;
+        return action;
+    };
+    QHBoxLayout &tools = addTab(Tr::tr("Waterfall"), view);
+    tools.addWidget(new LegendView(m_run, bySlot), 1);
+    tools.addSpacing(10);
+    tools.addWidget(actionButton(bySlot));
+    tools.addWidget(actionButton(
+        zoomAction("zoomOut", Tr::tr("Zoom out"), {Qt::CTRL | Qt::Key_Minus}, 0.5), Glyph::Minus));
+    tools.addWidget(actionButton(zoomAction("zoomIn", Tr::tr("Zoom in"),
+                                            {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal}, 2),
+                                 Glyph::Plus));
+    zoomAction("zoomFit", Tr::tr("Show the whole run"), {Qt::CTRL | Qt::Key_0}, 0);
+}
+
+void LowerPanel::addTable()
+{
+    auto *view = new TableView(m_run);
+    auto *filter = new QLineEdit;
+    filter->setObjectName(QStringLiteral("filter"));
+    filter->setAccessibleName(Tr::tr("Filter the table"));
+    filter->setPlaceholderText(Tr::tr("Filter by name, outcome or status"));
+    filter->setFixedWidth(240);
+    connect(filter, &QLineEdit::textChanged, view, &TableView::setFilter);
+    auto *kind = new QComboBox;
+    kind->setObjectName(QStringLiteral("tableRows"));
+    kind->setAccessibleName(Tr::tr("Rows of the table"));
+    kind->addItems({Tr::tr("Jobs"), Tr::tr("Attempts")});
+    connect(kind, &QComboBox::currentIndexChanged, view,
+            [view](int index) { view->setOfAttempts(index == 1); });
+    auto *copy = new QAction(Tr::tr("Copy"), this);
+    copy->setObjectName(QStringLiteral("copyTable"));
+    copy->setToolTip(Tr::tr("Copy the selected rows, or all if none is selected"));
+    connect(copy, &QAction::triggered, view, &TableView::copy);
+
+    QHBoxLayout &tools = addTab(Tr::tr("Table"), view);
+    tools.addStretch();
+    tools.addWidget(filter);
+    tools.addWidget(kind);
+    tools.addWidget(actionButton(copy));
+}
+
+} // namespace qs

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "controls.h"
+#include "open_run.h"
+
+class QHBoxLayout;
+class QStackedWidget;
+class QTabBar;
+
+namespace qs {
+
+class WaterfallView;
+
+/// The views of the whole run, as tabs: waterfall, charts, table and summary.
+class LowerPanel final : public Card
+{
+    Q_OBJECT
+
+public:
+    /// `bySlot` switches the waterfall's rows.
+    LowerPanel(OpenRun &run, QAction *bySlot);
+
+    /// For the View menu: one for each tab, and those that zoom.
+    QList<QAction *> tabActions() const { return m_tabActions; }
+    QList<QAction *> zoomActions() const { return m_zoomActions; }
+
+private:
+    QHBoxLayout &addTab(const QString &title, QWidget *page);
+    void addWaterfall(QAction *bySlot);
+    void addTable();
+
+    OpenRun &m_run;
+    QTabBar *m_tabs;
+    QStackedWidget *m_pages;
+    QStackedWidget *m_tools;
+    QList<QAction *> m_tabActions;
+    QList<QAction *> m_zoomActions;
+};
+
+} // namespace qs

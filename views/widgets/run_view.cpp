@@ -1,0 +1,100 @@
+#include "run_view.h"
+
+#include "appearance.h"
+#include "controls.h"
+#include "explain.h"
+#include "time_axis.h"
+
+#include <QKeyEvent>
+#include <QToolTip>
+
+namespace qs {
+
+RunView::RunView(OpenRun &run, const char *name, const QString &title) : m_run(run)
+{
+    setObjectName(QLatin1String(name));
+    setAccessibleName(title);
+    setAccessibleDescription(
+        Tr::tr("Up and Down select a job, and the sentence below says why it waits."));
+    setFocusPolicy(Qt::StrongFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMouseTracking(true);
+
+    const auto redraw = [this] { update(); };
+    connect(&run, &OpenRun::changed, this, redraw);
+    connect(&run, &OpenRun::selectionChanged, this, redraw);
+    connect(&run.playhead(), &Playhead::moved, this, redraw);
+}
+
+double RunView::scale() const
+{
+    return viewScale(size(), frameOf(m_run).largeType);
+}
+
+QString RunView::explanation(const Trace &trace, JobId job, Time moment)
+{
+    return job == JobId::None
+               ? QString()
+               : jobLabel(trace.roster(), job) + u' ' + explainJob(trace, job, moment);
+}
+
+QString RunView::tipFor(QPointF point) const
+{
+    return explanation(m_run.trace(), jobUnder(point), m_run.playhead().time());
+}
+
+bool RunView::event(QEvent *event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto *help = static_cast<QHelpEvent *>(event);
+    QToolTip::showText(help->globalPos(), plainTip(tipFor(QPointF(help->pos()) / scale())), this);
+    return true;
+}
+
+void RunView::paintEvent(QPaintEvent * /*event*/)
+{
+    QPainter painter(this);
+    Canvas canvas(painter, themeOf(palette()));
+    painter.fillRect(rect(), canvas.theme.card);
+    painter.scale(scale(), scale());
+    draw(canvas, frameOf(m_run));
+}
+
+void RunView::mousePressEvent(QMouseEvent *event)
+{
+    const QPointF point = event->position() / scale();
+    if (!timeUnder(point) || event->button() != Qt::LeftButton) {
+        m_run.select(jobUnder(point));
+        return;
+    }
+    m_scrubbedAt = point.y();
+    m_run.playhead().pause();
+    RunView::mouseMoveEvent(event);
+}
+
+void RunView::mouseMoveEvent(QMouseEvent *event)
+{
+    const QPointF point = event->position() / scale();
+    const std::optional<Time> moment = timeUnder({point.x(), m_scrubbedAt.value_or(point.y())});
+    setCursor(moment ? Qt::SplitHCursor : Qt::ArrowCursor);
+    if (moment && isScrubbing())
+        m_run.playhead().seek(*moment);
+}
+
+void RunView::mouseReleaseEvent(QMouseEvent * /*event*/)
+{
+    m_scrubbedAt.reset();
+}
+
+void RunView::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)
+        m_run.selectNext(event->key() == Qt::Key_Down ? 1 : -1);
+    else if (event->key() == Qt::Key_Escape && m_run.selected() != JobId::None)
+        m_run.select(JobId::None);
+    else
+        QWidget::keyPressEvent(event);
+}
+
+} // namespace qs

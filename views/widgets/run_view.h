@@ -1,0 +1,46 @@
+#pragma once
+
+#include "canvas.h"
+#include "frame.h"
+#include "open_run.h"
+
+#include <QWidget>
+
+namespace qs {
+
+/// A painted picture of the open run. It redraws with the playhead, explains the job under the
+/// pointer, and selects it on a click or with Up and Down.
+class RunView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    RunView(OpenRun &run, const char *name, const QString &title);
+
+protected:
+    /// All of these work in the view's own units, of which one is `scale()` pixels.
+    virtual double scale() const;
+    virtual void draw(Canvas &canvas, const Frame &frame) = 0;
+    virtual JobId jobUnder(QPointF /*point*/) const { return JobId::None; }
+    /// Set where dragging moves the playhead.
+    virtual std::optional<Time> timeUnder(QPointF /*point*/) const { return std::nullopt; }
+    virtual QString tipFor(QPointF point) const;
+
+    QRectF area() const { return {QPointF(), QSizeF(size()) / scale()}; }
+    OpenRun &run() const { return m_run; }
+    bool isScrubbing() const { return m_scrubbedAt.has_value(); }
+    static QString explanation(const Trace &trace, JobId job, Time moment);
+
+    bool event(QEvent *event) override;
+    void paintEvent(QPaintEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+
+private:
+    OpenRun &m_run;
+    std::optional<double> m_scrubbedAt; ///< The height at which the drag began.
+};
+
+} // namespace qs

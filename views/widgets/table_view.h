@@ -1,0 +1,63 @@
+#pragma once
+
+#include "open_run.h"
+#include "run_table.h"
+
+#include <QAbstractTableModel>
+#include <QTableView>
+
+namespace qs {
+
+class RunTableModel final : public QAbstractTableModel
+{
+    Q_OBJECT
+
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    const RunTable *table() const { return m_table.get(); }
+    void setTable(std::shared_ptr<const RunTable> table);
+
+    int rowCount(const QModelIndex &parent) const override;
+    int columnCount(const QModelIndex &parent) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    std::shared_ptr<const RunTable> m_table;
+};
+
+/// The jobs or the attempts as they stand at the playhead.
+class TableView final : public QTableView
+{
+    Q_OBJECT
+
+public:
+    explicit TableView(OpenRun &run);
+
+    void setOfAttempts(bool ofAttempts);
+    void setFilter(const QString &filter);
+    /// The selected rows, or else all, as a spreadsheet takes them.
+    void copy() const;
+
+protected:
+    void showEvent(QShowEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void currentChanged(const QModelIndex &current, const QModelIndex &previous) override;
+
+private:
+    void rebuildSoon();
+    void rebuild();
+    void present(std::shared_ptr<const RunTable> table);
+    void followSelection();
+
+    OpenRun &m_run;
+    RunTableModel *m_model;
+    TableQuery m_query;
+    Position m_builtAt = kNoPosition;
+    QTimer m_pause;
+    Background m_builder;
+    bool m_presenting = false;
+};
+
+} // namespace qs
