@@ -3,9 +3,12 @@
 #include "csv_export.h"
 #include "explain.h"
 #include "files.h"
+#include "har_export.h"
 #include "platform.h"
+#include "recording.h"
 #include "summary_json.h"
 #include "summary_text.h"
+#include "trace_export.h"
 
 namespace qs {
 
@@ -14,20 +17,30 @@ QList<QCommandLineOption> RunReport::options()
     return {jsonOption(),
             flagOption("replies", Tr::tr("Print each job's reply on standard error as it ends.")),
             valueOption("jobs-csv", "FILE", Tr::tr("Write one row for each job.")),
-            valueOption("attempts-csv", "FILE", Tr::tr("Write one row for each attempt."))};
+            valueOption("attempts-csv", "FILE", Tr::tr("Write one row for each attempt.")),
+            valueOption("record", "FILE", Tr::tr("Write a recording, which the window replays.")),
+            valueOption("har", "FILE", Tr::tr("Write the attempts as HAR 1.2.")),
+            valueOption("trace", "FILE", Tr::tr("Write Trace Event JSON, for Perfetto."))};
 }
 
-RunReport::RunReport(const QCommandLineParser &arguments, std::shared_ptr<const Scenario> scenario)
+RunReport::RunReport(const QCommandLineParser &arguments, std::shared_ptr<const Scenario> scenario,
+                     bool live)
     : m_arguments(arguments), m_scenario(std::move(scenario)), m_roster(*m_scenario),
-      m_tally(m_roster), m_printsReplies(isSet(arguments, "replies"))
+      m_tally(m_roster), m_live(live), m_printsReplies(isSet(arguments, "replies"))
 {
-    for (const char *option : {"jobs-csv", "attempts-csv"}) {
-        if (isSet(arguments, option)) {
-            checkWritable(valueOf(arguments, option));
-            m_ledger.emplace();
+    const auto writesAny = [&](std::initializer_list<const char *> outputs) {
+        bool any = false;
+        for (const char *option : outputs) {
+            if (isSet(arguments, option)) {
+                checkWritable(valueOf(arguments, option));
+                any = true;
+            }
         }
-    }
-    if (m_printsReplies)
+        return any;
+    };
+    if (writesAny({"jobs-csv", "attempts-csv", "har"}))
+        m_ledger.emplace();
+    if (writesAny({"record", "trace"}) || m_printsReplies)
         m_trace.emplace(m_scenario);
 }
 
@@ -66,20 +79,30 @@ void RunReport::record(const Event &event)
     }
 }
 
+void RunReport::saveFiles(const RunEnd &end) const
+{
+    const auto save = [this](const char *option, const std::function<void(QIODevice &)> &write) {
+        if (isSet(m_arguments, option))
+            saveFile(valueOf(m_arguments, option), write);
+    };
+    if (m_ledger) {
+        save("jobs-csv", [&](QIODevice &file) { writeJobsCsv(file, *m_ledger, m_roster); });
+        save("attempts-csv", [&](QIODevice &file) { writeAttemptsCsv(file, *m_ledger); });
+        save("har", [&](QIODevice &file) { writeHar(file, *m_ledger, m_roster); });
+    }
+    if (m_trace) {
+        save("record", [&](QIODevice &file) { writeRecording(file, *m_trace, end, m_live); });
+        save("trace", [&](QIODevice &file) { writeTraceEvents(file, *m_trace, end.at); });
+    }
+}
+
 Summary RunReport::finish(const RunEnd &end)
 {
     m_progress.erase();
     if (end.hitBound())
         throw InputError(endReasonText(end.reason));
 
-    if (m_ledger && isSet(m_arguments, "jobs-csv")) {
-        saveFile(valueOf(m_arguments, "jobs-csv"),
-                 [&](QIODevice &device) { writeJobsCsv(device, *m_ledger, m_roster); });
-    }
-    if (m_ledger && isSet(m_arguments, "attempts-csv")) {
-        saveFile(valueOf(m_arguments, "attempts-csv"),
-                 [&](QIODevice &device) { writeAttemptsCsv(device, *m_ledger); });
-    }
+    saveFiles(end);
 
     Summary summary = m_tally.summary(end);
     if (isSet(m_arguments, "json")) {

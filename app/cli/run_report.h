@@ -17,7 +17,8 @@ public:
     static QList<QCommandLineOption> options();
 
     /// Throws if an output could not be written, so that no run is wasted.
-    RunReport(const QCommandLineParser &arguments, std::shared_ptr<const Scenario> scenario);
+    RunReport(const QCommandLineParser &arguments, std::shared_ptr<const Scenario> scenario,
+              bool live);
 
     std::vector<EventSink *> sinks();
     RunBounds bounds() const;
@@ -26,6 +27,7 @@ public:
 
 private:
     void record(const Event &event) override;
+    void saveFiles(const RunEnd &end) const;
 
     const QCommandLineParser &m_arguments;
     std::shared_ptr<const Scenario> m_scenario;
@@ -34,6 +36,7 @@ private:
     std::optional<Ledger> m_ledger;
     std::optional<Trace> m_trace;
     ProgressBar m_progress;
+    bool m_live;
     bool m_printsReplies;
 };
 

@@ -10,8 +10,9 @@ Exit runScenario(const QCommandLineParser &arguments)
     const QString source =
         operands(arguments, 1, 1, Tr::tr("one scenario: a file, a preset's name, or -")).first();
     const auto scenario = std::make_shared<Scenario>(loadScenario(source, overridesOf(arguments)));
-    RunReport report(arguments, scenario);
-    const auto drive = isSet(arguments, "live") ? runLive : simulate;
+    const bool live = isSet(arguments, "live");
+    RunReport report(arguments, scenario, live);
+    const auto drive = live ? runLive : simulate;
     const RunEnd end = drive(*scenario, report.sinks(), report.bounds());
     report.finish(end);
     return end.reason == EndReason::Interrupted ? Exit::Interrupted : Exit::Ran;

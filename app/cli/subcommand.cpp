@@ -24,7 +24,7 @@ QString helpOf(const Subcommand &subcommand)
 
 std::vector<Subcommand> subcommands()
 {
-    return {runSubcommand(), presetsSubcommand()};
+    return {runSubcommand(), renderSubcommand(), presetsSubcommand()};
 }
 
 Exit execute(const Subcommand &subcommand, const QStringList &arguments)

@@ -22,6 +22,7 @@ struct Subcommand
 
 // Each stands in a file of its own.
 Subcommand runSubcommand();
+Subcommand renderSubcommand();
 Subcommand presetsSubcommand();
 
 std::vector<Subcommand> subcommands();

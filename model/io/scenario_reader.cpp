@@ -3,6 +3,7 @@
 #include "field_json.h"
 #include "files.h"
 #include "presets.h"
+#include "recording.h"
 
 #include <QFileInfo>
 
@@ -258,6 +259,11 @@ Scenario readScenario(const Json &json)
 
 Json loadScenarioJson(const QString &source)
 {
+    if (isRecording(source)) {
+        throw InputError(
+            Tr::tr("is a recording, not a scenario. Replay it with \"queuescope FILE\", "
+                   "or draw it with \"queuescope render FILE\"."));
+    }
     const bool isFile = source == u'-' || (QFileInfo::exists(source) && !QFileInfo(source).isDir());
     const bool isName = !source.contains(u'.') && !source.contains(u'/');
     QFile file;

@@ -1,0 +1,179 @@
+#include "console.h"
+#include "files.h"
+#include "picture.h"
+#include "picture_file.h"
+#include "platform.h"
+#include "recording.h"
+#include "scenario_reader.h"
+#include "simulate.h"
+#include "subcommand.h"
+#include "summary_text.h"
+
+#include <QFileInfo>
+
+namespace qs {
+namespace {
+
+constexpr QSize kUsualPicture(1280, 720);
+constexpr QSize kSmallestPicture(320, 180);
+constexpr QSize kLargestPicture(7680, 4320);
+
+QString sizeText(QSize size)
+{
+    return QStringLiteral("%1x%2").arg(size.width()).arg(size.height());
+}
+
+InputError badOption(const QCommandLineParser &arguments, const char *option,
+                     const QString &allowed)
+{
+    return {
+        QLatin1String("--") + QLatin1String(option),
+        Tr::tr("\"%1\" is not allowed; it must be %2").arg(valueOf(arguments, option), allowed)};
+}
+
+View viewAskedFor(const QCommandLineParser &arguments)
+{
+    const QString name = valueOf(arguments, "view");
+    if (!isSet(arguments, "view") || name == u"stage")
+        return View::Stage;
+    if (name == u"waterfall")
+        return View::Waterfall;
+    if (name == u"charts")
+        return View::Charts;
+    throw badOption(arguments, "view", Tr::tr("stage, waterfall or charts"));
+}
+
+QSize sizeAskedFor(const QCommandLineParser &arguments)
+{
+    if (!isSet(arguments, "size"))
+        return kUsualPicture;
+    const QStringList sides = valueOf(arguments, "size").toLower().split(u'x');
+    const QSize size(sides.first().toInt(), sides.last().toInt());
+    if (sides.size() != 2 || size != size.expandedTo(kSmallestPicture).boundedTo(kLargestPicture)) {
+        throw badOption(arguments, "size",
+                        Tr::tr("WIDTHxHEIGHT, from %1 to %2")
+                            .arg(sizeText(kSmallestPicture), sizeText(kLargestPicture)));
+    }
+    return size;
+}
+
+std::optional<Time> momentAskedFor(const QCommandLineParser &arguments)
+{
+    if (!isSet(arguments, "at-ms"))
+        return std::nullopt;
+    bool isNumber = false;
+    const double ms = valueOf(arguments, "at-ms").toDouble(&isNumber);
+    if (!isNumber || !std::isfinite(ms) || ms < 0)
+        throw badOption(arguments, "at-ms", Tr::tr("a number of milliseconds, 0 or more"));
+    return fromMs(ms);
+}
+
+Recording runToRender(const QString &source, const QStringList &overrides)
+{
+    if (isRecording(source) || source.endsWith(u'.' + QString::fromLatin1(kRecordingSuffix))) {
+        if (!overrides.isEmpty())
+            throw InputError(source,
+                             Tr::tr("is a recording, which --set and --seed cannot change"));
+        return loadRecording(source);
+    }
+    const auto trace =
+        std::make_shared<Trace>(std::make_shared<Scenario>(loadScenario(source, overrides)));
+    const RunEnd end =
+        simulate(trace->scenario(), {trace.get()}, {kMaxTraceEvents, &platform::interruptFlag()});
+    if (end.hitBound())
+        throw InputError(endReasonText(end.reason));
+    return {trace, end};
+}
+
+/// A moment at which the stage shows the most kinds of thing; of those, the nearest to mid-run.
+Time tellingMoment(const Trace &trace, Time end)
+{
+    constexpr int kSamples = 64;
+    Time best = end / 2;
+    std::pair bestScore(0, 0);
+    for (int sample = 0; sample < kSamples && trace.size() > 0; ++sample) {
+        // By events and not by time, which may pass with nothing to see. Halfway to the next one,
+        // the bars are part full.
+        const Time from = trace.event(std::uint64_t{trace.size()} * sample / kSamples).at;
+        const Position position = trace.positionAt(from);
+        int kinds = trace.count(Gauge::InFlight, position) > 0 ? 2 : 0;
+        for (const Gauge gauge :
+             {Gauge::InFlight, Gauge::Queued, Gauge::BackingOff, Gauge::Bystanders, Gauge::InLine,
+              Gauge::Ok, Gauge::FailedAttempts})
+            kinds += trace.count(gauge, position) > 0 ? 1 : 0;
+        const std::pair score(kinds, -std::abs(sample - kSamples / 2));
+        if (score > bestScore) {
+            bestScore = score;
+            best = from + ((position < trace.size() ? trace.event(position).at : end) - from) / 2;
+        }
+    }
+    return best;
+}
+
+Exit renderRun(const QCommandLineParser &arguments)
+{
+    const QString source =
+        operands(arguments, 1, 1, Tr::tr("one scenario, preset's name or recording")).first();
+    const View view = viewAskedFor(arguments);
+    const QSize size = sizeAskedFor(arguments);
+    const std::optional<Time> moment = momentAskedFor(arguments);
+    const Theme &theme = isSet(arguments, "dark") ? Theme::dark() : Theme::light();
+
+    const QString path = valueOf(arguments, "output");
+    const QString ending = QFileInfo(path).suffix().toLower();
+    const bool animated = ending == u"gif";
+    if (!animated && ending != u"png" && ending != u"svg" && ending != u"pdf")
+        throw InputError(path, Tr::tr("expected -o FILE, ending in .png, .svg, .pdf or .gif"));
+    if (animated && moment)
+        throw InputError(Tr::tr("--at-ms is for a still picture; a GIF shows the whole run"));
+    checkWritable(path);
+
+    const Recording run = runToRender(source, overridesOf(arguments));
+    const std::atomic<bool> &interrupted = platform::interruptFlag();
+    if (interrupted)
+        return Exit::Interrupted;
+    const Time end = run.end.at;
+    const Paint paint = [&](Canvas &canvas, QSizeF area, const Frame &frame) {
+        paintPicture(canvas, area, view, *run.trace, frame, end);
+    };
+    if (!animated) {
+        const Time usual = view == View::Stage ? tellingMoment(*run.trace, end) : end;
+        savePicture(path, size, theme, {std::min(moment.value_or(usual), end)}, paint);
+        return Exit::Ran;
+    }
+
+    ProgressBar bar;
+    bool cancelled = false;
+    saveAnimation(path, size, theme, end, paint, [&](double done) {
+        if (bar.isDue())
+            bar.draw(done, Tr::tr("drawing frames"));
+        cancelled = interrupted;
+        return !cancelled;
+    });
+    return cancelled ? Exit::Interrupted : Exit::Ran;
+}
+
+} // namespace
+
+Subcommand renderSubcommand()
+{
+    const QList<QCommandLineOption> own{
+        valueOption("o|output", "FILE",
+                    Tr::tr("A .png, .svg or .pdf of one moment, or a .gif of the whole run.")),
+        valueOption("view", "NAME", Tr::tr("stage (the default), waterfall or charts.")),
+        valueOption("at-ms", "T",
+                    Tr::tr("The moment. By default a busy one for the stage, else the end.")),
+        valueOption("size", "WxH",
+                    Tr::tr("In pixels, from %1 to %2. By default %3.")
+                        .arg(sizeText(kSmallestPicture), sizeText(kLargestPicture),
+                             sizeText(kUsualPicture))),
+        flagOption("dark", Tr::tr("Use the dark theme."))};
+    return {QStringLiteral("render"),
+            Tr::tr("SCENARIO|RECORDING -o FILE [options]"),
+            Tr::tr("Draw a run as a picture or as an animation."),
+            own + overrideOptions(),
+            renderRun,
+            true};
+}
+
+} // namespace qs

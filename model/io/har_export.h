@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ledger.h"
+#include "roster.h"
+
+#include <QIODevice>
+
+namespace qs {
+
+/// HAR 1.2, with one entry for each attempt. What it waited in the client is `blocked`.
+void writeHar(QIODevice &device, const Ledger &ledger, const Roster &roster);
+
+} // namespace qs

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "run_end.h"
+#include "trace.h"
+
+#include <QIODevice>
+
+namespace qs {
+
+inline constexpr auto kRecordingSuffix = "qsrec";
+
+/// A run as it was. The format stands in docs/exports.md.
+struct Recording
+{
+    std::shared_ptr<Trace> trace;
+    RunEnd end;
+    bool live = false;
+};
+
+/// By how the file begins. Nothing is taken from a pipe or from standard input to find out.
+bool isRecording(const QString &path);
+
+/// Throws an `InputError` that names the path if the file is damaged, newer or too large.
+Recording loadRecording(const QString &path);
+
+/// Throws if the run is beyond the limits within which a recording opens.
+void writeRecording(QIODevice &device, const Trace &trace, const RunEnd &end, bool live);
+
+} // namespace qs

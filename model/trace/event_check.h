@@ -1,0 +1,40 @@
+#pragma once
+
+#include "event.h"
+#include "scenario.h"
+
+namespace qs {
+
+/// About 3,000 years, which leaves room to add and to sum times without overflow.
+inline constexpr Time kMaxCheckedTime{100'000'000'000'000'000};
+
+/// Stands between events from outside and the sinks and painters, which trust what they are given.
+/// It checks what those rely on, not that the scheduler would have decided the same.
+class EventCheck
+{
+public:
+    explicit EventCheck(const Scenario &scenario);
+
+    /// Whether the event can follow those before it. After a refusal, ask no more.
+    bool admits(const Event &event);
+
+private:
+    struct Job
+    {
+        std::uint32_t attempts = 0;
+        Phase phase = Phase::Pending;
+        bool attemptOpen = false;
+    };
+
+    static bool admitsAboutJob(Job &job, const Event &event);
+    bool admitsAboutRun(const Event &event);
+    static bool admitsMove(Job &job, const Event &event);
+    bool isJob(std::int64_t id) const { return id >= 1 && id <= std::ssize(m_jobs); }
+
+    std::int64_t m_mostJobs;
+    bool m_hasPool;
+    Time m_now{};
+    std::vector<Job> m_jobs;
+};
+
+} // namespace qs

@@ -1,0 +1,100 @@
+#include "picture_file.h"
+
+#include "files.h"
+
+#include <QBuffer>
+#include <QFileInfo>
+#include <QPdfWriter>
+#include <QRegularExpression>
+#include <QSvgGenerator>
+
+namespace qs {
+namespace {
+
+void paintOnto(QPaintDevice &device, QSize size, const Theme &theme, const Frame &frame,
+               const Paint &paint)
+{
+    QPainter painter(&device);
+    painter.fillRect(QRect({}, size), theme.card);
+    Canvas canvas(painter, theme);
+    paint(canvas, size, frame);
+}
+
+QByteArray mendSvg(const QByteArray &svg)
+{
+    // Qt escapes markup, but passes on the characters that XML forbids.
+    static const QRegularExpression forbidden(
+        QStringLiteral(R"([\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}])"));
+    // It also names one font, and a viewer that lacks it would fall back on serifs.
+    static const QRegularExpression family(QStringLiteral(R"re((font-family="[^"]+)")re"));
+    return QString::fromUtf8(svg)
+        .replace(forbidden, QStringLiteral(" "))
+        .replace(family, QStringLiteral(R"(\1, sans-serif")"))
+        .toUtf8();
+}
+
+QByteArray svgOf(QSize size, const Theme &theme, const Frame &frame, const Paint &paint)
+{
+    QBuffer text;
+    QSvgGenerator svg;
+    svg.setOutputDevice(&text);
+    svg.setResolution(96); // That of CSS, so that a unit is a browser's pixel.
+    svg.setSize(size);
+    svg.setViewBox(QRect({}, size));
+    svg.setTitle(QStringLiteral("Queuescope"));
+    svg.setDescription(Tr::tr("A picture of a run"));
+    paintOnto(svg, size, theme, frame, paint);
+    return mendSvg(text.data());
+}
+
+QByteArray pdfOf(QSize size, const Theme &theme, const Frame &frame, const Paint &paint)
+{
+    QBuffer bytes;
+    bytes.open(QIODevice::WriteOnly);
+    QPdfWriter pdf(&bytes);
+    pdf.setCreator(QStringLiteral("Queuescope"));
+    pdf.setResolution(72); // A pixel is a point, since Qt rounds a page to whole points.
+    pdf.setPageSize(QPageSize(size, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    paintOnto(pdf, size, theme, frame, paint);
+    return bytes.data();
+}
+
+QByteArray pngOf(QSize size, const Theme &theme, const Frame &frame, const Paint &paint)
+{
+    QBuffer bytes;
+    if (!paintImage(size, theme, frame, paint).save(&bytes, "PNG"))
+        throw InputError(Tr::tr("the picture cannot be encoded as PNG"));
+    return bytes.data();
+}
+
+} // namespace
+
+QImage paintImage(QSize size, const Theme &theme, const Frame &frame, const Paint &paint,
+                  double pixelRatio)
+{
+    QImage image(size * pixelRatio, QImage::Format_RGB32);
+    if (image.isNull()) {
+        throw InputError(
+            Tr::tr("a picture of %1x%2 cannot be made").arg(size.width()).arg(size.height()));
+    }
+    image.setDevicePixelRatio(pixelRatio);
+    image.fill(theme.card); // A fractional ratio leaves an edge that no painter covers.
+    paintOnto(image, size, theme, frame, paint);
+    return image;
+}
+
+void savePicture(const QString &path, QSize size, const Theme &theme, const Frame &frame,
+                 const Paint &paint)
+{
+    const QString ending = QFileInfo(path).suffix().toLower();
+    const auto encode = ending == u"png"   ? pngOf
+                        : ending == u"svg" ? svgOf
+                        : ending == u"pdf" ? pdfOf
+                                           : nullptr;
+    if (encode == nullptr)
+        throw InputError(path, Tr::tr("a picture's name must end in .png, .svg or .pdf"));
+    saveFile(path, [&](QIODevice &file) { file.write(encode(size, theme, frame, paint)); });
+}
+
+} // namespace qs

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "canvas.h"
+#include "frame.h"
+
+#include <QImage>
+
+#include <functional>
+
+namespace qs {
+
+using Paint = std::function<void(Canvas &canvas, QSizeF size, const Frame &frame)>;
+
+/// `size` is what the painter sees; the image has `pixelRatio` times as many pixels each way.
+QImage paintImage(QSize size, const Theme &theme, const Frame &frame, const Paint &paint,
+                  double pixelRatio = 1);
+
+/// PNG, SVG or PDF, by the path's ending. Throws an `InputError` for any other, or if it fails.
+void savePicture(const QString &path, QSize size, const Theme &theme, const Frame &frame,
+                 const Paint &paint);
+
+/// The run up to `end` as a GIF that loops: in real time, or faster if that would take over 20 s.
+/// `progress` is given the share that is done, and cancels by returning false; no file is then
+/// written. Any thread may call this, if `paint` allows.
+void saveAnimation(const QString &path, QSize size, const Theme &theme, Time end,
+                   const Paint &paint, const std::function<bool(double)> &progress);
+
+} // namespace qs
