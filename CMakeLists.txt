@@ -26,8 +26,8 @@ find_library(CSV_LIBRARY csv REQUIRED)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -ffp-contract=off -fno-semantic-interposition)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 gives these two for correct uses of std::string.
-    add_compile_options(-Wno-restrict -Wno-array-bounds)
+    # GCC 12 gives these for correct uses of std::string and std::optional.
+    add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-maybe-uninitialized)
 endif()
 add_compile_definitions(QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII QT_NO_FOREACH)
 if(QUEUESCOPE_SANITIZE)

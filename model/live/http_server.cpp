@@ -11,7 +11,6 @@
 // The only file that includes Beast, which is slow to compile.
 
 namespace qs {
-namespace {
 
 namespace http = boost::beast::http;
 
@@ -48,6 +47,8 @@ struct CountedBody
         value_type &m_count;
     };
 };
+
+namespace {
 
 QByteArray toBytes(boost::beast::string_view text)
 {
