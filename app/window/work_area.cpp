@@ -26,7 +26,7 @@ WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runAc
     m_showLower->setChecked(true);
     for (const RacePreset &preset : racePresets())
         m_races->addAction(preset.title, this, [this, &preset] { m_comparison.begin(preset); })
-            ->setObjectName(preset.presets.first() + u"Race");
+            ->setObjectName(preset.presets.first() + QLatin1String("Race"));
 
     auto *stage = new StageView(run);
     stage->addActions({runActions.cancelJob, runActions.retryJob});

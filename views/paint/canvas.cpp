@@ -1,9 +1,42 @@
 #include "canvas.h"
 
+#include "quick_box.h"
+
+#include <QGlyphRun>
+#include <QPaintEngine>
 #include <QPainterPath>
+#include <QTextLayout>
 
 namespace qs {
 namespace {
+
+struct Shaped
+{
+    QList<QGlyphRun> glyphs;
+    double width = 0;
+    double ascent = 0;
+};
+
+// Shaping costs more than drawing, and most of a frame's words were in the frame before.
+Shaped shape(const QString &string, Type type)
+{
+    constexpr qsizetype kMostKept = 4000;
+    thread_local QHash<std::pair<QString, int>, Shaped> kept;
+    const std::pair key(string, type.pixels * 1000 + type.weight);
+    if (const auto found = kept.constFind(key); found != kept.constEnd())
+        return *found;
+    if (kept.size() > kMostKept)
+        kept.clear();
+
+    QTextLayout layout(string, themeFont(type.pixels, type.weight));
+    layout.setCacheEnabled(true);
+    layout.beginLayout();
+    const QTextLine line = layout.createLine();
+    layout.endLayout();
+    const double width = string.endsWith(u' ') ? line.cursorToX(static_cast<int>(string.size()))
+                                               : line.horizontalAdvance();
+    return *kept.insert(key, {layout.glyphRuns(), width, line.ascent()});
+}
 
 QColor trackOf(const Hue &hue)
 {
@@ -66,33 +99,40 @@ Canvas::Canvas(QPainter &target, const Theme &colours) : painter(target), theme(
 
 double Canvas::widthOf(const QString &string, Type type)
 {
-    return QFontMetricsF(themeFont(type.pixels, type.weight)).horizontalAdvance(string);
+    return string.isEmpty() ? 0 : shape(string, type).width;
 }
 
 double Canvas::text(const QRectF &area, const QString &string, Type type, const QColor &colour,
                     Qt::Alignment alignment)
 {
+    constexpr double kCapHeight = 0.73; // Of the font's size.
     const QFont font = themeFont(type.pixels, type.weight);
-    const QFontMetricsF metrics(font);
-    QString shown = string;
-    double width = metrics.horizontalAdvance(shown);
-    if (width > area.width() + 0.5) {
-        shown = metrics.elidedText(string, Qt::ElideRight, area.width());
-        width = metrics.horizontalAdvance(shown);
-    }
-    const double slack = area.width() - width;
+    const bool fits = widthOf(string, type) <= area.width() + 0.5;
+    const QString shown =
+        fits ? string : QFontMetricsF(font).elidedText(string, Qt::ElideRight, area.width());
+    if (shown.isEmpty())
+        return 0;
+    const Shaped shaped = shape(shown, type);
+    const double slack = area.width() - shaped.width;
     const double indent = alignment & Qt::AlignRight     ? slack
                           : alignment & Qt::AlignHCenter ? slack / 2
                                                          : 0;
-    painter.setFont(font);
+    const QPointF baseline(area.left() + indent, area.center().y() + type.pixels * kCapHeight / 2);
     painter.setPen(colour);
-    painter.drawText(QPointF(area.left() + indent, area.center().y() + metrics.capHeight() / 2),
-                     shown);
-    return width;
+    if (painter.paintEngine()->type() == QPaintEngine::Raster) {
+        for (const QGlyphRun &run : shaped.glyphs)
+            painter.drawGlyphRun(baseline - QPointF(0, shaped.ascent), run);
+    } else { // As text, which an SVG or a PDF keeps searchable.
+        painter.setFont(font);
+        painter.drawText(baseline, shown);
+    }
+    return shaped.width;
 }
 
 void Canvas::box(const QRectF &area, double radius, const QColor &fill, const QPen &outline)
 {
+    if (paintQuickBox(painter, area, radius, fill, outline))
+        return;
     painter.setPen(outline);
     painter.setBrush(fill.isValid() ? QBrush(fill) : QBrush());
     painter.drawRoundedRect(area, radius, radius);
@@ -127,9 +167,8 @@ void Canvas::ring(QPointF centre, double radius, double fraction, const Hue &hue
     constexpr int kFullTurn = 360 * 16;
     const QRectF square(centre - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
     const double width = std::max(2.0, radius / 3.2);
+    box(square, radius, {}, QPen(trackOf(hue), width));
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(trackOf(hue), width));
-    painter.drawEllipse(square);
     painter.setPen(QPen(hue.strong, width, Qt::SolidLine, Qt::FlatCap));
     painter.drawArc(square, kFullTurn / 4, -qRound(fraction * kFullTurn));
 }

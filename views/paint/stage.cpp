@@ -172,11 +172,13 @@ private:
             m_canvas.fill(vacancy.rect, m_theme.line);
             return;
         }
+        const auto covers = [&](const StageItem &item) { return item.rect == vacancy.rect; };
         if (!vacancy.free
-            && (!vacancy.isSlot || m_frame.glide == Time() || vacancy.look == Look::Number))
+            && (!vacancy.isSlot || vacancy.look == Look::Number
+                || std::ranges::any_of(m_layout.items, covers)))
             return;
         m_canvas.box(vacancy.rect, std::min(9.0, vacancy.rect.height() / 4), {},
-                     QPen(edge, 1, Qt::DashLine));
+                     QPen(edge, 1, vacancy.look == Look::Number ? Qt::SolidLine : Qt::DashLine));
         if (!vacancy.free || !vacancy.isSlot || vacancy.look == Look::Number)
             return;
         const QString words = m_gate == Gate::BatchRunning && vacancy.rect.width() > 180
