@@ -7,10 +7,19 @@
 namespace qs {
 namespace {
 
+// Qt warns of a missing XDG_RUNTIME_DIR, as on a server, though a picture needs none.
+void printQtMessage(QtMsgType /*type*/, const QMessageLogContext & /*context*/, const QString &text)
+{
+    if (!text.contains(u"XDG_RUNTIME_DIR"))
+        printNote(text);
+}
+
 Exit runWithoutDisplay(const Subcommand &subcommand, int &argc, char **argv)
 {
-    if (subcommand.paints)
+    if (subcommand.paints) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        qInstallMessageHandler(printQtMessage);
+    }
     const std::unique_ptr<QCoreApplication> application =
         subcommand.paints ? std::make_unique<QGuiApplication>(argc, argv)
                           : std::make_unique<QCoreApplication>(argc, argv);
