@@ -37,6 +37,7 @@ MainWindow::MainWindow()
     top->addTool(m_area->compareAction());
     top->addTool(m_present);
     QWidget *side = packed<QHBoxLayout>({new SidePanel(m_run, m_actions), divider(Qt::Vertical)});
+    side->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     side->setProperty(kHiddenWhenPresenting, true);
     menuBar()->setProperty(kHiddenWhenPresenting, true);
     setCentralWidget(
@@ -107,6 +108,11 @@ bool MainWindow::event(QEvent *event)
 {
     if (event->type() == QEvent::ThemeChange)
         ViewSettings::apply();
+    if (event->type() == QEvent::ShortcutOverride
+        && needsKey(focusWidget(), *static_cast<QKeyEvent *>(event))) {
+        event->accept();
+        return true;
+    }
     return QMainWindow::event(event);
 }
 

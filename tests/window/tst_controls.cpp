@@ -33,6 +33,14 @@ private slots:
         QCOMPARE(ui.job(3).attemptStart, 401ms);
     }
 
+    void spacePressesTheFocusedButton()
+    {
+        WindowDriver ui(kSix);
+        ui.find<QAbstractButton>("raiseLimit").setFocus();
+        ui.press(Qt::Key_Space);
+        QCOMPARE(ui.count(Gauge::Limit), 3);
+    }
+
     void loweringTheLimitDrains()
     {
         WindowDriver ui(kSix);
@@ -94,12 +102,10 @@ private slots:
     {
         WindowDriver ui(kSix);
         ui.seek(400);
-        QTest::keyClick(ui.find<SliderRow>("slider.server.error_rate").findChild<QSlider *>(),
-                        Qt::Key_End);
-        ui.settle();
-        QTest::keyClick(ui.find<SliderRow>("slider.server.service_ms").findChild<QSlider *>(),
-                        Qt::Key_Right);
-        ui.settle();
+        ui.find<SliderRow>("slider.server.error_rate").findChild<QSlider *>()->setFocus();
+        ui.press(Qt::Key_End);
+        ui.find<SliderRow>("slider.server.service_ms").findChild<QSlider *>()->setFocus();
+        ui.press(Qt::Key_Right);
         QCOMPARE(ui.result().failed, 4);
         QCOMPARE(ui.result().makespan, 4s);
     }

@@ -1,5 +1,6 @@
 #include "suite.h"
 
+#include "format.h"
 #include "presets.h"
 #include "scenario_reader.h"
 #include "stage.h"
@@ -22,7 +23,12 @@ class StageTest : public QObject
 
     static QRectF placeOf(const StageLayout &layout, int job)
     {
-        return std::ranges::find(layout.items, jobAt(job - 1), &StageItem::job)->rect;
+        return std::ranges::find_if(layout.items,
+                                    [job](const StageItem &item) {
+                                        return item.job == jobAt(job - 1)
+                                               && item.role != Role::Request;
+                                    })
+            ->rect;
     }
 
 private slots:

@@ -5,6 +5,7 @@
 #include "waterfall_view.h"
 #include "window_driver.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>

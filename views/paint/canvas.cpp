@@ -2,6 +2,7 @@
 
 #include "quick_box.h"
 
+#include <QCache>
 #include <QGlyphRun>
 #include <QPaintEngine>
 #include <QPainterPath>
@@ -20,13 +21,10 @@ struct Shaped
 // Shaping costs more than drawing, and most of a frame's words were in the frame before.
 Shaped shape(const QString &string, Type type)
 {
-    constexpr qsizetype kMostKept = 4000;
-    thread_local QHash<std::pair<QString, int>, Shaped> kept;
+    thread_local QCache<std::pair<QString, int>, Shaped> kept(1500);
     const std::pair key(string, type.pixels * 1000 + type.weight);
-    if (const auto found = kept.constFind(key); found != kept.constEnd())
+    if (const Shaped *found = kept.object(key))
         return *found;
-    if (kept.size() > kMostKept)
-        kept.clear();
 
     QTextLayout layout(string, themeFont(type.pixels, type.weight));
     layout.setCacheEnabled(true);
@@ -35,7 +33,9 @@ Shaped shape(const QString &string, Type type)
     layout.endLayout();
     const double width = string.endsWith(u' ') ? line.cursorToX(static_cast<int>(string.size()))
                                                : line.horizontalAdvance();
-    return *kept.insert(key, {layout.glyphRuns(), width, line.ascent()});
+    Shaped shaped{layout.glyphRuns(), width, line.ascent()};
+    kept.insert(key, new Shaped(shaped));
+    return shaped;
 }
 
 QColor trackOf(const Hue &hue)

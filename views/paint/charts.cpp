@@ -119,7 +119,7 @@ private:
         const int secondPeak = second ? second(0, m_trace.size()) : 0;
         const double top = roundUpNicely(std::max({1, peak(0, m_trace.size()), secondPeak}));
         paintChrome(chart, title,
-                    secondPeak > 0 ? Tr::tr("%1; dashed: %2").arg(unit, secondName) : unit, top);
+                    secondPeak > 0 ? Tr::tr("%1, - - %2").arg(unit, secondName) : unit, top);
         const TimeAxis axis = axisOf(chart);
         const QPolygonF steps = stepsOf(axis, peak, top);
         for (qsizetype point = 0; point + 1 < steps.size(); point += 2) {
@@ -210,7 +210,7 @@ private:
             const double x = axis.x(time);
             const QString label = QLatin1String(name) + u' ' + formatTime(time);
             const double width = Canvas::widthOf(label, {11, QFont::Medium}) + 6;
-            const QRectF place(x + width < plot.right() + 16 ? x + 1 : x - width, y, width, 15);
+            const QRectF place(x < plot.center().x() ? x + 1 : x - width, y, width, 15);
             m_canvas.fill({x, y, 1, plot.bottom() - y}, m_theme.text);
             m_canvas.fill(place, m_theme.card);
             m_canvas.text(place, label, {11, QFont::Medium}, m_theme.text, Qt::AlignHCenter);

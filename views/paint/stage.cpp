@@ -211,7 +211,8 @@ private:
     void paintItems()
     {
         for (const StageItem &item : m_layout.items) {
-            m_canvas.painter.setOpacity(item.opacity);
+            if (item.opacity != m_canvas.painter.opacity())
+                m_canvas.painter.setOpacity(item.opacity);
             paintStageItem(m_canvas, m_trace, item, m_frame.time, m_position);
             if (item.job == m_frame.selected && item.job != JobId::None
                 && item.role != Role::Request)

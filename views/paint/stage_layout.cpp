@@ -8,8 +8,8 @@ namespace {
 
 constexpr CellSize kNumberCell{Look::Number, 32, 20, 26, 4};
 constexpr CellSize kDotCell{Look::Dot, 9, 9, 9, 3};
-constexpr std::array kWaitingCells{CellSize{Look::Chip, 84, 26, 44, 6}, kNumberCell, kDotCell};
-constexpr std::array kSlotCells{CellSize{Look::Card, 112, 42, 68, 8},
+constexpr std::array kWaitingCells{CellSize{Look::Chip, 84, 26, 48, 6}, kNumberCell, kDotCell};
+constexpr std::array kSlotCells{CellSize{Look::Card, 112, 42, 88, 8},
                                 CellSize{Look::Chip, 112, 24, 34, 5}, kNumberCell, kDotCell};
 constexpr std::array kServerCells{CellSize{Look::Card, 58, 24, 40, 4}, kNumberCell, kDotCell};
 constexpr std::array kDoneCells{CellSize{Look::Card, 9999, 26, 32, 5}};

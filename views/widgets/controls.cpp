@@ -5,6 +5,7 @@
 #include <QAction>
 #include <QEvent>
 #include <QFileDialog>
+#include <QKeyEvent>
 #include <QMenu>
 
 namespace qs {
@@ -88,6 +89,16 @@ void ignoreWheel(QWidget *widget)
 {
     widget->setFocusPolicy(Qt::StrongFocus);
     widget->installEventFilter(new WheelGuard(widget));
+}
+
+bool needsKey(const QWidget *focused, const QKeyEvent &key)
+{
+    if (focused == nullptr || key.modifiers() != Qt::NoModifier)
+        return false;
+    if (key.key() == Qt::Key_Space)
+        return focused->inherits("QAbstractButton") || focused->inherits("QComboBox");
+    const bool moves = key.key() >= Qt::Key_Home && key.key() <= Qt::Key_Down;
+    return moves && (focused->inherits("QSlider") || focused->inherits("QTabBar"));
 }
 
 QWidget *divider(Qt::Orientation orientation)

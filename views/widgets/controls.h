@@ -42,6 +42,9 @@ QPushButton *actionButton(QAction *action, std::optional<Glyph> glyph = {});
 /// Keeps the mouse wheel from changing `widget` when the user only means to scroll past it.
 void ignoreWheel(QWidget *widget);
 
+/// Whether the focused control is worked with this key, which must then be no shortcut.
+bool needsKey(const QWidget *focused, const QKeyEvent &key);
+
 QWidget *divider(Qt::Orientation orientation);
 
 /// Empty if the user backs out. A name without an ending gets that of `suggestion`.
