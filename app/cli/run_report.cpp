@@ -61,17 +61,27 @@ RunBounds RunReport::bounds() const
     return {m_trace ? kMaxTraceEvents : kMaxEvents, &platform::interruptFlag()};
 }
 
+void RunReport::note(const QString &line)
+{
+    m_progress.erase();
+    printNote(line);
+}
+
 void RunReport::record(const Event &event)
 {
+    if (m_bytes) {
+        m_bytes->record(event);
+        if (m_progress.isDue())
+            m_progress.draw(m_bytes->fraction(), m_bytes->text(event.at));
+    }
     if (event.kind != EventKind::JobMoved || !hasEnded(event.phase()))
         return;
     if (m_printsReplies && m_trace) {
-        m_progress.erase();
-        printNote(QStringLiteral("%1  %2")
+        note(QStringLiteral("%1  %2")
                       .arg(formatClock(event.at), 8)
                       .arg(replyLine(jobState(*m_trace, event.job(), event.at, m_trace->size()))));
     }
-    if (m_progress.isDue()) {
+    if (!m_bytes && m_progress.isDue()) {
         const auto jobs = static_cast<std::int64_t>(m_roster.size());
         m_progress.draw(
             static_cast<double>(m_tally.ended()) / static_cast<double>(jobs),

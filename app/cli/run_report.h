@@ -6,6 +6,7 @@
 #include "subcommand.h"
 #include "summary.h"
 #include "trace.h"
+#include "upload_progress.h"
 
 namespace qs {
 
@@ -19,6 +20,11 @@ public:
     /// Throws if an output could not be written, so that no run is wasted.
     RunReport(const QCommandLineParser &arguments, std::shared_ptr<const Scenario> scenario,
               bool live);
+
+    /// Makes the progress bar count bytes in place of jobs.
+    void showBytes() { m_bytes.emplace(*m_scenario); }
+    /// One line to standard error, clear of the progress bar.
+    void note(const QString &line);
 
     std::vector<EventSink *> sinks();
     RunBounds bounds() const;
@@ -35,6 +41,7 @@ private:
     Tally m_tally;
     std::optional<Ledger> m_ledger;
     std::optional<Trace> m_trace;
+    std::optional<UploadProgress> m_bytes;
     ProgressBar m_progress;
     bool m_live;
     bool m_printsReplies;

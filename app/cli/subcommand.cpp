@@ -24,7 +24,7 @@ QString helpOf(const Subcommand &subcommand)
 
 std::vector<Subcommand> subcommands()
 {
-    return {runSubcommand(), renderSubcommand(), presetsSubcommand()};
+    return {runSubcommand(), renderSubcommand(), uploadSubcommand(), presetsSubcommand()};
 }
 
 Exit execute(const Subcommand &subcommand, const QStringList &arguments)

@@ -23,6 +23,7 @@ struct Subcommand
 // Each stands in a file of its own.
 Subcommand runSubcommand();
 Subcommand renderSubcommand();
+Subcommand uploadSubcommand();
 Subcommand presetsSubcommand();
 
 std::vector<Subcommand> subcommands();

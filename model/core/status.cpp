@@ -5,7 +5,8 @@ namespace qs {
 bool isRetried(Status status)
 {
     return isOverload(status) || status == Status::Dropped || status == Status::ServerError
-           || code(status) == 408 || code(status) == 502 || code(status) == 504;
+           || status == Status::Refused || status == Status::Stalled || status == Status::UnknownHost || status == Status::ProxyFailed || status == Status::NetworkFailed
+ || code(status) == 408 || code(status) == 502 || code(status) == 504;
 }
 
 bool isOverload(Status status)
@@ -31,6 +32,30 @@ std::string name(Status status)
         return "queue_timeout";
     case Status::PoolStopped:
         return "pool_stopped";
+    case Status::Unreadable:
+        return "unreadable";
+    case Status::FileMissing:
+        return "file_missing";
+    case Status::FileChanged:
+        return "file_changed";
+    case Status::UnknownHost:
+        return "unknown_host";
+    case Status::Refused:
+        return "refused";
+    case Status::ProxyFailed:
+        return "proxy_failed";
+    case Status::BadCertificate:
+        return "bad_certificate";
+    case Status::TlsFailed:
+        return "tls_failed";
+    case Status::Stalled:
+        return "stalled";
+    case Status::BadRedirect:
+        return "bad_redirect";
+    case Status::AnsweredEarly:
+        return "answered_early";
+    case Status::NetworkFailed:
+        return "network_failed";
     default:
         return std::to_string(code(status));
     }

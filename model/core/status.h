@@ -15,11 +15,27 @@ enum class Status : std::uint16_t {
     QueueFull = 4,
     QueueTimeout = 5,
     PoolStopped = 6,
+    // Only an upload of real files ends in these.
+    Unreadable = 7,
+    FileMissing = 8,
+    FileChanged = 9,
+    UnknownHost = 10,
+    Refused = 11,
+    ProxyFailed = 12,
+    BadCertificate = 13,
+    TlsFailed = 14,
+    Stalled = 15,
+    BadRedirect = 16,
+    AnsweredEarly = 17,
+    NetworkFailed = 18,
     Ok = 200,
     TooManyRequests = 429,
     ServerError = 500,
     Unavailable = 503,
 };
+
+/// The highest of the values below 100, which have no gaps.
+inline constexpr Status kLastOwnStatus = Status::NetworkFailed;
 
 constexpr int code(Status status)
 {

@@ -13,9 +13,14 @@ void Body::allow(qint64 bytes)
         emit readyRead();
 }
 
+qint64 Body::readable(qint64 most) const
+{
+    return std::clamp<qint64>(m_allowed - pos(), 0, most);
+}
+
 qint64 Body::readData(char *data, qint64 maxSize)
 {
-    const qint64 count = std::clamp<qint64>(m_allowed - pos(), 0, maxSize);
+    const qint64 count = readable(maxSize);
     std::fill_n(data, count, '\0');
     return count;
 }

@@ -15,9 +15,11 @@ public:
 
     qint64 size() const override { return m_size; }
     /// Lets only the first `bytes` be read for now.
-    void allow(qint64 bytes);
+    virtual void allow(qint64 bytes);
 
 protected:
+    /// How many of the next `most` bytes are allowed.
+    qint64 readable(qint64 most) const;
     qint64 readData(char *data, qint64 maxSize) override;
     qint64 writeData(const char * /*data*/, qint64 /*size*/) override { return -1; }
 

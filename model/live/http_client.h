@@ -3,14 +3,18 @@
 #include "body.h"
 #include "lanes.h"
 #include "messages.h"
+#include "upload.h"
 
-#include <QUrl>
+#include <QNetworkRequest>
 
 #include <map>
 
 namespace qs {
 
-/// Carries the scheduler's attempts to the embedded server through `QNetworkAccessManager`.
+class FileTransfer;
+
+/// Carries the scheduler's attempts through `QNetworkAccessManager`: zeros to the embedded server,
+/// or the files of an upload to wherever that goes.
 class HttpClient final : public QObject
 {
     Q_OBJECT
@@ -21,14 +25,19 @@ public:
     struct Transfer
     {
         Request request;
-        QNetworkReply *reply = nullptr;
+        QNetworkAccessManager *lane = nullptr;
+        QNetworkReply *reply = nullptr; ///< With `body`, for zeros.
         Body *body = nullptr;
+        FileTransfer *file = nullptr; ///< In place of both, for a file.
         qint64 bytesSent = 0;
         bool claimed = false;
     };
 
+    explicit HttpClient(std::shared_ptr<const Upload> upload = {});
     ~HttpClient() override;
 
+    bool sendsFiles() const { return m_upload != nullptr; }
+    bool usesEmbeddedServer() const { return !m_upload || m_upload->destination.url.isEmpty(); }
     int capacity() const { return m_lanes.capacity(); }
     const std::map<std::uint64_t, Transfer> &transfers() const { return m_transfers; }
 
@@ -46,11 +55,19 @@ public:
 signals:
     void ready();
     void progressed(qs::AttemptId id, qint64 bytesSent, qint64 bytesInAll);
+    /// Before `replied`, if the attempt ended with some of its file unsent.
+    void cutShort(qs::AttemptId id, qint64 bytesUnsent);
     void replied(const qs::Reply &reply);
 
 private:
+    QUrl embeddedUrl(AttemptId id) const;
+    void sendZeros(const Request &request, bool paced);
+    void sendFile(const Request &request, bool paced);
+    void noteProgress(AttemptId id, qint64 sent);
     void finish(AttemptId id);
 
+    std::shared_ptr<const Upload> m_upload;
+    QNetworkRequest m_fileRequest;
     Lanes m_lanes;
     QUrl m_server;
     std::map<std::uint64_t, Transfer> m_transfers;

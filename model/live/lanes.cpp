@@ -10,18 +10,21 @@ namespace {
 
 constexpr int kLanesPerManager = 6;
 
-int lanesThatFit()
+int lanesThatFit(int filesPerLane)
 {
-    // Both ends of six connections, the manager's thread, and one for a socket that is closing.
-    constexpr int kFilesPerManager = 2 * kLanesPerManager + 2;
+    // Six lanes, the manager's thread, and one for a socket that is closing.
+    const int filesPerManager = filesPerLane * kLanesPerManager + 2;
     constexpr int kOtherFiles = 64;
-    const int managers = (platform::raiseOpenFileLimit() - kOtherFiles) / kFilesPerManager;
+    const int managers = (platform::raiseOpenFileLimit() - kOtherFiles) / filesPerManager;
     return std::clamp(managers * kLanesPerManager, 1, kMaxLiveConnections);
 }
 
 } // namespace
 
-Lanes::Lanes() : m_capacity(lanesThatFit()) {}
+Lanes::Lanes(int filesPerLane, bool usesSystemProxy) : m_capacity(lanesThatFit(filesPerLane)), m_usesSystemProxy(usesSystemProxy)
+{
+ if (usesSystemProxy) QNetworkProxyFactory::setUseSystemConfiguration(true);
+}
 
 QNetworkAccessManager &Lanes::take()
 {
@@ -29,7 +32,8 @@ QNetworkAccessManager &Lanes::take()
         m_groups, [](const Group &group) { return group.inUse < kLanesPerManager; });
     if (free == m_groups.end()) {
         free = m_groups.insert(free, {std::make_unique<QNetworkAccessManager>()});
-        free->manager->setProxy(QNetworkProxy::NoProxy);
+        if (!m_usesSystemProxy)
+ free->manager->setProxy(QNetworkProxy::NoProxy);
     }
     ++free->inUse;
     ++m_inUse;

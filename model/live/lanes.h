@@ -11,7 +11,8 @@ namespace qs {
 class Lanes
 {
 public:
-    Lanes();
+    /// A request holds `filesPerLane` descriptors: each end of its connection that is in this process, and any file that it sends.
+    Lanes(int filesPerLane, bool usesSystemProxy);
 
     /// How many requests can be in flight, given the files that the process may open.
     int capacity() const { return m_capacity; }
@@ -31,6 +32,7 @@ private:
     std::vector<Group> m_groups;
     int m_capacity;
     int m_inUse = 0;
+    bool m_usesSystemProxy;
 };
 
 } // namespace qs

@@ -10,7 +10,7 @@ namespace qs {
 
 using namespace std::chrono_literals;
 
-LiveRun::LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds)
+LiveRun::LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds, std::shared_ptr<const Upload> upload)
     : m_scenario(std::move(scenario)), m_bounds(bounds), m_events(std::move(sinks)),
       m_scheduler(m_scenario, m_events),
       m_uplink(m_scenario.network.uplinkBytesPerSecond.value_or(1)),
@@ -18,10 +18,13 @@ LiveRun::LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bo
                [this](const HttpRequest &request) {
                    return m_client.claim(request.headers.value(HttpClient::kAttemptHeader));
                }),
-      m_alarm(m_clock)
+      m_client(std::move(upload)), m_alarm(m_clock)
 {
     connect(&m_client, &HttpClient::ready, this, &LiveRun::begin);
     connect(&m_client, &HttpClient::progressed, this, &LiveRun::noteProgress);
+    connect(&m_client, &HttpClient::cutShort, this, [this](AttemptId id, qint64 unsent) {
+        m_events.record(Event::about(id.job, EventKind::BodyCut, m_clock.now(), unsent));
+    });
     connect(&m_client, &HttpClient::replied, this, &LiveRun::receive);
     connect(&m_server, &DelayServer::advanced, this, &LiveRun::restIfDone);
     connect(&m_alarm, &Alarm::rang, this, [this] { advance(m_clock.now()); });
@@ -33,22 +36,34 @@ void LiveRun::start()
         throw InputError(Tr::tr("%1 jobs are more than a live run's limit of %2. Simulate it.")
                              .arg(formatCount(m_scenario.jobCount()), formatCount(kMaxLiveJobs)));
     }
+    if (!m_client.usesEmbeddedServer()) {
+        // Nothing foretells a real server, and it gets no request but the uploads.
+        if (!m_scenario.client.rate.isOn())
+            checkRoomFor(std::min(m_scenario.client.limit, static_cast<int>(m_scenario.jobCount())));
+        QTimer::singleShot(0, this, &LiveRun::begin);
+        return;
+    }
     // The simulation says how many connections to open, and whether they will fit.
     const RunEnd forecast = simulate(m_scenario, {}, m_bounds);
     if (forecast.hitBound())
         throw InputError(endReasonText(forecast.reason));
-    if (forecast.totals.peakInFlight > m_client.capacity()) {
-        throw InputError(Tr::tr("%1 It needs %2, and there is room for %3.")
-                             .arg(endReasonText(EndReason::TooManyConnections),
-                                  formatCount(forecast.totals.peakInFlight),
-                                  formatCount(m_client.capacity())));
-    }
+    checkRoomFor(forecast.totals.peakInFlight);
 
     HttpServer &http = m_server.http();
     if (!http.listen(QHostAddress::LocalHost, 0))
         throw InputError(Tr::tr("The embedded server cannot start: %1").arg(http.errorString()));
     m_client.connectTo(QUrl(QStringLiteral("http://127.0.0.1:%1/").arg(http.port())),
                        forecast.totals.peakInFlight);
+}
+
+void LiveRun::checkRoomFor(int connections) const
+{
+    if (connections > m_client.capacity()) {
+        throw InputError(Tr::tr("%1 It needs %2, and there is room for %3.")
+                             .arg(endReasonText(EndReason::TooManyConnections),
+                                  formatCount(connections),
+                                  formatCount(m_client.capacity())));
+    }
 }
 
 void LiveRun::begin()
@@ -149,7 +164,7 @@ void LiveRun::noteProgress(AttemptId id, qint64 sent, qint64 total)
 {
     if (sent == total)
         m_scheduler.bodySent(m_clock.now(), id);
-    else if (!m_scenario.network.uplinkBytesPerSecond)
+    else if (!m_scenario.network.uplinkBytesPerSecond || m_client.sendsFiles())
         m_events.record(Event::about(id.job, EventKind::BodyProgress, m_clock.now(), sent));
 }
 
@@ -166,7 +181,8 @@ void LiveRun::restIfDone()
     if (m_state != State::Running || m_scheduler.nextWake() <= m_clock.now())
         return;
     const auto hangs = [this](const auto &entry) {
-        return m_server.model().isHanging(entry.second.request.id);
+        // A file that hangs is given up in the end.
+        return !m_client.sendsFiles() && m_server.model().isHanging(entry.second.request.id);
     };
     if (m_scheduler.isComplete())
         rest(EndReason::Complete, State::Resting);
@@ -199,7 +215,12 @@ void LiveRun::rest(EndReason reason, State state)
 
 RunEnd runLive(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds)
 {
-    LiveRun run(scenario, std::move(sinks), bounds);
+    return runUpload(scenario, std::move(sinks), bounds, {});
+}
+
+RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds, std::shared_ptr<const Upload> upload)
+{
+    LiveRun run(scenario, std::move(sinks), bounds, std::move(upload));
     QEventLoop loop;
     std::optional<RunEnd> result;
     QObject::connect(&run, &LiveRun::rested, &loop, [&](const RunEnd &end) {

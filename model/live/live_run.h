@@ -15,7 +15,8 @@ class LiveRun final : public QObject
     Q_OBJECT
 
 public:
-    LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds = {});
+    /// With an `upload`, the scenario is its `uploadScenario`, and the bodies are its files.
+    LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds = {}, std::shared_ptr<const Upload> upload = {});
 
     /// Starts the server and opens the connections. Time 0 is when both are ready.
     /// Throws an `InputError` if the scenario cannot run live.
@@ -35,6 +36,7 @@ signals:
 private:
     enum class State : std::uint8_t { Starting, Running, Resting, Stopped };
 
+    void checkRoomFor(int connections) const;
     void begin();
     void advance(Time now);
     void runRound(Time now);
@@ -63,5 +65,6 @@ private:
 
 /// Runs the scenario to its end on this thread.
 RunEnd runLive(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds = {});
+RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds, std::shared_ptr<const Upload> upload);
 
 } // namespace qs

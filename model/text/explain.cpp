@@ -90,28 +90,6 @@ QString explainReply(const Trace &trace, const JobState &job, Time moment)
         .arg(formatTime(moment - job.since));
 }
 
-QString explainStatus(const JobState &job)
-{
-    switch (job.status) {
-    case Status::Timeout:
-        return Tr::tr("no reply came in time");
-    case Status::Dropped:
-        return Tr::tr("the connection closed without a reply");
-    case Status::QueueFull:
-        return Tr::tr("the queue was full");
-    case Status::QueueTimeout:
-        return Tr::tr("it waited too long in the queue");
-    case Status::PoolStopped:
-        return Tr::tr("the pool was stopped");
-    case Status::TooManyRequests:
-        return Tr::tr("the server answered 429, too many requests");
-    case Status::Unavailable:
-        return Tr::tr("the server answered 503, down or full");
-    default:
-        return Tr::tr("the server answered %1").arg(formatStatus(job.status));
-    }
-}
-
 QString explainBackoff(const JobState &job, Time moment)
 {
     QString text =
@@ -120,7 +98,7 @@ QString explainBackoff(const JobState &job, Time moment)
         text = Tr::tr("%1, as Retry-After asks").arg(text);
     if (job.phase == Phase::BackingOffInSlot)
         text = Tr::tr("keeps its slot and %1").arg(text);
-    return Tr::tr("%1: on attempt %2 %3.").arg(text, formatCount(job.attempt), explainStatus(job));
+    return Tr::tr("%1: on attempt %2 %3.").arg(text, formatCount(job.attempt), explainStatus(job.status));
 }
 
 QString explainEnd(const JobState &job)
@@ -134,9 +112,9 @@ QString explainEnd(const JobState &job)
     case Phase::Failed:
         return (job.leakedSlot ? Tr::tr("failed at %1 after %2: %3, and its slot was never freed.")
                                : Tr::tr("failed at %1 after %2: %3."))
-            .arg(at, attempts, explainStatus(job));
+            .arg(at, attempts, explainStatus(job.status));
     case Phase::Rejected:
-        return Tr::tr("was turned away at %1: %2.").arg(at, explainStatus(job));
+        return Tr::tr("was turned away at %1: %2.").arg(at, explainStatus(job.status));
     default:
         return job.attempt == 0 ? Tr::tr("was cancelled at %1, before it was sent.").arg(at)
                                 : Tr::tr("was cancelled at %1, after %2.").arg(at, attempts);
@@ -155,6 +133,54 @@ QString jobLabel(const Roster &roster, JobId job)
 {
     constexpr qsizetype kLongest = 200;
     return printable(QString::fromStdString(roster.label(job)).left(kLongest));
+}
+
+QString explainStatus(Status status)
+{
+    switch (status) {
+    case Status::Timeout:
+        return Tr::tr("no reply came in time");
+    case Status::Dropped:
+        return Tr::tr("the connection closed without a reply");
+    case Status::QueueFull:
+        return Tr::tr("the queue was full");
+    case Status::QueueTimeout:
+        return Tr::tr("it waited too long in the queue");
+    case Status::PoolStopped:
+        return Tr::tr("the pool was stopped");
+    case Status::Cancelled:
+        return Tr::tr("it was cancelled");
+    case Status::Unreadable:
+        return Tr::tr("the file cannot be read");
+    case Status::FileMissing:
+        return Tr::tr("the file is no longer there");
+    case Status::FileChanged:
+        return Tr::tr("the file changed after it was listed");
+    case Status::UnknownHost:
+        return Tr::tr("the server's name was not found");
+    case Status::Refused:
+        return Tr::tr("the connection was refused");
+    case Status::ProxyFailed:
+        return Tr::tr("the proxy cannot be reached, or turned it away");
+    case Status::BadCertificate:
+        return Tr::tr("the server's certificate is not trusted");
+    case Status::TlsFailed:
+        return Tr::tr("no secure connection could be agreed with the server");
+    case Status::Stalled:
+        return Tr::tr("the transfer stalled, with no progress for too long");
+    case Status::BadRedirect:
+        return Tr::tr("the server redirected it in a way that would drop the file, is unsafe or does not end");
+    case Status::AnsweredEarly:
+        return Tr::tr("the server answered before it had the whole file");
+    case Status::NetworkFailed:
+        return Tr::tr("the network failed, or the answer was not HTTP");
+    case Status::TooManyRequests:
+        return Tr::tr("the server answered 429, too many requests");
+    case Status::Unavailable:
+        return Tr::tr("the server answered 503, down or full");
+    default:
+        return Tr::tr("the server answered %1").arg(formatStatus(status));
+    }
 }
 
 QString explainGate(const Trace &trace, Time moment)

@@ -11,6 +11,9 @@ QString jobLabel(const Roster &roster, JobId job);
 /// The rest of a sentence that begins with the job's label: why it waits, or how it ended.
 QString explainJob(const Trace &trace, JobId job, Time moment);
 
+/// Why an attempt or a job ended so, as a clause: `the connection was refused`.
+QString explainStatus(Status status);
+
 /// Why the queue stands still, as a clause: `all 3 slots are taken`.
 QString explainGate(const Trace &trace, Time moment);
 

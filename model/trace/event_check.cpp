@@ -7,7 +7,7 @@ namespace {
 
 bool isStatusCode(std::int64_t number)
 {
-    return (number >= code(Status::Timeout) && number <= code(Status::PoolStopped))
+    return (number >= code(Status::Timeout) && number <= code(kLastOwnStatus))
            || (number >= 100 && number <= 999);
 }
 

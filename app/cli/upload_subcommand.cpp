@@ -1,0 +1,148 @@
+#include "explain.h"
+#include "live_run.h"
+#include "resume_log.h"
+#include "run_report.h"
+#include "scenario_reader.h"
+
+namespace qs {
+namespace {
+
+/// Tells of each file that was not uploaded, and logs each that was.
+class UploadOutcomes final : public EventSink
+{
+public:
+    UploadOutcomes(const Upload &upload, RunReport &report, ResumeLog *log)
+        : m_upload(upload), m_report(report), m_log(log)
+    {}
+
+    bool logFailed() const { return m_logFailed; }
+
+    void record(const Event &event) override
+    {
+        if (event.kind != EventKind::JobMoved || !hasEnded(event.phase()))
+            return;
+        const UploadFile &file = m_upload.files[indexOf(event.job())];
+        if (event.phase() != Phase::Ok)
+            m_report.note(Tr::tr("%1: %2").arg(file.name, explainStatus(event.status())));
+        else if (m_log != nullptr && !m_log->append(file) && !std::exchange(m_logFailed, true))
+            m_report.note(Tr::tr("The log cannot be written, so --resume will send files again."));
+    }
+
+private:
+    const Upload &m_upload;
+    RunReport &m_report;
+    ResumeLog *m_log;
+    bool m_logFailed = false;
+};
+
+Destination destinationOf(const QCommandLineParser &arguments, const QString &url)
+{
+    if (url.isEmpty())
+        throw InputError(Tr::tr("the URL is empty"));
+    Destination destination;
+    destination.url = url;
+    if (isSet(arguments, "method"))
+        destination.method = valueOf(arguments, "method").toUpper().toUtf8();
+    destination.field = valueOf(arguments, "field");
+    if (isSet(arguments, "field") && destination.field.isEmpty())
+        throw InputError(Tr::tr("--field needs a name"));
+    for (const QString &line : arguments.values(QStringLiteral("header")))
+        destination.headers.append(parseHeader(line));
+    destination.caFile = valueOf(arguments, "cacert");
+    if (isSet(arguments, "stall-ms")) {
+        const double ms = valueOf(arguments, "stall-ms").toDouble();
+        destination.stallTimeout = ms > 0 ? fromMs(ms) : Time();
+    }
+    checkDestination(destination);
+    return destination;
+}
+
+Scenario uploadSettingsOf(const QCommandLineParser &arguments)
+{
+    QStringList overrides;
+    for (const auto &[option, path] : {std::pair{"limit", "client.limit="},
+                                       {"retries", "client.retry.max="},
+                                       {"timeout-ms", "client.timeout_ms="}}) {
+        if (isSet(arguments, option))
+            overrides << QLatin1String(path) + valueOf(arguments, option);
+    }
+    Json json = parseJson(R"({"jobs": [], "client": {"limit": 3}})");
+    for (const QString &assignment : overrides + overridesOf(arguments))
+        within(assignment, [&] { applyOverride(json, assignment); });
+    if (!json["jobs"].empty() || json.contains("server") || json.contains("network")
+        || json.contains("commands")) {
+        throw InputError(Tr::tr("--set cannot change the jobs, commands, network or server of an "
+                                "upload; it can change client fields"));
+    }
+    return readScenario(json);
+}
+
+void warnOfSharedNames(const Upload &upload)
+{
+    if (!upload.destination.url.contains(u"{name}"))
+        return;
+    QSet<QString> names;
+    for (const UploadFile &file : upload.files) {
+        if (names.contains(file.name))
+            printNote(Tr::tr("%1: another file has this name, and so the same URL").arg(file.path));
+        names.insert(file.name);
+    }
+}
+
+Exit uploadFiles(const QCommandLineParser &arguments)
+{
+    const QStringList words = operands(arguments, 2, std::numeric_limits<qsizetype>::max(),
+                                       Tr::tr("a URL, and then files or folders"));
+    const auto upload = std::make_shared<Upload>();
+    upload->destination = destinationOf(arguments, words.first());
+    const Scenario settings = uploadSettingsOf(arguments);
+    upload->files = collectFiles(words.mid(1));
+    if (upload->files.empty())
+        printNote(Tr::tr("There are no files to upload."));
+    warnOfSharedNames(*upload);
+
+    std::unique_ptr<ResumeLog> log;
+    if (isSet(arguments, "resume")) {
+        log = std::make_unique<ResumeLog>(valueOf(arguments, "resume"));
+        if (const std::int64_t skipped = log->skipConfirmed(upload->files); skipped > 0) {
+            printNote(plural(skipped, Tr::tr("Skipping 1 file that was already confirmed."),
+                             Tr::tr("Skipping %1 files that were already confirmed.")));
+        }
+    }
+
+    const auto scenario = std::make_shared<Scenario>(uploadScenario(*upload, settings));
+    RunReport report(arguments, scenario, true);
+    report.showBytes();
+    UploadOutcomes outcomes(*upload, report, log.get());
+    std::vector<EventSink *> sinks = report.sinks();
+    sinks.push_back(&outcomes);
+    const RunEnd end = runUpload(*scenario, sinks, report.bounds(), upload);
+    const Summary summary = report.finish(end);
+    if (end.reason == EndReason::Interrupted)
+        return Exit::Interrupted;
+    return summary.ok == summary.jobs && !outcomes.logFailed() ? Exit::Ran : Exit::Failed;
+}
+
+} // namespace
+
+Subcommand uploadSubcommand()
+{
+    const QList<QCommandLineOption> own{
+        valueOption("limit", "N", Tr::tr("Send this many files at a time. Default: 3.")),
+        valueOption("method", "POST|PUT", Tr::tr("Default: POST.")),
+        valueOption("field", "NAME", Tr::tr("Send a multipart form with the file in this field.")),
+        valueOption("H|header", "'Name: value'", Tr::tr("Add a header. Repeatable.")),
+        valueOption("retries", "N",
+                    Tr::tr("Default: 0, since a server may store a repeated POST twice.")),
+        valueOption("timeout-ms", "T", Tr::tr("Give up an attempt that takes this long in all.")),
+        valueOption("stall-ms", "T",
+                    Tr::tr("Give up an attempt after this long with no progress. Default: 60000.")),
+        valueOption("cacert", "FILE", Tr::tr("Trust only the certificates in this PEM file.")),
+        valueOption("resume", "LOG",
+                    Tr::tr("Log each confirmed file, and skip the unchanged ones in the log."))};
+    return {QStringLiteral("upload"), Tr::tr("URL PATH... [options]"),
+            Tr::tr("Upload files and folders. {name} in the URL stands for each file's name."),
+            own + overrideOptions() + RunReport::options(), uploadFiles};
+}
+
+} // namespace qs

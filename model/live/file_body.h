@@ -1,0 +1,60 @@
+#pragma once
+
+#include "body.h"
+#include "status.h"
+#include "upload.h"
+
+#include <QDateTime>
+#include <QFile>
+
+namespace qs {
+
+/// A file as a request's body, bare or in a multipart form. It stands in for `QHttpMultiPart`,
+/// which crashes when a file shrinks. The last bytes go out only if the file is still as it was,
+/// so that no server takes a mixture of two versions for a whole file.
+class FileBody final : public Body
+{
+    Q_OBJECT
+
+public:
+    /// What stands around the file's bytes.
+    struct Wrapping
+    {
+        QByteArray contentType = "application/octet-stream";
+        QByteArray head = {};
+        QByteArray tail = {};
+
+        /// None if `field` is empty.
+        static Wrapping of(const QString &field, const QString &fileName);
+    };
+
+    FileBody(const UploadFile &file, Wrapping wrapping);
+
+    /// Why the file cannot be sent, or `None`.
+    Status fault() const { return m_fault; }
+    bool wasReadWhole() const { return m_readWhole; }
+    /// How many bytes of the file are among the body's first `bodyBytes`.
+    qint64 fileBytesIn(qint64 bodyBytes) const;
+    /// Counts bytes of the file.
+    void allow(qint64 bytes) override;
+
+signals:
+    /// From now on nothing can be read.
+    void failed();
+
+protected:
+    qint64 readData(char *data, qint64 maxSize) override;
+
+private:
+    Status inspect() const;
+    Status copy(char *data, qint64 from, qint64 count);
+
+    QFile m_file;
+    qint64 m_fileSize;
+    Wrapping m_wrapping;
+    QDateTime m_modified; ///< When it was opened.
+    Status m_fault = Status::None;
+    bool m_readWhole;
+};
+
+} // namespace qs

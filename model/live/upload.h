@@ -1,0 +1,57 @@
+#pragma once
+
+#include "input_error.h"
+#include "scenario.h"
+
+#include <QStringList>
+#include <QUrl>
+
+namespace qs {
+
+struct UploadFile
+{
+    QString path;
+    QString name; ///< Below the folder that was given.
+    qint64 size = 0;
+    qint64 modified = 0; ///< In ticks of the file system's clock.
+};
+
+/// Where files go, and how. It may hold secrets, so it is no part of a scenario and is never saved.
+struct Destination
+{
+    QString url; ///< May hold `{name}`. Empty: the embedded server.
+    QByteArray method = "POST";
+    QString field; ///< Empty: the body is the file. Otherwise it is a form with this field.
+    QList<std::pair<QByteArray, QByteArray>> headers;
+    QString caFile;
+    Time stallTimeout = std::chrono::seconds(60);
+};
+
+/// File number N is job number N.
+struct Upload
+{
+    std::vector<UploadFile> files;
+    Destination destination;
+};
+
+/// The files that `paths` name, and those in the folders among them, each folder's sorted by name.
+/// Links are followed, but no folder is entered twice. Throws an `InputError`.
+std::vector<UploadFile> collectFiles(const QStringList &paths);
+
+/// Splits `Name: value`. Throws an `InputError`, which never quotes the value.
+std::pair<QByteArray, QByteArray> parseHeader(const QString &line);
+/// Throws an `InputError`, which never quotes the URL.
+void checkDestination(const Destination &destination);
+
+/// The URL with `name` in the place of `{name}`.
+QUrl urlFor(const Destination &destination, const QString &name);
+/// `https://example.org:8443`, with no credentials, path or query. Empty for the embedded server.
+QString shownHost(const Destination &destination);
+bool isLoopback(const QUrl &url);
+bool leavesMachine(const Destination &destination);
+
+/// `settings` with one job for each file, and no commands. Toward a real server, the settings of
+/// the modelled network and server are dropped too.
+Scenario uploadScenario(const Upload &upload, Scenario settings);
+
+} // namespace qs

@@ -1,0 +1,85 @@
+#include "upload_progress.h"
+
+#include "format.h"
+#include "roster.h"
+
+#include <cmath>
+
+namespace qs {
+namespace {
+
+constexpr Time kSpeedSpan = std::chrono::seconds(5);
+constexpr Time kSpeedStep = std::chrono::milliseconds(100);
+
+} // namespace
+
+UploadProgress::UploadProgress(const Scenario &scenario)
+{
+    const Roster roster(scenario);
+    m_files.resize(roster.size());
+    for (std::size_t index = 0; index < m_files.size(); ++index) {
+        m_files[index].size = bodyBytes(roster.entryOf(jobAt(index)), jobAt(index), scenario.seed);
+        m_total += m_files[index].size;
+    }
+    m_left = m_total;
+}
+
+void UploadProgress::record(const Event &event)
+{
+    if (!event.isAboutJob() || indexOf(event.job()) >= m_files.size())
+        return;
+    File &file = m_files[indexOf(event.job())];
+    if (event.kind == EventKind::BodyProgress) {
+        update(event.at, file, event.value, file.ended);
+    } else if (event.kind == EventKind::JobMoved) {
+        const bool isWhole = event.phase() == Phase::AwaitingReply || event.phase() == Phase::Ok;
+        update(event.at, file, isWhole ? file.size : 0, hasEnded(event.phase()));
+    }
+}
+
+void UploadProgress::update(Time now, File &file, std::int64_t sent, bool ended)
+{
+    m_moved += std::max<std::int64_t>(sent - file.sent, 0);
+    m_sent += sent - file.sent;
+    m_left += (ended ? 0 : file.size - sent) - (file.ended ? 0 : file.size - file.sent);
+    m_ended += int{ended} - int{file.ended};
+    file = {file.size, sent, ended};
+
+    m_lastMove = now;
+    if (now - m_samples.back().at >= kSpeedStep)
+        m_samples.push_back({now, m_moved});
+    while (m_samples.size() > 2 && now - m_samples[1].at >= kSpeedSpan)
+        m_samples.pop_front();
+}
+
+double UploadProgress::speed(Time now) const
+{
+    const Sample &from = m_samples.front();
+    const Time span = std::max(now, m_lastMove) - from.at;
+    return span > Time() ? static_cast<double>(m_moved - from.moved) / toSeconds(span) : 0;
+}
+
+// Each file's end weighs as one byte, so that empty files count and 1 means that all have ended.
+double UploadProgress::fraction() const
+{
+    const auto whole = static_cast<double>(m_total + std::ssize(m_files));
+    return whole > 0 ? static_cast<double>(m_total - m_left + m_ended) / whole : 1;
+}
+
+QString UploadProgress::text(Time now) const
+{
+    QString amount = Tr::tr("%1 of %2").arg(formatBytes(static_cast<double>(m_sent)),
+                                            formatBytes(static_cast<double>(m_total)));
+    if (m_ended == std::ssize(m_files)) {
+        return Tr::tr("%1 in %2").arg(amount, formatTime(m_lastMove));
+    }
+    const double rate = speed(now);
+    if (rate < 1 || m_left == 0)
+        return amount;
+    const double seconds = std::ceil(static_cast<double>(m_left) / rate);
+    return Tr::tr("%1, %2, %3 left")
+        .arg(amount, formatValue(std::round(rate), Unit::BytesPerSecond),
+             formatTime(fromMs(std::min(seconds * 1e3, kMaxMs))));
+}
+
+} // namespace qs

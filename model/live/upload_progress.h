@@ -1,0 +1,52 @@
+#pragma once
+
+#include "event.h"
+#include "scenario.h"
+
+#include <QString>
+
+#include <deque>
+
+namespace qs {
+
+/// How far an upload has come, over all of its files.
+class UploadProgress : public EventSink
+{
+public:
+    explicit UploadProgress(const Scenario &scenario);
+
+    void record(const Event &event) override;
+
+    /// From 0 to 1, which it reaches when every file has ended, sent or not.
+    double fraction() const;
+    /// `12 MB of 40 MB, 3 MB/s, 9.3 s left`. The speed is that of the last few seconds.
+    QString text(Time now) const;
+
+private:
+    struct File
+    {
+        std::int64_t size = 0;
+        std::int64_t sent = 0; ///< By the attempt in flight, or the one that was confirmed.
+        bool ended = false;
+    };
+
+    struct Sample
+    {
+        Time at{};
+        std::int64_t moved = 0;
+    };
+
+    void update(Time now, File &file, std::int64_t sent, bool ended);
+    double speed(Time now) const;
+
+    std::vector<File> m_files;
+    std::int64_t m_total = 0;
+    std::int64_t m_sent = 0;
+    std::int64_t m_left = 0;  ///< Of files that have not ended.
+    std::int64_t m_moved = 0; ///< By all attempts.
+    std::int64_t m_ended = 0;
+    Time m_lastMove{};
+    std::deque<Sample> m_samples{Sample()};
+};
+
+} // namespace qs
