@@ -23,6 +23,7 @@ endfunction()
 
 find_package(rapidcheck REQUIRED)
 add_suites(model qs_live Qt6::Gui rapidcheck)
+target_link_libraries(test_model PRIVATE qs_grading)
 add_dependencies(test_model queuescope)
 add_suites(window qs_window)
 

@@ -24,7 +24,8 @@ QString helpOf(const Subcommand &subcommand)
 
 std::vector<Subcommand> subcommands()
 {
-    return {runSubcommand(), renderSubcommand(), uploadSubcommand(), presetsSubcommand()};
+    return {runSubcommand(),   renderSubcommand(), uploadSubcommand(),
+            serveSubcommand(), gradeSubcommand(),  presetsSubcommand()};
 }
 
 Exit execute(const Subcommand &subcommand, const QStringList &arguments)

@@ -24,6 +24,8 @@ struct Subcommand
 Subcommand runSubcommand();
 Subcommand renderSubcommand();
 Subcommand uploadSubcommand();
+Subcommand serveSubcommand();
+Subcommand gradeSubcommand();
 Subcommand presetsSubcommand();
 
 std::vector<Subcommand> subcommands();

@@ -1,6 +1,19 @@
 #include "delay_server.h"
 
 namespace qs {
+namespace {
+
+HttpResponse allowPreflight(const HttpRequest &http)
+{
+    return {204,
+            {},
+            {{"Access-Control-Allow-Methods", http.headers.value("access-control-request-method")},
+             {"Access-Control-Allow-Headers",
+              http.headers.value("access-control-request-headers", "*")},
+             {"Access-Control-Max-Age", "600"}}};
+}
+
+} // namespace
 
 DelayServer::DelayServer(const Scenario &scenario, const RunClock &clock, EventSink &events,
                          Identify identify)
@@ -17,10 +30,20 @@ void DelayServer::change(const ServerChange &change)
     m_alarm.set(m_model.nextWake());
 }
 
+QByteArray DelayServer::bodyOf(const QByteArray &path, Status status, Time service)
+{
+    return (isSuccess(status) ? "OK,from " : "error,from ") + path + " after "
+           + QByteArray::number(qRound64(toMs(service))) + "ms";
+}
+
 void DelayServer::receive(PeerId peer, const HttpRequest &request)
 {
     if (request.method == "OPTIONS" && request.headers.contains("access-control-request-method")) {
-        m_http.respond(peer, {204});
+        m_http.respond(peer, allowPreflight(request));
+        return;
+    }
+    if (const auto response = m_intercept ? m_intercept(request) : std::nullopt) {
+        m_http.respond(peer, *response);
         return;
     }
     const std::optional<Request> known = m_identify(request);
@@ -40,6 +63,7 @@ void DelayServer::loseClient(PeerId peer)
     if (!attempt)
         return;
     m_waiters.erase(attempt.mapped().key());
+    emit ended(attempt.mapped(), Status::Cancelled);
     m_model.hangUp(m_clock.now(), attempt.mapped());
     advance();
 }
@@ -59,14 +83,14 @@ void DelayServer::answer(const Reply &reply)
         return;
     const PeerId peer = waiter.mapped().peer;
     m_attempts.erase(peer);
+    emit ended(reply.id, reply.status);
     if (reply.status == Status::Dropped) {
         m_http.drop(peer);
         return;
     }
 
-    HttpResponse response{code(reply.status)};
-    response.body = (isSuccess(reply.status) ? "OK,from " : "error,from ") + waiter.mapped().path
-                    + " after " + QByteArray::number(qRound64(toMs(reply.service))) + "ms";
+    HttpResponse response{code(reply.status),
+                          bodyOf(waiter.mapped().path, reply.status, reply.service)};
     if (reply.retryAfter)
         response.headers.append(
             {"Retry-After", QByteArray::number(qRound64(toSeconds(*reply.retryAfter)))});

@@ -14,6 +14,8 @@ class DelayServer final : public QObject
 public:
     /// Says which attempt a request is. One that it does not know is dropped.
     using Identify = std::function<std::optional<Request>(const HttpRequest &)>;
+    /// Gives the response to a request that the model is not to see.
+    using Intercept = std::function<std::optional<HttpResponse>(const HttpRequest &)>;
 
     DelayServer(const Scenario &scenario, const RunClock &clock, EventSink &events,
                 Identify identify);
@@ -21,10 +23,16 @@ public:
     HttpServer &http() { return m_http; }
     const ServerModel &model() const { return m_model; }
     void change(const ServerChange &change);
+    void setIntercept(Intercept intercept) { m_intercept = std::move(intercept); }
+
+    /// `OK,from /7 after 1234ms`.
+    static QByteArray bodyOf(const QByteArray &path, Status status, Time service);
 
 signals:
     /// The model has done something.
     void advanced();
+    /// The client is about to get this status, or has hung up, which is `Cancelled`.
+    void ended(qs::AttemptId id, qs::Status status);
 
 private:
     struct Waiter
@@ -40,6 +48,7 @@ private:
 
     const RunClock &m_clock;
     Identify m_identify;
+    Intercept m_intercept;
     ServerModel m_model;
     HttpServer m_http;
     Alarm m_alarm;

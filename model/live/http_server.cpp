@@ -1,5 +1,6 @@
 #include "http_server.h"
 
+#include <QBasicTimer>
 #include <QNetworkProxy>
 #include <QTcpSocket>
 
@@ -55,6 +56,20 @@ QByteArray toBytes(boost::beast::string_view text)
     return {text.data(), static_cast<qsizetype>(text.size())};
 }
 
+QByteArray refusalText(int status)
+{
+    switch (status) {
+    case 408:
+        return "the rest of the request did not come";
+    case 431:
+        return "the header is too large";
+    case 503:
+        return "too many connections are open";
+    default:
+        return "this is not an HTTP request";
+    }
+}
+
 } // namespace
 
 class HttpServer::Peer final : public QObject
@@ -70,6 +85,7 @@ public:
         connect(socket, &QTcpSocket::bytesWritten, this, &Peer::read, Qt::QueuedConnection);
         connect(socket, &QTcpSocket::disconnected, this, &Peer::leave, Qt::QueuedConnection);
         expectRequest();
+        renewPatience();
     }
 
     void respond(const HttpResponse &response)
@@ -82,13 +98,14 @@ public:
             text += "Content-Type: " + response.contentType
                     + "\r\nContent-Length: " + QByteArray::number(response.body.size()) + "\r\n";
         }
-        for (const auto &[name, value] : response.headers)
+        for (const auto &[name, value] : m_server.m_commonHeaders + response.headers)
             text += name + ": " + value + "\r\n";
         text += "\r\n";
         if (hasContent && !m_isHead)
             text += response.body;
 
         m_state = m_keepAlive ? State::Reading : State::Closing;
+        renewPatience();
         m_socket->write(text);
         m_socket->flush();
         if (m_keepAlive)
@@ -100,7 +117,25 @@ public:
     void drop()
     {
         m_state = State::Closing;
+        renewPatience();
         m_socket->disconnectFromHost();
+    }
+
+    void refuse(int status)
+    {
+        m_keepAlive = false;
+        respond({status, refusalText(status)});
+    }
+
+protected:
+    void timerEvent(QTimerEvent * /*event*/) override
+    {
+        if (m_state == State::Reading && m_parser && m_parser->got_some()) {
+            refuse(408);
+            return;
+        }
+        m_socket->abort();
+        leave();
     }
 
 private:
@@ -114,6 +149,12 @@ private:
         m_parser->header_limit(kMaxHeaderBytes);
         m_parser->body_limit(std::numeric_limits<std::uint64_t>::max());
         m_isHead = false;
+    }
+
+    void renewPatience()
+    {
+        if (const auto &patience = m_server.m_limits.patience)
+            m_patience.start(static_cast<int>(patience->count()), this);
     }
 
     // A client that sends requests and reads no responses is not read from until it does.
@@ -154,6 +195,8 @@ private:
             refuse(error == http::error::header_limit ? 431 : 400);
             return true;
         }
+        if (used > 0 && parser.is_header_done())
+            renewPatience();
         if (parser.is_done())
             announce(parser.get(), parser.keep_alive());
         else if (!hadHeader
@@ -172,14 +215,8 @@ private:
         m_keepAlive = keepAlive;
         m_isHead = message.method() == http::verb::head;
         m_state = State::Waiting;
+        m_patience.stop();
         emit m_server.requested(m_id, request);
-    }
-
-    void refuse(int status)
-    {
-        m_keepAlive = false;
-        respond(
-            {status, status == 431 ? "the header is too large" : "this is not an HTTP request"});
     }
 
     void leave()
@@ -193,6 +230,7 @@ private:
     PeerId m_id;
     QTcpSocket *m_socket;
     std::optional<http::request_parser<CountedBody>> m_parser;
+    QBasicTimer m_patience;
     QByteArray m_input;
     qsizetype m_parsed = 0;
     State m_state = State::Reading;
@@ -221,7 +259,9 @@ void HttpServer::accept()
 {
     while (QTcpSocket *socket = m_listener.nextPendingConnection()) {
         const auto id = static_cast<PeerId>(++m_accepted);
-        m_peers.emplace(id, new Peer(*this, id, socket));
+        Peer *peer = m_peers.emplace(id, new Peer(*this, id, socket)).first->second;
+        if (std::ssize(m_peers) > m_limits.connections)
+            peer->refuse(503);
     }
 }
 

@@ -3,6 +3,9 @@
 #include <QHostAddress>
 #include <QTcpServer>
 
+#include <chrono>
+#include <limits>
+#include <optional>
 #include <unordered_map>
 
 namespace qs {
@@ -21,16 +24,27 @@ struct HttpRequest
     }
 };
 
+using HttpHeaders = QList<std::pair<QByteArray, QByteArray>>;
+
 struct HttpResponse
 {
     int status = 200;
     QByteArray body = {};
-    QList<std::pair<QByteArray, QByteArray>> headers = {};
+    HttpHeaders headers = {};
     QByteArray contentType = "text/plain; charset=utf-8";
 };
 
 /// Names a connection. It has at most one request open at a time.
 enum class PeerId : quint64 {};
+
+/// What a server that is open to any client allows one.
+struct HttpLimits
+{
+    /// One more is answered with 503 and closed.
+    int connections = std::numeric_limits<int>::max();
+    /// For the whole of the next header, for each further piece of a body, and to take a response.
+    std::optional<std::chrono::milliseconds> patience = {};
+};
 
 /// HTTP/1.1 for a server that answers late, or never.
 class HttpServer final : public QObject
@@ -46,6 +60,11 @@ public:
     bool listen(const QHostAddress &address, quint16 port);
     quint16 port() const { return m_listener.serverPort(); }
     QString errorString() const { return m_listener.errorString(); }
+    QAbstractSocket::SocketError error() const { return m_listener.serverError(); }
+
+    void setLimits(const HttpLimits &limits) { m_limits = limits; }
+    /// Headers that every response carries.
+    void setCommonHeaders(HttpHeaders headers) { m_commonHeaders = std::move(headers); }
 
     /// Neither does anything if the peer has gone.
     void respond(PeerId peer, const HttpResponse &response);
@@ -63,6 +82,8 @@ private:
     void remove(PeerId id);
 
     QTcpServer m_listener;
+    HttpLimits m_limits;
+    HttpHeaders m_commonHeaders;
     std::unordered_map<PeerId, Peer *> m_peers;
     std::uint64_t m_accepted = 0;
 };

@@ -1,6 +1,6 @@
 #include "platform.h"
 
-#include <QtGlobal>
+#include <QProcess>
 
 #include <algorithm>
 #include <csignal>
@@ -38,6 +38,17 @@ const std::atomic<bool> &interruptFlag()
     static_cast<void>(std::signal(SIGINT, onInterrupt));
     static_cast<void>(std::signal(SIGTERM, onInterrupt));
     return interrupted;
+}
+
+void leadOwnGroup(QProcess &process)
+{
+    process.setChildProcessModifier([] { setsid(); });
+}
+
+void killGroup(long long leader)
+{
+    if (leader > 1)
+        kill(-static_cast<pid_t>(leader), SIGKILL);
 }
 
 bool isTerminal(std::FILE *stream)

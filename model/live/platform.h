@@ -5,6 +5,8 @@
 
 // Everything that depends on the operating system stands behind this header.
 
+class QProcess;
+
 namespace qs::platform {
 
 /// Raises the limit on open files as far as the user may, and returns it.
@@ -12,6 +14,11 @@ int raiseOpenFileLimit();
 
 /// From the first call on, Ctrl-C or SIGTERM sets the flag; a second one ends the process.
 const std::atomic<bool> &interruptFlag();
+
+/// Makes `process`, once started, the leader of a group that holds all that it starts in turn.
+void leadOwnGroup(QProcess &process);
+/// Ends every process of the group at once.
+void killGroup(long long leader);
 
 bool isTerminal(std::FILE *stream);
 bool hasDisplay();

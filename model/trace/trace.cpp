@@ -14,7 +14,25 @@ Trace::Trace(std::shared_ptr<const Scenario> scenario)
 void Trace::setScenario(std::shared_ptr<const Scenario> scenario)
 {
     m_scenario = std::move(scenario);
+    m_growing = nullptr;
     m_roster = Roster(*m_scenario);
+}
+
+void Trace::addJobs(const JobGroup &group)
+{
+    // A copy of the trace shares the scenario until either adds to it.
+    if (m_growing == nullptr || m_scenario.use_count() > 1) {
+        const auto own = std::make_shared<Scenario>(*m_scenario);
+        setScenario(own);
+        m_growing = own.get();
+    }
+    std::vector<JobGroup> &groups = m_growing->jobs;
+    const bool moves = groups.size() == groups.capacity();
+    groups.push_back(group);
+    if (moves)
+        m_roster = Roster(*m_scenario);
+    else
+        m_roster.add(groups.back());
 }
 
 Position Trace::positionAt(Time moment) const

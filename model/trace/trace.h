@@ -74,6 +74,9 @@ public:
     void record(const Event &event) override;
     /// Takes the same scenario with more commands, as a live run gathers them.
     void setScenario(std::shared_ptr<const Scenario> scenario);
+    /// Appends to the scenario's jobs, for a run that learns of them as they come. From then on the
+    /// trace has a scenario of its own. No command of the scenario may add jobs.
+    void addJobs(const JobGroup &group);
 
     const Scenario &scenario() const { return *m_scenario; }
     const Roster &roster() const { return m_roster; }
@@ -142,6 +145,7 @@ private:
     Position current() const { return size() - 1; }
 
     std::shared_ptr<const Scenario> m_scenario;
+    Scenario *m_growing = nullptr; ///< The same scenario, if `addJobs` made it.
     Roster m_roster;
 
     std::deque<Event> m_events;

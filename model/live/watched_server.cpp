@@ -1,0 +1,183 @@
+#include "watched_server.h"
+
+#include "json.h"
+#include "platform.h"
+
+#include <QUrlQuery>
+
+namespace qs {
+namespace {
+
+constexpr double kMaxAskedDelayMs = 3'600'000;
+constexpr qsizetype kMaxPathInName = 120;
+
+/// What `?delay_ms=` and `?status=` ask for.
+struct QueryWishes
+{
+    std::optional<Time> delay;
+    Status status = Status::None;
+    QByteArray complaint;
+};
+
+QueryWishes wishesOf(const HttpRequest &http)
+{
+    const QUrlQuery query(QString::fromUtf8(http.target.mid(http.path().size() + 1)));
+    QueryWishes wishes;
+    bool isNumber = false;
+    if (const auto key = QStringLiteral("delay_ms"); query.hasQueryItem(key)) {
+        const double ms = query.queryItemValue(key).toDouble(&isNumber);
+        if (isNumber && ms >= 0 && ms <= kMaxAskedDelayMs)
+            wishes.delay = fromMs(ms);
+        else
+            wishes.complaint = "delay_ms must be a number from 0 to 3600000";
+    }
+    if (const auto key = QStringLiteral("status"); query.hasQueryItem(key)) {
+        const int status = query.queryItemValue(key).toInt(&isNumber);
+        if (isNumber && status >= 200 && status <= 599)
+            wishes.status = static_cast<Status>(status);
+        else
+            wishes.complaint = "status must be a whole number from 200 to 599";
+    }
+    return wishes;
+}
+
+/// Job numbers start again after 2^31 requests, as the next attempt.
+AttemptId idOfArrival(std::int64_t index)
+{
+    constexpr std::int64_t kRound = std::int64_t{1} << 31;
+    return {jobAt(index % kRound), static_cast<std::uint32_t>(index / kRound + 1)};
+}
+
+bool isTold(AttemptId id)
+{
+    return id.attempt == 1 && number(id.job) <= kMaxLiveJobs;
+}
+
+} // namespace
+
+Scenario defaultServeScenario()
+{
+    Scenario scenario;
+    scenario.server.serviceMs = Distribution::uniform(0, 5000);
+    scenario.server.errorRate = 0.2;
+    return scenario;
+}
+
+WatchedServer::WatchedServer(const Scenario &settings, EventSink *events)
+    : m_events(events),
+      m_server(settings, m_clock, *this, [this](const HttpRequest &http) { return admit(http); })
+{
+    constexpr int kOtherFiles = 64;
+    setLimits({std::min(kMaxConnections, platform::raiseOpenFileLimit() - kOtherFiles), kPatience});
+    m_server.http().setCommonHeaders({{"Access-Control-Allow-Origin", "*"},
+                                      {"Access-Control-Expose-Headers", "Retry-After"},
+                                      {"Cache-Control", "no-store"}});
+    m_server.setIntercept([this](const HttpRequest &http) { return intercept(http); });
+    connect(&m_server, &DelayServer::ended, this, &WatchedServer::tellEnd);
+}
+
+void WatchedServer::listen(const QHostAddress &address, quint16 port)
+{
+    HttpServer &http = m_server.http();
+    if (http.listen(address, port)) {
+        m_port = http.port();
+        return;
+    }
+    if (http.error() == QAbstractSocket::AddressInUseError) {
+        throw InputError(
+            Tr::tr(
+                "Port %1 is already in use. Stop the program that has it, or choose another port.")
+                .arg(port));
+    }
+    throw InputError(Tr::tr("The server cannot listen on port %1 of %2: %3")
+                         .arg(QString::number(port), address.toString(), http.errorString()));
+}
+
+Time WatchedServer::change(const ServerChange &change)
+{
+    const Time at = now();
+    m_server.change(change);
+    return at;
+}
+
+Totals WatchedServer::totals() const
+{
+    return {m_peakOpen, 0, m_peakOpen, m_server.model().peak()};
+}
+
+void WatchedServer::record(const Event &event)
+{
+    const std::uint32_t attempt = event.kind == EventKind::RequestMoved ? event.code : 1;
+    if (m_events != nullptr
+        && (event.isAboutJob() ? isTold({event.job(), attempt}) : m_requests <= kMaxLiveJobs))
+        m_events->record(event);
+}
+
+std::optional<HttpResponse> WatchedServer::intercept(const HttpRequest &http) const
+{
+    if (http.path() == "/_queuescope/stats") {
+        const Json stats{{"requests", m_requests},
+                         {"active", m_server.model().working()},
+                         {"server_peak", m_server.model().peak()},
+                         {"bytes_received", m_bytesReceived}};
+        return HttpResponse{
+            200, QByteArray::fromStdString(dumpJson(stats)), {}, "application/json"};
+    }
+    if (const QByteArray complaint = wishesOf(http).complaint; !complaint.isEmpty())
+        return HttpResponse{400, complaint};
+    return std::nullopt;
+}
+
+Request WatchedServer::admit(const HttpRequest &http)
+{
+    const std::int64_t index = m_requests++;
+    if (index == 0) {
+        m_clock = RunClock();
+        emit started(m_clock);
+        record(Event::of(EventKind::LimitSet, Time(), kUnlimited));
+    }
+    m_bytesReceived += http.bodyBytes;
+    m_peakOpen = std::max(m_peakOpen, ++m_open);
+
+    const QueryWishes wishes = wishesOf(http);
+    Request request{idOfArrival(index), static_cast<std::size_t>(index), http.bodyBytes,
+                    wishes.delay, wishes.status};
+    if (m_script)
+        m_script(http, request);
+    if (m_events != nullptr && isTold(request.id))
+        tellArrival(http, request);
+    return request;
+}
+
+void WatchedServer::tellArrival(const HttpRequest &http, const Request &request)
+{
+    JobGroup job;
+    job.name = QString::fromUtf8(http.path().left(kMaxPathInName)).toStdString();
+    job.at = m_requests == 1 ? Time() : now();
+    job.sizeBytes = Distribution::fixed(static_cast<double>(http.bodyBytes));
+    if (request.service)
+        job.serviceMs = Distribution::fixed(toMs(*request.service));
+    emit requested(job);
+
+    const std::uint32_t subject = number(request.id.job);
+    record(Event::of(EventKind::JobsAdded, job.at, m_requests));
+    if (http.bodyBytes > 0)
+        record(Event::of(EventKind::JobMoved, job.at, http.bodyBytes, Phase::Sending, subject, 1));
+    record(
+        Event::of(EventKind::JobMoved, job.at, http.bodyBytes, Phase::AwaitingReply, subject, 1));
+}
+
+void WatchedServer::tellEnd(AttemptId id, Status status)
+{
+    --m_open;
+    if (!isTold(id))
+        return;
+    Phase phase = isSuccess(status) ? Phase::Ok : Phase::Failed;
+    if (status == Status::Cancelled)
+        phase = Phase::Cancelled;
+    const Time at = now();
+    record(Event::of(EventKind::AttemptEnded, at, 0, 0, number(id.job), code(status)));
+    record(Event::of(EventKind::JobMoved, at, 0, phase, number(id.job), code(status)));
+}
+
+} // namespace qs

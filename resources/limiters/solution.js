@@ -1,0 +1,36 @@
+// A limiter that passes: a few workers share one list of jobs.
+//
+//   queuescope grade --limit 3 --jobs 12 --ordered -- node solution.js
+//
+// Needs Node 18 or later.
+'use strict';
+
+const url = process.env.QUEUESCOPE_URL || 'http://127.0.0.1:3000';
+const jobs = Number(process.env.QUEUESCOPE_JOBS || 12);
+const limit = Number(process.env.QUEUESCOPE_LIMIT || 3);
+
+// Resolves to the body, whatever the status.
+async function request(path) {
+  const response = await fetch(url + path);
+  return response.text();
+}
+
+// Calls `work` on each item, at most `most` at a time, and resolves to the results in input order.
+async function mapLimited(items, most, work) {
+  const results = new Array(items.length);
+  let next = 0;
+
+  async function worker() {
+    while (next < items.length) {
+      // No await stands between the test and the claim, so no two workers take the same item.
+      const index = next++;
+      results[index] = await work(items[index]);
+    }
+  }
+
+  await Promise.all(Array.from({ length: most }, worker));
+  return results;
+}
+
+const paths = Array.from({ length: jobs }, (_, index) => `/${index + 1}`);
+mapLimited(paths, limit, request).then((bodies) => console.log(bodies.join('\n')));
