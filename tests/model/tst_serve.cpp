@@ -1,0 +1,201 @@
+#include "suite.h"
+
+#include "files.h"
+#include "invocation.h"
+#include "recording.h"
+#include "watched_server.h"
+
+#include <QNetworkProxy>
+#include <QTcpSocket>
+
+namespace qs::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A server on a free port, and the trace of what it tells.
+struct WatchedRun
+{
+    explicit WatchedRun(const char *words = "")
+        : trace(std::make_shared<Scenario>(
+            scenarioOf(QLatin1String("jobs=[] ") + QLatin1String(words)))),
+          server(trace.scenario(), &trace)
+    {
+        QObject::connect(&server, &WatchedServer::requested, &server,
+                         [this](const JobGroup &job) { trace.addJobs(job); });
+        server.listen(QHostAddress::LocalHost, 0);
+    }
+
+    bool reaches(Gauge gauge, int count) const
+    {
+        return QTest::qWaitFor([&] { return trace.count(gauge, trace.size()) == count; },
+                               kPatienceMs);
+    }
+
+    Trace trace;
+    WatchedServer server;
+};
+
+class RawClient : public QTcpSocket
+{
+public:
+    RawClient(const WatchedRun &run, const QByteArray &bytes)
+    {
+        setProxy(QNetworkProxy::NoProxy);
+        connectToHost(QHostAddress(QHostAddress::LocalHost), run.server.port());
+        write(bytes);
+    }
+
+    /// Waits for `text`, or until the server has closed.
+    bool hears(const QByteArray &text)
+    {
+        const auto isOver = [&] {
+            return (heard += readAll()).contains(text) || state() == UnconnectedState;
+        };
+        return QTest::qWaitFor(isOver, kPatienceMs) && heard.contains(text);
+    }
+
+    bool isClosed() { return !hears("what never comes") && state() == UnconnectedState; }
+
+    QByteArray heard;
+};
+
+QByteArray httpHead(const QByteArray &start, const QByteArray &headers = {})
+{
+    return start + " HTTP/1.1\r\nHost: test\r\n" + headers + "\r\n";
+}
+
+class ServeTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void oneConnectionCarriesEveryKindOfRequest()
+    {
+        const WatchedRun run("server.service_ms=7");
+        RawClient client(run, httpHead("HEAD /head") + httpHead("GET /a?delay_ms=12&status=503"));
+        QVERIFY(client.hears("\r\n\r\nerror,from /a after 12ms"));
+        QVERIFY(!client.heard.contains("/head"));
+        QCOMPARE(client.heard.count("Access-Control-Allow-Origin: *"), 2);
+
+        client.write(httpHead(
+            "OPTIONS /b",
+            "Access-Control-Request-Method: PUT\r\nAccess-Control-Request-Headers: x-mine\r\n"));
+        QVERIFY(client.hears("Allow-Methods: PUT\r\nAccess-Control-Allow-Headers: x-mine"));
+        client.write(httpHead("PUT /b", "Expect: 100-continue\r\nTransfer-Encoding: chunked\r\n"));
+        QVERIFY(client.hears("100 Continue"));
+        client.write("3\r\nabc\r\n2\r\nde\r\n0\r\n\r\n");
+        QVERIFY(client.hears("OK,from /b after 7ms"));
+
+        client.write(httpHead("GET /c?delay_ms=nan") + httpHead("GET /c?status=99")
+                     + httpHead("GET /_queuescope/stats"));
+        QVERIFY(
+            client.hears("{\"requests\":3,\"active\":0,\"server_peak\":1,\"bytes_received\":5}"));
+        QCOMPARE(client.heard.count("400 Bad Request"), 2);
+    }
+
+    void nonsenseIsRefusedAndTheServerGoesOn()
+    {
+        const WatchedRun run;
+        QVERIFY(RawClient(run, "\x16\x03\x01 hello\r\n\r\n").hears("400 Bad Request"));
+        QVERIFY(RawClient(run, httpHead("GET /", "X: " + QByteArray(20000, 'x') + "\r\n"))
+                    .hears("HTTP/1.1 431"));
+        QVERIFY(RawClient(run, httpHead("GET /1")).hears("OK,from /1"));
+        QCOMPARE(run.server.requests(), 1);
+    }
+
+    void aClientThatStallsIsClosedButNotOneThatWaits()
+    {
+        WatchedRun run;
+        run.server.setLimits({10, 300ms});
+        RawClient idle(run, "");
+        RawClient inHeader(run, "GET / HT");
+        RawClient inBody(run, httpHead("PUT /", "Content-Length: 9\r\n") + "abc");
+        RawClient waiting(run, httpHead("GET /slow?delay_ms=700"));
+        QVERIFY(waiting.hears("OK,from /slow"));
+        QVERIFY(idle.isClosed() && inHeader.isClosed() && inBody.isClosed() && waiting.isClosed());
+        QVERIFY(inBody.heard.startsWith("HTTP/1.1 408"));
+    }
+
+    void oneConnectionTooManyIsTurnedAway()
+    {
+        WatchedRun run("server.hang_rate=1");
+        run.server.setLimits({1});
+        RawClient first(run, httpHead("GET /1"));
+        QVERIFY(run.reaches(Gauge::Hanging, 1));
+        QVERIFY(RawClient(run, "").hears("too many connections"));
+        first.abort();
+        QVERIFY(run.reaches(Gauge::Cancelled, 1));
+        const RawClient next(run, httpHead("GET /2"));
+        QVERIFY(run.reaches(Gauge::InFlight, 1));
+    }
+
+    void requestsBecomeJobsThatARecordingKeeps()
+    {
+        WatchedRun run;
+        QCOMPARE(run.server.change({}), Time());
+        RawClient leaving(run, httpHead("GET /leaves?delay_ms=3600000"));
+        QVERIFY(run.reaches(Gauge::Working, 1));
+        QCOMPARE(run.trace.scenario().jobs.front().at, Time());
+        QVERIFY(RawClient(run, httpHead("POST /ok", "Content-Length: 2\r\n") + "hi").hears("OK,"));
+        run.server.change({{{"down", [](ServerSettings &server) { server.down = true; }}}});
+        QVERIFY(RawClient(run, httpHead("GET /\xff")).hears("HTTP/1.1 503"));
+        leaving.abort();
+        QVERIFY(run.reaches(Gauge::Cancelled, 1));
+
+        const QTemporaryDir folder;
+        const QString path = folder.filePath(QStringLiteral("run.qsrec"));
+        const RunEnd end{run.server.now(), EndReason::Complete, run.server.totals()};
+        saveFile(path, [&](QIODevice &file) { writeRecording(file, run.trace, end, true); });
+        const Recording recording = loadRecording(path);
+        QCOMPARE(recording.trace->size(), run.trace.size());
+        QVERIFY(recording.trace->roster().label(jobAt(1)) == "/ok");
+        Tally tally(recording.trace->roster());
+        recording.trace->replay(tally);
+        const Summary summary = tally.summary(recording.end);
+        QVERIFY(summary.ok == 1 && summary.failed == 1 && summary.cancelled == 1);
+        QCOMPARE(summary.bytesSent, 2.0);
+        QCOMPARE(recording.end.totals.peakInFlight, 2);
+    }
+
+    void aCopyOfATraceKeepsItsOwnJobs()
+    {
+        auto trace = std::make_unique<Trace>(std::make_shared<Scenario>());
+        for (int job = 1; job <= 100; ++job)
+            trace->addJobs({.name = "/" + std::to_string(job)});
+        Trace copy = *trace;
+        trace->addJobs({.name = "/original"});
+        QCOMPARE(copy.scenario().jobs.size(), 100U);
+        QVERIFY(trace->roster().label(jobAt(100)) == "/original");
+        trace.reset();
+        copy.addJobs({.name = "/copy"});
+        QVERIFY(copy.roster().label(jobAt(0)) == "/1"
+                && copy.roster().label(jobAt(100)) == "/copy");
+    }
+
+    void theCommandServesUntilItIsInterrupted()
+    {
+        Invocation server(QStringLiteral(
+            "qs serve --port 0 --set server.service_ms=5 --set server.error_rate=1"));
+        QVERIFY(QTest::qWaitFor([&] { return server.canReadLine(); }, kPatienceMs));
+        const QString line = QString::fromUtf8(server.readLine()).trimmed();
+        QVERIFY(line.startsWith(u"listening on http://127.0.0.1:"));
+        const QString port = line.section(u':', -1);
+
+        Invocation curl(QStringLiteral("curl -s --noproxy '*' 127.0.0.1:%1/7").arg(port));
+        QCOMPARE(curl.finish(), 0);
+        QCOMPARE(curl.readAllStandardOutput(), "error,from /7 after 5ms");
+        Invocation second(QLatin1String("qs serve --port ") + port);
+        QCOMPARE(second.finish(), 2);
+        QVERIFY(second.readAllStandardError().contains("is already in use"));
+        server.terminate();
+        QCOMPARE(server.finish(), 130);
+    }
+};
+
+QS_SUITE(ServeTest);
+
+} // namespace
+} // namespace qs::test
+
+#include "tst_serve.moc"
