@@ -78,6 +78,13 @@ bool Documents::open(const QString &source)
     });
 }
 
+bool Documents::opens(const QString &path)
+{
+    const QFileInfo file(path);
+    return file.isFile()
+           && (file.suffix().compare(u"json", Qt::CaseInsensitive) == 0 || isRecording(path));
+}
+
 bool Documents::saveTo(const QString &path)
 {
     return attempt([&] {

@@ -18,6 +18,8 @@ public:
     /// A file or a preset. If it cannot be read, the open run stays.
     bool open(const QString &source);
     bool saveTo(const QString &path);
+    /// Whether a dropped file is meant to be opened, rather than uploaded.
+    static bool opens(const QString &path);
 
     void fillFileMenu(QMenu &menu);
     void fillPresetMenu(QMenu &menu);

@@ -14,11 +14,12 @@
 #include <QBoxLayout>
 #include <QKeyEvent>
 #include <QMenuBar>
+#include <QMimeData>
 #include <QScreen>
 
 namespace qs {
 MainWindow::MainWindow()
-    : m_comparison(m_run), m_actions(m_run), m_documents(m_run, *this),
+    : m_comparison(m_run), m_actions(m_run), m_documents(m_run, *this), m_traffic(m_run, *this),
       m_area(new WorkArea(m_run, m_comparison, m_actions)),
       m_present(new QAction(Tr::tr("Pr&esent"), this))
 {
@@ -36,6 +37,7 @@ MainWindow::MainWindow()
     top->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     top->addTool(m_area->compareAction());
     top->addTool(m_present);
+    top->addTool(m_traffic.addFiles);
     QWidget *side = packed<QHBoxLayout>({new SidePanel(m_run, m_actions), divider(Qt::Vertical)});
     side->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     side->setProperty(kHiddenWhenPresenting, true);
@@ -47,7 +49,9 @@ MainWindow::MainWindow()
     NoticeBar *notice = &m_area->notice();
     connect(&m_run, &OpenRun::refused, notice, &NoticeBar::showProblem);
     connect(&m_documents, &Documents::failed, notice, &NoticeBar::showProblem);
+    connect(&m_traffic, &RealTraffic::failed, notice, &NoticeBar::showProblem);
     connect(&m_run, &OpenRun::started, notice, &QWidget::hide);
+    setAcceptDrops(true);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
 }
 
@@ -62,6 +66,7 @@ void MainWindow::makeMenus(QMenu *presets)
     QMenu *file = menuBar()->addMenu(Tr::tr("&File"));
     m_documents.fillFileMenu(*file);
     (new Exports(m_run, m_comparison, *m_area))->fillMenu(*file);
+    addGroups(*file, {{m_traffic.addFiles, m_traffic.watch}});
     file->addSeparator();
     file->addAction(Tr::tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     menuBar()->addMenu(presets);
@@ -102,6 +107,30 @@ void MainWindow::keyPressEvent(QKeyEvent *event)
         m_present->setChecked(false);
     else
         QMainWindow::keyPressEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile)) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    QStringList paths;
+    for (const QUrl &url : event->mimeData()->urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    // Later, so that the program that the files came from does not wait for us.
+    QTimer::singleShot(0, this, [this, paths] {
+        if (paths.size() == 1 && Documents::opens(paths.first()))
+            m_documents.open(paths.first());
+        else
+            m_traffic.offerUpload(paths);
+    });
 }
 
 bool MainWindow::event(QEvent *event)

@@ -2,6 +2,7 @@
 
 #include "comparison.h"
 #include "documents.h"
+#include "real_traffic.h"
 #include "run_actions.h"
 #include "view_settings.h"
 
@@ -27,6 +28,8 @@ public:
 protected:
     bool event(QEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
 
 private:
     void makeMenus(QMenu *presets);
@@ -37,6 +40,7 @@ private:
     Comparison m_comparison;
     RunActions m_actions;
     Documents m_documents;
+    RealTraffic m_traffic;
     WorkArea *m_area;
     QAction *m_present;
 };

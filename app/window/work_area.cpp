@@ -6,6 +6,7 @@
 #include "notice_bar.h"
 #include "sentence_bar.h"
 #include "stage_view.h"
+#include "traffic_bar.h"
 
 #include <QMenu>
 #include <QSplitter>
@@ -49,6 +50,7 @@ WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runAc
     column->setContentsMargins(12, 10, 12, 10);
     column->setSpacing(10);
     column->addWidget(m_notice);
+    column->addWidget(new TrafficBar(run));
     column->addWidget(m_pages, 1);
 
     connect(m_showLower, &QAction::toggled, m_lower, &QWidget::setVisible);

@@ -148,6 +148,7 @@ void Comparison::follow()
     const auto simulateAll = [scenarios](const Background::Stale &stale) {
         const QStringList settings = differences(scenarios);
         std::vector<Result> results;
+        results.reserve(scenarios.size());
         for (const Scenario &scenario : scenarios)
             results.push_back({settings[std::ssize(results)],
                                simulateTraced(std::make_shared<Scenario>(scenario), &stale)});

@@ -2,10 +2,12 @@
 
 #include "input_error.h"
 #include "live_run.h"
+#include "watched_server.h"
 
 namespace qs {
 
-LiveThread::LiveThread(std::shared_ptr<const Scenario> scenario) : m_scenario(std::move(scenario))
+LiveThread::LiveThread(std::shared_ptr<const Scenario> scenario, Traffic traffic)
+    : m_scenario(std::move(scenario)), m_traffic(std::move(traffic))
 {}
 
 LiveThread::~LiveThread()
@@ -17,32 +19,49 @@ LiveThread::~LiveThread()
 
 void LiveThread::run()
 {
-    LiveRun live(*m_scenario, {this}, {kMaxTraceEvents, &m_closing});
+    try {
+        m_traffic.watchPort ? watchOutsideClient(*m_traffic.watchPort) : runOwnClient();
+    } catch (const InputError &error) {
+        report([&](News &news) { news.failure = error.message(); });
+    }
+}
+
+void LiveThread::runOwnClient()
+{
+    LiveRun live(*m_scenario, {this}, {kMaxTraceEvents, &m_closing}, m_traffic.upload);
+    m_obey = [&live](const Command &command) {
+        return live.isRunning() ? std::optional(live.obey(command)) : std::nullopt;
+    };
     connect(&live, &LiveRun::started, &live, [&](RunClock clock) {
-        m_run = &live;
+        m_host = &live;
         report([&](News &news) { news.clock = clock; });
     });
     connect(&live, &LiveRun::rested, &live,
             [this](const RunEnd &end) { report([&](News &news) { news.end = end; }); });
-    try {
-        live.start();
-    } catch (const InputError &error) {
-        report([&](News &news) { news.failure = error.message(); });
-        return;
-    }
+    live.start();
+    exec();
+}
+
+void LiveThread::watchOutsideClient(quint16 port)
+{
+    WatchedServer server(*m_scenario, this);
+    m_obey = [&server](const Command &command) { return server.change(command.server); };
+    connect(&server, &WatchedServer::started, &server,
+            [this](RunClock clock) { report([&](News &news) { news.clock = clock; }); });
+    connect(&server, &WatchedServer::requested, &server,
+            [this](const JobGroup &job) { report([&](News &news) { news.jobs.push_back(job); }); });
+    server.listen(QHostAddress::LocalHost, port);
+    m_host = &server;
+    report([&](News &news) { news.port = server.port(); });
     exec();
 }
 
 std::optional<Time> LiveThread::obey(const Command &command)
 {
     std::optional<Time> at;
-    if (LiveRun *live = m_run) {
-        const auto tell = [&] {
-            if (live->isRunning())
-                at = live->obey(command);
-        };
-        QMetaObject::invokeMethod(live, tell, Qt::BlockingQueuedConnection);
-    }
+    if (QObject *host = m_host)
+        QMetaObject::invokeMethod(
+            host, [&] { at = m_obey(command); }, Qt::BlockingQueuedConnection);
     return at;
 }
 

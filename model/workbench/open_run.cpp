@@ -105,17 +105,24 @@ std::shared_ptr<const Trace> OpenRun::snapshot() const
     return m_live ? std::make_shared<Trace>(trace()) : m_run.trace;
 }
 
-void OpenRun::open(Scenario scenario)
+void OpenRun::leaveAll()
 {
     select(JobId::None);
     m_racing = false;
+    m_upload.reset();
+    if (m_mode == Mode::Watching)
+        m_mode = Mode::Live;
+}
+
+void OpenRun::open(Scenario scenario)
+{
+    leaveAll();
     start(std::move(scenario));
 }
 
 void OpenRun::openRecording(TracedRun recorded, bool wasLive)
 {
-    select(JobId::None);
-    m_racing = false;
+    leaveAll();
     m_mode = Mode::Recorded;
     m_recordedLive = wasLive;
     clear(std::make_shared<Scenario>(recorded.trace->scenario()));
@@ -126,6 +133,7 @@ void OpenRun::openRecording(TracedRun recorded, bool wasLive)
 
 void OpenRun::race(Scenario scenario)
 {
+    m_upload.reset();
     m_racing = true;
     m_mode = Mode::Simulated;
     start(std::move(scenario));
@@ -140,12 +148,13 @@ void OpenRun::showRace(TracedRun run, Time lastEnd)
 
 void OpenRun::setMode(Mode mode)
 {
-    if (std::exchange(m_mode, mode) == mode) {
+    const Mode before = std::exchange(m_mode, mode);
+    if (before == mode) {
         emit changed();
         return;
     }
     m_racing = false;
-    restart();
+    start(before == Mode::Watching ? m_beforeWatch : nextScenario());
 }
 
 void OpenRun::restart()
@@ -171,6 +180,7 @@ void OpenRun::clear(std::shared_ptr<const Scenario> scenario)
 {
     m_live.reset();
     m_liveStarted = false;
+    m_uploadProgress.reset();
     m_simulator.cancel();
     m_given.clear();
     m_scenario = m_base = std::move(scenario);
@@ -184,17 +194,17 @@ void OpenRun::start(Scenario scenario)
 {
     if (m_mode == Mode::Recorded)
         m_mode = Mode::Simulated;
+    const bool withdrawn = withdrawUpload();
     clear(std::make_shared<Scenario>(std::move(scenario)));
-    if (m_mode == Mode::Live) {
-        m_live = std::make_unique<LiveThread>(m_scenario);
-        connect(m_live.get(), &LiveThread::hasNews, this, &OpenRun::takeLiveNews,
-                Qt::QueuedConnection);
-        m_live->start();
-    } else if (!m_racing) {
+    if (m_mode != Mode::Simulated)
+        startTraffic();
+    else if (!m_racing)
         simulateInBackground();
-    }
     emit started();
     emit changed();
+    if (withdrawn)
+        emit refused(Tr::tr("This is a simulation: the files were not sent again. To send them, "
+                            "choose Add files."));
 }
 
 void OpenRun::simulateInBackground()
@@ -211,31 +221,6 @@ void OpenRun::simulateInBackground()
             if (m_playhead.isPaused() && !m_given.empty() && m_given.back().at <= commandTime())
                 m_playhead.seek(std::max(m_playhead.time(), m_given.back().at));
         });
-}
-
-void OpenRun::takeLiveNews()
-{
-    if (!m_live)
-        return;
-    const LiveThread::News news = m_live->takeNews();
-    if (!news.failure.isEmpty()) {
-        setMode(Mode::Simulated);
-        emit refused(
-            Tr::tr("This run is simulated, because it cannot go live. %1").arg(news.failure));
-        return;
-    }
-    for (const Event &event : news.events)
-        m_run.trace->record(event);
-    if (news.clock) {
-        m_liveStarted = true;
-        m_playhead.setClock(*news.clock);
-        emit changed();
-    }
-    // An end from before the last command is over already.
-    if (news.end && (m_given.empty() || news.end->at >= m_given.back().at)) {
-        m_run.summary = summarise(trace(), *news.end);
-        showEnd();
-    }
 }
 
 // Time goes on over a held queue, since the user is about to resume it.
@@ -259,7 +244,7 @@ void OpenRun::showEnd()
 Time OpenRun::commandTime() const
 {
     using std::chrono::milliseconds;
-    const Time now = m_mode == Mode::Live ? m_playhead.horizon() : m_playhead.time();
+    const Time now = m_live ? m_playhead.horizon() : m_playhead.time();
     return now == Time() ? now : std::chrono::floor<milliseconds>(now) + milliseconds(1);
 }
 
@@ -303,6 +288,20 @@ void OpenRun::edit(const std::function<void(Scenario &)> &change)
     change(next);
     if (!isAllowed(next))
         return;
+    // Other jobs are no longer the files.
+    const auto sameFile = [](const JobGroup &a, const JobGroup &b) {
+        return a.count == b.count && a.sizeBytes == b.sizeBytes;
+    };
+    if (m_upload && !std::ranges::equal(next.jobs, m_base->jobs, sameFile)) {
+        m_upload.reset();
+        m_mode = Mode::Simulated;
+    }
+    if (m_mode == Mode::Watching && !next.jobs.empty()) {
+        emit refused(Tr::tr("While a client is watched, its requests are the only jobs. Choose "
+                            "Live or Simulated to stop."));
+        emit changed();
+        return;
+    }
     start(std::move(next));
     emit edited();
 }
@@ -351,11 +350,7 @@ void OpenRun::obey(Command command)
     if (!at) {
         restart(); // It has stopped for good, or not begun.
     } else if (m_live) {
-        m_run.trace->setScenario(m_scenario);
-        m_run.summary.reset();
-        m_playhead.setEnd(kNever);
-        takeLiveNews();
-        m_playhead.goLive();
+        showLiveCommand(m_given.back());
     } else {
         simulateInBackground();
     }

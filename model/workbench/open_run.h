@@ -5,10 +5,12 @@
 #include "live_thread.h"
 #include "playhead.h"
 #include "traced_run.h"
+#include "upload_progress.h"
+#include "watch_figures.h"
 
 namespace qs {
 
-enum class Mode : std::uint8_t { Live, Simulated, Recorded };
+enum class Mode : std::uint8_t { Live, Simulated, Recorded, Watching };
 
 /// The run in the window: its scenario, its trace, the playhead and the selected job. Widgets read
 /// it and tell it what the user wants; it decides what that means.
@@ -40,10 +42,9 @@ public:
     RunEnd endSoFar() const;
     /// The trace as it is now, which another thread may read.
     std::shared_ptr<const Trace> snapshot() const;
-    bool wasLive() const
-    {
-        return m_mode == Mode::Live || (m_mode == Mode::Recorded && m_recordedLive);
-    }
+    /// Real traffic adds to the trace, on this thread.
+    bool isGrowing() const { return m_live != nullptr; }
+    bool wasLive() const { return isGrowing() || (m_mode == Mode::Recorded && m_recordedLive); }
     /// A recording is past changing, and the variants of a race must stay alike.
     bool takesCommands() const { return m_mode != Mode::Recorded && !m_racing; }
     /// The scenario that starting again would run: the limit and the server as last set.
@@ -55,6 +56,15 @@ public:
     void race(Scenario scenario);
     void showRace(TracedRun run, Time lastEnd);
     bool isRacing() const { return m_racing; }
+    /// Sends real files, with the client settings that are open.
+    void openUpload(std::shared_ptr<const Upload> upload);
+    /// Null unless files are being sent.
+    const Upload *upload() const { return m_uploadProgress ? m_upload.get() : nullptr; }
+    const UploadProgress &uploadProgress() const { return m_uploadProgress.value(); }
+    /// Serves an outside client with the server settings that are open.
+    void watch(quint16 port);
+    quint16 watchPort() const { return m_watchPort; }
+    const WatchFigures &watchFigures() const { return m_watchFigures; }
     void setMode(Mode mode);
     void restart();
     void restartWithNewSeed();
@@ -98,6 +108,11 @@ private:
     void start(Scenario scenario);
     void clear(std::shared_ptr<const Scenario> scenario);
     void simulateInBackground();
+    void leaveAll();
+    bool withdrawUpload();
+    void startTraffic();
+    void recordLive(const Event &event);
+    void showLiveCommand(const Command &command);
     void takeLiveNews();
     bool awaitsUser() const;
     void showEnd();
@@ -116,6 +131,12 @@ private:
     bool m_liveStarted = false;
     bool m_recordedLive = false;
     bool m_racing = false;
+    std::shared_ptr<const Upload> m_upload;
+    std::optional<UploadProgress> m_uploadProgress;
+    bool m_mayUpload = false;
+    quint16 m_watchPort = 3000;
+    WatchFigures m_watchFigures;
+    Scenario m_beforeWatch;
 };
 
 } // namespace qs

@@ -81,7 +81,8 @@ StageLayout layOutStage(const Trace &trace, const StagePlan &plan, const Frame &
             later[index] = found == before.end() ? QRectF() : found->second;
         }
     }
-    std::ranges::stable_partition(layout.items, [](const StageItem &item) { return !item.moving; });
+    std::stable_partition(layout.items.begin(), layout.items.end(),
+                          [](const StageItem &item) { return !item.moving; });
     return layout;
 }
 

@@ -118,7 +118,8 @@ private:
     {
         const Type type{m_geometry.rowHeight < 13 ? 9 : 11, QFont::DemiBold};
         double limit = m_area.right() - 2;
-        for (auto span = spans.rbegin(); span != spans.rend(); ++span) {
+        for (std::size_t left = spans.size(); left > 0; --left) {
+            const Span *span = &spans[left - 1];
             const QRectF box = boxOf(topOf(row), m_geometry.rowHeight, span->from, span->to);
             if (box.height() < kThinnestLabelledRow - 1
                 || (span->doing != Doing::Attempt && span->doing != Doing::Ends))

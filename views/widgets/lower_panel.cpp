@@ -46,7 +46,7 @@ public:
         connect(bySlot, &QAction::toggled, this, [this] { update(); });
         // A live run can meet a new kind of wait at any time.
         connect(&run.playhead(), &Playhead::moved, this, [this] {
-            if (m_run.mode() == Mode::Live)
+            if (m_run.isGrowing())
                 update();
         });
     }

@@ -115,8 +115,9 @@ void RunActions::refresh()
                                                              : Tr::tr("&Play"));
     goLive->setVisible(playhead.isBehindLive());
     hold->setText(m_run.isHeld() ? Tr::tr("Resume &queue") : Tr::tr("Hold &queue"));
-    const bool obeys = m_run.takesCommands();
-    for (QAction *command : {hold, addJobs, clearPool, stopPool, startPool})
+    const bool obeys = m_run.takesCommands() && m_run.mode() != Mode::Watching;
+    addJobs->setEnabled(obeys && m_run.upload() == nullptr);
+    for (QAction *command : {hold, clearPool, stopPool, startPool})
         command->setEnabled(obeys);
     cancelAll->setEnabled(
         obeys && trace.count(Gauge::Open, position) + trace.count(Gauge::Bystanders, position) > 0);

@@ -126,7 +126,7 @@ void TableView::rebuild()
         return std::make_shared<const RunTable>(trace, position, query);
     };
     // A live trace grows on this thread, so no other may read it.
-    if (m_run.mode() == Mode::Live || m_builtAt < kFewEvents)
+    if (m_run.isGrowing() || m_builtAt < kFewEvents)
         present(build({}));
     else
         m_builder.start(

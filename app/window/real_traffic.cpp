@@ -1,0 +1,66 @@
+#include "real_traffic.h"
+
+#include "input_error.h"
+#include "upload_dialog.h"
+#include "waiting_dialog.h"
+
+#include <QAction>
+#include <QInputDialog>
+
+namespace qs {
+
+RealTraffic::RealTraffic(OpenRun &run, QWidget &window)
+    : addFiles(new QAction(Tr::tr("Add &files…"), this)),
+      watch(new QAction(Tr::tr("&Watch my client…"), this)), m_run(run), m_window(window)
+{
+    addFiles->setObjectName(QStringLiteral("addFiles"));
+    addFiles->setShortcut(Qt::CTRL | Qt::Key_U);
+    addFiles->setToolTip(
+        Tr::tr("Upload real files or folders; you can also drop them on the window"));
+    connect(addFiles, &QAction::triggered, this, [this] { offerUpload(); });
+    watch->setObjectName(QStringLiteral("watch"));
+    connect(watch, &QAction::triggered, this, &RealTraffic::askForPort);
+}
+
+void RealTraffic::offerUpload(const QStringList &paths)
+{
+    if (m_dialog == nullptr) {
+        m_dialog = new UploadDialog(&m_window);
+        connect(m_dialog, &QDialog::accepted, this, &RealTraffic::upload);
+    }
+    m_dialog->setPaths(paths);
+    m_dialog->open();
+}
+
+void RealTraffic::upload()
+{
+    try {
+        const auto upload = std::make_shared<Upload>();
+        upload->destination = m_dialog->destination();
+        const auto collect = [&upload, paths = m_dialog->paths()](const Progress &progress) {
+            upload->files = collectFiles(paths);
+            progress(1);
+        };
+        if (runBehindDialog(&m_window, Tr::tr("Looking for files"), collect))
+            m_run.openUpload(upload);
+    } catch (const InputError &error) {
+        emit failed(error.message());
+    }
+}
+
+void RealTraffic::askForPort()
+{
+    auto *dialog = new QInputDialog(&m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(Tr::tr("Watch my client"));
+    dialog->setLabelText(Tr::tr("Your own program sends the requests, and the stage shows them.\n"
+                                "Set the side panel's limit to the one that it should keep.\n\n"
+                                "Port on 127.0.0.1 (0 picks a free one):"));
+    dialog->setIntRange(0, std::numeric_limits<quint16>::max());
+    dialog->setIntValue(m_run.watchPort());
+    connect(dialog, &QInputDialog::intValueSelected, this,
+            [this](int port) { m_run.watch(static_cast<quint16>(port)); });
+    dialog->open();
+}
+
+} // namespace qs
