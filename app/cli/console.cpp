@@ -2,6 +2,9 @@
 
 #include "format.h"
 #include "platform.h"
+#include "scenario_writer.h"
+
+#include <QFile>
 
 #include <cerrno>
 
@@ -44,6 +47,19 @@ void printResult(const QString &text)
 void printJson(const Json &json)
 {
     printResult(QString::fromStdString(dumpJson(json, 2)) + u'\n');
+}
+
+void printScenario(const Scenario &scenario, const QString &path)
+{
+    if (!path.isEmpty() && path != u'-') {
+        saveScenario(path, scenario);
+        return;
+    }
+    QFile output;
+    if (output.open(stdout, QIODevice::WriteOnly))
+        writeScenario(output, scenario);
+    if (!output.flush() || output.error() != QFile::NoError)
+        throw InputError(Tr::tr("standard output cannot be written: %1").arg(output.errorString()));
 }
 
 void printNote(const QString &line)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "json.h"
+#include "scenario.h"
 
 #include <QElapsedTimer>
 #include <QStringList>
@@ -15,6 +16,8 @@ QString tabulate(const Rows &rows);
 /// To standard output. Throws if that cannot be written.
 void printResult(const QString &text);
 void printJson(const Json &json);
+/// As a scenario file; to `path` if there is one.
+void printScenario(const Scenario &scenario, const QString &path = {});
 /// One line to standard error.
 void printNote(const QString &line);
 

@@ -1,26 +1,16 @@
 #include "console.h"
 #include "presets.h"
-#include "scenario_writer.h"
-#include "subcommand.h"
 
-#include <QBuffer>
+#include "subcommand.h"
 
 namespace qs {
 namespace {
-
-void printPreset(const QString &name)
-{
-    QBuffer text;
-    text.open(QIODevice::WriteOnly);
-    writeScenario(text, within(name, [&] { return loadPreset(name); }));
-    printResult(QString::fromUtf8(text.data()));
-}
 
 Exit listPresets(const QCommandLineParser &arguments)
 {
     const QStringList words = operands(arguments, 0, 1, Tr::tr("at most one preset's name"));
     if (!words.isEmpty()) {
-        printPreset(words.first());
+        printScenario(within(words.first(), [&] { return loadPreset(words.first()); }));
         return Exit::Ran;
     }
 

@@ -24,8 +24,8 @@ QString helpOf(const Subcommand &subcommand)
 
 std::vector<Subcommand> subcommands()
 {
-    return {runSubcommand(),   renderSubcommand(), uploadSubcommand(),
-            serveSubcommand(), gradeSubcommand(),  presetsSubcommand()};
+    return {runSubcommand(),   renderSubcommand(),  uploadSubcommand(), serveSubcommand(),
+            gradeSubcommand(), presetsSubcommand(), lessonSubcommand()};
 }
 
 Exit execute(const Subcommand &subcommand, const QStringList &arguments)

@@ -27,6 +27,7 @@ Subcommand uploadSubcommand();
 Subcommand serveSubcommand();
 Subcommand gradeSubcommand();
 Subcommand presetsSubcommand();
+Subcommand lessonSubcommand();
 
 std::vector<Subcommand> subcommands();
 

@@ -3,6 +3,7 @@
 #include "controls.h"
 #include "exports.h"
 #include "input_error.h"
+#include "lesson_panel.h"
 #include "notice_bar.h"
 #include "platform.h"
 #include "presets.h"
@@ -20,9 +21,18 @@
 namespace qs {
 MainWindow::MainWindow()
     : m_comparison(m_run), m_actions(m_run), m_documents(m_run, *this), m_traffic(m_run, *this),
-      m_area(new WorkArea(m_run, m_comparison, m_actions)),
-      m_present(new QAction(Tr::tr("Pr&esent"), this))
+      m_tutor(m_run), m_area(new WorkArea(m_run, m_comparison, m_actions)),
+      m_present(new QAction(Tr::tr("Pr&esent"), this)),
+      m_lessons(new QAction(Tr::tr("Less&ons"), this))
 {
+    m_lessons->setObjectName(QStringLiteral("lessons"));
+    m_lessons->setToolTip(Tr::tr("A course of twelve lessons, with exercises"));
+    m_lessons->setCheckable(true);
+    m_lessons->setShortcut(Qt::CTRL | Qt::Key_L);
+    connect(m_lessons, &QAction::toggled, this, [this](bool on) {
+        on ? m_tutor.begin() : m_tutor.showContents();
+        showSide();
+    });
     m_present->setObjectName(QStringLiteral("present"));
     m_present->setToolTip(Tr::tr("Full screen, with large type"));
     m_present->setCheckable(true);
@@ -36,20 +46,24 @@ MainWindow::MainWindow()
     auto *top = new TopBar(m_run, m_actions, presets);
     top->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     top->addTool(m_area->compareAction());
-    top->addTool(m_present);
+    top->addTool(m_lessons);
     top->addTool(m_traffic.addFiles);
-    QWidget *side = packed<QHBoxLayout>({new SidePanel(m_run, m_actions), divider(Qt::Vertical)});
-    side->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    side->setProperty(kHiddenWhenPresenting, true);
+    m_settingsSide = packed<QHBoxLayout>({new SidePanel(m_run, m_actions), divider(Qt::Vertical)});
+    m_lessonSide = packed<QHBoxLayout>({new LessonPanel(m_tutor), divider(Qt::Vertical)});
+    for (QWidget *side : {m_settingsSide, m_lessonSide})
+        side->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     menuBar()->setProperty(kHiddenWhenPresenting, true);
     setCentralWidget(
-        packed<QVBoxLayout>({top, divider(Qt::Horizontal), packed<QHBoxLayout>({side, m_area})}));
+        packed<QVBoxLayout>({top, divider(Qt::Horizontal),
+                             packed<QHBoxLayout>({m_settingsSide, m_lessonSide, m_area})}));
+    showSide();
     m_area->setFocus();
 
     NoticeBar *notice = &m_area->notice();
     connect(&m_run, &OpenRun::refused, notice, &NoticeBar::showProblem);
     connect(&m_documents, &Documents::failed, notice, &NoticeBar::showProblem);
     connect(&m_traffic, &RealTraffic::failed, notice, &NoticeBar::showProblem);
+    connect(&m_tutor, &Tutor::failed, notice, &NoticeBar::showProblem);
     connect(&m_run, &OpenRun::started, notice, &QWidget::hide);
     setAcceptDrops(true);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
@@ -83,7 +97,7 @@ void MainWindow::makeMenus(QMenu *presets)
                {a.slower, a.faster}});
     m_area->fillCompareMenu(*menuBar()->addMenu(Tr::tr("&Compare")));
     QMenu *view = menuBar()->addMenu(Tr::tr("&View"));
-    view->addAction(m_present);
+    view->addActions({m_present, m_lessons});
     m_area->fillViewMenu(*view);
     view->addSeparator();
     m_viewSettings.fillMenu(*view);
@@ -97,8 +111,15 @@ void MainWindow::setPresenting(bool presenting)
         if (widget->property(kHiddenWhenPresenting).toBool())
             widget->setVisible(!presenting);
     }
+    showSide();
     m_area->setPresenting(presenting);
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+}
+
+void MainWindow::showSide()
+{
+    m_settingsSide->setVisible(!m_lessons->isChecked() && !m_present->isChecked());
+    m_lessonSide->setVisible(m_lessons->isChecked());
 }
 
 void MainWindow::keyPressEvent(QKeyEvent *event)

@@ -4,6 +4,7 @@
 #include "documents.h"
 #include "real_traffic.h"
 #include "run_actions.h"
+#include "tutor.h"
 #include "view_settings.h"
 
 #include <QMainWindow>
@@ -34,6 +35,7 @@ protected:
 private:
     void makeMenus(QMenu *presets);
     void setPresenting(bool presenting);
+    void showSide();
 
     ViewSettings m_viewSettings;
     OpenRun m_run;
@@ -41,8 +43,12 @@ private:
     RunActions m_actions;
     Documents m_documents;
     RealTraffic m_traffic;
+    Tutor m_tutor;
     WorkArea *m_area;
     QAction *m_present;
+    QAction *m_lessons;
+    QWidget *m_settingsSide = nullptr;
+    QWidget *m_lessonSide = nullptr;
 };
 
 /// Opens the window on the file or preset that the arguments name, or else on the classic demo.

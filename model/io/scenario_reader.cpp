@@ -154,18 +154,6 @@ auto readList(const Json &json, const QString &place, std::size_t most, Read rea
     return items;
 }
 
-void checkVersion(const Json &json)
-{
-    const auto version = json.find("version");
-    if (version == json.end() || *version == kScenarioVersion)
-        return;
-    const bool newer = version->is_number() && *version > kScenarioVersion;
-    throw InputError(QStringLiteral("version"),
-                     (newer ? Tr::tr("%1 is from a newer Queuescope; this one reads version %2")
-                            : Tr::tr("%1 is not allowed; it must be %2"))
-                         .arg(quoteJson(*version), QString::number(kScenarioVersion)));
-}
-
 std::string strategyName(const Scenario &scenario)
 {
     return std::get<std::string>(findField(scenarioFields(), "client.strategy")->get(scenario));
@@ -213,6 +201,18 @@ void checkCommands(const Scenario &scenario, std::int64_t jobs)
 
 } // namespace
 
+void checkVersion(const Json &json, int known)
+{
+    const auto version = json.find("version");
+    if (version == json.end() || *version == known)
+        return;
+    const bool newer = version->is_number() && *version > known;
+    throw InputError(QStringLiteral("version"),
+                     (newer ? Tr::tr("%1 is from a newer Queuescope; this one reads version %2")
+                            : Tr::tr("%1 is not allowed; it must be %2"))
+                         .arg(quoteJson(*version), QString::number(known)));
+}
+
 void checkScenario(const Scenario &scenario)
 {
     const ClientSettings &client = scenario.client;
@@ -245,7 +245,7 @@ void checkScenario(const Scenario &scenario)
 Scenario readScenario(const Json &json)
 {
     static const SectionReader reader(scenarioFields(), {"version", "jobs", "commands", "$schema"});
-    checkVersion(json);
+    checkVersion(json, kScenarioVersion);
     Scenario scenario = reader.read(json, {});
     scenario.jobs =
         readList(requiredMember(json, {}, "jobs"), QStringLiteral("jobs"), kMaxJobs, readGroup);

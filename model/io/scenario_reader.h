@@ -10,6 +10,9 @@ inline constexpr int kScenarioVersion = 1;
 /// Throws an `InputError` that names the field's path and what is allowed there.
 Scenario readScenario(const Json &json);
 
+/// Throws unless the file's `version`, if it has one, is `known`.
+void checkVersion(const Json &json, int known);
+
 /// Throws if fields that are each allowed do not fit together.
 void checkScenario(const Scenario &scenario);
 

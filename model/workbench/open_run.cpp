@@ -114,9 +114,10 @@ void OpenRun::leaveAll()
         m_mode = Mode::Live;
 }
 
-void OpenRun::open(Scenario scenario)
+void OpenRun::open(Scenario scenario, std::optional<Mode> mode)
 {
     leaveAll();
+    m_mode = mode.value_or(m_mode);
     start(std::move(scenario));
 }
 
@@ -183,6 +184,7 @@ void OpenRun::clear(std::shared_ptr<const Scenario> scenario)
     m_uploadProgress.reset();
     m_simulator.cancel();
     m_given.clear();
+    m_highlighted.clear();
     m_scenario = m_base = std::move(scenario);
     m_run = {std::make_shared<Trace>(m_scenario)};
     if (number(m_selected) > trace().roster().size())
@@ -412,6 +414,12 @@ void OpenRun::selectNext(int way)
                                         : 0;
     if (jobs > 0)
         select(jobAt((from + way + jobs) % jobs));
+}
+
+void OpenRun::highlight(std::vector<JobId> jobs)
+{
+    m_highlighted = std::move(jobs);
+    emit selectionChanged();
 }
 
 void OpenRun::select(JobId job)

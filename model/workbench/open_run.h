@@ -50,7 +50,8 @@ public:
     /// The scenario that starting again would run: the limit and the server as last set.
     Scenario nextScenario() const;
 
-    void open(Scenario scenario);
+    /// In the same mode, unless one is given.
+    void open(Scenario scenario, std::optional<Mode> mode = {});
     void openRecording(TracedRun recorded, bool wasLive);
     /// Opens one variant of a comparison, which simulates it and then calls `showRace`.
     void race(Scenario scenario);
@@ -92,6 +93,9 @@ public:
     void select(JobId job);
     /// The job with the next id, or with -1 the one before; it wraps around.
     void selectNext(int way);
+    const std::vector<JobId> &highlighted() const { return m_highlighted; }
+    /// Until another run starts.
+    void highlight(std::vector<JobId> jobs);
 
 signals:
     /// The scenario, the mode, the trace or its end is another.
@@ -126,6 +130,7 @@ private:
     TracedRun m_run;
     Playhead m_playhead;
     JobId m_selected = JobId::None;
+    std::vector<JobId> m_highlighted;
     Background m_simulator;
     std::unique_ptr<LiveThread> m_live;
     bool m_liveStarted = false;

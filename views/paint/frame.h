@@ -3,6 +3,8 @@
 #include "ids.h"
 #include "timebase.h"
 
+#include <vector>
+
 namespace qs {
 
 /// What a picture depends on, besides its trace and its size.
@@ -13,6 +15,7 @@ struct Frame
     Time glide{};   ///< How much of the run's time a move is eased over.
     Time overrun{}; ///< Added to `time` for the easing alone, once the run has ended.
     bool largeType = false;
+    std::vector<JobId> highlighted = {}; ///< The jobs that a lesson points at.
 };
 
 } // namespace qs

@@ -213,6 +213,9 @@ private:
         for (const StageItem &item : m_layout.items) {
             if (item.opacity != m_canvas.painter.opacity())
                 m_canvas.painter.setOpacity(item.opacity);
+            if (item.role != Role::Request && std::ranges::count(m_frame.highlighted, item.job) > 0)
+                m_canvas.box(item.rect.adjusted(-1.5, -1.5, 1.5, 1.5),
+                             std::min(10.0, item.rect.height() / 3), {}, QPen(m_theme.marker, 3));
             paintStageItem(m_canvas, m_trace, item, m_frame.time, m_position);
             if (item.job == m_frame.selected && item.job != JobId::None
                 && item.role != Role::Request)

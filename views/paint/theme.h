@@ -21,6 +21,7 @@ struct Theme
     QColor line;
     QColor text;
     QColor onStrong; ///< Text on a strong hue.
+    QColor marker;   ///< Around what a lesson points at.
     Hue waiting;
     Hue flight;
     Hue ok;

@@ -28,7 +28,9 @@ public:
 
     void paint()
     {
-        paintSelection();
+        for (const JobId job : m_frame.highlighted)
+            paintBand(job, blend(m_theme.card, m_theme.marker, 0.28));
+        paintBand(m_frame.selected, blend(m_theme.flight.wash, m_theme.flight.strong, 0.1));
         paintTimeGrid(m_canvas, m_axis, m_geometry.timeLabels);
         paintRowLabels();
         if (m_geometry.bySlot)
@@ -62,15 +64,15 @@ private:
 
     double topOf(std::size_t row) const { return m_geometry.y(static_cast<double>(row)); }
 
-    void paintSelection()
+    void paintBand(JobId job, const QColor &colour)
     {
-        if (m_geometry.bySlot || m_frame.selected == JobId::None)
+        if (m_geometry.bySlot || job == JobId::None)
             return;
-        const QRectF band(m_area.left() + 8, topOf(indexOf(m_frame.selected)), m_area.width() - 16,
+        const QRectF band(m_area.left() + 8, topOf(indexOf(job)), m_area.width() - 16,
                           std::max(2.0, m_geometry.rowHeight));
         m_canvas.fill(
             band & QRectF(m_area.left(), m_axis.plot.top(), m_area.width(), m_axis.plot.height()),
-            blend(m_theme.flight.wash, m_theme.flight.strong, 0.1));
+            colour);
     }
 
     void paintRowLabels()

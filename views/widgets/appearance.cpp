@@ -26,6 +26,8 @@ QPalette paletteOf(const Theme &theme)
     palette.setColor(QPalette::Highlight, theme.flight.strong);
     palette.setColor(QPalette::HighlightedText, theme.onStrong);
     palette.setColor(QPalette::Link, theme.flight.strong);
+    palette.setColor(QPalette::LinkVisited,
+                     theme.ok.strong); // The palette has no role for good news.
     palette.setColor(QPalette::BrightText, theme.failed.strong);
     palette.setColor(QPalette::ToolTipBase, theme.text);
     palette.setColor(QPalette::ToolTipText, theme.card);
@@ -67,8 +69,8 @@ void setLargeType(bool large)
 Frame frameOf(const OpenRun &run)
 {
     const Playhead &playhead = run.playhead();
-    return {playhead.time(), run.selected(), motionIsReduced ? Time() : playhead.glide(),
-            playhead.overrun(), typeIsLarge};
+    return {playhead.time(),    run.selected(), motionIsReduced ? Time() : playhead.glide(),
+            playhead.overrun(), typeIsLarge,    run.highlighted()};
 }
 
 } // namespace qs

@@ -27,7 +27,7 @@ TopBar::TopBar(OpenRun &run, const RunActions &actions, QMenu *presets)
     m_title->setObjectName(QStringLiteral("presets"));
     m_title->setAccessibleName(Tr::tr("Choose a preset"));
     m_title->setFont(themeFont(13, QFont::Medium));
-    m_title->setFixedWidth(300);
+    m_title->setFixedWidth(266);
     m_title->setFocusPolicy(Qt::TabFocus);
     m_title->setMenu(presets);
     QPushButton *play = actionButton(actions.playPause);

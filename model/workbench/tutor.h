@@ -1,0 +1,77 @@
+#pragma once
+
+#include "course_progress.h"
+#include "open_run.h"
+#include "verdict.h"
+
+namespace qs {
+
+/// Takes the user through a lesson, page by page, on the open run.
+class Tutor final : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Page : std::uint8_t { Contents, Step, Code, Exercise };
+
+    explicit Tutor(OpenRun &run);
+
+    /// Reads the saved progress.
+    void begin();
+    const CourseProgress &progress() const { return m_progress; }
+    void resetProgress();
+
+    /// A lesson's id, or a teacher's file.
+    void open(const QString &source);
+    void showContents();
+    /// Empty after the last lesson, and for one that is no part of the course.
+    QString nextLessonId() const;
+
+    Page page() const;
+    const Lesson &lesson() const { return m_lesson.value(); }
+    int pageIndex() const { return m_page; }
+    int pageCount() const;
+    void turnTo(int page);
+
+    const LessonStep &step() const { return lesson().steps.at(m_page); }
+    std::optional<int> prediction() const { return m_prediction; }
+    /// The run has reached the step's telling moment.
+    bool isRevealed() const { return m_revealed; }
+    void predict(int option);
+    void reveal();
+
+    const Scenario &answer() const { return m_answer; }
+    void setControl(std::size_t control, const FieldValue &value);
+    int hintsShown() const { return m_hints; }
+    void showHint();
+    void showSolution();
+    void check();
+    /// Unset since the answer last changed.
+    const std::optional<Verdict> &verdict() const { return m_verdict; }
+
+signals:
+    /// Another page is open.
+    void turned();
+    /// Something on the page has changed.
+    void changed();
+    void failed(const QString &message);
+
+private:
+    void play(Scenario scenario, double speed);
+    void setAnswer(Scenario answer);
+    void watchPlayhead();
+    bool attempt(const std::function<void()> &work);
+
+    OpenRun &m_run;
+    CourseProgress m_progress;
+    std::optional<Lesson> m_lesson;
+    int m_page = 0;
+    std::optional<int> m_prediction;
+    bool m_revealed = false;
+    bool m_ownsRun = false; ///< The open run is the one that this page started.
+    Scenario m_answer;
+    int m_hints = 0;
+    std::optional<Verdict> m_verdict;
+};
+
+} // namespace qs
