@@ -1,4 +1,4 @@
-add_layer(qs_cli cli USES qs_lessons qs_live qs_grading qs_export HEADERS <QCoreApplication> <QFile> <nlohmann/json.hpp>)
+add_layer(qs_cli cli USES qs_workload qs_sweep qs_lessons qs_live qs_grading qs_export HEADERS <QCoreApplication> <QFile> <nlohmann/json.hpp>)
 
 add_layer(qs_window window USES qs_widgets HEADERS <QApplication> <QMainWindow> <QMenu> <QThread>)
 

@@ -10,4 +10,6 @@ add_layer(qs_live live USES qs_engine qs_io Qt6::Network Threads::Threads HEADER
 target_include_directories(qs_live SYSTEM PRIVATE ${BEAST_INCLUDE_DIR})
 add_layer(qs_grading grading USES qs_live)
 add_layer(qs_lessons lessons USES qs_engine qs_io HEADERS <QCoreApplication> <nlohmann/json.hpp>)
-add_layer(qs_workbench workbench USES qs_lessons qs_live HEADERS <QCoreApplication> <QThread> <QTimer>)
+add_layer(qs_workload workload USES qs_io HEADERS <QCoreApplication> <QRegularExpression>)
+add_layer(qs_sweep sweep USES qs_engine qs_io)
+add_layer(qs_workbench workbench USES qs_workload qs_sweep qs_lessons qs_live HEADERS <QCoreApplication> <QThread> <QTimer>)

@@ -22,7 +22,7 @@ function(add_suites folder)
 endfunction()
 
 find_package(rapidcheck REQUIRED)
-add_suites(model qs_live Qt6::Gui rapidcheck)
+add_suites(model qs_workload qs_sweep qs_live Qt6::Gui rapidcheck)
 target_link_libraries(test_model PRIVATE qs_grading)
 add_dependencies(test_model queuescope)
 add_suites(window qs_window)

@@ -92,6 +92,15 @@ void ProgressBar::draw(double fraction, const QString &text)
     m_sinceDrawn.restart();
 }
 
+std::function<bool(double)> ProgressBar::follower(const QString &text)
+{
+    return [this, text, &interrupted = platform::interruptFlag()](double fraction) {
+        if (isDue())
+            draw(fraction, text);
+        return !interrupted;
+    };
+}
+
 void ProgressBar::erase()
 {
     if (std::exchange(m_drawn, false))

@@ -34,6 +34,8 @@ public:
     bool isDue() const;
     void draw(double fraction, const QString &text);
     void erase();
+    /// For work that reports the fraction done, and stops when Ctrl-C makes this answer false.
+    std::function<bool(double)> follower(const QString &text);
 
 private:
     bool m_onTerminal;

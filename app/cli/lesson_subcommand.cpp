@@ -1,9 +1,9 @@
 #include "console.h"
 #include "csv_export.h"
 #include "files.h"
+#include "marking.h"
 #include "scenario_reader.h"
 #include "subcommand.h"
-#include "verdict.h"
 
 namespace qs {
 namespace {

@@ -28,6 +28,8 @@ Subcommand serveSubcommand();
 Subcommand gradeSubcommand();
 Subcommand presetsSubcommand();
 Subcommand lessonSubcommand();
+Subcommand importSubcommand();
+Subcommand sweepSubcommand();
 
 std::vector<Subcommand> subcommands();
 

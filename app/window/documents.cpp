@@ -2,6 +2,7 @@
 
 #include "controls.h"
 #include "explain.h"
+#include "import.h"
 #include "presets.h"
 #include "recording.h"
 #include "scenario_reader.h"
@@ -57,6 +58,10 @@ bool Documents::open(const QString &source)
 {
     return attempt([&] {
         const bool recorded = isRecording(source);
+        if (!recorded && isWorkload(source)) {
+            import(source);
+            return;
+        }
         Recording recording;
         Scenario scenario;
         TracedRun run;
@@ -78,11 +83,26 @@ bool Documents::open(const QString &source)
     });
 }
 
+// Simulated, since a workload may have taken hours; and unsaved, since the file is no scenario.
+void Documents::import(const QString &path)
+{
+    std::optional<Imported> imported;
+    runBehindDialog(&m_window, Tr::tr("Importing %1").arg(QFileInfo(path).fileName()),
+                    [&](const Progress &progress) { imported = importWorkload(path, progress); });
+    if (!imported)
+        return;
+    m_run.open(std::move(imported->scenario), Mode::Simulated);
+    setPath(QFileInfo(path).absoluteFilePath());
+    m_path.clear();
+    emit noted(imported->notes.join(u' '));
+}
+
 bool Documents::opens(const QString &path)
 {
     const QFileInfo file(path);
     return file.isFile()
-           && (file.suffix().compare(u"json", Qt::CaseInsensitive) == 0 || isRecording(path));
+           && (file.suffix().compare(u"json", Qt::CaseInsensitive) == 0 || isRecording(path)
+               || isWorkload(path));
 }
 
 bool Documents::saveTo(const QString &path)
@@ -107,9 +127,10 @@ void Documents::setPath(const QString &path)
 
 void Documents::askAndOpen()
 {
-    const QString path = QFileDialog::getOpenFileName(
-        &m_window, Tr::tr("Open"), lastFolder(),
-        Tr::tr("Scenarios and recordings (*.json *.qsrec);;All files (*)"));
+    const QString path =
+        QFileDialog::getOpenFileName(&m_window, Tr::tr("Open"), lastFolder(),
+                                     Tr::tr("Scenarios, recordings and workloads (*.json *.qsrec "
+                                            "*.har *.csv *.tsv *.jtl *.txt);;All files (*)"));
     if (!path.isEmpty())
         open(path);
 }

@@ -27,9 +27,11 @@ public:
 signals:
 
     void failed(const QString &message);
+    void noted(const QString &message);
 
 private:
     void askAndOpen();
+    void import(const QString &path);
     bool save();
     bool saveAs();
     void setPath(const QString &path);

@@ -167,7 +167,7 @@ void Exports::saveInBackground(const QString &path,
     m_folder = QFileInfo(path).path();
     try {
         if (runBehindDialog(&m_area, Tr::tr("Saving %1").arg(QFileInfo(path).fileName()), work))
-            m_area.notice().showNote(Tr::tr("Saved %1").arg(path));
+            m_area.notice().flash(Tr::tr("Saved %1").arg(path));
     } catch (const InputError &error) {
         m_area.notice().showProblem(error.message());
     }

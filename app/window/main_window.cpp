@@ -46,6 +46,7 @@ MainWindow::MainWindow()
     auto *top = new TopBar(m_run, m_actions, presets);
     top->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     top->addTool(m_area->compareAction());
+    top->addTool(m_area->sweepAction());
     top->addTool(m_lessons);
     top->addTool(m_traffic.addFiles);
     m_settingsSide = packed<QHBoxLayout>({new SidePanel(m_run, m_actions), divider(Qt::Vertical)});
@@ -64,6 +65,7 @@ MainWindow::MainWindow()
     connect(&m_documents, &Documents::failed, notice, &NoticeBar::showProblem);
     connect(&m_traffic, &RealTraffic::failed, notice, &NoticeBar::showProblem);
     connect(&m_tutor, &Tutor::failed, notice, &NoticeBar::showProblem);
+    connect(&m_documents, &Documents::noted, notice, &NoticeBar::showNote);
     connect(&m_run, &OpenRun::started, notice, &QWidget::hide);
     setAcceptDrops(true);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
@@ -169,8 +171,11 @@ bool MainWindow::event(QEvent *event)
 int runWindow(int &argc, char **argv)
 {
     if (!platform::hasDisplay()) {
-        throw InputError(Tr::tr("there is no display for the window. "
-                                "\"queuescope --help\" lists what works without one."));
+        const QString form = argc > 1 ? Tr::tr("\"%1\" is no command, and there is no display to "
+                                               "open it on. See \"queuescope --help\".")
+                                      : Tr::tr("there is no display for the window. \"queuescope "
+                                               "--help\" lists what works without one.%1");
+        throw InputError(form.arg(QString::fromLocal8Bit(argc > 1 ? argv[1] : "")));
     }
     const QApplication application(argc, argv);
     const QStringList words = QApplication::arguments().mid(1);

@@ -6,6 +6,7 @@
 #include "notice_bar.h"
 #include "sentence_bar.h"
 #include "stage_view.h"
+#include "sweep_panel.h"
 #include "traffic_bar.h"
 
 #include <QMenu>
@@ -17,6 +18,7 @@ namespace qs {
 WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runActions)
     : m_comparison(comparison), m_bySlot(makeSwitch("bySlot", Tr::tr("By &slot"), Qt::Key_S)),
       m_compare(makeSwitch("compare", Tr::tr("&Compare"), Qt::Key_C)),
+      m_sweep(makeSwitch("sweep", Tr::tr("S&weep"), Qt::CTRL | Qt::Key_K)),
       m_showLower(makeSwitch("showLower", Tr::tr("Lower &panel"), Qt::Key_W)),
       m_races(new QMenu(Tr::tr("Ready-&made races"), this)), m_notice(new NoticeBar),
       m_pages(new QStackedWidget), m_lower(new LowerPanel(run, m_bySlot)),
@@ -24,6 +26,7 @@ WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runAc
 {
     m_bySlot->setToolTip(Tr::tr("A row for each slot, which shows where slots stand idle"));
     m_compare->setToolTip(Tr::tr("Race variants of this scenario on the same jobs"));
+    m_sweep->setToolTip(Tr::tr("Try many settings, and find the best"));
     m_showLower->setChecked(true);
     for (const RacePreset &preset : racePresets())
         m_races->addAction(preset.title, this, [this, &preset] { m_comparison.begin(preset); })
@@ -56,7 +59,17 @@ WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runAc
     connect(m_showLower, &QAction::toggled, m_lower, &QWidget::setVisible);
     connect(m_compare, &QAction::triggered, this,
             [this](bool on) { on ? m_comparison.begin() : m_comparison.end(); });
-    connect(&comparison, &Comparison::changed, this, &WorkArea::showComparison);
+    connect(&comparison, &Comparison::changed, this, &WorkArea::showPage);
+    connect(m_compare, &QAction::triggered, m_sweep, [this] { m_sweep->setChecked(false); });
+    connect(m_sweep, &QAction::toggled, this, [this, &run] {
+        // Made when first wanted, which keeps the start quick.
+        if (m_pages->count() == 2) {
+            auto *panel = new SweepPanel(run);
+            connect(panel, &SweepPanel::pointOpened, m_sweep, &QAction::toggle);
+            m_pages->addWidget(panel);
+        }
+        showPage();
+    });
 }
 
 QAction *WorkArea::makeSwitch(const char *name, const QString &text, const QKeySequence &keys)
@@ -68,10 +81,13 @@ QAction *WorkArea::makeSwitch(const char *name, const QString &text, const QKeyS
     return action;
 }
 
-void WorkArea::showComparison()
+void WorkArea::showPage()
 {
     m_compare->setChecked(m_comparison.isOn());
-    if (const int page = m_comparison.isOn() ? 1 : 0; page != m_pages->currentIndex()) {
+    if (const int page = m_sweep->isChecked()  ? 2
+                         : m_comparison.isOn() ? 1
+                                               : 0;
+        page != m_pages->currentIndex()) {
         m_pages->setCurrentIndex(page);
         setFocusProxy(m_pages->currentWidget());
         setFocus();
@@ -86,7 +102,8 @@ void WorkArea::fillViewMenu(QMenu &menu)
 
 void WorkArea::fillCompareMenu(QMenu &menu)
 {
-    addGroups(menu, {{m_compare, m_races->menuAction()}, m_comparePanel->variantActions()});
+    addGroups(menu,
+              {{m_compare, m_races->menuAction()}, m_comparePanel->variantActions(), {m_sweep}});
 }
 
 void WorkArea::setPresenting(bool presenting)

@@ -24,6 +24,7 @@ public:
 
     NoticeBar &notice() const { return *m_notice; }
     QAction *compareAction() const { return m_compare; }
+    QAction *sweepAction() const { return m_sweep; }
     bool isBySlot() const { return m_bySlot->isChecked(); }
 
     void fillViewMenu(QMenu &menu);
@@ -33,11 +34,12 @@ public:
 
 private:
     QAction *makeSwitch(const char *name, const QString &text, const QKeySequence &keys);
-    void showComparison();
+    void showPage();
 
     Comparison &m_comparison;
     QAction *m_bySlot;
     QAction *m_compare;
+    QAction *m_sweep;
     QAction *m_showLower;
     QMenu *m_races;
     NoticeBar *m_notice;

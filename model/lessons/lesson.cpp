@@ -3,8 +3,8 @@
 #include "facts.h"
 #include "field_json.h"
 #include "files.h"
+#include "marking.h"
 #include "scenario_reader.h"
-#include "verdict.h"
 
 #include <QDir>
 #include <QRegularExpression>

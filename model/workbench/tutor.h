@@ -1,8 +1,8 @@
 #pragma once
 
 #include "course_progress.h"
+#include "marking.h"
 #include "open_run.h"
-#include "verdict.h"
 
 namespace qs {
 

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
@@ -118,6 +119,26 @@ private slots:
         WindowDriver ui("classic");
         QVERIFY(!ui.window.documents().saveTo(m_folder.filePath(u"missing/x.json"_s)));
         QVERIFY2(ui.notice().endsWith("its folder does not exist"_L1), qPrintable(ui.notice()));
+    }
+
+    void aTableIsImportedSweptAndOnePointPlayed()
+    {
+        const QString path = m_folder.filePath(u"calls.csv"_s);
+        saveFile(path, [](QIODevice &file) { put(file, "duration (s)\n3\n1\n1\n1\n"); });
+        WindowDriver ui("classic");
+        QVERIFY(ui.window.documents().open(path));
+        QVERIFY2(ui.notice().startsWith("Imported 4 requests."_L1), qPrintable(ui.notice()));
+        ui.click("sweep");
+        ui.find<QLineEdit>("goals").setText(u"server_peak<=3"_s);
+        ui.click("runSweep");
+        QVERIFY(ui.find<QLabel>("sweepVerdict")
+                    .text()
+                    .startsWith("The best client.limit is 2: it takes 3 s"_L1));
+        ui.find<QWidget>("sweepPlot").setFocus();
+        ui.press(Qt::Key_Down);
+        ui.press(Qt::Key_Return);
+        QVERIFY(ui.find<QWidget>("stage").isVisible());
+        QCOMPARE(ui.result().makespan, fromMs(6000));
     }
 
     void aPresetOpensFromTheMenu()

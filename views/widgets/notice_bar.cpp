@@ -27,11 +27,17 @@ NoticeBar::NoticeBar() : m_text(plainLabel({}, kBodyType))
     hide();
 }
 
+void NoticeBar::flash(const QString &message)
+{
+    showNote(message);
+    m_fade.start(std::chrono::seconds(6));
+}
+
 void NoticeBar::present(const QString &message, bool isProblem)
 {
     m_isProblem = isProblem;
     m_text->setText(message);
-    isProblem ? m_fade.stop() : m_fade.start(std::chrono::seconds(6));
+    m_fade.stop();
     show();
     update();
     QAccessibleEvent alert(m_text, QAccessible::Alert);

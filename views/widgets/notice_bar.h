@@ -17,6 +17,8 @@ public:
 
     void showProblem(const QString &message) { present(message, true); }
     void showNote(const QString &message) { present(message, false); }
+    /// One that goes away by itself.
+    void flash(const QString &message);
 
 protected:
     void paintEvent(QPaintEvent *event) override;

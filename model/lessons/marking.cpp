@@ -1,4 +1,4 @@
-#include "verdict.h"
+#include "marking.h"
 
 #include "facts.h"
 #include "scenario_writer.h"

@@ -1,0 +1,233 @@
+#include "sweep.h"
+
+#include "field_json.h"
+#include "scenario_reader.h"
+#include "scenario_writer.h"
+#include "simulate.h"
+#include "summary_json.h"
+#include "summary_text.h"
+
+#include <QRegularExpression>
+#include <QThreadPool>
+
+namespace qs {
+namespace {
+
+/// Student's t at 97.5%. From 5 degrees on, a series that is within 0.5% of it.
+double studentT(std::size_t degrees)
+{
+    constexpr std::array kFew{0.0, 12.706, 4.303, 3.182, 2.776};
+    const auto v = static_cast<double>(degrees);
+    return degrees < kFew.size() ? kFew.at(degrees)
+                                 : 1.96 + 2.372 / v + 2.823 / (v * v) + 2.556 / (v * v * v);
+}
+
+/// Over the runs that have the figure; but a status that a run never met counts as 0.
+void average(const std::vector<Summary> &runs, SweepPoint &point)
+{
+    nlohmann::ordered_map<std::string, std::vector<double>> figures;
+    for (const Summary &run : runs) {
+        const Json flat = summaryToJson(run).flatten();
+        for (auto leaf = flat.begin(); leaf != flat.end(); ++leaf) {
+            if (leaf->is_number())
+                figures[leaf.key()].push_back(leaf->get<double>());
+        }
+    }
+    point.mean = summaryToJson(runs.front());
+    point.mean.erase("ended_by");
+    point.ci95 = point.mean;
+    for (auto &[path, values] : figures) {
+        if (path.starts_with("/statuses/"))
+            values.resize(runs.size());
+        const auto count = static_cast<double>(values.size());
+        const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+        double squares = 0;
+        for (const double value : values)
+            squares += (value - mean) * (value - mean);
+        const double half =
+            count < 2 ? 0 : studentT(values.size() - 1) * std::sqrt(squares / (count - 1) / count);
+        // Through the parent, since a pointer would take "200" for an index.
+        const Json::json_pointer pointer(path);
+        point.mean[pointer.parent_pointer()][pointer.back()] =
+            jsonNumber(std::round(mean * 1e6) / 1e6);
+        point.ci95[pointer.parent_pointer()][pointer.back()] =
+            jsonNumber(std::round(half * 1e6) / 1e6);
+    }
+}
+
+void appendValues(std::vector<Json> &values, const QString &word)
+{
+    static const QRegularExpression range(
+        QStringLiteral(R"(^(-?\d+(?:\.\d+)?)\s*\.\.\s*(-?\d+(?:\.\d+)?)(?::(\d*\.?\d+))?$)"));
+    const QRegularExpressionMatch match = range.match(word);
+    if (!match.hasMatch()) {
+        const std::string text = word.toStdString();
+        values.push_back(Json::accept(text) ? parseJson(text) : Json(text));
+        return;
+    }
+    const double first = match.captured(1).toDouble();
+    const double step = match.hasCaptured(3) ? match.captured(3).toDouble() : 1;
+    const double steps = std::floor((match.captured(2).toDouble() - first) / step + 1e-9);
+    if (step <= 0 || !(steps >= 0))
+        throw InputError(Tr::tr("the range %1 must go up, in steps above 0").arg(word));
+    if (steps + static_cast<double>(values.size()) >= Sweep::kMostPoints)
+        throw InputError(
+            Tr::tr("a sweep has at most %1 points").arg(formatCount(Sweep::kMostPoints)));
+    for (int index = 0; index <= steps; ++index)
+        values.push_back(jsonNumber(std::round((first + index * step) * 1e9) / 1e9));
+}
+
+} // namespace
+
+SweepAxis SweepAxis::parse(const QString &text)
+{
+    SweepAxis axis{text.section(u'=', 0, 0).trimmed().toStdString(), {}};
+    for (const QString &word : text.section(u'=', 1).split(u',')) {
+        if (!word.trimmed().isEmpty())
+            appendValues(axis.values, word.trimmed());
+    }
+    if (axis.path.empty() || axis.values.empty())
+        throw InputError(Tr::tr(
+            "write a field and its values, such as client.limit=1..32 or client.limit=2,4,8"));
+    return axis;
+}
+
+Sweep::Sweep(Scenario base, std::vector<SweepAxis> axes, int runs, std::vector<Goal> goals)
+    : m_base(std::move(base)), m_axes(std::move(axes)), m_runs(runs), m_goals(std::move(goals))
+{
+    if (m_axes.empty() || m_axes.size() > 2
+        || (m_axes.size() == 2 && m_axes[0].path == m_axes[1].path))
+        throw InputError(Tr::tr("vary one field, or two different ones"));
+    if (runs < 1 || pointCount() > kMostPoints
+        || static_cast<std::int64_t>(pointCount()) * runs > kMostRuns) {
+        throw InputError(Tr::tr("a sweep has at most %1 points, and from 1 to %2 runs in all")
+                             .arg(formatCount(kMostPoints), formatCount(kMostRuns)));
+    }
+    Scenario trial = m_base;
+    for (std::size_t point = 0; point < pointCount(); ++point)
+        moveTo(trial, point);
+}
+
+std::size_t Sweep::pointCount() const
+{
+    return m_axes[0].values.size() * (m_axes.size() == 2 ? m_axes[1].values.size() : 1);
+}
+
+Json Sweep::valuesAt(std::size_t point) const
+{
+    const std::size_t inner = pointCount() / m_axes[0].values.size();
+    Json values{{m_axes[0].path, m_axes[0].values[point / inner]}};
+    if (m_axes.size() == 2)
+        values[m_axes[1].path] = m_axes[1].values[point % inner];
+    return values;
+}
+
+// In place where it can be, since a copy of an imported scenario may hold a million groups.
+void Sweep::moveTo(Scenario &scenario, std::size_t point) const
+{
+    scenario.seed = m_base.seed;
+    const Json values = valuesAt(point);
+    for (auto value = values.begin(); value != values.end(); ++value) {
+        if (const std::optional<Setting> setting = findSetting(scenario, value.key())) {
+            within(QString::fromStdString(value.key()),
+                   [&] { setting->set(scenario, readValue(*value, setting->field->range)); });
+        } else { // A part of a distribution, or a mistake that the reader will name.
+            Json json = scenarioToJson(scenario);
+            applyOverride(json, QString::fromStdString(value.key() + '=' + dumpJson(*value)));
+            scenario = readScenario(json);
+        }
+    }
+    checkScenario(scenario);
+}
+
+Scenario Sweep::scenarioAt(std::size_t point) const
+{
+    Scenario scenario = m_base;
+    moveTo(scenario, point);
+    return scenario;
+}
+
+void Sweep::run(int threads, const std::function<bool(double)> &progress)
+{
+    const auto runs = static_cast<std::size_t>(m_runs);
+    const std::size_t total = pointCount() * runs;
+    std::vector<std::vector<Summary>> summaries(pointCount(), std::vector<Summary>(runs));
+    std::vector<std::atomic<std::size_t>> finished(pointCount());
+    std::vector<SweepPoint> points(pointCount());
+    std::atomic<std::size_t> next{0};
+    std::atomic<bool> stop{false};
+    std::atomic<bool> outgrown{false};
+
+    const auto work = [&] {
+        Scenario scenario = m_base;
+        for (std::size_t task = next++; task < total && !stop; task = next++) {
+            const std::size_t point = task / runs;
+            moveTo(scenario, point);
+            scenario.seed += task % runs;
+            const Roster roster(scenario);
+            Tally tally(roster);
+            const RunEnd end = simulate(scenario, {&tally}, {kMaxEvents, &stop});
+            if (end.hitBound())
+                stop = outgrown = true;
+            if (stop)
+                return;
+            summaries[point][task % runs] = tally.summary(end);
+            if (++finished[point] == runs)
+                average(summaries[point], points[point]);
+        }
+    };
+    QThreadPool pool;
+    pool.setMaxThreadCount(threads);
+    for (int thread = 0; thread < threads; ++thread)
+        pool.start(work);
+    while (!pool.waitForDone(50)) {
+        if (progress
+            && !progress(static_cast<double>(std::min(next.load(), total))
+                         / static_cast<double>(total)))
+            stop = true;
+    }
+    if (outgrown)
+        throw InputError(endReasonText(EndReason::TooManyEvents));
+
+    m_points.clear();
+    for (std::size_t index = 0; index < points.size() && finished[index] == runs; ++index) {
+        SweepPoint &point = m_points.emplace_back(std::move(points[index]));
+        point.values = valuesAt(index);
+        point.meetsGoals = std::ranges::all_of(
+            m_goals, [&](const Goal &goal) { return goal.isMetBy(point.mean); });
+    }
+}
+
+std::optional<std::size_t> Sweep::best() const
+{
+    // A run that stalls has a short total time, which is no merit.
+    const auto rank = [](const SweepPoint &point, double slack = 1) {
+        return std::tuple(!point.meetsGoals, point.mean["unfinished"] > 0,
+                          point.mean["makespan_ms"].get<double>() * slack);
+    };
+    const auto least = std::ranges::min_element(m_points, {}, rank);
+    if (least == m_points.end() || !least->meetsGoals)
+        return std::nullopt;
+    return std::ranges::find_if(
+               m_points, [&](const SweepPoint &point) { return rank(point) <= rank(*least, 1.02); })
+           - m_points.begin();
+}
+
+// Each miss counts by its share of that figure's range over the sweep.
+std::size_t Sweep::nearest() const
+{
+    std::vector<double> distances(m_points.size());
+    for (const Goal &goal : m_goals) {
+        const auto miss = [&](const SweepPoint &point) {
+            return goal.isMetBy(point.mean)
+                       ? 0
+                       : std::abs(goal.figure.in(point.mean).value_or(kMaxMs) - goal.value) + 1e-9;
+        };
+        const double worst = std::max(1e-9, miss(std::ranges::max(m_points, {}, miss)));
+        for (std::size_t index = 0; index < m_points.size(); ++index)
+            distances[index] += miss(m_points[index]) / worst;
+    }
+    return std::ranges::min_element(distances) - distances.begin();
+}
+
+} // namespace qs

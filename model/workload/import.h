@@ -1,0 +1,26 @@
+#pragma once
+
+#include "scenario.h"
+
+#include <QStringList>
+
+namespace qs {
+
+inline constexpr std::int64_t kMaxWorkloadBytes = std::int64_t{1} << 30;
+inline constexpr int kMaxWorkloadRequests = 1'000'000;
+
+struct Imported
+{
+    Scenario scenario;
+    QStringList notes; ///< What was assumed, and what was skipped.
+};
+
+/// Whether the file is one to import, rather than a scenario.
+bool isWorkload(const QString &path);
+
+/// Makes a scenario of a HAR file or a table of requests. `progress` is told the fraction done, and
+/// answers false to cancel; the result is then unset.
+std::optional<Imported> importWorkload(const QString &path,
+                                       const std::function<bool(double)> &progress = {});
+
+} // namespace qs

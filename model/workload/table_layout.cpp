@@ -1,0 +1,201 @@
+#include "table_layout.h"
+
+#include "cell_text.h"
+#include "input_error.h"
+
+#include <QRegularExpression>
+#include <QScopeGuard>
+
+#include <csv.h>
+
+namespace qs {
+namespace {
+
+constexpr std::size_t kMostCells = 20'000;
+constexpr std::int64_t kMostTitleRows = 50;
+
+/// For each `Column`, the headings that can name it, the likeliest first.
+struct Vocabulary
+{
+    Dialect dialect;
+    const char *telltales; ///< Headings that this tool's files all have.
+    std::array<const char *, kColumnKinds> headings;
+    std::optional<double> timeUnit = {};
+};
+
+const Vocabulary kVocabularies[] = {
+    {Dialect::K6,
+     "metricname metricvalue",
+     {"metricvalue", "timestamp", "", "", "status", "name url", "url", "metricname"},
+     1},
+    {Dialect::Hey,
+     "responsetime offset statuscode",
+     {"responsetime", "offset", "", "", "statuscode", "", "", ""},
+     1000},
+    {Dialect::JMeter,
+     "timestamp elapsed",
+     {"elapsed", "timestamp", "sentbytes size", "priority", "success responsecode status",
+      "label name", "url", "responsemessage"},
+     1},
+    {Dialect::Plain,
+     "",
+     {"duration servicetime service responsetime elapsedtime elapsed timetaken took latency time",
+      "start starttime started startedat arrival arrivaltime arrive at offset timestamp datetime "
+      "time date",
+      "size filesize bodysize bytes", "priority prio",
+      "status statuscode httpstatus code result outcome",
+      "name label file filename job request path url", "url host", ""}}};
+
+QStringList wordsOf(const char *list)
+{
+    return QString::fromLatin1(list).split(u' ', Qt::SkipEmptyParts);
+}
+
+/// The unit that follows `word` in the heading: 0 for none, and unset if it is another heading.
+std::optional<double> unitAfter(const QString &heading, const QString &word, Column column)
+{
+    if (!heading.startsWith(word))
+        return std::nullopt;
+    const QString rest = heading.mid(word.size());
+    if (rest.isEmpty() || (column == Column::Start && rest == u"utc"))
+        return 0;
+    const Unit unit = column == Column::Size    ? Unit::Bytes
+                      : column <= Column::Start ? Unit::Ms
+                                                : Unit::None;
+    return unitSize(rest.startsWith(QLatin1String("in")) ? rest.mid(2) : rest, unit);
+}
+
+void placeColumn(TableLayout &layout, const QStringList &headings, const Vocabulary &vocabulary,
+                 Column column)
+{
+    const auto kind = static_cast<std::size_t>(column);
+    std::optional<TableLayout::Place> &place = layout.places.at(kind);
+    for (const QString &word : wordsOf(vocabulary.headings.at(kind))) {
+        for (std::size_t index = 0; index < layout.header.size(); ++index) {
+            const std::optional<double> unit =
+                unitAfter(headings[static_cast<qsizetype>(index)], word, column);
+            if (!unit
+                || (column == Column::Start && layout[Column::Duration]
+                    && layout[Column::Duration]->index == index))
+                continue;
+            const QString heading =
+                printable(QString::fromStdString(layout.header[index]).trimmed());
+            if (place && column <= Column::Size)
+                throw InputError(
+                    Tr::tr("row %1: the columns \"%2\" and \"%3\" mean the same; remove one")
+                        .arg(layout.headerRow)
+                        .arg(place->heading, heading));
+            const bool toolKnows =
+                column == Column::Duration
+                || (column == Column::Start && vocabulary.dialect == Dialect::Hey);
+            place = {index, heading,
+                     *unit > 0   ? unit
+                     : toolKnows ? vocabulary.timeUnit
+                                 : std::nullopt};
+        }
+        if (place)
+            return;
+    }
+}
+
+TableLayout readHeader(char separator, std::int64_t row, const std::vector<std::string> &cells)
+{
+    static const QRegularExpression decoration(QStringLiteral(R"([\W_]+)"),
+                                               QRegularExpression::UseUnicodePropertiesOption);
+    QStringList headings;
+    for (const std::string &cell : cells)
+        headings << QString::fromStdString(cell.substr(0, 100)).toLower().remove(decoration);
+    const Vocabulary &vocabulary =
+        *std::ranges::find_if(kVocabularies, [&](const Vocabulary &each) {
+            return std::ranges::all_of(wordsOf(each.telltales), [&](const QString &word) {
+                return headings.contains(word);
+            });
+        });
+    TableLayout layout{vocabulary.dialect, separator, row, cells};
+    for (std::size_t kind = 0; kind < kColumnKinds; ++kind)
+        placeColumn(layout, headings, vocabulary, static_cast<Column>(kind));
+    return layout;
+}
+
+std::pair<std::ptrdiff_t, std::size_t> meritOf(const TableLayout &layout)
+{
+    if (!layout[Column::Duration])
+        return {};
+    const auto known =
+        std::ranges::count_if(layout.places, [](const auto &place) { return place.has_value(); });
+    // "Duration, s" alone on its line is one heading, not two.
+    const bool splitsUnit =
+        layout.header.size() == 2
+        && unitSize(QString::fromStdString(layout.header[1]).trimmed(), Unit::Ms);
+    return {known, splitsUnit ? 0 : layout.header.size()};
+}
+
+} // namespace
+
+void forEachRow(const std::function<std::string_view()> &nextPiece, char separator,
+                const std::function<void(std::int64_t, const std::vector<std::string> &)> &take)
+{
+    // The library calls back from C, so rows are only gathered there, and taken between its calls.
+    struct Gathered
+    {
+        std::vector<std::vector<std::string>> rows = {{}};
+        int lastEnd = 0;
+    } gathered;
+    const auto onCell = [](void *text, std::size_t size, void *state) {
+        auto &row = static_cast<Gathered *>(state)->rows.back();
+        if (row.size() < kMostCells)
+            row.emplace_back(size > 0 ? static_cast<const char *>(text) : "", size);
+    };
+    const auto onRowEnd = [](int end, void *state) {
+        auto &seen = *static_cast<Gathered *>(state);
+        if (std::exchange(seen.lastEnd, end) != '\r' || end != '\n' || !seen.rows.back().empty())
+            seen.rows.emplace_back();
+    };
+
+    csv_parser parser{};
+    csv_init(&parser, CSV_REPALL_NL);
+    const auto release = qScopeGuard([&] { csv_free(&parser); });
+    csv_set_delim(&parser, static_cast<unsigned char>(separator));
+    csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+    csv_set_blk_size(&parser, std::size_t{1} << 16U);
+    std::int64_t row = 0;
+    for (bool more = true; more;) {
+        const std::string_view piece = nextPiece();
+        more = !piece.empty();
+        if (!more)
+            csv_fini(&parser, onCell, onRowEnd, &gathered);
+        else if (csv_parse(&parser, piece.data(), piece.size(), onCell, onRowEnd, &gathered)
+                 != piece.size())
+            throw std::bad_alloc();
+        for (std::size_t index = 0; index + 1 < gathered.rows.size(); ++index)
+            take(++row, gathered.rows[index]);
+        gathered.rows.erase(gathered.rows.begin(), gathered.rows.end() - 1);
+    }
+}
+
+TableLayout TableLayout::find(std::string_view head)
+{
+    TableLayout best;
+    // The comma comes last: in a table of one column it can only be a decimal mark.
+    for (const char separator : {'\t', ';', '|', ','}) {
+        std::string_view rest = head.substr(0, std::size_t{1} << 16U);
+        forEachRow([&] { return std::exchange(rest, {}); }, separator,
+                   [&](std::int64_t row, const std::vector<std::string> &cells) {
+                       if (row > kMostTitleRows)
+                           return;
+                       if (TableLayout layout = readHeader(separator, row, cells);
+                           meritOf(layout) > meritOf(best))
+                           best = std::move(layout);
+                   });
+    }
+    if (!best[Column::Duration]) {
+        throw InputError(Tr::tr("none of its first %1 rows is a header with a duration. A table "
+                                "needs a column such as "
+                                "\"duration (ms)\"; other files must be HAR, or CSV with a header "
+                                "from JMeter, k6 or hey")
+                             .arg(kMostTitleRows));
+    }
+    return best;
+}
+
+} // namespace qs
