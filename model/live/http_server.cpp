@@ -146,6 +146,7 @@ private:
     void expectRequest()
     {
         m_parser.emplace();
+        m_parser->get().body() = 0; // Beast leaves it uninitialised.
         m_parser->header_limit(kMaxHeaderBytes);
         m_parser->body_limit(std::numeric_limits<std::uint64_t>::max());
         m_isHead = false;

@@ -86,11 +86,13 @@ private slots:
         QVERIFY(client.hears("100 Continue"));
         client.write("3\r\nabc\r\n2\r\nde\r\n0\r\n\r\n");
         QVERIFY(client.hears("OK,from /b after 7ms"));
+        client.write(httpHead("GET /no-body"));
+        QVERIFY(client.hears("OK,from /no-body"));
 
         client.write(httpHead("GET /c?delay_ms=nan") + httpHead("GET /c?status=99")
                      + httpHead("GET /_queuescope/stats"));
         QVERIFY(
-            client.hears("{\"requests\":3,\"active\":0,\"server_peak\":1,\"bytes_received\":5}"));
+            client.hears("{\"requests\":4,\"active\":0,\"server_peak\":1,\"bytes_received\":5}"));
         QCOMPARE(client.heard.count("400 Bad Request"), 2);
     }
 
