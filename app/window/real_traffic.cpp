@@ -10,7 +10,7 @@
 namespace qs {
 
 RealTraffic::RealTraffic(OpenRun &run, QWidget &window)
-    : addFiles(new QAction(Tr::tr("Add &files…"), this)),
+    : QObject(&window), addFiles(new QAction(Tr::tr("Add &files…"), this)),
       watch(new QAction(Tr::tr("&Watch my client…"), this)), m_run(run), m_window(window)
 {
     addFiles->setObjectName(QStringLiteral("addFiles"));

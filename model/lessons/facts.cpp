@@ -25,6 +25,7 @@ Facts::Facts(const Scenario &scenario, Time moment) : m_trace(std::make_shared<S
 QString Facts::fill(const QString &text) const
 {
     static const QRegularExpression placeholder(QStringLiteral(R"(\{([\w.]+)\})"));
+    const auto unbroken = [](QString figure) { return figure.replace(u' ', QChar::Nbsp); };
     QString filled;
     qsizetype copied = 0;
     for (const QRegularExpressionMatch &match : placeholder.globalMatch(text)) {
@@ -32,13 +33,13 @@ QString Facts::fill(const QString &text) const
         copied = match.capturedEnd();
         const std::string name = match.captured(1).toStdString();
         if (const auto setting = findSetting(m_trace.scenario(), name)) {
-            filled += setting->field->range.display(setting->get(m_trace.scenario()));
+            filled += unbroken(setting->field->range.display(setting->get(m_trace.scenario())));
             continue;
         }
         const Fact fact = lookUp(name);
         if (!fact.value)
             throw InputError(Tr::tr("this run has no %1").arg(match.captured(1)));
-        filled += formatValue(*fact.value, fact.unit);
+        filled += unbroken(formatValue(*fact.value, fact.unit));
     }
     return filled + text.mid(copied);
 }

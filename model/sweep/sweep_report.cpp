@@ -67,7 +67,7 @@ QString verdictOf(const Sweep &sweep, const SweepTable &table, std::size_t chose
         return Tr::tr("No %1 meets the goals. The nearest is %2 (%3).")
             .arg(subject, pointName(table, chosen), shortfalls(sweep, point));
     }
-    const double lost = point.mean["jobs"].get<double>() - point.mean["ok"].get<double>();
+    const double lost = point.mean["failed"].get<double>() + point.mean["rejected"].get<double>();
     QString text = Tr::tr("The best %1 is %2: it takes %3")
                        .arg(subject, pointName(table, chosen), formatTime(fromMs(totalMs(point))));
     text +=

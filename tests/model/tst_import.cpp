@@ -13,6 +13,9 @@ using namespace Qt::StringLiterals;
 
 namespace qs::test {
 
+// Defined after the class, because moc takes a URL in a raw string for a comment.
+const char *smallHar();
+
 class ImportTest : public QObject
 {
     Q_OBJECT
@@ -115,12 +118,7 @@ private slots:
             "[{name:b,service_ms:900,fail_first:1},{name:a,at_ms:800,service_ms:100}]");
         row("hey", "response-time,status-code,offset\n0.0200,200,0.5100\n0.0100,200,0.0100\n",
             "[{count:2,every_ms:500,service_ms:{list:[10,20]}}]");
-        row("har", R"({"log": {"entries": [
-            {"startedDateTime": "2024-03-01T13:00:00.250+01:00", "time": null, "timings": {"blocked": 9, "dns": -1, "wait": 30, "receive": 5},
-             "request": {"url": "http://h/b;sid=secret", "httpVersion": "HTTP/1.1"}, "response": {"status": 0}},
-            {"startedDateTime": "2024-03-01T12:00:00Z", "time": 100, "timings": {"blocked": 40}, "response": {"status": 304},
-             "request": {"url": "http://me:secret@h/a?secret=1", "httpVersion": "HTTP/1.1", "bodySize": 7, "cookies": [{"value": "secret"}]}},
-            {"_fromCache": "disk", "request": {"url": "http://h/c"}}, {"request": {"url": "data:,x"}}]}})",
+        row("har", smallHar(),
             "[{name:/a,size_bytes:7,service_ms:60,host:h},{name:/"
             "b,at_ms:250,service_ms:35,fail_first:1,host:h}]{connections:6}");
         row("cut har", "{\"log\": {\"entries\": [\n{\"time\": 1",
@@ -201,6 +199,16 @@ private slots:
 };
 
 QS_SUITE(ImportTest);
+
+const char *smallHar()
+{
+    return R"({"log": {"entries": [
+            {"startedDateTime": "2024-03-01T13:00:00.250+01:00", "time": null, "timings": {"blocked": 9, "dns": -1, "wait": 30, "receive": 5},
+             "request": {"url": "http://h/b;sid=secret", "httpVersion": "HTTP/1.1"}, "response": {"status": 0}},
+            {"startedDateTime": "2024-03-01T12:00:00Z", "time": 100, "timings": {"blocked": 40}, "response": {"status": 304},
+             "request": {"url": "http://me:secret@h/a?secret=1", "httpVersion": "HTTP/1.1", "bodySize": 7, "cookies": [{"value": "secret"}]}},
+            {"_fromCache": "disk", "request": {"url": "http://h/c"}}, {"request": {"url": "data:,x"}}]}})";
+}
 
 } // namespace qs::test
 

@@ -117,7 +117,7 @@ private:
                     const Peak &peak, const Peak &second = {}, const QString &secondName = {})
     {
         const int secondPeak = second ? second(0, m_trace.size()) : 0;
-        const double top = roundUpNicely(std::max({1, peak(0, m_trace.size()), secondPeak}));
+        const double top = axisTop(std::max({1, peak(0, m_trace.size()), secondPeak}));
         paintChrome(chart, title,
                     secondPeak > 0 ? Tr::tr("%1, - - %2").arg(unit, secondName) : unit, top);
         const TimeAxis axis = axisOf(chart);
@@ -148,7 +148,7 @@ private:
         double most = 0;
         for (Time from{}; from < m_end; from += bin)
             most = std::max(most, rateIn(from, kNever));
-        const double top = most > 0 ? roundUpNicely(most) : 1;
+        const double top = axisTop(most);
         paintChrome(chart, title, unit, top);
 
         const TimeAxis axis = axisOf(chart);
@@ -190,7 +190,7 @@ private:
         for (const Time time : times)
             shares.at(static_cast<std::size_t>(toMs(time) / toMs(axis.to) * kBins)) +=
                 100.0 / static_cast<double>(times.size());
-        const double top = roundUpNicely(std::max(10.0, std::ranges::max(shares)));
+        const double top = axisTop(std::max(10.0, std::ranges::max(shares)));
         paintChrome(kTimeCharts, Tr::tr("Latency"),
                     sampled ? Tr::tr("% of ok jobs, sampled") : Tr::tr("% of ok jobs"), top);
         if (times.empty())

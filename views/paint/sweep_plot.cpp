@@ -78,7 +78,7 @@ void paintCurve(Canvas &canvas, const PointGrid &grid, const SweepTable &table,
 {
     const Theme &theme = canvas.theme;
     const QRectF &plot = grid.plot;
-    const double top = most > 0 ? roundUpNicely(most) : 1;
+    const double top = axisTop(most);
     const auto y = [&](double value) {
         return plot.bottom() - plot.height() * std::clamp(value / top, 0.0, 1.0);
     };

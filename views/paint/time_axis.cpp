@@ -50,6 +50,12 @@ double roundUpNicely(double value)
     return decade * (digits <= 1 ? 1 : digits <= 2 ? 2 : digits <= 5 ? 5 : 10);
 }
 
+double axisTop(double value)
+{
+    const double step = roundUpNicely(value / 5);
+    return value > 0 ? step * std::ceil(value / step - 1e-9) : 1;
+}
+
 void paintTimeGrid(Canvas &canvas, const TimeAxis &axis, const QRectF &labels)
 {
     constexpr double kLabelWidth = 72;

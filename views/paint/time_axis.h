@@ -24,6 +24,9 @@ struct TimeAxis
 /// The least of 1, 2, 5, 10, 20, ... (and tenths of them) that is no less than `value`.
 double roundUpNicely(double value);
 
+/// A round top for an axis that must reach `value`, without much room to spare.
+double axisTop(double value);
+
 /// Grid lines over the plot, and their times in the band `labels`.
 void paintTimeGrid(Canvas &canvas, const TimeAxis &axis, const QRectF &labels);
 /// A line over the plot; and, unless `labels` is null, the time in that band.

@@ -62,7 +62,6 @@ public:
     {
         m_column->setContentsMargins(18, 4, 12, 10);
         m_column->setSpacing(8);
-        m_column->setAlignment(Qt::AlignTop);
     }
 
     void showContents();
@@ -76,6 +75,7 @@ private:
     {
         QLabel *label = plainLabel(text, type, role);
         label->setWordWrap(true);
+        label->setAlignment(Qt::AlignTop);
         m_column->addWidget(label);
         return label;
     }
@@ -200,8 +200,9 @@ void LessonPage::showExercise()
     addText(exercise.text);
     QStringList goals;
     for (const Goal &goal : exercise.goals)
-        goals << Tr::tr("Goal · %1").arg(goal.text());
-    addText(goals.join(u'\n'), {13, QFont::DemiBold}, QPalette::Link);
+        goals << QStringLiteral("· ") + goal.text();
+    addText((QStringList(Tr::tr("Goals")) + goals).join(u'\n'), {13, QFont::DemiBold},
+            QPalette::Link);
 
     std::vector<FieldRow *> rows;
     for (std::size_t index = 0; index < exercise.controls.size(); ++index) {
@@ -247,6 +248,7 @@ QWidget *makeLessonPage(Tutor &tutor)
                                    &LessonPage::showCode, &LessonPage::showExercise};
     auto *page = new LessonPage(tutor);
     (page->*kBuilders.at(static_cast<std::size_t>(tutor.page())))();
+    static_cast<QBoxLayout *>(page->layout())->addStretch();
     return page;
 }
 

@@ -55,13 +55,33 @@ LessonPanel::LessonPanel(Tutor &tutor)
 
 void LessonPanel::showPage()
 {
+    const bool byKeyboard = isWorkedByKeyboard();
     // Later, since one of its own buttons may have turned the page.
     if (QWidget *old = m_scroller->takeWidget()) {
         m_tutor.disconnect(old);
         old->deleteLater();
     }
-    m_scroller->setWidget(makeLessonPage(m_tutor));
+    QWidget *page = makeLessonPage(m_tutor);
+    m_scroller->setWidget(page);
     refresh();
+
+    QList<QWidget *> stops = page->findChildren<QWidget *>() + m_footer->findChildren<QWidget *>();
+    stops.removeIf([](const QWidget *widget) {
+        return (widget->focusPolicy() & Qt::TabFocus) == 0 || widget->inherits("QAbstractItemView");
+    });
+    for (qsizetype index = 1; index < stops.size(); ++index)
+        setTabOrder(stops[index - 1], stops[index]);
+    if (byKeyboard)
+        (m_tutor.page() == Tutor::Page::Code ? m_next : stops.first())
+            ->setFocus(Qt::TabFocusReason);
+}
+
+// The focus then follows the lesson. For someone with a mouse it stays on the stage, where Space
+// plays and pauses.
+bool LessonPanel::isWorkedByKeyboard() const
+{
+    return window()->testAttribute(Qt::WA_KeyboardFocusChange)
+           && isAncestorOf(window()->focusWidget());
 }
 
 void LessonPanel::refresh()
@@ -100,6 +120,8 @@ void LessonPanel::refresh()
                                                        : Tr::tr("Next lesson"));
     m_next->setProperty(FlatStyle::kPrimary, done);
     m_next->update();
+    if (watching && isWorkedByKeyboard())
+        m_next->setFocus(Qt::TabFocusReason);
 }
 
 void LessonPanel::goOn()

@@ -22,6 +22,7 @@ private:
     void showPage();
     void refresh();
     void goOn();
+    bool isWorkedByKeyboard() const;
 
     Tutor &m_tutor;
     QLabel *m_title;
