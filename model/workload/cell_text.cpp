@@ -180,8 +180,8 @@ NumberReader::Amount NumberReader::read(const QString &cell) const
 
 bool MomentReader::isMoment(const QString &cell)
 {
-    static const QRegularExpression date(
-        QStringLiteral(R"(:|\d[-/]\d+[-/]\d|^\d\d?\.\d\d?\.\d|[A-Za-z]{3}\W+\d)"));
+    static const QRegularExpression date(QStringLiteral(
+        R"(\d:\d|\d[-/]\d+[-/]\d|^\d\d?\.\d\d?\.\d|[A-Za-z]{3}\W+\d\d?\W+\d{4}$|^\d\d?\W+[A-Za-z]{3,}\W+\d)"));
     return cell.contains(date);
 }
 

@@ -141,6 +141,9 @@ private:
             throw InputError(
                 Tr::tr("\"%1\" is no unit that is known here, such as ms, s, min, kB or MB")
                     .arg(printable(read.unit.left(40))));
+        if (column == Column::Start && !own && !place->unit && isDaySerial(read.number))
+            throw InputError(Tr::tr("this looks like a spreadsheet's number for a date; format the "
+                                    "column as a date and time, or give it a unit"));
         habit.units = habit.units || own;
         habit.bare = habit.bare || (!own && !place->unit && read.number != 0);
         if (habit.units && habit.bare && column != Column::Size)
@@ -149,6 +152,13 @@ private:
         return read.number
                * own.value_or(
                    place->unit.value_or(column == Column::Start ? epochUnit(read.number) : 1));
+    }
+
+    // Days since 1900, in this century. As milliseconds it would be finer than a microsecond.
+    static bool isDaySerial(double number)
+    {
+        return number > 36'500 && number < 73'000
+               && std::abs(number * 1e3 - std::round(number * 1e3)) > 1e-4;
     }
 
     // A count since 1970 shows its unit by its size. Anything smaller is an offset in milliseconds.

@@ -132,6 +132,9 @@ private slots:
         row("half with units", "duration\n2 s\n3\n",
             "row 3, column \"duration\": some cells have a unit");
         row("unquoted comma", "name,duration\r\na,1,5\r\n", "row 2 has more cells");
+        row("day serial", "start,duration\n45352.50002315,1\n",
+            "a spreadsheet's number for a date");
+        row("words", "duration\nabout 12\n", "\"about 12\" is not a number");
         row("negative", "duration\n-1\n", "row 2, column \"duration\": it cannot be negative");
     }
 
