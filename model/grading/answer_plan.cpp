@@ -8,10 +8,10 @@ namespace qs {
 PlannedAnswer planAnswer(const GradedTask &task, int rank)
 {
     using std::chrono::milliseconds;
-    if (rank < task.limit - 1)
-        return {2 * kIdleAllowance + milliseconds(490 - rank * 170 % 490), Status::Ok};
-    if (rank == task.limit - 1)
+    if (rank == 0)
         return {milliseconds(300), Status::ServerError};
+    if (rank < task.limit)
+        return {2 * kIdleAllowance + milliseconds(490 - (rank - 1) * 170 % 490), Status::Ok};
 
     constexpr std::array kDelaysMs{640, 410, 870, 350, 530, 1650, 460, 720};
     // Beyond this many jobs for each slot the delays shrink, so that a long task ends soon too.

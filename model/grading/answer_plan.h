@@ -15,9 +15,11 @@ struct PlannedAnswer
 
 /// The answer to the request that arrives after `rank` others.
 ///
-/// The first `limit - 1` take twice the idle allowance, and the next fails soon. A right limiter
+/// The first fails soon, and the next `limit - 1` take twice the idle allowance. A right limiter
 /// goes on working through that one slot. One that is too narrow, waits for its batch or loses the
 /// slot of a failure falls silent, and one that prints as answers come prints out of order.
+/// The quick one is first because some clients, curl among them, send no more until one is
+/// answered.
 PlannedAnswer planAnswer(const GradedTask &task, int rank);
 
 } // namespace qs

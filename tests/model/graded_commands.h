@@ -24,7 +24,7 @@ inline constexpr std::array kGradedCommands{
     GradedCommand{"starter.py", R"(--ordered -- python3 "$L/starter.py")", "limit_kept"},
     GradedCommand{"xargs", "-- sh -c 'seq 12 | xargs -P 3 -I{} curl -s $QUEUESCOPE_URL/{}'", ""},
     GradedCommand{"curl",
-                  "-- sh -c 'curl -s --no-progress-meter --parallel --parallel-immediate "
+                  "-- sh -c 'curl -s --no-progress-meter --parallel "
                   "--parallel-max 3 \"$QUEUESCOPE_URL/[1-12]\"'",
                   ""},
     GradedCommand{"wide", R"(--ordered -- env QUEUESCOPE_LIMIT=4 python3 "$L/solution.py")",

@@ -127,10 +127,10 @@ private slots:
         QCOMPARE(detail(MadeUpLimiter{.width = 4, .lag = 40ms}.play(kTask), 1),
                  "4 were open at 120 ms: /1 /2 /3 /4; the peak was 4, with a limit of 3");
         QCOMPARE(detail(MadeUpLimiter{.width = 3, .batches = true}.play(kTask), 2),
-                 "only 2 of 3 slots were in use at 300 ms, after /3 ended with 500, and nothing "
+                 "only 2 of 3 slots were in use at 300 ms, after /1 ended with 500, and nothing "
                  "was requested until 2.5 s, with 9 still to do");
         QVERIFY(detail(MadeUpLimiter{.width = 3, .printsAsTheyCome = true}.play(kTask), 3)
-                    .startsWith("line 1 is \"error,from /3 after 300ms\", but \"OK,from /1 "));
+                    .startsWith("line 2 is \"OK,from /4 after 640ms\", but \"OK,from /2 "));
     }
 
     void everyPathIsDueOnceAndAnswered()
