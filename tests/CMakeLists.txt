@@ -9,6 +9,8 @@ function(add_suites folder)
     add_executable(test_${folder} ${sources})
     set_target_properties(test_${folder} PROPERTIES AUTOMOC ON)
     target_link_libraries(test_${folder} PRIVATE qs_test_support ${ARGN})
+    # GCC takes a file in a unity build for a header, in which these would be mistakes.
+    target_compile_options(test_${folder} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     target_precompile_headers(test_${folder} PRIVATE <QTest> <nlohmann/json.hpp>)
     target_compile_definitions(test_${folder} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                PROGRAM="$<TARGET_FILE:queuescope>")
