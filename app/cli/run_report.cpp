@@ -78,8 +78,8 @@ void RunReport::record(const Event &event)
         return;
     if (m_printsReplies && m_trace) {
         note(QStringLiteral("%1  %2")
-                      .arg(formatClock(event.at), 8)
-                      .arg(replyLine(jobState(*m_trace, event.job(), event.at, m_trace->size()))));
+                 .arg(formatClock(event.at), 8)
+                 .arg(replyLine(jobState(*m_trace, event.job(), event.at, m_trace->size()))));
     }
     if (!m_bytes && m_progress.isDue()) {
         const auto jobs = static_cast<std::int64_t>(m_roster.size());

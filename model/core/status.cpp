@@ -5,8 +5,10 @@ namespace qs {
 bool isRetried(Status status)
 {
     return isOverload(status) || status == Status::Dropped || status == Status::ServerError
-           || status == Status::Refused || status == Status::Stalled || status == Status::UnknownHost || status == Status::ProxyFailed || status == Status::NetworkFailed
- || code(status) == 408 || code(status) == 502 || code(status) == 504;
+           || status == Status::Refused || status == Status::Stalled
+           || status == Status::UnknownHost || status == Status::ProxyFailed
+           || status == Status::NetworkFailed || code(status) == 408 || code(status) == 502
+           || code(status) == 504;
 }
 
 bool isOverload(Status status)

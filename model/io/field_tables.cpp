@@ -73,9 +73,10 @@ FieldTable<QueueSettings> queueFields()
                   Tr::tr("Order"), Tr::tr("Which of two jobs of equal priority leaves first.")),
         bindField("max", &S::max, orNoLimit(countFrom(0)), Tr::tr("Longest queue"),
                   Tr::tr("Beyond this many, the job that entered last is rejected.")),
-        bindField("timeout_ms", &S::timeout, orNoLimit(millis()).orUnset(Tr::tr("30 s in a pool")),
+        bindField("timeout_ms", &S::timeout, orNoLimit(millis()).orUnset(Tr::tr("default")),
                   Tr::tr("Longest wait"),
-                  Tr::tr("A job that waits this long in the queue is rejected.")),
+                  Tr::tr("A job that waits this long in the queue is rejected. The default is no "
+                         "limit, but 30 s in a pool.")),
     };
 }
 
@@ -163,7 +164,7 @@ FieldTable<ClientSettings> clientFields()
     using S = ClientSettings;
     FieldTable<S> table{
         bindField("limit", &S::limit, limitRange(), Tr::tr("At most at once"),
-                  Tr::tr("The number of slots. Every strategy but the window needs one.")),
+                  Tr::tr("The number of slots. Only a window can do without.")),
         bindField("strategy", &S::strategy,
                   oneOf({{"window", Tr::tr("Sliding window")},
                          {"batch", Tr::tr("Batches")},

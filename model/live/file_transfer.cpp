@@ -147,8 +147,8 @@ void FileTransfer::conclude()
         finish(Status::AnsweredEarly);
     } else {
         m_sent = status / 100 == 2 ? m_file.size : m_sent;
-        finish(static_cast<Status>(status), parseRetryAfter(m_reply->rawHeader("Retry-After"),
-                                                            QDateTime::currentDateTimeUtc()));
+        finish(static_cast<Status>(status),
+               parseRetryAfter(m_reply->rawHeader("Retry-After"), QDateTime::currentDateTimeUtc()));
     }
 }
 

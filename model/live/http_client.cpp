@@ -11,14 +11,16 @@ Reply readReply(AttemptId id, const QNetworkReply &answer)
 {
     const int status = answer.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
     Reply reply{id, status >= 200 ? static_cast<Status>(status) : Status::Dropped};
-    reply.retryAfter = parseRetryAfter(answer.rawHeader("Retry-After"), QDateTime::currentDateTimeUtc());
+    reply.retryAfter =
+        parseRetryAfter(answer.rawHeader("Retry-After"), QDateTime::currentDateTimeUtc());
     return reply;
 }
 
 } // namespace
 
 HttpClient::HttpClient(std::shared_ptr<const Upload> upload)
-    : m_upload(std::move(upload)), m_lanes(sendsFiles() && usesEmbeddedServer() ? 3 : 2, sendsFiles() && leavesMachine(m_upload->destination))
+    : m_upload(std::move(upload)), m_lanes(sendsFiles() && usesEmbeddedServer() ? 3 : 2,
+                                           sendsFiles() && leavesMachine(m_upload->destination))
 {
     if (m_upload)
         m_fileRequest = FileTransfer::prototype(m_upload->destination);
@@ -77,7 +79,8 @@ void HttpClient::sendZeros(const Request &request, bool paced)
     m_transfers.emplace(id.key(), Transfer{request, reply->manager(), reply, body});
 
     connect(reply, &QNetworkReply::finished, this, [this, id] { finish(id); });
-    connect(reply, &QNetworkReply::uploadProgress, this, [this, id](qint64 sent) { noteProgress(id, sent); });
+    connect(reply, &QNetworkReply::uploadProgress, this,
+            [this, id](qint64 sent) { noteProgress(id, sent); });
 }
 
 void HttpClient::sendFile(const Request &request, bool paced)
@@ -94,14 +97,16 @@ void HttpClient::sendFile(const Request &request, bool paced)
     auto *transfer = new FileTransfer(lane, m_upload->destination, file, http);
     transfer->setParent(this);
     m_transfers.emplace(id.key(), Transfer{.request = request, .lane = &lane, .file = transfer});
-    connect(transfer, &FileTransfer::progressed, this, [this, id](qint64 sent) { noteProgress(id, sent); });
-    connect(transfer, &FileTransfer::finished, this,
-            [this, id, size = file.size](Status status, std::optional<Time> retryAfter, qint64 sent) {
-        abort(id);
-        if (sent < size)
-            emit cutShort(id, size - sent);
-        emit replied({id, status, {}, retryAfter});
-    });
+    connect(transfer, &FileTransfer::progressed, this,
+            [this, id](qint64 sent) { noteProgress(id, sent); });
+    connect(
+        transfer, &FileTransfer::finished, this,
+        [this, id, size = file.size](Status status, std::optional<Time> retryAfter, qint64 sent) {
+            abort(id);
+            if (sent < size)
+                emit cutShort(id, size - sent);
+            emit replied({id, status, {}, retryAfter});
+        });
     if (paced)
         transfer->allow(0);
     transfer->start();

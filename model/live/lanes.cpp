@@ -21,9 +21,11 @@ int lanesThatFit(int filesPerLane)
 
 } // namespace
 
-Lanes::Lanes(int filesPerLane, bool usesSystemProxy) : m_capacity(lanesThatFit(filesPerLane)), m_usesSystemProxy(usesSystemProxy)
+Lanes::Lanes(int filesPerLane, bool usesSystemProxy)
+    : m_capacity(lanesThatFit(filesPerLane)), m_usesSystemProxy(usesSystemProxy)
 {
- if (usesSystemProxy) QNetworkProxyFactory::setUseSystemConfiguration(true);
+    if (usesSystemProxy)
+        QNetworkProxyFactory::setUseSystemConfiguration(true);
 }
 
 QNetworkAccessManager &Lanes::take()
@@ -33,7 +35,7 @@ QNetworkAccessManager &Lanes::take()
     if (free == m_groups.end()) {
         free = m_groups.insert(free, {std::make_unique<QNetworkAccessManager>()});
         if (!m_usesSystemProxy)
- free->manager->setProxy(QNetworkProxy::NoProxy);
+            free->manager->setProxy(QNetworkProxy::NoProxy);
     }
     ++free->inUse;
     ++m_inUse;

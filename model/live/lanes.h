@@ -11,7 +11,8 @@ namespace qs {
 class Lanes
 {
 public:
-    /// A request holds `filesPerLane` descriptors: each end of its connection that is in this process, and any file that it sends.
+    /// A request holds `filesPerLane` descriptors: each end of its connection that is in this
+    /// process, and any file that it sends.
     Lanes(int filesPerLane, bool usesSystemProxy);
 
     /// How many requests can be in flight, given the files that the process may open.

@@ -10,7 +10,8 @@ namespace qs {
 
 using namespace std::chrono_literals;
 
-LiveRun::LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds, std::shared_ptr<const Upload> upload)
+LiveRun::LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds,
+                 std::shared_ptr<const Upload> upload)
     : m_scenario(std::move(scenario)), m_bounds(bounds), m_events(std::move(sinks)),
       m_scheduler(m_scenario, m_events),
       m_uplink(m_scenario.network.uplinkBytesPerSecond.value_or(1)),
@@ -39,7 +40,8 @@ void LiveRun::start()
     if (!m_client.usesEmbeddedServer()) {
         // Nothing foretells a real server, and it gets no request but the uploads.
         if (!m_scenario.client.rate.isOn())
-            checkRoomFor(std::min(m_scenario.client.limit, static_cast<int>(m_scenario.jobCount())));
+            checkRoomFor(
+                std::min(m_scenario.client.limit, static_cast<int>(m_scenario.jobCount())));
         QTimer::singleShot(0, this, &LiveRun::begin);
         return;
     }
@@ -61,8 +63,7 @@ void LiveRun::checkRoomFor(int connections) const
     if (connections > m_client.capacity()) {
         throw InputError(Tr::tr("%1 It needs %2, and there is room for %3.")
                              .arg(endReasonText(EndReason::TooManyConnections),
-                                  formatCount(connections),
-                                  formatCount(m_client.capacity())));
+                                  formatCount(connections), formatCount(m_client.capacity())));
     }
 }
 
@@ -218,7 +219,8 @@ RunEnd runLive(const Scenario &scenario, std::vector<EventSink *> sinks, RunBoun
     return runUpload(scenario, std::move(sinks), bounds, {});
 }
 
-RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds, std::shared_ptr<const Upload> upload)
+RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds,
+                 std::shared_ptr<const Upload> upload)
 {
     LiveRun run(scenario, std::move(sinks), bounds, std::move(upload));
     QEventLoop loop;

@@ -16,7 +16,8 @@ class LiveRun final : public QObject
 
 public:
     /// With an `upload`, the scenario is its `uploadScenario`, and the bodies are its files.
-    LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds = {}, std::shared_ptr<const Upload> upload = {});
+    LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds = {},
+            std::shared_ptr<const Upload> upload = {});
 
     /// Starts the server and opens the connections. Time 0 is when both are ready.
     /// Throws an `InputError` if the scenario cannot run live.
@@ -65,6 +66,7 @@ private:
 
 /// Runs the scenario to its end on this thread.
 RunEnd runLive(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds = {});
-RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds, std::shared_ptr<const Upload> upload);
+RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, RunBounds bounds,
+                 std::shared_ptr<const Upload> upload);
 
 } // namespace qs

@@ -14,7 +14,8 @@ public:
     /// Reads the log, or creates it. Throws an `InputError`, also for a file that is no such log.
     explicit ResumeLog(const QString &path);
 
-    /// Takes out the files that were confirmed as they are now, and counts them; and the log itself.
+    /// Takes out the files that were confirmed as they are now, and counts them; and the log
+    /// itself.
     std::int64_t skipConfirmed(std::vector<UploadFile> &files) const;
     /// Writes at once, so that a crash loses nothing. Returns whether it could.
     bool append(const UploadFile &file);

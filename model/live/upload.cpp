@@ -20,7 +20,8 @@ void checkHeader(const QByteArray &name, const QByteArray &value)
     if (std::ranges::any_of(value, isControl))
         throw InputError(Tr::tr("the header %1 has a control character in its value").arg(shown));
     if (name.toLower() == "content-length" || name.toLower() == "transfer-encoding")
-        throw InputError(Tr::tr("the header %1 cannot be set: it follows from the file").arg(shown));
+        throw InputError(
+            Tr::tr("the header %1 cannot be set: it follows from the file").arg(shown));
 }
 
 void checkUrl(const Destination &destination)
@@ -85,8 +86,7 @@ QUrl urlFor(const Destination &destination, const QString &name)
 QString shownHost(const Destination &destination)
 {
     return urlFor(destination, {})
-        .toString(QUrl::RemoveUserInfo | QUrl::RemovePath | QUrl::RemoveQuery
-                  | QUrl::FullyEncoded);
+        .toString(QUrl::RemoveUserInfo | QUrl::RemovePath | QUrl::RemoveQuery | QUrl::FullyEncoded);
 }
 
 bool isLoopback(const QUrl &url)

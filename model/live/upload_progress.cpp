@@ -68,8 +68,9 @@ double UploadProgress::fraction() const
 
 QString UploadProgress::text(Time now) const
 {
-    QString amount = Tr::tr("%1 of %2").arg(formatBytes(static_cast<double>(m_sent)),
-                                            formatBytes(static_cast<double>(m_total)));
+    QString amount = Tr::tr("%1 of %2")
+                         .arg(formatBytes(static_cast<double>(m_sent)),
+                              formatBytes(static_cast<double>(m_total)));
     if (m_ended == std::ssize(m_files)) {
         return Tr::tr("%1 in %2").arg(amount, formatTime(m_lastMove));
     }

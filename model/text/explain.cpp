@@ -98,7 +98,8 @@ QString explainBackoff(const JobState &job, Time moment)
         text = Tr::tr("%1, as Retry-After asks").arg(text);
     if (job.phase == Phase::BackingOffInSlot)
         text = Tr::tr("keeps its slot and %1").arg(text);
-    return Tr::tr("%1: on attempt %2 %3.").arg(text, formatCount(job.attempt), explainStatus(job.status));
+    return Tr::tr("%1: on attempt %2 %3.")
+        .arg(text, formatCount(job.attempt), explainStatus(job.status));
 }
 
 QString explainEnd(const JobState &job)
@@ -169,7 +170,8 @@ QString explainStatus(Status status)
     case Status::Stalled:
         return Tr::tr("the transfer stalled, with no progress for too long");
     case Status::BadRedirect:
-        return Tr::tr("the server redirected it in a way that would drop the file, is unsafe or does not end");
+        return Tr::tr("the server redirected it in a way that would drop the file, is unsafe or "
+                      "does not end");
     case Status::AnsweredEarly:
         return Tr::tr("the server answered before it had the whole file");
     case Status::NetworkFailed:

@@ -45,12 +45,13 @@ private slots:
         {
             QTcpServer plain;
             QTcpServer secure;
-            QVERIFY(plain.listen(QHostAddress::LocalHost) && secure.listen(QHostAddress::LocalHost));
+            QVERIFY(plain.listen(QHostAddress::LocalHost)
+                    && secure.listen(QHostAddress::LocalHost));
             m_http = u"http://127.0.0.1:%1"_s.arg(plain.serverPort());
             m_https = u"https://127.0.0.1:%1"_s.arg(secure.serverPort());
             QFile pattern(QStringLiteral(SOURCE_DIR "/tests/model/nginx.conf"));
-QVERIFY(pattern.open(QFile::ReadOnly));
-const QString config = QString::fromLatin1(pattern.readAll()).arg(plain.serverPort());
+            QVERIFY(pattern.open(QFile::ReadOnly));
+            const QString config = QString::fromLatin1(pattern.readAll()).arg(plain.serverPort());
             m_home.write(u"conf"_s, config.arg(secure.serverPort()).toUtf8());
         }
         m_nginx.start(nginx, {u"-p"_s, m_home.path(), u"-c"_s, u"conf"_s, u"-e"_s, u"errors"_s});
@@ -102,9 +103,9 @@ const QString config = QString::fromLatin1(pattern.readAll()).arg(plain.serverPo
 
     void limitReqRefusesOnlyAnUnlimitedClient()
     {
-        Invocation limited(upload(m_http + u"/paced"_s,
-                                  m_eight.path()
-                                      + u" --set client.rate.count=1 --set client.rate.per_ms=80"_s));
+        Invocation limited(
+            upload(m_http + u"/paced"_s,
+                   m_eight.path() + u" --set client.rate.count=1 --set client.rate.per_ms=80"_s));
         QCOMPARE(limited.finish(), 0);
         Invocation unlimited(upload(m_http + u"/req"_s, m_eight.path() + u" --limit null"_s));
         QCOMPARE(unlimited.finish(), 1);
@@ -113,8 +114,8 @@ const QString config = QString::fromLatin1(pattern.readAll()).arg(plain.serverPo
 
     void resumeSendsOnlyWhatWasNotConfirmed()
     {
-        const QString line = upload(m_http + u"/resume"_s, m_eight.path() + u" --resume "_s
-                                                               + m_home.filePath(u"log"_s));
+        const QString line = upload(m_http + u"/resume"_s,
+                                    m_eight.path() + u" --resume "_s + m_home.filePath(u"log"_s));
         Invocation first(line + u" --set client.rate.count=3 --set client.rate.per_ms=1e7"_s);
         QTRY_COMPARE_WITH_TIMEOUT(m_home.read(u"log"_s).count('\n'), 3, kPatienceMs);
         kill(static_cast<pid_t>(first.processId()), SIGINT);
@@ -141,10 +142,11 @@ const QString config = QString::fromLatin1(pattern.readAll()).arg(plain.serverPo
                                   + u" -H 'X-Key: secret' --record r --har h --trace t --jobs-csv j"
                                     " --attempts-csv a --resume l --replies"_s));
         QCOMPARE(run.finish(), 0);
-        const auto recorded = QByteArray::fromStdString(scenarioToJson(loadRecording(run.path("r")).trace->scenario()).dump());
+        const auto recorded = QByteArray::fromStdString(
+            scenarioToJson(loadRecording(run.path("r")).trace->scenario()).dump());
         for (const QByteArray &output :
-             {recorded, run.file("h"), run.file("t"), run.file("j"),
-              run.file("a"), run.file("l"), run.readAllStandardOutput(), run.readAllStandardError()})
+             {recorded, run.file("h"), run.file("t"), run.file("j"), run.file("a"), run.file("l"),
+              run.readAllStandardOutput(), run.readAllStandardError()})
             QVERIFY(!output.isEmpty() && !output.contains("secret"));
     }
 };

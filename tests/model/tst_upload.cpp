@@ -104,9 +104,10 @@ private slots:
         folder.write(u"neighbour"_s, "x");
         folder.write(u"in/z/b"_s, "12");
         const QString hidden = folder.write(u"in/.a"_s, "");
-        for (const auto &[target, link] :
-             {std::pair{u".."_s, u"in/up"_s}, {u".."_s, u"in/z/up"_s}, {u"z"_s, u"in/alias"_s},
-              {u"self"_s, u"in/self"_s}})
+        for (const auto &[target, link] : {std::pair{u".."_s, u"in/up"_s},
+                                           {u".."_s, u"in/z/up"_s},
+                                           {u"z"_s, u"in/alias"_s},
+                                           {u"self"_s, u"in/self"_s}})
             QVERIFY(QFile::link(target, folder.filePath(link)));
         QStringList listed;
         for (const UploadFile &file : collectFiles({folder.filePath(u"in"_s), hidden}))
@@ -132,7 +133,8 @@ private slots:
                                    u"http://a:secret@localhost:99999/"_s})
             QVERIFY2(refuses([&] { checkDestination(destinationAt(url)); }), qPrintable(url));
 
-        const Destination far = destinationAt(u"https://a:secret@host.invalid:81/{name}?k=secret"_s);
+        const Destination far =
+            destinationAt(u"https://a:secret@host.invalid:81/{name}?k=secret"_s);
         QCOMPARE(shownHost(far), u"https://host.invalid:81"_s);
         QVERIFY(leavesMachine(far));
         QVERIFY(!leavesMachine(destinationAt(u"http://[::1]/"_s)) && !leavesMachine({}));

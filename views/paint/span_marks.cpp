@@ -48,7 +48,9 @@ void paintWait(Canvas &canvas, const QRectF &box, const Stroke &stroke)
     const double thickness = std::min(stroke.thickness, std::max(1.0, box.height() / 3));
     const QRectF line(box.left(), box.center().y() - thickness / 2, box.width(), thickness);
     if (stroke.dash == 0 || box.height() < 6) {
-        canvas.fill(line, stroke.colour);
+        // Too thin for dashes, a wait is paler, so that a mass of them is not taken for bars.
+        canvas.fill(line, stroke.dash == 0 ? stroke.colour
+                                           : blend(canvas.theme.card, stroke.colour, 0.55));
         return;
     }
     const double pitch = stroke.dash + stroke.gap;

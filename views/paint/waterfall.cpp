@@ -29,7 +29,7 @@ public:
     void paint()
     {
         for (const JobId job : m_frame.highlighted)
-            paintBand(job, blend(m_theme.card, m_theme.marker, 0.28));
+            paintBand(job, blend(m_theme.card, m_theme.marker, 0.2));
         paintBand(m_frame.selected, blend(m_theme.flight.wash, m_theme.flight.strong, 0.1));
         paintTimeGrid(m_canvas, m_axis, m_geometry.timeLabels);
         paintRowLabels();

@@ -16,7 +16,7 @@ namespace {
 class ChoiceButton final : public QPushButton
 {
 public:
-    ChoiceButton(const QString &text, int height) : m_label(plainLabel(text, kBodyType))
+    ChoiceButton(const QString &text, int height) : m_label(plainLabel(text, {15}))
     {
         m_label->setWordWrap(true);
         m_label->setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -70,7 +70,7 @@ public:
     void showExercise();
 
 private:
-    QLabel *addText(const QString &text, Type type = kBodyType,
+    QLabel *addText(const QString &text, Type type = {16},
                     QPalette::ColorRole role = QPalette::WindowText)
     {
         QLabel *label = plainLabel(text, type, role);
@@ -154,7 +154,7 @@ void LessonPage::showStep()
         m_column->addWidget(button);
     }
     m_column->addSpacing(4);
-    QLabel *heading = addText({}, kStrongType);
+    QLabel *heading = addText({}, kHeadingType);
     QLabel *text = addText({});
     heading->setObjectName(QStringLiteral("outcome"));
     text->setObjectName(QStringLiteral("explanation"));
@@ -201,7 +201,7 @@ void LessonPage::showExercise()
     QStringList goals;
     for (const Goal &goal : exercise.goals)
         goals << QStringLiteral("· ") + goal.text();
-    addText((QStringList(Tr::tr("Goals")) + goals).join(u'\n'), {13, QFont::DemiBold},
+    addText((QStringList(Tr::tr("Goals")) + goals).join(u'\n'), {14, QFont::DemiBold},
             QPalette::Link);
 
     std::vector<FieldRow *> rows;
