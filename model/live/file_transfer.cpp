@@ -32,7 +32,7 @@ QNetworkRequest FileTransfer::prototype(const Destination &destination)
 }
 
 FileTransfer::FileTransfer(QNetworkAccessManager &manager, Destination destination, UploadFile file,
-                           QNetworkRequest request)
+                           const QNetworkRequest &request)
     : m_manager(manager), m_destination(std::move(destination)), m_file(std::move(file)),
       m_request(request), m_wrapping(FileBody::Wrapping::of(m_destination.field, m_file.name)),
       m_allowed(m_file.size)

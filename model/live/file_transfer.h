@@ -20,7 +20,7 @@ public:
 
     /// `request` has the URL, and nothing secret but the credentials in that.
     FileTransfer(QNetworkAccessManager &manager, Destination destination, UploadFile file,
-                 QNetworkRequest request);
+                 const QNetworkRequest &request);
 
     void start() { sendTo(m_request.url().adjusted(QUrl::RemoveUserInfo)); }
     /// Lets only the first `bytes` of the file go for now.

@@ -119,7 +119,7 @@ private:
         const int secondPeak = second ? second(0, m_trace.size()) : 0;
         const double top = axisTop(std::max({1, peak(0, m_trace.size()), secondPeak}));
         paintChrome(chart, title,
-                    secondPeak > 0 ? Tr::tr("%1, - - %2").arg(unit, secondName) : unit, top);
+                    secondPeak > 0 ? Tr::tr("%1 (%2 dashed)").arg(unit, secondName) : unit, top);
         const TimeAxis axis = axisOf(chart);
         const QPolygonF steps = stepsOf(axis, peak, top);
         for (qsizetype point = 0; point + 1 < steps.size(); point += 2) {

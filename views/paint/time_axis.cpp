@@ -56,7 +56,7 @@ double axisTop(double value)
     return value > 0 ? step * std::ceil(value / step - 1e-9) : 1;
 }
 
-void paintTimeGrid(Canvas &canvas, const TimeAxis &axis, const QRectF &labels)
+void paintTimeGrid(Canvas &canvas, const TimeAxis &axis, const QRectF &labels, Time playhead)
 {
     constexpr double kLabelWidth = 72;
     const double roughMs = toMs(axis.spanOf(axis.plot.width() > 400 ? kLabelWidth : 44));
@@ -66,6 +66,8 @@ void paintTimeGrid(Canvas &canvas, const TimeAxis &axis, const QRectF &labels)
         const double x = axis.x(tick);
         canvas.fill({x, axis.plot.top(), 1, axis.plot.height()},
                     blend(canvas.theme.card, canvas.theme.line, 0.55));
+        if (playhead >= axis.from && playhead <= axis.to && std::abs(x - axis.x(playhead)) < 46)
+            continue;
         canvas.text({x - kLabelWidth / 2, labels.top(), kLabelWidth, labels.height()},
                     unit.form.arg(formatNumber(toMs(tick) / unit.ms, 6)), {11},
                     canvas.theme.muted(), Qt::AlignHCenter);
@@ -85,8 +87,6 @@ void paintPlayhead(Canvas &canvas, const TimeAxis &axis, Time moment, const QRec
     const double width = Canvas::widthOf(text, kType) + 16;
     const QRectF pill(std::min(x - width / 2, axis.plot.right() + 26 - width), labels.top() + 1,
                       width, labels.height() - 3);
-    // It hides whatever part of a neighbouring label it would cut in half.
-    canvas.fill(pill.adjusted(-6, 0, 6, 0), canvas.theme.card);
     canvas.box(pill, 5, canvas.theme.text);
     canvas.text(pill, text, kType, canvas.theme.card, Qt::AlignHCenter);
 }

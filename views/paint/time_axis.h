@@ -27,8 +27,10 @@ double roundUpNicely(double value);
 /// A round top for an axis that must reach `value`, without much room to spare.
 double axisTop(double value);
 
-/// Grid lines over the plot, and their times in the band `labels`.
-void paintTimeGrid(Canvas &canvas, const TimeAxis &axis, const QRectF &labels);
+/// Grid lines over the plot, and their times in the band `labels`, but for those that the
+/// playhead's own would cover.
+void paintTimeGrid(Canvas &canvas, const TimeAxis &axis, const QRectF &labels,
+                   Time playhead = kNever);
 /// A line over the plot; and, unless `labels` is null, the time in that band.
 void paintPlayhead(Canvas &canvas, const TimeAxis &axis, Time moment, const QRectF &labels = {});
 

@@ -31,7 +31,7 @@ public:
         for (const JobId job : m_frame.highlighted)
             paintBand(job, blend(m_theme.card, m_theme.marker, 0.2));
         paintBand(m_frame.selected, blend(m_theme.flight.wash, m_theme.flight.strong, 0.1));
-        paintTimeGrid(m_canvas, m_axis, m_geometry.timeLabels);
+        paintTimeGrid(m_canvas, m_axis, m_geometry.timeLabels, m_frame.time);
         paintRowLabels();
         if (m_geometry.bySlot)
             paintSlots();
