@@ -1,5 +1,6 @@
 #include "documents.h"
 
+#include "attempt.h"
 #include "controls.h"
 #include "explain.h"
 #include "import.h"
@@ -43,20 +44,9 @@ Documents::Documents(OpenRun &run, QWidget &window) : m_run(run), m_window(windo
     });
 }
 
-bool Documents::attempt(const std::function<void()> &work)
-{
-    try {
-        work();
-        return true;
-    } catch (const InputError &error) {
-        emit failed(error.message());
-        return false;
-    }
-}
-
 bool Documents::open(const QString &source)
 {
-    return attempt([&] {
+    return attempt(this, [&] {
         const bool recorded = isRecording(source);
         if (!recorded && isWorkload(source)) {
             import(source);
@@ -107,7 +97,7 @@ bool Documents::opens(const QString &path)
 
 bool Documents::saveTo(const QString &path)
 {
-    return attempt([&] {
+    return attempt(this, [&] {
         saveScenario(path, m_run.scenario());
         setPath(QFileInfo(path).absoluteFilePath());
     });

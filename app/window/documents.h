@@ -36,8 +36,6 @@ private:
     bool saveAs();
     void setPath(const QString &path);
     void fillRecentMenu(QMenu &menu);
-    /// Runs `work`, and reports what it throws.
-    bool attempt(const std::function<void()> &work);
 
     OpenRun &m_run;
     QWidget &m_window;

@@ -1,6 +1,6 @@
 #include "real_traffic.h"
 
-#include "input_error.h"
+#include "attempt.h"
 #include "upload_dialog.h"
 #include "waiting_dialog.h"
 
@@ -34,7 +34,7 @@ void RealTraffic::offerUpload(const QStringList &paths)
 
 void RealTraffic::upload()
 {
-    try {
+    attempt(this, [this] {
         const auto upload = std::make_shared<Upload>();
         upload->destination = m_dialog->destination();
         const auto collect = [&upload, paths = m_dialog->paths()](const Progress &progress) {
@@ -43,9 +43,7 @@ void RealTraffic::upload()
         };
         if (runBehindDialog(&m_window, Tr::tr("Looking for files"), collect))
             m_run.openUpload(upload);
-    } catch (const InputError &error) {
-        emit failed(error.message());
-    }
+    });
 }
 
 void RealTraffic::askForPort()

@@ -1,5 +1,6 @@
 #include "tutor.h"
 
+#include "attempt.h"
 #include "scenario_reader.h"
 
 namespace qs {
@@ -10,32 +11,21 @@ Tutor::Tutor(OpenRun &run) : m_run(run), m_progress(CourseProgress::defaultPath(
     connect(&run.playhead(), &Playhead::moved, this, &Tutor::watchPlayhead);
 }
 
-bool Tutor::attempt(const std::function<void()> &work)
-{
-    try {
-        work();
-        return true;
-    } catch (const InputError &error) {
-        emit failed(error.message());
-        return false;
-    }
-}
-
 void Tutor::begin()
 {
-    attempt([this] { m_progress.load(); });
+    attempt(this, [this] { m_progress.load(); });
     showContents();
 }
 
 void Tutor::resetProgress()
 {
-    attempt([this] { m_progress.reset(); });
+    attempt(this, [this] { m_progress.reset(); });
     showContents();
 }
 
 void Tutor::open(const QString &source)
 {
-    if (!attempt([&] { m_lesson = loadLesson(source); }))
+    if (!attempt(this, [&] { m_lesson = loadLesson(source); }))
         return;
     m_answer = lesson().exercise.start;
     m_hints = 0;
@@ -91,7 +81,7 @@ void Tutor::turnTo(int page)
     } else if (!lesson().steps.empty()) {
         play(lesson().steps.back().scenario, lesson().steps.back().speed);
     }
-    attempt([this] {
+    attempt(this, [this] {
         m_progress.mark(lesson().id, {m_page, m_progress.markOf(lesson().id).passed});
     });
     emit turned();
@@ -139,7 +129,7 @@ void Tutor::setControl(std::size_t control, const FieldValue &value)
 
 void Tutor::setAnswer(Scenario answer)
 {
-    if (attempt([&] { checkScenario(answer); })) {
+    if (attempt(this, [&] { checkScenario(answer); })) {
         m_answer = std::move(answer);
         m_verdict.reset();
         play(m_answer, m_run.playhead().speed());
@@ -164,7 +154,7 @@ void Tutor::check()
     if (m_ownsRun && !m_run.isBusy())
         m_run.seekToEnd();
     if (m_verdict->passed())
-        attempt([this] { m_progress.mark(lesson().id, {m_page, true}); });
+        attempt(this, [this] { m_progress.mark(lesson().id, {m_page, true}); });
     emit changed();
 }
 

@@ -60,7 +60,6 @@ private:
     void play(Scenario scenario, double speed);
     void setAnswer(Scenario answer);
     void watchPlayhead();
-    bool attempt(const std::function<void()> &work);
 
     OpenRun &m_run;
     CourseProgress m_progress;

@@ -23,23 +23,12 @@ public:
                    [this](std::int64_t row, const std::vector<std::string> &cells) {
                        gather(row, cells);
                    });
-        const auto total = static_cast<double>(m_rows.size());
-        for (std::size_t done = 0; !m_rows.empty(); ++done, m_rows.pop_front()) {
-            if (done % 4096 == 0)
-                m_text.reportLaterWork(static_cast<double>(done) / total);
-            addRequest(m_rows.front());
-        }
+        addRequests(std::exchange(m_rows, {}), std::exchange(m_cells, {}));
         noteAssumptions();
         return m_workload.toScenario(kUnlimited);
     }
 
 private:
-    struct Row
-    {
-        std::int64_t number;
-        std::string packed; ///< A cell for each `Column`, with a zero after it.
-    };
-
     using Cells = std::array<QString, kColumnKinds>;
 
     /// What has been seen in one column of amounts.
@@ -83,9 +72,9 @@ private:
             throw InputError(Tr::tr("has more requests than the limit of %1")
                                  .arg(formatCount(kMaxWorkloadRequests)));
 
-        Row &row = m_rows.emplace_back(Row{number, {}});
+        m_rows.push_back(number);
         for (std::size_t kind = 0; kind < static_cast<std::size_t>(Column::Kind); ++kind)
-            row.packed.append(cells.at(kind).toStdString()).push_back('\0');
+            m_cells.append(cells.at(kind).toStdString()).push_back('\0');
         for (const Column column : {Column::Duration, Column::Start, Column::Size}) {
             const QString &cell = at(cells, column);
             column != Column::Size &&MomentReader::isMoment(cell) ? m_moments.learn(cell)
@@ -200,13 +189,24 @@ private:
         return static_cast<int>(read.number);
     }
 
-    void addRequest(const Row &row)
+    void addRequests(const std::vector<std::int64_t> &rows, const std::string &packed)
     {
-        Cells cells;
-        std::size_t kind = 0;
-        for (std::size_t from = 0; from < row.packed.size(); from = row.packed.find('\0', from) + 1)
-            cells.at(kind++) = QString::fromUtf8(&row.packed[from]);
+        std::size_t from = 0;
+        for (std::size_t done = 0; done < rows.size(); ++done) {
+            if (done % 4096 == 0)
+                m_text.reportLaterWork(static_cast<double>(done)
+                                       / static_cast<double>(rows.size()));
+            Cells cells;
+            for (std::size_t kind = 0; kind < static_cast<std::size_t>(Column::Kind); ++kind) {
+                cells.at(kind) = QString::fromUtf8(&packed[from]);
+                from = packed.find('\0', from) + 1;
+            }
+            addRequest(rows[done], cells);
+        }
+    }
 
+    void addRequest(std::int64_t row, const Cells &cells)
+    {
         Column column = Column::Duration;
         const auto bounded = [&](Column which, double least, double most) {
             const double value = amount(at(cells, column = which), which);
@@ -223,10 +223,9 @@ private:
             request.priority = priorityOf(at(cells, column = Column::Priority));
             request.failed = hasFailed(at(cells, column = Column::Status));
         } catch (const InputError &error) {
-            throw InputError(Tr::tr("row %1, column \"%2\"")
-                                 .arg(row.number)
-                                 .arg(m_layout[column].value().heading),
-                             error.message());
+            throw InputError(
+                Tr::tr("row %1, column \"%2\"").arg(row).arg(m_layout[column].value().heading),
+                error.message());
         }
         if (m_layout.dialect == Dialect::K6)
             request.start -= request.service;
@@ -262,7 +261,9 @@ private:
     NumberReader m_numbers;
     MomentReader m_moments;
     std::array<Habit, 3> m_habits{};
-    std::deque<Row> m_rows;
+    // Two large blocks, which go back to the system before the scenario is built.
+    std::vector<std::int64_t> m_rows; ///< Their numbers.
+    std::string m_cells;              ///< Each row's, but for its `Kind`, with a zero after each.
     Workload m_workload;
 };
 
