@@ -2,6 +2,9 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 
 add_layer(qs_test_support support USES qs_engine qs_io Qt6::Test HEADERS <QTest>)
 
+set(test_environment QT_QPA_PLATFORM=offscreen
+    LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
+
 # One program for each folder, since each costs a link. Every tst_NAME.cpp in it is one suite, and
 # one test to CTest.
 function(add_suites folder)
@@ -18,7 +21,7 @@ function(add_suites folder)
         if(source MATCHES "/tst_([a-z_]+)\\.cpp$")
             add_test(NAME ${folder}.${CMAKE_MATCH_1} COMMAND test_${folder} ${CMAKE_MATCH_1})
             set_tests_properties(${folder}.${CMAKE_MATCH_1} PROPERTIES TIMEOUT 600
-                                 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+                                 ENVIRONMENT "${test_environment}")
         endif()
     endforeach()
 endfunction()

@@ -79,7 +79,8 @@ void RunReport::record(const Event &event)
     if (m_printsReplies && m_trace) {
         note(QStringLiteral("%1  %2")
                  .arg(formatClock(event.at), 8)
-                 .arg(replyLine(jobState(*m_trace, event.job(), event.at, m_trace->size()))));
+                 .arg(replyLine(m_roster,
+                                jobState(*m_trace, event.job(), event.at, m_trace->size()))));
     }
     if (!m_bytes && m_progress.isDue()) {
         const auto jobs = static_cast<std::int64_t>(m_roster.size());

@@ -245,9 +245,15 @@ QString explainJob(const Trace &trace, JobId job, Time moment)
     }
 }
 
-QString replyLine(const JobState &job)
+QString requestName(const Roster &roster, JobId job)
 {
-    const QString path = QStringLiteral("/%1").arg(number(job.id));
+    return roster.label(job) == roster.groupOf(job).name ? jobLabel(roster, job)
+                                                         : QStringLiteral("/%1").arg(number(job));
+}
+
+QString replyLine(const Roster &roster, const JobState &job)
+{
+    const QString path = requestName(roster, job.id);
     if (job.phase == Phase::Rejected || job.phase == Phase::Cancelled)
         return Tr::tr("%1, %2").arg(formatStatus(job.status), path);
 
@@ -257,7 +263,8 @@ QString replyLine(const JobState &job)
     const QString word = job.phase == Phase::Ok              ? QStringLiteral("OK")
                          : job.status == Status::ServerError ? QStringLiteral("error")
                                                              : formatStatus(job.status);
-    return QStringLiteral("%1,from %2 after %3ms").arg(word, path).arg(qRound64(toMs(took)));
+    return QStringLiteral("%1,from %2 after %3ms")
+        .arg(word, path, QString::number(qRound64(toMs(took))));
 }
 
 QString poolStateName(PoolState state)

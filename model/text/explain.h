@@ -18,7 +18,9 @@ QString explainStatus(Status status);
 QString explainGate(const Trace &trace, Time moment);
 
 /// A line of the list of replies: `OK,from /3 after 1234ms`.
-QString replyLine(const JobState &job);
+QString replyLine(const Roster &roster, const JobState &job);
+/// `/3`; or, for a job with a name of its own, such as a file or an outside request, that name.
+QString requestName(const Roster &roster, JobId job);
 
 QString poolStateName(PoolState state);
 QString objectStateName(ObjectState state);

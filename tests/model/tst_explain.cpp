@@ -28,8 +28,10 @@ private slots:
     {
         const FinishedRun run(scenarioOf(QStringLiteral(
             "jobs.0.service_ms=1234 jobs.1.service_ms=56 jobs.1.fail_first=1 network.rtt_ms=80")));
-        QCOMPARE(replyLine(jobState(run.trace, jobAt(0), run.end.at)), u"OK,from /1 after 1234ms");
-        QCOMPARE(replyLine(jobState(run.trace, jobAt(1), run.end.at)), u"error,from /2 after 56ms");
+        QCOMPARE(replyLine(run.trace.roster(), jobState(run.trace, jobAt(0), run.end.at)),
+                 u"OK,from /1 after 1234ms");
+        QCOMPARE(replyLine(run.trace.roster(), jobState(run.trace, jobAt(1), run.end.at)),
+                 u"error,from /2 after 56ms");
     }
 };
 

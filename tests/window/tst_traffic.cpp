@@ -1,5 +1,6 @@
 #include "suite.h"
 
+#include "explain.h"
 #include "files.h"
 #include "watched_server.h"
 #include "window_driver.h"
@@ -104,6 +105,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(ui.count(Gauge::InSlot), 3, kPatience);
         QVERIFY(ui.find<QWidget>("traffic").accessibleDescription().contains(
             "peak 3 at once, over your limit of 2"_L1));
+        QCOMPARE(requestName(ui.run.trace().roster(), jobAt(0)), u"/7"_s);
         ui.click("raiseLimit");
         QCOMPARE(ui.count(Gauge::Limit), 3);
         QCOMPARE(ui.run.trace().roster().label(jobAt(2)), "/7");

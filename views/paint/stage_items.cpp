@@ -77,7 +77,7 @@ Face faceOfRequest(const Theme &theme, const Event &event, const JobState &job, 
         hasConnection(job.phase) && event.code == static_cast<std::uint16_t>(job.attempt);
     const bool working = event.requestState() == RequestState::Working;
     Face face{!wanted ? theme.failed : working ? theme.flight : theme.waiting};
-    face.title = face.shortTitle = QStringLiteral("/%1").arg(event.subject);
+
     if (working)
         face.progress = fractionOf(event.at, after(event.at, event.time()), moment);
     if (!wanted) {
@@ -166,8 +166,9 @@ void paintWork(Canvas &canvas, const QRectF &rect, const Face &face)
         canvas.text(row, face.note, {11}, face.hue.strong, Qt::AlignRight);
 }
 
-void paintReply(Canvas &canvas, const QRectF &rect, const JobState &job, bool bystander)
+void paintReply(Canvas &canvas, const QRectF &rect, const Roster &roster, const JobState &job)
 {
+    const bool bystander = roster.groupOf(job.id).bypass;
     const Theme &theme = canvas.theme;
     const bool ok = job.phase == Phase::Ok;
     const Hue &hue = ok                             ? (bystander ? theme.bystander : theme.ok)
@@ -179,7 +180,7 @@ void paintReply(Canvas &canvas, const QRectF &rect, const JobState &job, bool by
                  : job.phase == Phase::Failed ? Glyph::Cross
                                               : Glyph::Barred,
                  {rect.left() + 16, rect.center().y()}, 4.5, hue.strong);
-    canvas.text(rect.adjusted(31, 0, -4, 0), replyLine(job), kBodyType,
+    canvas.text(rect.adjusted(31, 0, -4, 0), replyLine(roster, job), kBodyType,
                 ok ? theme.text : hue.strong);
 }
 
@@ -195,7 +196,7 @@ void paintStageItem(Canvas &canvas, const Trace &trace, const StageItem &item, T
                              ? JobState{item.job, Phase::Queued}
                              : jobState(trace, item.job, moment, position);
     if (item.role == Role::Done) {
-        paintReply(canvas, item.rect, job, trace.roster().groupOf(job.id).bypass);
+        paintReply(canvas, item.rect, trace.roster(), job);
         return;
     }
 
@@ -204,6 +205,8 @@ void paintStageItem(Canvas &canvas, const Trace &trace, const StageItem &item, T
         face = faceOfObject(theme, event, moment);
     } else if (item.role == Role::Request) {
         face = faceOfRequest(theme, event, job, moment);
+        if (item.look != Look::Dot)
+            face.title = face.shortTitle = requestName(trace.roster(), job.id);
     } else if (item.role == Role::Leak) {
         face = {theme.failed, Tr::tr("leaked"), Tr::tr("leak"), Tr::tr("by /%1").arg(event.subject),
                 {},           Qt::DashLine};

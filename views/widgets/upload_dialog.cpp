@@ -69,6 +69,8 @@ QLayout *UploadDialog::makeFileRow()
         if (const QString path = QFileDialog::getExistingDirectory(this); !path.isEmpty())
             setPaths({path});
     });
+    files->setAutoDefault(false);
+    folder->setAutoDefault(false);
     m_files->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto *row = new QHBoxLayout;
     row->addWidget(m_files, 1);
