@@ -25,7 +25,7 @@ UPLOADS = """(async (limit) => {
     }
   }));
   return performance.now() - began;
-})(%d)"""
+})"""
 
 
 class Browser:
@@ -62,7 +62,7 @@ class Browser:
             self.events.append(message)
 
     def upload(self, limit: int) -> float:
-        reply = self.call("Runtime.evaluate", expression=UPLOADS % limit, awaitPromise=True)
+        reply = self.call("Runtime.evaluate", expression=f"{UPLOADS}({limit})", awaitPromise=True)
         return float(reply["result"]["value"])
 
 

@@ -147,7 +147,10 @@ private:
 
     void paintEnvelopes()
     {
-        const double jobsPerLine = std::ceil(1 / m_geometry.rowHeight);
+        // Lines that end where the overview's larger blocks do are read from far less memory.
+        constexpr double kLargeBlock = 16 * Overview::kBlock;
+        const double grain = 1 / m_geometry.rowHeight > 2 * kLargeBlock ? kLargeBlock : 1;
+        const double jobsPerLine = grain * std::ceil(1 / m_geometry.rowHeight / grain);
         const auto step = static_cast<std::size_t>(jobsPerLine);
         const double height = jobsPerLine * m_geometry.rowHeight;
         const QColor waiting = blend(m_theme.card, m_theme.muted(), 0.25);
