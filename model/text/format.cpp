@@ -69,7 +69,7 @@ QString formatValue(double value, Unit unit)
     case Unit::BytesPerSecond:
         return Tr::tr("%1/s").arg(formatBytes(value));
     case Unit::Chance:
-        return Tr::tr("%1%").arg(formatNumber(value * 100, 1));
+        return Tr::tr("%1%").arg(formatNumber(value * 100));
     case Unit::None:
         break;
     }

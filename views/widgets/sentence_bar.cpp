@@ -31,8 +31,16 @@ SentenceBar::SentenceBar(OpenRun &run, const RunActions &actions)
 
 void SentenceBar::setLarge(bool large)
 {
-    m_text->setFont(themeFont(large ? 22 : 15));
-    setFixedHeight(large ? 64 : 46);
+    // It grows with the stage above it, and has room for two lines.
+    m_large = large;
+    const int pixels = std::clamp(width() / (large ? 56 : 75), 15, 34);
+    m_text->setFont(themeFont(pixels));
+    setFixedHeight(3 * pixels + 1);
+}
+
+void SentenceBar::resizeEvent(QResizeEvent * /*event*/)
+{
+    setLarge(m_large);
 }
 
 void SentenceBar::refresh()

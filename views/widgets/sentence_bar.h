@@ -18,6 +18,9 @@ public:
 
     void setLarge(bool large);
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     void refresh();
 
@@ -25,6 +28,7 @@ private:
     QLabel *m_text;
     QWidget *m_cancel;
     QWidget *m_retry;
+    bool m_large = false;
 };
 
 } // namespace qs
