@@ -57,7 +57,8 @@ private slots:
     {
         WindowDriver ui(kQuick);
         dropFolder(ui);
-        ui.click("send");
+        QTest::keyClick(&ui.find<QLineEdit>("url"), Qt::Key_Return);
+        ui.settle();
         QTRY_VERIFY_WITH_TIMEOUT(ui.run.summary() != nullptr, kPatience);
         QCOMPARE(ui.result().ok, 3);
         QCOMPARE(ui.result().bytesSent, 15);

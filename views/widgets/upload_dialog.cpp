@@ -38,7 +38,7 @@ UploadDialog::UploadDialog(QWidget *parent)
     m_send = buttons->addButton(Tr::tr("Send"), QDialogButtonBox::AcceptRole);
     m_send->setObjectName(QStringLiteral("send"));
     m_send->setProperty(FlatStyle::kPrimary, true);
-    m_send->setDefault(true);
+
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
@@ -53,6 +53,7 @@ UploadDialog::UploadDialog(QWidget *parent)
     form->addRow(Tr::tr("T&rusted certificates"), m_caFile);
     form->addRow(m_verdict);
     form->addRow(buttons);
+    m_send->setDefault(true); // Only now is it the dialog's.
     for (QLineEdit *entry : {m_url, m_field, m_caFile})
         connect(entry, &QLineEdit::textChanged, this, &UploadDialog::refresh);
     connect(m_headers, &QPlainTextEdit::textChanged, this, &UploadDialog::refresh);
@@ -69,8 +70,7 @@ QLayout *UploadDialog::makeFileRow()
         if (const QString path = QFileDialog::getExistingDirectory(this); !path.isEmpty())
             setPaths({path});
     });
-    files->setAutoDefault(false);
-    folder->setAutoDefault(false);
+
     m_files->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto *row = new QHBoxLayout;
     row->addWidget(m_files, 1);
