@@ -17,14 +17,11 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${QUEUESCOPE_WERROR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Network Svg)
-find_package(Threads REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_path(BEAST_INCLUDE_DIR boost/beast/http/parser.hpp REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
+
 
 # Fused multiply-add would make a simulation's values depend on the processor.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-                    -ffp-contract=off -fno-semantic-interposition)
+                    -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 gives these for correct uses of std::string and std::optional.
     add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-maybe-uninitialized)

@@ -32,5 +32,4 @@ target_link_libraries(test_model PRIVATE qs_grading)
 add_dependencies(test_model queuescope)
 add_suites(window qs_window)
 
-add_executable(bench_frames bench/frames.cpp)
-target_link_libraries(bench_frames PRIVATE qs_paint qs_workbench)
+add_subdirectory(bench)

@@ -1,6 +1,7 @@
 #include "draw.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -21,16 +22,20 @@ constexpr std::uint64_t mix(std::uint64_t bits)
 // operations that IEEE 754 defines exactly.
 double portableLog(double x)
 {
-    int exponent = 0;
-    double mantissa = std::frexp(x, &exponent);
-    if (mantissa < std::numbers::sqrt2 / 2) {
-        mantissa *= 2;
-        --exponent;
-    }
+    // `x` is `mantissa` times two to the `exponent`, with the mantissa as near to 1 as can be.
+    constexpr auto kLowest = std::bit_cast<std::int64_t>(std::numbers::sqrt2 / 2);
+    constexpr std::int64_t kExponentUnit = std::int64_t{1} << 52;
+    const auto bits = std::bit_cast<std::int64_t>(x);
+    const auto exponent = static_cast<int>((bits - kLowest) >> 52);
+    const auto mantissa = std::bit_cast<double>(bits - exponent * kExponentUnit);
     const double z = (mantissa - 1) / (mantissa + 1);
-    double series = 0;
-    for (int k = 21; k > 0; k -= 2)
-        series = series * z * z + 1.0 / k;
+    // The series of atanh, summed in pairs so that the processor can work on several at once.
+    const double z2 = z * z;
+    const double z4 = z2 * z2;
+    const double z8 = z4 * z4;
+    const auto pair = [z2](double k) { return 1 / k + z2 * (1 / (k + 2)); };
+    const double series =
+        pair(1) + z4 * pair(5) + z8 * (pair(9) + z4 * pair(13) + z8 * (pair(17) + z4 * (1.0 / 21)));
     return 2 * z * series + exponent * std::numbers::ln2;
 }
 

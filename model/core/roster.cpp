@@ -39,8 +39,10 @@ std::string Roster::label(JobId job) const
 
 std::int64_t bodyBytes(const Roster::Entry &entry, JobId job, std::uint64_t seed)
 {
-    return entry.group->sizeBytes.sampleBytes({seed, number(job), 0, Purpose::Size},
-                                              entry.rankOf(job));
+    const Distribution &size = entry.group->sizeBytes;
+    if (size.kind == Distribution::Kind::Fixed && size.first == 0)
+        return 0;
+    return size.sampleBytes({seed, number(job), 0, Purpose::Size}, entry.rankOf(job));
 }
 
 } // namespace qs

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cmath>
 
 namespace qs {
 
@@ -16,6 +17,14 @@ constexpr Time after(Time moment, Time wait)
     return wait >= kNever - moment ? kNever : moment + wait;
 }
 
+/// `std::min` of a list would go through memory, which shows in a simulation's speed.
+template <typename... Times>
+constexpr Time earliest(Time first, Times... others)
+{
+    ((first = others < first ? others : first), ...);
+    return first;
+}
+
 constexpr double toMs(Time time)
 {
     return static_cast<double>(time.count()) / 1e3;
@@ -27,10 +36,9 @@ constexpr double toSeconds(Time time)
 }
 
 /// The nearest whole microsecond; `kNever` for what is too long to hold.
-constexpr Time fromMs(double ms)
+inline Time fromMs(double ms)
 {
-    return ms < 9e15 ? std::chrono::round<Time>(std::chrono::duration<double, std::milli>(ms))
-                     : kNever;
+    return ms < 9e15 ? Time(std::llrint(ms * 1e3)) : kNever;
 }
 
 } // namespace qs

@@ -21,7 +21,7 @@ bool Connections::tryTake(JobId job)
 
 void Connections::wait(Ticket ticket)
 {
-    m_hosts[hostOf(ticket.job)].line.push_back(ticket);
+    m_hosts[hostOf(ticket.job)].line.push(ticket);
 }
 
 void Connections::release(JobId job)
@@ -29,23 +29,18 @@ void Connections::release(JobId job)
     Host &host = m_hosts[hostOf(job)];
     --host.inUse;
     if (!host.line.empty())
-        m_freed.push_back(hostOf(job));
+        m_freed.push(hostOf(job));
 }
 
 JobId Connections::handOn()
 {
-    for (; !m_freed.empty(); m_freed.pop_front()) {
+    for (; !m_freed.empty(); m_freed.pop()) {
         Host &host = m_hosts[m_freed.front()];
-        while (host.inUse < m_perHost && host.head < host.line.size()) {
-            const Ticket ticket = host.line[host.head++];
-            if (m_jobs.isCurrent(ticket)) {
-                ++host.inUse;
-                return ticket.job;
-            }
-        }
-        if (host.head == host.line.size()) {
-            host.line.clear();
-            host.head = 0;
+        if (host.inUse < m_perHost && m_jobs.hasWaiting(host.line)) {
+            const JobId job = host.line.front().job;
+            host.line.pop();
+            ++host.inUse;
+            return job;
         }
     }
     return JobId::None;

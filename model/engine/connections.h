@@ -19,6 +19,7 @@ public:
     bool tryTake(JobId job);
     void wait(Ticket ticket);
     void release(JobId job);
+    bool hasFreed() const { return !m_freed.empty(); }
     /// Gives a freed connection to the job that has waited longest for it, if there is one.
     JobId handOn();
 
@@ -26,8 +27,7 @@ private:
     struct Host
     {
         int inUse = 0;
-        std::vector<Ticket> line;
-        std::size_t head = 0;
+        Fifo<Ticket> line;
     };
 
     std::uint32_t hostOf(JobId job) const { return m_hostOfGroup[m_jobs[job].group]; }
@@ -37,7 +37,7 @@ private:
     std::unordered_map<std::string, std::uint32_t> m_hostByName;
     std::vector<std::uint32_t> m_hostOfGroup;
     std::vector<Host> m_hosts;
-    std::deque<std::uint32_t> m_freed; ///< Hosts with both a free connection and a line.
+    Fifo<std::uint32_t> m_freed; ///< Hosts with both a free connection and a line.
 };
 
 } // namespace qs

@@ -16,8 +16,8 @@ public:
 
     void push(Ticket ticket, int priority)
     {
-        const std::int64_t tick = ticket.tick;
-        m_entries.push({-priority, m_settings.order == Order::Fifo ? tick : -tick, ticket});
+        m_entries.push(
+            {-priority, m_settings.order == Order::Fifo ? ticket.tick : ~ticket.tick, ticket});
         if (m_settings.max != kUnlimited)
             m_byEntry.push_back(ticket);
     }
@@ -40,7 +40,7 @@ private:
     struct Entry
     {
         int rank;
-        std::int64_t order;
+        std::uint32_t order;
         Ticket ticket;
 
         auto operator<=>(const Entry &) const = default;
@@ -49,7 +49,7 @@ private:
     const JobTable &m_jobs;
     const QueueSettings &m_settings;
     OrderedQueue<Entry> m_entries;
-    std::deque<Ticket> m_byEntry;
+    std::vector<Ticket> m_byEntry;
 };
 
 } // namespace qs

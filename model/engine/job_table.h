@@ -51,19 +51,27 @@ public:
     /// Drops stale timers, and returns when the first of the others is due.
     Time nextDue(OrderedQueue<Timer> &timers) const
     {
-        timers.skipStale([this](const Timer &timer) { return isCurrent(timer.ticket); });
-        return qs::nextDue(timers);
+        if (timers.empty())
+            return kNever;
+        return isCurrent(timers.top().ticket) ? timers.top().at : nextDueAfterStale(timers);
     }
 
     /// Drops stale tickets from the head of `line`, and says whether a job is left in it.
-    bool hasWaiting(std::deque<Ticket> &line) const
+    bool hasWaiting(Fifo<Ticket> &line) const
     {
         while (!line.empty() && !isCurrent(line.front()))
-            line.pop_front();
+            line.pop();
         return !line.empty();
     }
 
 private:
+    // Apart, so that the usual case above is small enough to be inlined.
+    [[gnu::noinline]] Time nextDueAfterStale(OrderedQueue<Timer> &timers) const
+    {
+        timers.skipStale([this](const Timer &timer) { return isCurrent(timer.ticket); });
+        return qs::nextDue(timers);
+    }
+
     std::vector<Job> m_jobs;
 };
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "fifo.h"
+
 #include <algorithm>
-#include <deque>
 #include <functional>
-#include <vector>
 
 namespace qs {
 
@@ -13,28 +13,35 @@ template <typename T>
 class OrderedQueue
 {
 public:
-    bool empty() const { return m_inOrder.empty() && m_heap.empty(); }
-    const T &top() const { return topIsInHeap() ? m_heap.front() : m_inOrder.front(); }
+    OrderedQueue() = default;
+    OrderedQueue(const OrderedQueue &) = delete;
+    OrderedQueue &operator=(const OrderedQueue &) = delete;
+    ~OrderedQueue() = default;
+
+    bool empty() const { return m_top == nullptr; }
+    const T &top() const { return *m_top; }
 
     void push(const T &item)
     {
         if (m_inOrder.empty() || !(item < m_inOrder.back())) {
-            m_inOrder.push_back(item);
-            return;
+            m_inOrder.push(item);
+        } else {
+            m_heap.push_back(item);
+            std::push_heap(m_heap.begin(), m_heap.end(), std::greater<>());
         }
-        m_heap.push_back(item);
-        std::push_heap(m_heap.begin(), m_heap.end(), std::greater<>());
+        findTop();
     }
 
     T pop()
     {
         const T item = top();
-        if (topIsInHeap()) {
+        if (m_top == m_heap.data()) {
             std::pop_heap(m_heap.begin(), m_heap.end(), std::greater<>());
             m_heap.pop_back();
         } else {
-            m_inOrder.pop_front();
+            m_inOrder.pop();
         }
+        findTop();
         return item;
     }
 
@@ -47,18 +54,21 @@ public:
     }
 
 private:
-    bool topIsInHeap() const
+    void findTop()
     {
-        return !m_heap.empty() && (m_inOrder.empty() || m_heap.front() < m_inOrder.front());
+        m_top = m_inOrder.empty() ? nullptr : &m_inOrder.front();
+        if (!m_heap.empty() && (m_top == nullptr || m_heap.front() < *m_top))
+            m_top = m_heap.data();
     }
 
-    std::deque<T> m_inOrder;
+    Fifo<T> m_inOrder;
     std::vector<T> m_heap;
+    const T *m_top = nullptr; ///< Kept, since it is asked for far more often than it changes.
 };
 
 /// When the first item is due.
 template <typename T>
-auto nextDue(const OrderedQueue<T> &queue)
+inline auto nextDue(const OrderedQueue<T> &queue)
 {
     using Moment = decltype(T::at);
     return queue.empty() ? Moment::max() : queue.top().at;

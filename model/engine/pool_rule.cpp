@@ -2,6 +2,7 @@
 #include "slot_rule.h"
 
 #include <cassert>
+#include <deque>
 #include <unordered_map>
 
 namespace qs {

@@ -14,7 +14,7 @@ public:
     explicit RateLimiter(const RateSettings &settings) : m_settings(settings) {}
 
     bool isOn() const { return m_settings.isOn(); }
-    bool allows(Time now) const { return opensAt() <= now; }
+    bool allows(Time now) const { return !isOn() || opensAt() <= now; }
     /// From when a token is at hand.
     Time opensAt() const;
     /// Returns when the token comes back.

@@ -26,7 +26,7 @@ bool Scheduler::isComplete() const
 bool Scheduler::isIdle() const
 {
     const bool wantsSlot = count(Phase::Queued) > 0 && !m_held;
-    return m_wake == kNever && !(wantsSlot && m_rule->nextWake() != kNever);
+    return m_wake == kNever && !(wantsSlot && m_ruleWake != kNever);
 }
 
 Totals Scheduler::totals(Time now) const
@@ -55,7 +55,7 @@ void Scheduler::bodySent(Time now, AttemptId id)
     m_jobs[id.job].tick = tick;
 }
 
-void Scheduler::receive(Time now, const Reply &reply)
+[[gnu::flatten]] void Scheduler::receive(Time now, const Reply &reply)
 {
     if (!isInFlight(reply.id))
         return;
@@ -63,7 +63,9 @@ void Scheduler::receive(Time now, const Reply &reply)
     retryOrEnd(now, reply);
 }
 
-const Actions &Scheduler::advance(Time now)
+// A round is many small steps, most with nothing to do. As calls they would cost more than the
+// work.
+[[gnu::flatten]] const Actions &Scheduler::advance(Time now)
 {
     m_actions.aborts.clear();
     m_actions.serverChanges.clear();
@@ -71,7 +73,8 @@ const Actions &Scheduler::advance(Time now)
 
     timeOutAttempts(now);
     m_rule->beginRound(now);
-    runCommands(now);
+    if (nextCommandAt() <= now)
+        runCommands(now);
     handOnConnections(now);
     enterJobs(now);
     const Blockage blockage = admit(now);
@@ -93,8 +96,10 @@ void Scheduler::timeOutAttempts(Time now)
 // Before any newcomer asks for one, since those in line came first.
 void Scheduler::handOnConnections(Time now)
 {
-    for (JobId job = m_connections.handOn(); job != JobId::None; job = m_connections.handOn())
-        startAttempt(now, job);
+    while (m_connections.hasFreed()) {
+        if (const JobId job = m_connections.handOn(); job != JobId::None)
+            startAttempt(now, job);
+    }
 }
 
 void Scheduler::enterJobs(Time now)
@@ -106,7 +111,7 @@ void Scheduler::enterJobs(Time now)
         }
         const JobId job = m_entries.pop().ticket.job;
         if (m_jobs[job].phase == Phase::BackingOffInSlot)
-            m_retriesInSlot.push_back(move(now, job, Phase::AwaitingRate));
+            m_retriesInSlot.push(move(now, job, Phase::AwaitingRate));
         else
             enqueue(now, job);
     }
@@ -128,6 +133,8 @@ Blockage Scheduler::admit(Time now)
     }
     m_rule->endRound(now, demand());
 
+    if (count(Phase::Queued) == 0)
+        return {};
     if (m_held)
         return {Gate::Held};
     const Blockage blockage = m_rule->blockage(now);
@@ -137,6 +144,8 @@ Blockage Scheduler::admit(Time now)
 void Scheduler::shedJobs(Time now)
 {
     const int before = count(Phase::Queued);
+    if (before == 0)
+        return;
     while (m_jobs.nextDue(m_queueDeadlines) <= now)
         endJob(now, m_queueDeadlines.pop().ticket.job, Phase::Rejected, Status::QueueTimeout);
     while (count(Phase::Queued) - m_rule->slotsOnTheirWay() > m_client.queue.max)
@@ -161,10 +170,11 @@ void Scheduler::closeRound(Time now, Blockage blockage)
     m_totals.producerBlocked += now - std::min(now, m_queuedSince);
     m_queuedSince = queued > 0 ? now : kNever;
 
-    m_wake = std::min({nextCommandAt(), count(Phase::Pending) > 0 ? nextDue(m_arrivals) : kNever,
-                       m_jobs.nextDue(m_entries), m_jobs.nextDue(m_queueDeadlines),
-                       m_jobs.nextDue(m_attemptDeadlines), queued > 0 ? blockage.until : kNever,
-                       count(Phase::AwaitingRate) > 0 ? m_rate.opensAt() : kNever});
+    m_wake = earliest(nextCommandAt(), count(Phase::Pending) > 0 ? nextDue(m_arrivals) : kNever,
+                      m_jobs.nextDue(m_entries), m_jobs.nextDue(m_queueDeadlines),
+                      m_jobs.nextDue(m_attemptDeadlines), queued > 0 ? blockage.until : kNever,
+                      count(Phase::AwaitingRate) > 0 ? m_rate.opensAt() : kNever);
+    m_ruleWake = m_rule->nextWake();
 }
 
 void Scheduler::arrive(Time now, const Timer &arrival)
@@ -226,7 +236,10 @@ void Scheduler::startAttempt(Time now, JobId job)
 {
     const Roster::Entry &entry = entryOf(job);
     const std::uint32_t attempt = ++m_jobs[job].attempts;
-    Request request{{job, attempt}, entry.rankOf(job), bodyBytes(entry, job, m_scenario.seed)};
+    Request &request = m_actions.sends.emplace_back();
+    request.id = {job, attempt};
+    request.rank = entry.rankOf(job);
+    request.bodyBytes = bodyBytes(entry, job, m_scenario.seed);
     if (const auto &service = entry.group->serviceMs) {
         request.service = service->sampleTime(
             {m_scenario.seed, number(job), attempt, Purpose::Service}, request.rank);
@@ -238,7 +251,6 @@ void Scheduler::startAttempt(Time now, JobId job)
     const Ticket ticket = move(now, job, phase, request.bodyBytes, attempt);
     if (m_client.timeout != kNever && !m_jobs[job].bystander)
         m_attemptDeadlines.push({now + m_client.timeout, ticket});
-    m_actions.sends.push_back(request);
 }
 
 void Scheduler::endAttempt(Time now, JobId job, Status status)

@@ -9,6 +9,7 @@
 #include "slot_rule.h"
 
 #include <array>
+#include <deque>
 #include <utility>
 
 namespace qs {
@@ -37,7 +38,7 @@ public:
     /// Tells it that a command has been inserted into the scenario, at or after the last round.
     void commandsChanged() { m_wake = std::min(m_wake, nextCommandAt()); }
 
-    Time nextWake() const { return std::min(m_wake, m_rule->nextWake()); }
+    Time nextWake() const { return earliest(m_wake, m_ruleWake); }
     /// Every job has ended, and no command is left.
     bool isComplete() const;
     /// Only a reply could move a job now.
@@ -50,7 +51,11 @@ private:
     Demand demand() const { return {count(Phase::Queued), m_held}; }
     const Roster::Entry &entryOf(JobId job) const { return m_roster.entries()[m_jobs[job].group]; }
     bool isInFlight(AttemptId id) const;
-    Time nextCommandAt() const;
+    Time nextCommandAt() const
+    {
+        const std::vector<Command> &commands = m_scenario.commands;
+        return m_nextCommand < commands.size() ? commands[m_nextCommand].at : kNever;
+    }
 
     // The steps of a round, in order.
     void timeOutAttempts(Time now);
@@ -96,7 +101,7 @@ private:
     OrderedQueue<Timer> m_entries;  ///< Ends of start delays and backoffs.
     OrderedQueue<Timer> m_queueDeadlines;
     OrderedQueue<Timer> m_attemptDeadlines;
-    std::deque<Ticket> m_retriesInSlot;
+    Fifo<Ticket> m_retriesInSlot;
     std::unordered_map<JobId, Time> m_lastBackoff;
 
     std::array<int, static_cast<std::size_t>(Phase::Cancelled) + 1> m_inPhase{};
@@ -113,6 +118,7 @@ private:
     Actions m_actions;
     Blockage m_blockage;
     Time m_wake{};
+    Time m_ruleWake = kNever;
     Time m_queuedSince = kNever;
     Totals m_totals;
 };

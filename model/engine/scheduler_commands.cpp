@@ -4,12 +4,6 @@
 
 namespace qs {
 
-Time Scheduler::nextCommandAt() const
-{
-    const std::vector<Command> &commands = m_scenario.commands;
-    return m_nextCommand < commands.size() ? commands[m_nextCommand].at : kNever;
-}
-
 void Scheduler::runCommands(Time now)
 {
     while (nextCommandAt() <= now)

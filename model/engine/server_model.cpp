@@ -10,12 +10,15 @@ ServerModel::ServerModel(const Scenario &scenario, EventSink &events)
 
 void ServerModel::send(Time now, const Request &request)
 {
-    m_inbound.push_back({now + m_wayThere, request});
+    Inbound &inbound = m_inbound.append();
+    inbound.at = now + m_wayThere;
+    inbound.request = request;
+    inbound.isHangUp = false;
 }
 
 void ServerModel::hangUp(Time now, AttemptId id)
 {
-    m_inbound.push_back({now + m_wayThere, {id}, true});
+    m_inbound.push({now + m_wayThere, {id}, true});
 }
 
 void ServerModel::change(Time now, const ServerChange &change)
@@ -33,24 +36,18 @@ bool ServerModel::isHanging(AttemptId id) const
     return found != m_visits.end() && found->second.state == RequestState::Hanging;
 }
 
-Time ServerModel::nextWake() const
-{
-    return std::min({nextDue(m_work), m_inbound.empty() ? kNever : m_inbound.front().at,
-                     m_outbound.empty() ? kNever : m_outbound.front().at});
-}
-
-const std::vector<Reply> &ServerModel::advance(Time now)
+[[gnu::flatten]] const std::vector<Reply> &ServerModel::advance(Time now)
 {
     m_replies.clear();
     // Work of no length ends here too, so that its reply beats a deadline at this instant.
     while (nextWake() <= now) {
         while (nextDue(m_work) <= now)
             finishWork(now, m_work.pop().visit);
-        for (; !m_inbound.empty() && m_inbound.front().at <= now; m_inbound.pop_front()) {
+        for (; nextOn(m_inbound) <= now; m_inbound.pop()) {
             const Inbound &inbound = m_inbound.front();
             inbound.isHangUp ? loseClient(now, inbound.request.id) : arrive(now, inbound.request);
         }
-        for (; !m_outbound.empty() && m_outbound.front().at <= now; m_outbound.pop_front())
+        for (; nextOn(m_outbound) <= now; m_outbound.pop())
             m_replies.push_back(m_outbound.front().reply);
     }
     return m_replies;
@@ -63,16 +60,17 @@ void ServerModel::arrive(Time now, const Request &request)
         if (m_settings.retryAfter != kNever)
             reply.retryAfter = std::chrono::ceil<std::chrono::seconds>(m_settings.retryAfter);
         report(now, request.id, RequestState::Refused, code(status));
-        m_outbound.push_back({now + m_wayBack, reply});
+        sendBack(now, reply);
         return;
     }
-    Visit &visit = m_visits.emplace(request.id.key(), decide(request)).first->second;
+    Visit &visit = m_visits[request.id.key()];
+    decide(visit, request);
     if (m_working < m_settings.capacity) {
         startWork(now, visit);
         return;
     }
     ++m_inLine;
-    m_line.push_back(request.id.key());
+    m_line.push(request.id.key());
     report(now, request.id, RequestState::InLine);
 }
 
@@ -88,7 +86,7 @@ Status ServerModel::refusal(Time now)
     return full ? Status::Unavailable : Status::None;
 }
 
-ServerModel::Visit ServerModel::decide(const Request &request) const
+void ServerModel::decide(Visit &visit, const Request &request) const
 {
     const auto draw = [&](Purpose purpose) {
         return Draw(m_seed, number(request.id.job), request.id.attempt, purpose);
@@ -97,7 +95,8 @@ ServerModel::Visit ServerModel::decide(const Request &request) const
         return chance > 0 && draw(purpose).happens(chance);
     };
 
-    Visit visit{{request.id, request.status}};
+    visit.reply.id = request.id;
+    visit.reply.status = request.status;
     visit.reply.service =
         request.service ? *request.service
                         : m_settings.serviceMs.sampleTime(draw(Purpose::Service), request.rank);
@@ -108,7 +107,14 @@ ServerModel::Visit ServerModel::decide(const Request &request) const
     else if (request.status == Status::None)
         visit.reply.status =
             happens(m_settings.errorRate, Purpose::Error) ? Status::ServerError : Status::Ok;
-    return visit;
+}
+
+void ServerModel::sendBack(Time now, const Reply &reply)
+{
+    if (m_wayBack == Time())
+        m_replies.push_back(reply);
+    else
+        m_outbound.push({now + m_wayBack, reply});
 }
 
 void ServerModel::startWork(Time now, Visit &visit)
@@ -121,10 +127,10 @@ void ServerModel::startWork(Time now, Visit &visit)
 
 void ServerModel::finishWork(Time now, std::uint64_t key)
 {
-    const auto found = m_visits.find(key);
+    auto found = m_visits.find(key);
     if (found == m_visits.end())
         return; // Stopped when its client left.
-    Visit &visit = found->second;
+    Visit &visit = found.value();
     --m_working;
     if (visit.hangs && !visit.abandoned) {
         visit.state = RequestState::Hanging;
@@ -133,18 +139,18 @@ void ServerModel::finishWork(Time now, std::uint64_t key)
     } else {
         report(now, visit.reply.id, RequestState::Answered, code(visit.reply.status));
         if (!visit.abandoned)
-            m_outbound.push_back({now + m_wayBack, visit.reply});
-        m_visits.erase(found);
+            sendBack(now, visit.reply);
+        m_visits.erase(key);
     }
     serveLine(now);
 }
 
 void ServerModel::loseClient(Time now, AttemptId id)
 {
-    const auto found = m_visits.find(id.key());
+    auto found = m_visits.find(id.key());
     if (found == m_visits.end())
         return;
-    Visit &visit = found->second;
+    Visit &visit = found.value();
     if (visit.state != RequestState::Hanging && !visit.stopsOnHangUp) {
         visit.abandoned = true;
         report(now, id, RequestState::Abandoned);
@@ -153,7 +159,7 @@ void ServerModel::loseClient(Time now, AttemptId id)
     m_hanging -= visit.state == RequestState::Hanging ? 1 : 0;
     m_working -= visit.state == RequestState::Working ? 1 : 0;
     m_inLine -= visit.state == RequestState::InLine ? 1 : 0;
-    m_visits.erase(found);
+    m_visits.erase(id.key());
     report(now, id, RequestState::Stopped);
     m_work.skipStale([this](const Work &work) { return m_visits.contains(work.visit); });
     serveLine(now);
@@ -161,10 +167,10 @@ void ServerModel::loseClient(Time now, AttemptId id)
 
 void ServerModel::serveLine(Time now)
 {
-    for (; m_inLine > 0 && m_working < m_settings.capacity; m_line.pop_front()) {
-        if (const auto found = m_visits.find(m_line.front()); found != m_visits.end()) {
+    for (; m_inLine > 0 && m_working < m_settings.capacity; m_line.pop()) {
+        if (auto found = m_visits.find(m_line.front()); found != m_visits.end()) {
             --m_inLine;
-            startWork(now, found->second);
+            startWork(now, found.value());
         }
     }
 }

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "event.h"
+#include "id_map.h"
 #include "messages.h"
 #include "ordered_queue.h"
 #include "rate_limiter.h"
-
-#include <unordered_map>
 
 namespace qs {
 
@@ -25,7 +24,10 @@ public:
     /// Does all that is due by `now`, and returns the replies that reach the client. The result
     /// holds until the next call.
     const std::vector<Reply> &advance(Time now);
-    Time nextWake() const;
+    Time nextWake() const
+    {
+        return earliest(nextDue(m_work), nextOn(m_inbound), nextOn(m_outbound));
+    }
 
     int working() const { return m_working; }
     int peak() const { return m_peak; }
@@ -69,9 +71,16 @@ private:
         auto operator<=>(const Work &) const = default;
     };
 
+    template <typename Message>
+    static Time nextOn(const Fifo<Message> &way)
+    {
+        return way.empty() ? kNever : way.front().at;
+    }
+
     void arrive(Time now, const Request &request);
     Status refusal(Time now);
-    Visit decide(const Request &request) const;
+    void decide(Visit &visit, const Request &request) const;
+    void sendBack(Time now, const Reply &reply);
     void startWork(Time now, Visit &visit);
     void finishWork(Time now, std::uint64_t key);
     void loseClient(Time now, AttemptId id);
@@ -85,11 +94,11 @@ private:
     RateLimiter m_rate;
     EventSink &m_events;
 
-    std::deque<Inbound> m_inbound;
-    std::deque<Outbound> m_outbound;
+    Fifo<Inbound> m_inbound;
+    Fifo<Outbound> m_outbound;
     std::vector<Reply> m_replies;
-    std::unordered_map<std::uint64_t, Visit> m_visits;
-    std::deque<std::uint64_t> m_line;
+    IdMap<Visit> m_visits; ///< By attempt.
+    Fifo<std::uint64_t> m_line;
     OrderedQueue<Work> m_work;
     std::uint64_t m_started = 0;
     int m_inLine = 0;

@@ -32,11 +32,11 @@ private:
     {
         for (;;) {
             runRound();
-            const Time next =
-                std::min({m_scheduler.nextWake(), m_server.nextWake(), m_uplink.nextWake()});
-            if (m_scheduler.isComplete() && next > m_now)
+            const Time next = earliest(m_scheduler.nextWake(), m_server.nextWake(),
+                                       m_sending.empty() ? kNever : m_uplink.nextWake());
+            if (next > m_now && m_scheduler.isComplete())
                 return EndReason::Complete;
-            if (m_scheduler.isIdle() && m_server.hangsOn(m_scheduler.inFlight()) && next > m_now)
+            if (next > m_now && m_server.hangsOn(m_scheduler.inFlight()) && m_scheduler.isIdle())
                 return EndReason::Stalled;
             if (m_events.count() > bounds.maxEvents)
                 return EndReason::TooManyEvents;
@@ -50,9 +50,13 @@ private:
 
     void runRound()
     {
-        while (const auto id = m_uplink.popSent(m_now))
+        while (const auto id = m_sending.empty() ? std::nullopt : m_uplink.popSent(m_now))
             deliver(m_sending.extract(id->key()).mapped());
-        for (const Reply &reply : m_server.advance(m_now))
+        const std::vector<Reply> &replies = m_server.advance(m_now);
+        // As in a live run, the client wakes only for a reply or a timer of its own.
+        if (replies.empty() && m_scheduler.nextWake() > m_now)
+            return;
+        for (const Reply &reply : replies)
             m_scheduler.receive(m_now, reply);
 
         const Actions &actions = m_scheduler.advance(m_now);
@@ -76,7 +80,8 @@ private:
 
     void deliver(const Request &request)
     {
-        m_scheduler.bodySent(m_now, request.id);
+        if (request.bodyBytes > 0)
+            m_scheduler.bodySent(m_now, request.id);
         m_server.send(m_now, request);
     }
 

@@ -2,7 +2,8 @@
 
 #include "files.h"
 
-#include <csv.h>
+#include <iomanip>
+#include <sstream>
 
 namespace qs {
 namespace {
@@ -36,9 +37,9 @@ std::string csvText(std::string text)
     // Semicolons and tabs are quoted too, because some spreadsheets split at them.
     if (text.find_first_of(",;\t\"\r\n") == std::string::npos)
         return text;
-    std::string cell(csv_write(nullptr, 0, text.data(), text.size()), '\0');
-    csv_write(cell.data(), cell.size(), text.data(), text.size());
-    return cell;
+    std::ostringstream cell;
+    cell << std::quoted(text, '"', '"');
+    return cell.str();
 }
 
 void writeJobsCsv(QIODevice &device, const Ledger &ledger, const Roster &roster)

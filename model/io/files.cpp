@@ -1,12 +1,10 @@
 #include "files.h"
 
-#include "format.h"
+#include "text_pieces.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QSaveFile>
-#include <QStringEncoder>
-#include <QTextStream>
 
 namespace qs {
 namespace {
@@ -44,22 +42,11 @@ void openForReading(QFile &file, const QString &path)
 
 std::string readText(QIODevice &device, std::int64_t maxBytes)
 {
-    const auto checkSize = [maxBytes](std::int64_t size) {
-        if (size > maxBytes)
-            throw InputError(Tr::tr("is larger than the limit of %1 MiB").arg(maxBytes >> 20));
-    };
-    checkSize(device.size());
-
-    constexpr qint64 kPiece = 1 << 20;
+    TextPieces pieces(device, maxBytes);
     std::string text;
-    text.reserve(device.size());
-    QTextStream stream(&device);
-    QStringEncoder encode(QStringEncoder::Utf8);
-    for (QString piece = stream.read(kPiece); !piece.isEmpty(); piece = stream.read(kPiece)) {
-        const QByteArray bytes = encode(piece);
-        text.append(bytes.data(), bytes.size());
-        checkSize(std::ssize(text));
-    }
+    text.reserve(device.size() <= maxBytes ? device.size() : 0);
+    for (QByteArray piece = pieces.next(); !piece.isEmpty(); piece = pieces.next())
+        text.append(piece.data(), piece.size());
     return text;
 }
 

@@ -51,6 +51,17 @@ void killGroup(long long leader)
         kill(-static_cast<pid_t>(leader), SIGKILL);
 }
 
+std::int64_t peakMemory()
+{
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef Q_OS_MACOS
+    return usage.ru_maxrss;
+#else
+    return std::int64_t{usage.ru_maxrss} * 1024;
+#endif
+}
+
 bool isTerminal(std::FILE *stream)
 {
     return isatty(fileno(stream)) != 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <cstdio>
 
 // Everything that depends on the operating system stands behind this header.
@@ -19,6 +20,9 @@ const std::atomic<bool> &interruptFlag();
 void leadOwnGroup(QProcess &process);
 /// Ends every process of the group at once.
 void killGroup(long long leader);
+
+/// The most memory that the process has held, in bytes.
+std::int64_t peakMemory();
 
 bool isTerminal(std::FILE *stream);
 bool hasDisplay();

@@ -28,7 +28,7 @@ std::optional<TimeStatistics> statisticsOf(std::vector<Time> &times)
                           percentile(99), percentile(100)};
 }
 
-void Tally::record(const Event &event)
+[[gnu::flatten]] void Tally::record(const Event &event)
 {
     switch (event.kind) {
     case EventKind::JobsAdded:
@@ -91,6 +91,8 @@ void Tally::moveJob(const Event &event)
 
 void Tally::countOutcome(Phase phase, int delta)
 {
+    if (!hasEnded(phase))
+        return;
     m_summary.ok += phase == Phase::Ok ? delta : 0;
     m_summary.failed += phase == Phase::Failed ? delta : 0;
     m_summary.rejected += phase == Phase::Rejected ? delta : 0;

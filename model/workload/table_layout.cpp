@@ -1,17 +1,14 @@
 #include "table_layout.h"
 
 #include "cell_text.h"
+#include "csv_rows.h"
 #include "input_error.h"
 
 #include <QRegularExpression>
-#include <QScopeGuard>
-
-#include <csv.h>
 
 namespace qs {
 namespace {
 
-constexpr std::size_t kMostCells = 20'000;
 constexpr std::int64_t kMostTitleRows = 50;
 
 /// For each `Column`, the headings that can name it, the likeliest first.
@@ -131,47 +128,6 @@ std::pair<std::ptrdiff_t, std::size_t> meritOf(const TableLayout &layout)
 }
 
 } // namespace
-
-void forEachRow(const std::function<std::string_view()> &nextPiece, char separator,
-                const std::function<void(std::int64_t, const std::vector<std::string> &)> &take)
-{
-    // The library calls back from C, so rows are only gathered there, and taken between its calls.
-    struct Gathered
-    {
-        std::vector<std::vector<std::string>> rows = {{}};
-        int lastEnd = 0;
-    } gathered;
-    const auto onCell = [](void *text, std::size_t size, void *state) {
-        auto &row = static_cast<Gathered *>(state)->rows.back();
-        if (row.size() < kMostCells)
-            row.emplace_back(size > 0 ? static_cast<const char *>(text) : "", size);
-    };
-    const auto onRowEnd = [](int end, void *state) {
-        auto &seen = *static_cast<Gathered *>(state);
-        if (std::exchange(seen.lastEnd, end) != '\r' || end != '\n' || !seen.rows.back().empty())
-            seen.rows.emplace_back();
-    };
-
-    csv_parser parser{};
-    csv_init(&parser, CSV_REPALL_NL);
-    const auto release = qScopeGuard([&] { csv_free(&parser); });
-    csv_set_delim(&parser, static_cast<unsigned char>(separator));
-    csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
-    csv_set_blk_size(&parser, std::size_t{1} << 16U);
-    std::int64_t row = 0;
-    for (bool more = true; more;) {
-        const std::string_view piece = nextPiece();
-        more = !piece.empty();
-        if (!more)
-            csv_fini(&parser, onCell, onRowEnd, &gathered);
-        else if (csv_parse(&parser, piece.data(), piece.size(), onCell, onRowEnd, &gathered)
-                 != piece.size())
-            throw std::bad_alloc();
-        for (std::size_t index = 0; index + 1 < gathered.rows.size(); ++index)
-            take(++row, gathered.rows[index]);
-        gathered.rows.erase(gathered.rows.begin(), gathered.rows.end() - 1);
-    }
-}
 
 TableLayout TableLayout::find(std::string_view head)
 {

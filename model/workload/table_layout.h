@@ -6,11 +6,6 @@
 
 namespace qs {
 
-/// Splits text into rows of cells as it comes. Rows count from 1, the empty ones too.
-void forEachRow(
-    const std::function<std::string_view()> &nextPiece, char separator,
-    const std::function<void(std::int64_t row, const std::vector<std::string> &cells)> &take);
-
 /// What a column can mean. The first three hold amounts.
 enum class Column : std::uint8_t { Duration, Start, Size, Priority, Status, Name, Url, Kind };
 

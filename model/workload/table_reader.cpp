@@ -1,4 +1,5 @@
 #include "cell_text.h"
+#include "csv_rows.h"
 #include "input_error.h"
 #include "table_layout.h"
 
@@ -19,10 +20,13 @@ public:
 
     Imported read()
     {
-        forEachRow([this] { return m_text.take(); }, m_layout.separator,
-                   [this](std::int64_t row, const std::vector<std::string> &cells) {
-                       gather(row, cells);
-                   });
+        const auto unclosed =
+            forEachRow([this] { return m_text.take(); }, m_layout.separator,
+                       [this](std::int64_t row, const std::vector<std::string> &cells) {
+                           gather(row, cells);
+                       });
+        if (unclosed)
+            throw InputError(Tr::tr("row %1 opens a quote that is never closed").arg(*unclosed));
         addRequests(std::exchange(m_rows, {}), std::exchange(m_cells, {}));
         noteAssumptions();
         return m_workload.toScenario(kUnlimited);
@@ -77,8 +81,10 @@ private:
             m_cells.append(cells.at(kind).toStdString()).push_back('\0');
         for (const Column column : {Column::Duration, Column::Start, Column::Size}) {
             const QString &cell = at(cells, column);
-            column != Column::Size &&MomentReader::isMoment(cell) ? m_moments.learn(cell)
-                                                                  : m_numbers.learn(cell);
+            if (column != Column::Size && MomentReader::isMoment(cell))
+                m_moments.learn(cell);
+            else
+                m_numbers.learn(cell);
         }
     }
 

@@ -47,7 +47,7 @@ char firstMark(std::string_view text)
 } // namespace
 
 WorkloadText::WorkloadText(QIODevice &device, std::function<bool(double)> progress)
-    : m_stream(&device), m_progress(std::move(progress))
+    : m_device(device), m_pieces(device, kMaxWorkloadBytes), m_progress(std::move(progress))
 {}
 
 void WorkloadText::report(double fraction) const
@@ -63,14 +63,9 @@ void WorkloadText::reportLaterWork(double fraction) const
 
 WorkloadText::int_type WorkloadText::underflow()
 {
-    const QIODevice &device = *m_stream.device();
-    if (std::max<std::int64_t>(device.size(), m_taken) > kMaxWorkloadBytes)
-        throw InputError(Tr::tr("is larger than the limit of %1 MiB").arg(kMaxWorkloadBytes >> 20));
-    report(device.size() > 0 ? kReadingShare * static_cast<double>(device.pos())
-                                   / static_cast<double>(device.size())
-                             : 0);
-    m_piece = m_encode(m_stream.read(1 << 18));
-    m_taken += m_piece.size();
+    const auto size = static_cast<double>(m_device.size());
+    report(size > 0 ? kReadingShare * static_cast<double>(m_device.pos()) / size : 0);
+    m_piece = m_pieces.next();
     setg(m_piece.data(), m_piece.data(), m_piece.data() + m_piece.size());
     return m_piece.isEmpty() ? traits_type::eof() : traits_type::to_int_type(m_piece.front());
 }

@@ -1,10 +1,7 @@
 #pragma once
 
 #include "import.h"
-
-#include <QByteArray>
-#include <QStringEncoder>
-#include <QTextStream>
+#include "text_pieces.h"
 
 #include <deque>
 #include <streambuf>
@@ -35,10 +32,9 @@ protected:
 private:
     void report(double fraction) const;
 
-    QTextStream m_stream;
-    QStringEncoder m_encode{QStringEncoder::Utf8};
+    const QIODevice &m_device;
+    TextPieces m_pieces;
     QByteArray m_piece;
-    std::int64_t m_taken = 0;
     std::function<bool(double)> m_progress;
 };
 

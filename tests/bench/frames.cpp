@@ -1,5 +1,6 @@
 // How long a frame of stage and waterfall takes at 1920x1080, and how much memory a trace needs.
 
+#include "platform.h"
 #include "scenario_reader.h"
 #include "stage.h"
 #include "traced_run.h"
@@ -9,8 +10,6 @@
 #include <QGuiApplication>
 
 #include <random>
-
-#include <sys/resource.h>
 
 using namespace qs;
 using namespace std::chrono_literals;
@@ -23,9 +22,7 @@ constexpr double kMemoryTargetMb = 400;
 
 double peakMegabytes()
 {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+    return static_cast<double>(platform::peakMemory()) / 1e6;
 }
 
 // Split as in the window, but with none of the width given to a side panel.

@@ -1,0 +1,10 @@
+function(add_benchmark name)
+    add_executable(bench_${name} ${name}.cpp)
+    target_link_libraries(bench_${name} PRIVATE ${ARGN})
+    add_dependencies(benchmarks bench_${name})
+endfunction()
+
+add_custom_target(benchmarks)
+add_benchmark(frames qs_paint qs_workbench)
+add_benchmark(reaction qs_window)
+add_benchmark(empty_window Qt6::Widgets)

@@ -1,0 +1,77 @@
+#!/usr/bin/env python3
+"""Uploads 5,000 files of 1 KiB to nginx, six at a time: queuescope, Node's fetch and curl."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+from measuring import Cost, best_in_turns, cost_of, verdict
+
+FILES = 5000
+NGINX = """daemon off; master_process off; pid pid; error_log errors; events {}
+http {
+    access_log off; client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp;
+    uwsgi_temp_path tmp; scgi_temp_path tmp;
+    server { listen 127.0.0.1:%d; root store; dav_methods PUT; }
+}"""
+
+
+def start_nginx(folder: Path) -> tuple["subprocess.Popen[bytes]", str]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (folder / "nginx.conf").write_text(NGINX % port, encoding="ascii")
+    nginx = subprocess.Popen([shutil.which("nginx") or "/usr/sbin/nginx", "-p", str(folder),
+                              "-c", "nginx.conf", "-e", "errors"])
+    while not (folder / "pid").exists():
+        if nginx.poll() is not None:
+            sys.exit("nginx did not start")
+        time.sleep(0.01)
+    return nginx, f"http://127.0.0.1:{port}/"
+
+
+def upload(store: Path, command: list[str]) -> Cost:
+    store.mkdir()
+    cost = cost_of(command)
+    if sum(file.stat().st_size for file in store.iterdir()) != FILES * 1024:
+        sys.exit(f"{command[0]} did not store every file")
+    shutil.rmtree(store)
+    return cost
+
+
+def main(program: str) -> int:
+    # In memory, or the disk under nginx would set everyone's pace.
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
+        files = Path(name, "files")
+        files.mkdir()
+        for index in range(FILES):
+            (files / str(index)).write_bytes(os.urandom(1024))
+        nginx, url = start_nginx(Path(name))
+        commands = {
+            "queuescope": [program, "upload", url + "{name}", str(files), "--method", "PUT",
+                           "--limit", "6"],
+            "Node's fetch": ["node", str(Path(__file__).with_name("fetch_upload.js")), url,
+                             str(files)],
+            "curl --parallel": ["curl", "-sSf", "--noproxy", "*", "--parallel", "--parallel-max",
+                                "6", "-H", "Expect:", "-T", f"{files}/[0-{FILES - 1}]", url]}
+        try:
+            costs = best_in_turns(5, *(partial(upload, Path(name, "store"), command)
+                                       for command in commands.values()))
+        finally:
+            nginx.terminate()
+            nginx.wait()
+    for who, cost in zip(commands, costs):
+        print(f"{who}: {cost.seconds:.2f} s, {FILES / cost.seconds:,.0f} files a second, "
+              f"{cost.peak_mib:.0f} MiB")
+    ratio = costs[1].seconds / costs[0].seconds
+    return 0 if verdict(f"{ratio:.1f} times Node, against 1.5, under 50 MiB",
+                        ratio >= 1.5 and costs[0].peak_mib < 50) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))
