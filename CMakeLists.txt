@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(Queuescope VERSION 0.1.0 LANGUAGES CXX)
 
+set(QUEUESCOPE_ID org.queuescope.Queuescope) # By which desktops know it.
+
 option(QUEUESCOPE_TESTS "Build the tests and the benchmarks" ON)
 option(QUEUESCOPE_WERROR "Treat warnings as errors" OFF)
 set(QUEUESCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

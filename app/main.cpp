@@ -1,8 +1,10 @@
 #include "console.h"
 #include "main_window.h"
+#include "platform.h"
+#include "presets.h"
 #include "subcommand.h"
 
-#include <QGuiApplication>
+#include <QApplication>
 
 namespace qs {
 namespace {
@@ -26,6 +28,35 @@ Exit runWithoutDisplay(const Subcommand &subcommand, int &argc, char **argv)
     return execute(subcommand, QCoreApplication::arguments().mid(2));
 }
 
+/// On the file or preset that the arguments name, or else on the classic demo.
+Exit runWindow(int &argc, char **argv)
+{
+    if (!platform::hasDisplay() && argc > 1) {
+        throw InputError(Tr::tr("\"%1\" is no command, and there is no display to open it on. See "
+                                "\"queuescope --help\".")
+                             .arg(QString::fromLocal8Bit(argv[1])));
+    }
+    if (!platform::hasDisplay())
+        throw InputError(Tr::tr("there is no display for the window. \"queuescope --help\" lists "
+                                "what works without one."));
+
+    const QApplication application(argc, argv);
+    const QStringList words = QApplication::arguments().mid(1);
+    if (words.size() > 1 || (words.size() == 1 && words.first().startsWith(u'-'))) {
+        throw InputError(Tr::tr("\"%1\" is no command or option. See \"queuescope --help\".")
+                             .arg(words.first()));
+    }
+    QApplication::setDesktopFileName(QStringLiteral(QUEUESCOPE_ID));
+    MainWindow window;
+    if (words.isEmpty() || !window.documents().open(words.first()))
+        window.run().open(loadPreset(QStringLiteral("classic")));
+    window.show();
+    // Loading Qt's SVG plugin would hold up the first frame.
+    QTimer::singleShot(
+        300, [] { QApplication::setWindowIcon(QIcon(QStringLiteral(":/desktop/icon.svg"))); });
+    return static_cast<Exit>(QApplication::exec());
+}
+
 Exit dispatch(int &argc, char **argv)
 {
     const QString first = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
@@ -41,7 +72,7 @@ Exit dispatch(int &argc, char **argv)
         if (subcommand.name == first)
             return runWithoutDisplay(subcommand, argc, argv);
     }
-    return static_cast<Exit>(runWindow(argc, argv));
+    return runWindow(argc, argv);
 }
 
 } // namespace

@@ -7,10 +7,10 @@ add_library(boost_headers INTERFACE)
 target_include_directories(boost_headers SYSTEM INTERFACE ${BOOST_INCLUDE_DIR})
 
 add_layer(qs_core core)
-add_layer(qs_engine engine USES qs_core tsl::robin_map)
+add_layer(qs_engine engine USES qs_core tsl::robin_map Qt6::Core)
 add_layer(qs_trace trace USES qs_core)
 add_layer(qs_text text USES qs_trace Qt6::Core HEADERS <QCoreApplication>)
-add_layer(qs_io io USES qs_text qs_resources nlohmann_json::nlohmann_json ZLIB::ZLIB
+add_layer(qs_io io USES qs_engine qs_text qs_resources nlohmann_json::nlohmann_json ZLIB::ZLIB
           HEADERS <QCoreApplication> <QFile> <nlohmann/json.hpp>)
 add_layer(qs_live live USES qs_engine qs_io Qt6::Network Threads::Threads boost_headers
           HEADERS <QCoreApplication> <QNetworkReply> <QTcpServer>)

@@ -1,9 +1,18 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+function(has_jsonschema result python)
+    execute_process(COMMAND ${python} -c "import jsonschema" RESULT_VARIABLE failed ERROR_QUIET)
+    if(failed)
+        set(${result} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+find_program(TEST_PYTHON python3 VALIDATOR has_jsonschema)
+
 add_layer(qs_test_support support USES qs_engine qs_io Qt6::Test HEADERS <QTest>)
 
 set(test_environment QT_QPA_PLATFORM=offscreen
-    LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
+    LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp
+    TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp)
 
 # One program for each folder, since each costs a link. Every tst_NAME.cpp in it is one suite, and
 # one test to CTest.
@@ -16,7 +25,7 @@ function(add_suites folder)
     target_compile_options(test_${folder} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     target_precompile_headers(test_${folder} PRIVATE <QTest> <nlohmann/json.hpp>)
     target_compile_definitions(test_${folder} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                               PROGRAM="$<TARGET_FILE:queuescope>")
+                               PROGRAM="$<TARGET_FILE:queuescope>" PYTHON="${TEST_PYTHON}")
     foreach(source ${sources})
         if(source MATCHES "/tst_([a-z_]+)\\.cpp$")
             add_test(NAME ${folder}.${CMAKE_MATCH_1} COMMAND test_${folder} ${CMAKE_MATCH_1})
@@ -27,9 +36,13 @@ function(add_suites folder)
 endfunction()
 
 find_package(rapidcheck REQUIRED)
-add_suites(model qs_workload qs_sweep qs_live Qt6::Gui rapidcheck)
-target_link_libraries(test_model PRIVATE qs_grading)
+add_suites(model qs_workload qs_sweep qs_grading Qt6::Gui rapidcheck)
 add_dependencies(test_model queuescope)
 add_suites(window qs_window)
 
+add_test(NAME docs.commands COMMAND ${TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_commands.py
+                                    $<TARGET_FILE:queuescope>)
+set_tests_properties(docs.commands PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_environment}")
+
 add_subdirectory(bench)
+add_subdirectory(fuzz)

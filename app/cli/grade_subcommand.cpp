@@ -1,8 +1,9 @@
 #include "console.h"
 #include "files.h"
-#include "number_option.h"
+#include "format.h"
 #include "platform.h"
 #include "recording.h"
+#include "subcommand.h"
 #include "trial.h"
 #include "verdict.h"
 

@@ -11,9 +11,9 @@ namespace {
 struct MarkedAnswer
 {
     QString file;
-    Verdict verdict;
+    Marking marking;
 
-    QString detail() const { return verdict.shortfalls.join(QLatin1String("; ")); }
+    QString detail() const { return marking.shortfalls.join(QLatin1String("; ")); }
 };
 
 Exit listLessons(const QCommandLineParser &arguments)
@@ -56,7 +56,7 @@ void saveMarks(const QString &path, const std::vector<MarkedAnswer> &answers)
         put(file, "file,passed,detail\n");
         for (const MarkedAnswer &answer : answers) {
             put(file, csvText(answer.file.toStdString()));
-            put(file, answer.verdict.passed() ? ",true," : ",false,");
+            put(file, answer.marking.passed() ? ",true," : ",false,");
             put(file, csvText(answer.detail().toStdString()) + '\n');
         }
     });
@@ -70,7 +70,7 @@ Exit checkAnswers(const QCommandLineParser &arguments)
     std::vector<MarkedAnswer> answers;
     for (const QString &file : words.mid(2)) {
         try {
-            answers.push_back({file, judge(lesson.exercise, loadScenario(file))});
+            answers.push_back({file, markAnswer(lesson.exercise, loadScenario(file))});
         } catch (const InputError &error) {
             // One student's broken file must not stop the marking of a class.
             if (words.size() == 3)
@@ -85,7 +85,7 @@ Exit checkAnswers(const QCommandLineParser &arguments)
     Rows rows;
     Json list = Json::array();
     for (const MarkedAnswer &answer : answers) {
-        const bool passed = answer.verdict.passed();
+        const bool passed = answer.marking.passed();
         allPassed = allPassed && passed;
         rows.append({answer.file, passed ? Tr::tr("passed") : Tr::tr("not yet"), answer.detail()});
         list.push_back({{"file", answer.file.toStdString()},

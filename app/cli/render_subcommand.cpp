@@ -143,14 +143,8 @@ Exit renderRun(const QCommandLineParser &arguments)
     }
 
     ProgressBar bar;
-    bool cancelled = false;
-    saveAnimation(path, size, theme, end, paint, [&](double done) {
-        if (bar.isDue())
-            bar.draw(done, Tr::tr("drawing frames"));
-        cancelled = interrupted;
-        return !cancelled;
-    });
-    return cancelled ? Exit::Interrupted : Exit::Ran;
+    saveAnimation(path, size, theme, end, paint, bar.follower(Tr::tr("drawing frames")));
+    return interrupted ? Exit::Interrupted : Exit::Ran;
 }
 
 } // namespace

@@ -1,8 +1,9 @@
 #include "console.h"
-#include "number_option.h"
+#include "format.h"
 #include "platform.h"
 #include "scenario_reader.h"
 #include "scenario_writer.h"
+#include "subcommand.h"
 #include "watched_server.h"
 
 #include <QEventLoop>

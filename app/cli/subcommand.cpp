@@ -1,6 +1,7 @@
 #include "subcommand.h"
 
 #include "console.h"
+#include "format.h"
 
 namespace qs {
 namespace {
@@ -9,12 +10,10 @@ QString helpOf(const Subcommand &subcommand)
 {
     Rows rows;
     for (const QCommandLineOption &option : subcommand.options) {
-        QStringList names;
-        for (const QString &name : option.names())
-            names << QString(name.size() == 1 ? 1 : 2, u'-') + name;
-        rows.append(
-            {QLatin1String("  ") + names.join(QLatin1String(", ")) + u' ' + option.valueName(),
-             option.description()});
+
+        rows.append({QLatin1String("  ") + flagsOf(option).join(QLatin1String(", ")) + u' '
+                         + option.valueName(),
+                     option.description()});
     }
     return Tr::tr("Usage: queuescope %1 %2\n\n%3\n\nOptions:\n%4")
         .arg(subcommand.name, subcommand.usage, subcommand.summary, tabulate(rows));
@@ -67,6 +66,14 @@ QCommandLineOption valueOption(const char *name, const char *value, const QStrin
     return {QString::fromLatin1(name).split(u'|'), help, QLatin1String(value)};
 }
 
+QStringList flagsOf(const QCommandLineOption &option)
+{
+    QStringList flags;
+    for (const QString &name : option.names())
+        flags << QString(name.size() == 1 ? 1 : 2, u'-') + name;
+    return flags;
+}
+
 QCommandLineOption jsonOption()
 {
     return flagOption("json", Tr::tr("Print one JSON document in place of the table."));
@@ -87,6 +94,22 @@ bool isSet(const QCommandLineParser &arguments, const char *option)
 QString valueOf(const QCommandLineParser &arguments, const char *option)
 {
     return arguments.value(QLatin1String(option));
+}
+
+std::optional<int> wholeNumberOf(const QCommandLineParser &arguments, const char *option, int least,
+                                 int most)
+{
+    if (!isSet(arguments, option))
+        return std::nullopt;
+    const QString text = valueOf(arguments, option);
+    bool isNumber = false;
+    const int value = text.toInt(&isNumber);
+    if (!isNumber || value < least || value > most) {
+        throw InputError(
+            Tr::tr("--%1: expected a whole number from %2 to %3, not \"%4\"")
+                .arg(QLatin1String(option), formatCount(least), formatCount(most), text));
+    }
+    return value;
 }
 
 QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsizetype most,

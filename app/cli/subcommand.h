@@ -39,12 +39,17 @@ QString programHelp();
 
 QCommandLineOption flagOption(const char *name, const QString &help);
 QCommandLineOption valueOption(const char *name, const char *value, const QString &help);
+/// As they are typed: `-o`, `--output`.
+QStringList flagsOf(const QCommandLineOption &option);
 QCommandLineOption jsonOption();
 /// `--set` and `--seed`.
 QList<QCommandLineOption> overrideOptions();
 
 bool isSet(const QCommandLineParser &arguments, const char *option);
 QString valueOf(const QCommandLineParser &arguments, const char *option);
+/// Nothing if the option is not given. Throws unless it is a whole number from `least` to `most`.
+std::optional<int> wholeNumberOf(const QCommandLineParser &arguments, const char *option, int least,
+                                 int most);
 /// Throws unless there are from `least` to `most` words that are no options.
 QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsizetype most,
                      const QString &expected);

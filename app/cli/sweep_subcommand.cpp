@@ -11,15 +11,6 @@
 namespace qs {
 namespace {
 
-int countOf(const QCommandLineParser &arguments, const char *option, int fallback, int most)
-{
-    const int count = isSet(arguments, option) ? valueOf(arguments, option).toInt() : fallback;
-    if (count < 1 || count > most)
-        throw InputError(Tr::tr("--%1 must be a whole number from 1 to %2")
-                             .arg(QLatin1String(option), formatCount(most)));
-    return count;
-}
-
 QString sweepText(const SweepTable &table)
 {
     Rows rows(1);
@@ -71,9 +62,9 @@ Exit runSweep(const QCommandLineParser &arguments)
         checkWritable(valueOf(arguments, "plot"));
 
     Sweep sweep(loadScenario(source, overridesOf(arguments)), axes,
-                countOf(arguments, "runs", 20, Sweep::kMostRuns), goals);
+                wholeNumberOf(arguments, "runs", 1, Sweep::kMostRuns).value_or(20), goals);
     ProgressBar bar;
-    sweep.run(countOf(arguments, "threads", QThread::idealThreadCount(), 1024),
+    sweep.run(wholeNumberOf(arguments, "threads", 1, 1024).value_or(QThread::idealThreadCount()),
               bar.follower(Tr::tr("sweeping")));
     bar.erase();
 

@@ -3,6 +3,7 @@
 #include "attempt.h"
 #include "controls.h"
 #include "explain.h"
+#include "file_prompts.h"
 #include "import.h"
 #include "presets.h"
 #include "recording.h"
@@ -25,6 +26,14 @@ QStringList recentFiles()
     return QSettings().value(kRecentKey).toStringList();
 }
 
+void addRecentFile(const QString &path)
+{
+    QStringList recent = recentFiles();
+    recent.prepend(QFileInfo(path).absoluteFilePath());
+    recent.removeDuplicates();
+    QSettings().setValue(kRecentKey, recent.mid(0, kMostRecent));
+}
+
 QString lastFolder()
 {
     return recentFiles().isEmpty() ? QString() : QFileInfo(recentFiles().first()).path();
@@ -34,6 +43,8 @@ QString lastFolder()
 
 Documents::Documents(OpenRun &run, QWidget &window) : m_run(run), m_window(window)
 {
+    run.setKeeper([this] { return offerToSave(); });
+    connect(&run, &OpenRun::replaced, this, &Documents::forgetFile);
     connect(&run, &OpenRun::edited, this, [this] { m_window.setWindowModified(true); });
     connect(&run, &OpenRun::changed, this, [this] {
         QString title = titleOf(m_run.scenario());
@@ -46,31 +57,34 @@ Documents::Documents(OpenRun &run, QWidget &window) : m_run(run), m_window(windo
 
 bool Documents::open(const QString &source)
 {
-    return attempt(this, [&] {
-        const bool recorded = isRecording(source);
-        if (!recorded && isWorkload(source)) {
-            import(source);
-            return;
-        }
-        Recording recording;
-        Scenario scenario;
-        TracedRun run;
-        runBehindDialog(&m_window, Tr::tr("Opening %1").arg(QFileInfo(source).fileName()),
-                        [&](const Progress &) {
-                            if (!recorded) {
-                                scenario = loadScenario(source);
-                                return;
-                            }
-                            recording = loadRecording(source);
-                            run = {recording.trace, summarise(*recording.trace, recording.end)};
-                        });
-        recorded ? m_run.openRecording(run, recording.live) : m_run.open(std::move(scenario));
+    return m_run.mayReplace() && attempt(this, [&] {
+               const bool recorded = isRecording(source);
+               if (!recorded && isWorkload(source)) {
+                   import(source);
+                   return;
+               }
+               Recording recording;
+               Scenario scenario;
+               TracedRun run;
+               runBehindDialog(
+                   &m_window, Tr::tr("Opening %1").arg(QFileInfo(source).fileName()),
+                   [&](const Progress &) {
+                       if (!recorded) {
+                           scenario = loadScenario(source);
+                           return;
+                       }
+                       recording = loadRecording(source);
+                       run = {recording.trace, summarise(*recording.trace, recording.end)};
+                   });
+               recorded ? m_run.openRecording(run, recording.live)
+                        : m_run.open(std::move(scenario));
 
-        const bool isFile = QFileInfo(source).isFile() && !source.startsWith(u':');
-        setPath(isFile ? QFileInfo(source).absoluteFilePath() : QString());
-        if (recorded)
-            m_path.clear(); // Saving the scenario must not replace the recording.
-    });
+               if (!QFileInfo(source).isFile() || source.startsWith(u':'))
+                   return;
+               addRecentFile(source);
+               if (!recorded) // Saving the scenario must not replace the recording.
+                   m_path = QFileInfo(source).absoluteFilePath();
+           });
 }
 
 // Simulated, since a workload may have taken hours; and unsaved, since the file is no scenario.
@@ -82,8 +96,7 @@ void Documents::import(const QString &path)
     if (!imported)
         return;
     m_run.open(std::move(imported->scenario), Mode::Simulated);
-    setPath(QFileInfo(path).absoluteFilePath());
-    m_path.clear();
+    addRecentFile(path);
     emit noted(imported->notes.join(u' '));
 }
 
@@ -99,20 +112,24 @@ bool Documents::saveTo(const QString &path)
 {
     return attempt(this, [&] {
         saveScenario(path, m_run.scenario());
-        setPath(QFileInfo(path).absoluteFilePath());
+        addRecentFile(path);
+        m_path = QFileInfo(path).absoluteFilePath();
+        m_window.setWindowModified(false);
     });
 }
 
-void Documents::setPath(const QString &path)
+void Documents::forgetFile()
 {
-    m_path = path;
+    m_path.clear();
     m_window.setWindowModified(false);
-    if (path.isEmpty())
-        return;
-    QStringList recent = recentFiles();
-    recent.removeAll(path);
-    recent.prepend(path);
-    QSettings().setValue(kRecentKey, recent.mid(0, kMostRecent));
+}
+
+bool Documents::offerToSave()
+{
+    if (!m_window.isWindowModified())
+        return true;
+    const Unsaved answer = askAboutUnsaved(&m_window, titleOf(m_run.scenario()));
+    return answer == Unsaved::Save ? save() : answer == Unsaved::Discard;
 }
 
 void Documents::askAndOpen()
@@ -144,7 +161,8 @@ void Documents::fillFileMenu(QMenu &menu)
     QMenu *recent = menu.addMenu(Tr::tr("Open &recent"));
     recent->setObjectName(QStringLiteral("recent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
-    menu.addAction(Tr::tr("&Save scenario"), QKeySequence::Save, this, &Documents::save);
+    menu.addAction(Tr::tr("&Save scenario"), QKeySequence::Save, this, &Documents::save)
+        ->setObjectName(QStringLiteral("save"));
     menu.addAction(Tr::tr("Save scenario &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
                    &Documents::saveAs);
 }

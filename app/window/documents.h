@@ -32,9 +32,11 @@ signals:
 private:
     void askAndOpen();
     void import(const QString &path);
+    /// False if the user cancels, or the saving fails.
+    bool offerToSave();
     bool save();
     bool saveAs();
-    void setPath(const QString &path);
+    void forgetFile();
     void fillRecentMenu(QMenu &menu);
 
     OpenRun &m_run;

@@ -5,8 +5,6 @@
 #include "input_error.h"
 #include "lesson_panel.h"
 #include "notice_bar.h"
-#include "platform.h"
-#include "presets.h"
 #include "side_panel.h"
 #include "top_bar.h"
 #include "work_area.h"
@@ -84,7 +82,8 @@ void MainWindow::makeMenus(QMenu *presets)
     (new Exports(m_run, m_comparison, *m_area))->fillMenu(*file);
     addGroups(*file, {{m_traffic.addFiles, m_traffic.watch}});
     file->addSeparator();
-    file->addAction(Tr::tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    file->addAction(Tr::tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close)
+        ->setObjectName(QStringLiteral("quit"));
     menuBar()->addMenu(presets);
 
     const RunActions &a = m_actions;
@@ -122,6 +121,11 @@ void MainWindow::showSide()
 {
     m_settingsSide->setVisible(!m_lessons->isChecked() && !m_present->isChecked());
     m_lessonSide->setVisible(m_lessons->isChecked());
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    event->setAccepted(m_run.mayReplace());
 }
 
 void MainWindow::keyPressEvent(QKeyEvent *event)
@@ -166,29 +170,6 @@ bool MainWindow::event(QEvent *event)
         return true;
     }
     return QMainWindow::event(event);
-}
-
-int runWindow(int &argc, char **argv)
-{
-    if (!platform::hasDisplay()) {
-        const QString form = argc > 1 ? Tr::tr("\"%1\" is no command, and there is no display to "
-                                               "open it on. See \"queuescope --help\".")
-                                      : Tr::tr("there is no display for the window. \"queuescope "
-                                               "--help\" lists what works without one.%1");
-        throw InputError(form.arg(QString::fromLocal8Bit(argc > 1 ? argv[1] : "")));
-    }
-    const QApplication application(argc, argv);
-    const QStringList words = QApplication::arguments().mid(1);
-    if (words.size() > 1 || (words.size() == 1 && words.first().startsWith(u'-'))) {
-        throw InputError(Tr::tr("\"%1\" is no command or option. See \"queuescope --help\".")
-                             .arg(words.first()));
-    }
-
-    MainWindow window;
-    if (words.isEmpty() || !window.documents().open(words.first()))
-        window.run().open(loadPreset(QStringLiteral("classic")));
-    window.show();
-    return QApplication::exec();
 }
 
 } // namespace qs

@@ -25,9 +25,11 @@ public:
     OpenRun &run() { return m_run; }
     Comparison &comparison() { return m_comparison; }
     Documents &documents() { return m_documents; }
+    Tutor &tutor() { return m_tutor; }
 
 protected:
     bool event(QEvent *event) override;
+    void closeEvent(QCloseEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void dragEnterEvent(QDragEnterEvent *event) override;
     void dropEvent(QDropEvent *event) override;
@@ -50,8 +52,5 @@ private:
     QWidget *m_settingsSide = nullptr;
     QWidget *m_lessonSide = nullptr;
 };
-
-/// Opens the window on the file or preset that the arguments name, or else on the classic demo.
-int runWindow(int &argc, char **argv);
 
 } // namespace qs

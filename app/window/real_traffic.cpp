@@ -34,20 +34,23 @@ void RealTraffic::offerUpload(const QStringList &paths)
 
 void RealTraffic::upload()
 {
+    if (!m_run.mayReplace())
+        return;
     attempt(this, [this] {
         const auto upload = std::make_shared<Upload>();
         upload->destination = m_dialog->destination();
-        const auto collect = [&upload, paths = m_dialog->paths()](const Progress &progress) {
+        const auto collect = [&upload, paths = m_dialog->paths()](const Progress &) {
             upload->files = collectFiles(paths);
-            progress(1);
         };
-        if (runBehindDialog(&m_window, Tr::tr("Looking for files"), collect))
-            m_run.openUpload(upload);
+        runBehindDialog(&m_window, Tr::tr("Looking for files"), collect);
+        m_run.openUpload(upload);
     });
 }
 
 void RealTraffic::askForPort()
 {
+    if (!m_run.mayReplace())
+        return;
     auto *dialog = new QInputDialog(&m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(Tr::tr("Watch my client"));

@@ -64,6 +64,8 @@ enum class Gate : std::uint8_t {
     LateClaim,
 };
 
+inline constexpr Gate kLastGate = Gate::LateClaim;
+
 /// Where a request is, as the server sees it.
 enum class RequestState : std::uint8_t {
     InLine,

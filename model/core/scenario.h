@@ -30,12 +30,16 @@ struct JobGroup
     std::optional<Time> queueTimeout;      ///< Unset: the client's.
 };
 
+/// A row of the engine's table of strategies. Only those that other code asks about have a name.
 enum class Strategy : std::uint8_t { Window, Batch, Pool, Adaptive };
 enum class Spawn : std::uint8_t { Eager, OnSlot, Workers };
 enum class Order : std::uint8_t { Fifo, Lifo };
 enum class RateAlgorithm : std::uint8_t { Sliding, Fixed, Bucket };
 enum class Jitter : std::uint8_t { None, Full, Equal, Decorrelated };
 enum class Fault : std::uint8_t { None, LeakOnError, LateClaim };
+
+/// How long after it has seen a free slot `Fault::LateClaim` takes it.
+inline constexpr Time kLateClaimDelay = std::chrono::milliseconds(50);
 
 struct RateSettings
 {

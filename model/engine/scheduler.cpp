@@ -1,6 +1,7 @@
 #include "scheduler.h"
 
 #include "backoff.h"
+#include "strategies.h"
 
 #include <cassert>
 

@@ -4,23 +4,6 @@
 
 namespace qs {
 
-std::unique_ptr<SlotRule> makeSlotRule(const Scenario &scenario, EventSink &events)
-{
-    switch (scenario.client.strategy) {
-    case Strategy::Batch:
-        return makeBatchRule(scenario, events);
-    case Strategy::Pool:
-        return makePoolRule(scenario, events);
-    case Strategy::Adaptive:
-        return makeAdaptiveRule(scenario, events);
-    case Strategy::Window:
-        break;
-    }
-    if (scenario.client.fault != Fault::None)
-        return makeFaultyRule(scenario, events);
-    return std::make_unique<SlotRule>(scenario, events);
-}
-
 SlotRule::SlotRule(const Scenario &scenario, EventSink &events)
     : m_scenario(scenario), m_events(events)
 {

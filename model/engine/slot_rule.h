@@ -78,12 +78,4 @@ private:
     int m_inUse = 0;
 };
 
-using SlotRuleMaker = std::unique_ptr<SlotRule>(const Scenario &, EventSink &);
-
-/// The rule that the scenario asks for.
-SlotRuleMaker makeSlotRule;
-
-// Each of these stands in a file of its own.
-SlotRuleMaker makeAdaptiveRule, makeBatchRule, makeFaultyRule, makePoolRule;
-
 } // namespace qs

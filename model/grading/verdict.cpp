@@ -2,6 +2,7 @@
 
 #include "answer_plan.h"
 #include "format.h"
+#include "names.h"
 
 #include <QStringList>
 
@@ -167,7 +168,7 @@ Check checkSlotsBusy(const GradedTask &task, const Timeline &timeline,
         const QString cause =
             silence->opens
                 ? Tr::tr("after /%1 was sent").arg(last.job)
-                : Tr::tr("after /%1 ended with %2").arg(last.job).arg(formatStatus(last.status));
+                : Tr::tr("after /%1 ended with %2").arg(last.job).arg(statusName(last.status));
         return Check{"slots_busy", false,
                      Tr::tr("only %1 of %2 slots were in use at %3, %4, and nothing was requested "
                             "until %5, with %6 still to do")

@@ -1,4 +1,5 @@
 #include "field_binding.h"
+#include "strategies.h"
 
 // The choices of a field stand in the order of its enum.
 
@@ -159,18 +160,22 @@ FieldTable<PoolSettings> poolFields()
     };
 }
 
+FieldRange strategyRange()
+{
+    std::vector<Choice> choices;
+    for (const StrategyEntry &strategy : strategies())
+        choices.push_back({strategy.name, Tr::tr(strategy.label)});
+    return oneOf(choices);
+}
+
 FieldTable<ClientSettings> clientFields()
 {
     using S = ClientSettings;
     FieldTable<S> table{
         bindField("limit", &S::limit, limitRange(), Tr::tr("At most at once"),
                   Tr::tr("The number of slots. Only a window can do without.")),
-        bindField("strategy", &S::strategy,
-                  oneOf({{"window", Tr::tr("Sliding window")},
-                         {"batch", Tr::tr("Batches")},
-                         {"pool", Tr::tr("Object pool")},
-                         {"adaptive", Tr::tr("Adaptive limit")}}),
-                  Tr::tr("Strategy"), Tr::tr("The rule for when a job may have a slot.")),
+        bindField("strategy", &S::strategy, strategyRange(), Tr::tr("Strategy"),
+                  Tr::tr("The rule for when a job may have a slot.")),
         bindField("start_delay_ms", &S::startDelay, millis(), Tr::tr("Start delay"),
                   Tr::tr("Each job waits this long between arriving and queueing.")),
         bindField("spawn", &S::spawn,

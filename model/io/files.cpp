@@ -25,8 +25,64 @@ void openForSaving(QFileDevice &file)
 {
     if (!QFileInfo(file.fileName()).dir().exists())
         failToSave(file.fileName(), Tr::tr("its folder does not exist"));
-    if (!file.open(QIODevice::WriteOnly))
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         failToSave(file.fileName(), file.errorString());
+}
+
+/// Gathers writes to a file, and keeps the first failure. Qt's own buffer loses its cause, and
+/// `QSaveFile` commits after a write that a full disk has cut short.
+class WatchedWrites final : public QIODevice
+{
+public:
+    explicit WatchedWrites(QFileDevice &file) : m_file(file) { QIODevice::open(WriteOnly); }
+
+    bool isSequential() const override { return true; }
+
+    void finish()
+    {
+        drain();
+        if (m_failure.isEmpty() && !m_file.flush())
+            m_failure = m_file.errorString();
+        if (!m_failure.isEmpty())
+            failToSave(m_file.fileName(), m_failure);
+    }
+
+protected:
+    qint64 readData(char * /*data*/, qint64 /*size*/) override { return -1; }
+
+    // It reports success, so that the cause is told once, by `finish`, and not by each encoder.
+    qint64 writeData(const char *data, qint64 size) override
+    {
+        m_pending.append(data, size);
+        if (m_pending.size() >= 1U << 16U)
+            drain();
+        return size;
+    }
+
+private:
+    void drain()
+    {
+        for (qint64 done = 0; done < std::ssize(m_pending) && m_failure.isEmpty();) {
+            const qint64 written =
+                m_file.write(m_pending.data() + done, std::ssize(m_pending) - done);
+            if (written <= 0)
+                m_failure = m_file.errorString();
+            done += written;
+        }
+        m_pending.clear();
+    }
+
+    QFileDevice &m_file;
+    std::string m_pending;
+    QString m_failure;
+};
+
+void writeWhole(QFileDevice &file, const std::function<void(QIODevice &)> &write)
+{
+    openForSaving(file);
+    WatchedWrites watched(file);
+    write(watched);
+    watched.finish();
 }
 
 } // namespace
@@ -54,17 +110,12 @@ void saveFile(const QString &path, const std::function<void(QIODevice &)> &write
 {
     if (isStream(path)) {
         QFile stream(path);
-        openForSaving(stream);
-        write(stream);
-        if (!stream.flush() || stream.error() != QFile::NoError)
-            failToSave(path, stream.errorString());
+        writeWhole(stream, write);
         return;
     }
     QSaveFile file(path);
-    openForSaving(file);
-    write(file);
-    // Qt 6.4's commit() does not notice that its own last flush has failed.
-    if (!file.flush() || !file.commit())
+    writeWhole(file, write);
+    if (!file.commit())
         failToSave(path, file.errorString());
 }
 

@@ -49,19 +49,27 @@ Json &step(Json &parent, const QString &key)
 
 } // namespace
 
-void applyOverride(Json &scenario, const QString &assignment)
+void applyOverride(Json &scenario, const std::string &path, const Json &value)
 {
     constexpr qsizetype kDeepestPath = 8;
-    const QStringList keys = assignment.section(u'=', 0, 0).trimmed().split(u'.');
-    if (!assignment.contains(u'=') || keys.contains(QString()) || keys.size() > kDeepestPath)
+    const QStringList keys = QString::fromStdString(path).split(u'.');
+    if (keys.contains(QString()) || keys.size() > kDeepestPath)
         throw InputError(Tr::tr("write it as PATH=VALUE, such as client.limit=5"));
     if (!scenario.is_object())
         return; // Reading it will say so.
-
     Json *target = &scenario;
     for (const QString &key : keys)
         target = &step(*target, key);
-    *target = overrideValue(keys.last().toStdString(), assignment.section(u'=', 1).toStdString());
+    *target = value;
+}
+
+void applyOverride(Json &scenario, const QString &assignment)
+{
+    const QString path =
+        assignment.contains(u'=') ? assignment.section(u'=', 0, 0).trimmed() : QString();
+    applyOverride(scenario, path.toStdString(),
+                  overrideValue(path.section(u'.', -1).toStdString(),
+                                assignment.section(u'=', 1).toStdString()));
 }
 
 } // namespace qs

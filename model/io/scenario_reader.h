@@ -18,6 +18,7 @@ void checkScenario(const Scenario &scenario);
 
 /// Applies `client.limit=5` to the JSON of a scenario. What it sets is checked when that is read.
 void applyOverride(Json &scenario, const QString &assignment);
+void applyOverride(Json &scenario, const std::string &path, const Json &value);
 
 /// The JSON of a file, of standard input for `-`, or of the preset of that name.
 Json loadScenarioJson(const QString &source);

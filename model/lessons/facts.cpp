@@ -14,7 +14,8 @@ Facts::Facts(const Scenario &scenario, Time moment) : m_trace(std::make_shared<S
 {
     Tally tally(m_trace.roster());
     const bool tooMany = scenario.jobCount() > kMostEvents;
-    const RunEnd end = tooMany ? RunEnd() : simulate(scenario, {&m_trace, &tally}, {kMostEvents});
+    const RunEnd end =
+        tooMany ? RunEnd() : simulate(scenario, {&m_trace, &m_ledger, &tally}, {kMostEvents});
     if (tooMany || end.hitBound())
         throw InputError(Tr::tr("its run has more than a lesson's limit of %1 events")
                              .arg(formatCount(kMostEvents)));
@@ -60,7 +61,8 @@ Facts::Fact Facts::lookUp(const std::string &name) const
         return countNow(parts.mid(1).join(u'.').toStdString());
     if (parts.first() == u"job")
         return timeOfJob(parts);
-    if (parts.first() == u"client" || parts.first() == u"network" || parts.first() == u"server") {
+    if (findSetting(m_trace.scenario(), name) || parts.first() == u"client"
+        || parts.first() == u"network" || parts.first() == u"server") {
         const Setting setting = requireSetting(m_trace.scenario(), name);
         const FieldValue value = setting.get(m_trace.scenario());
         return std::holds_alternative<double>(value) ? Fact{std::get<double>(value)} : Fact{};
@@ -72,8 +74,10 @@ Facts::Fact Facts::lookUp(const std::string &name) const
 Facts::Fact Facts::countNow(const std::string &name) const
 {
     const Position position = m_trace.positionAt(m_moment);
-    Ledger ledger;
-    m_trace.replay(ledger, 0, position);
+    const std::vector<AttemptRow> &attempts = m_ledger.attempts();
+    const auto begun =
+        std::upper_bound(attempts.begin(), attempts.end(), m_moment,
+                         [](Time moment, const AttemptRow &row) { return moment < row.start; });
     const auto count = [&](Gauge gauge) { return m_trace.count(gauge, position); };
     const Json counts{{"queued", count(Gauge::Queued)},
                       {"in_slot", count(Gauge::InSlot)},
@@ -84,7 +88,7 @@ Facts::Fact Facts::countNow(const std::string &name) const
                       {"ok", count(Gauge::Ok)},
                       {"failed", count(Gauge::Failed)},
                       {"tasks", m_trace.tasksAlive(position)},
-                      {"attempts", ledger.attempts().size()}};
+                      {"attempts", begun - attempts.begin()}};
     if (counts.contains(name))
         return {counts[name].get<double>()};
     std::vector<std::string> known;
@@ -95,15 +99,14 @@ Facts::Fact Facts::countNow(const std::string &name) const
 
 Facts::Fact Facts::timeOfJob(const QStringList &parts) const
 {
-    Ledger ledger;
-    m_trace.replay(ledger);
+
     const std::size_t id = parts.value(1).toUInt();
-    if (parts.size() != 3 || id < 1 || id > ledger.jobs().size()
+    if (parts.size() != 3 || id < 1 || id > m_ledger.jobs().size()
         || (parts[2] != u"start_ms" && parts[2] != u"end_ms")) {
         throw InputError(Tr::tr("write job.ID.start_ms or job.ID.end_ms, with an ID from 1 to %1")
-                             .arg(ledger.jobs().size()));
+                             .arg(m_ledger.jobs().size()));
     }
-    const JobRow &job = ledger.jobs()[id - 1];
+    const JobRow &job = m_ledger.jobs()[id - 1];
     const Time time = parts[2] == u"start_ms" ? job.start : job.end;
     return time == kNever ? Fact{} : Fact{toMs(time), Unit::Ms};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "goal.h"
+#include "ledger.h"
 #include "trace.h"
 
 namespace qs {
@@ -33,6 +34,7 @@ private:
     Fact timeOfJob(const QStringList &parts) const;
 
     Trace m_trace;
+    Ledger m_ledger;
     Json m_summary;
     Time m_moment;
 };

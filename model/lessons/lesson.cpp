@@ -72,10 +72,7 @@ Json withChanges(Json scenario, const Node &owner, const char *key)
         throw InputError(changes.place,
                          Tr::tr(R"(must be an object, such as {"client.limit": 5})"));
     for (const auto &change : changes.json.items())
-        within(changes.place, [&] {
-            applyOverride(scenario,
-                          QString::fromStdString(change.key() + '=' + dumpJson(change.value())));
-        });
+        within(changes.place, [&] { applyOverride(scenario, change.key(), change.value()); });
     within(changes.place, [&] { return readScenario(scenario); });
     return scenario;
 }
@@ -125,12 +122,12 @@ Exercise readExercise(const Node &node, const Json &base)
 
     const QString solutionPlace = node["solution"].place;
     exercise.solution = readScenario(withChanges(start, node, "solution"));
-    if (judge(exercise, exercise.start).passed())
+    if (markAnswer(exercise, exercise.start).passed())
         throw InputError(node.place, Tr::tr("its start already meets every goal"));
-    if (const Verdict verdict = judge(exercise, exercise.solution); !verdict.passed())
+    if (const Marking marking = markAnswer(exercise, exercise.solution); !marking.passed())
         throw InputError(
             solutionPlace,
-            Tr::tr("it does not pass: %1").arg(verdict.shortfalls.join(QLatin1String("; "))));
+            Tr::tr("it does not pass: %1").arg(marking.shortfalls.join(QLatin1String("; "))));
     return exercise;
 }
 

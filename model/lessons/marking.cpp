@@ -33,11 +33,11 @@ QStringList lockedChanges(const Exercise &exercise, const Scenario &answer)
 
 } // namespace
 
-Verdict judge(const Exercise &exercise, const Scenario &answer)
+Marking markAnswer(const Exercise &exercise, const Scenario &answer)
 {
-    Verdict verdict{lockedChanges(exercise, answer)};
-    if (!verdict.passed())
-        return verdict;
+    Marking marking{lockedChanges(exercise, answer)};
+    if (!marking.passed())
+        return marking;
 
     Scenario trial = answer;
     const Roster roster(trial);
@@ -57,14 +57,14 @@ Verdict judge(const Exercise &exercise, const Scenario &answer)
         if (first == summaries.end())
             continue;
         // The first seed is the run on the stage; a miss in another one needs explaining.
-        verdict.shortfalls << (first == summaries.begin()
+        marking.shortfalls << (first == summaries.begin()
                                    ? goal.shortfall(*first)
                                    : Tr::tr("%1 (this run was lucky: %2 of %3 seeds miss it)")
                                          .arg(goal.shortfall(*first))
                                          .arg(std::ranges::count_if(summaries, misses))
                                          .arg(kSeedsPerCheck));
     }
-    return verdict;
+    return marking;
 }
 
 } // namespace qs

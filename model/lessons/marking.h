@@ -7,13 +7,13 @@ namespace qs {
 /// An answer must meet the goals with each of this many seeds, so that luck does not pass.
 inline constexpr int kSeedsPerCheck = 10;
 
-struct Verdict
+struct Marking
 {
     QStringList shortfalls;
 
     bool passed() const { return shortfalls.isEmpty(); }
 };
 
-Verdict judge(const Exercise &exercise, const Scenario &answer);
+Marking markAnswer(const Exercise &exercise, const Scenario &answer);
 
 } // namespace qs

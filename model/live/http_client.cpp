@@ -74,7 +74,8 @@ void HttpClient::sendZeros(const Request &request, bool paced)
     auto *body = new Body(request.bodyBytes);
     if (paced)
         body->allow(0);
-    QNetworkReply *reply = m_lanes.take().post(post, body);
+    // An empty one would cost a round trip to Qt's HTTP thread.
+    QNetworkReply *reply = m_lanes.take().post(post, request.bodyBytes > 0 ? body : nullptr);
     body->setParent(reply);
     m_transfers.emplace(id.key(), Transfer{request, reply->manager(), reply, body});
 

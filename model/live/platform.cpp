@@ -7,6 +7,10 @@
 
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef Q_OS_LINUX
+#include <malloc.h>
+#include <sys/syscall.h>
+#endif
 
 namespace qs::platform {
 namespace {
@@ -49,6 +53,35 @@ void killGroup(long long leader)
 {
     if (leader > 1)
         kill(-static_cast<pid_t>(leader), SIGKILL);
+}
+
+// From Linux 6.12, the thread with the shorter time slice goes first. Older ones ignore this.
+void preferPromptWaking()
+{
+#ifdef Q_OS_LINUX
+    // The first version of `sched_attr`, which glibc declares only from 2.41.
+    struct
+    {
+        std::uint32_t size, policy;
+        std::uint64_t flags;
+        std::int32_t nice;
+        std::uint32_t priority;
+        std::uint64_t sliceNs, deadlineNs, periodNs;
+    } attributes{};
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0)
+        return;
+    attributes.sliceNs = 100'000;
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+#endif
+}
+
+std::int64_t heapInUse()
+{
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
+    return static_cast<std::int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd);
+#else
+    return 0;
+#endif
 }
 
 std::int64_t peakMemory()

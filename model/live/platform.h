@@ -21,6 +21,12 @@ void leadOwnGroup(QProcess &process);
 /// Ends every process of the group at once.
 void killGroup(long long leader);
 
+/// Asks that this thread, and those that it starts, run at once when they wake, even on a core
+/// that is painting. It needs no privilege, and gives them no more time than before.
+void preferPromptWaking();
+
+/// Bytes that the process has allocated and not freed; 0 where that cannot be told.
+std::int64_t heapInUse();
 /// The most memory that the process has held, in bytes.
 std::int64_t peakMemory();
 

@@ -127,15 +127,21 @@ void Sweep::moveTo(Scenario &scenario, std::size_t point) const
 {
     scenario.seed = m_base.seed;
     const Json values = valuesAt(point);
-    for (auto value = values.begin(); value != values.end(); ++value) {
-        if (const std::optional<Setting> setting = findSetting(scenario, value.key())) {
-            within(QString::fromStdString(value.key()),
-                   [&] { setting->set(scenario, readValue(*value, setting->field->range)); });
-        } else { // A part of a distribution, or a mistake that the reader will name.
-            Json json = scenarioToJson(scenario);
-            applyOverride(json, QString::fromStdString(value.key() + '=' + dumpJson(*value)));
-            scenario = readScenario(json);
-        }
+    const bool allAreFields = std::ranges::all_of(
+        m_axes, [&](const SweepAxis &axis) { return findSetting(m_base, axis.path).has_value(); });
+    if (!allAreFields) {
+        // A part of a distribution, or a mistake that the reader will name. From the base, so that
+        // a point never depends on the one before it.
+        Json json = scenarioToJson(m_base);
+        for (const SweepAxis &axis : m_axes)
+            applyOverride(json, axis.path, values[axis.path]);
+        scenario = readScenario(json);
+        return;
+    }
+    for (const SweepAxis &axis : m_axes) {
+        const Setting setting = requireSetting(scenario, axis.path);
+        within(QString::fromStdString(axis.path),
+               [&] { setting.set(scenario, readValue(values[axis.path], setting.field->range)); });
     }
     checkScenario(scenario);
 }
@@ -209,7 +215,8 @@ std::optional<std::size_t> Sweep::best() const
     if (least == m_points.end() || !least->meetsGoals)
         return std::nullopt;
     return std::ranges::find_if(
-               m_points, [&](const SweepPoint &point) { return rank(point) <= rank(*least, 1.02); })
+               m_points,
+               [&](const SweepPoint &point) { return rank(point) <= rank(*least, kAsFast); })
            - m_points.begin();
 }
 

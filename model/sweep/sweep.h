@@ -30,6 +30,9 @@ public:
     static constexpr std::size_t kMostPoints = 10'000;
     static constexpr std::int64_t kMostRuns = 200'000;
 
+    /// A point whose total time is within this factor of another's counts as no slower.
+    static constexpr double kAsFast = 1.02;
+
     /// Throws if a value, or a combination, is not allowed.
     Sweep(Scenario base, std::vector<SweepAxis> axes, int runs, std::vector<Goal> goals);
 
@@ -40,7 +43,7 @@ public:
     const Scenario &base() const { return m_base; }
     const std::vector<SweepAxis> &axes() const { return m_axes; }
     const std::vector<Goal> &goals() const { return m_goals; }
-    int runs() const { return m_runs; }
+
     /// The second axis varies fastest.
     const std::vector<SweepPoint> &points() const { return m_points; }
     bool isComplete() const { return m_points.size() == pointCount(); }

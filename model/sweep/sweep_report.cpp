@@ -45,14 +45,34 @@ double totalMs(const SweepPoint &point)
 QString against(const Sweep &sweep, const QString &name, const SweepPoint &other,
                 const SweepPoint &best)
 {
-    const QString speed = totalMs(other) > totalMs(best) * 1.02
-                              ? Tr::tr("takes %1").arg(formatTime(fromMs(totalMs(other))))
-                          : totalMs(other) * 1.02 < totalMs(best) ? Tr::tr("is faster")
-                                                                  : Tr::tr("is no faster");
+    const QString speed = totalMs(other) > totalMs(best) * Sweep::kAsFast
+                              ? Tr::tr("%1 takes %2").arg(name, formatTime(fromMs(totalMs(other))))
+                          : totalMs(other) * Sweep::kAsFast < totalMs(best)
+                              ? Tr::tr("%1 is faster").arg(name)
+                              : Tr::tr("%1 is no faster").arg(name);
     if (!other.meetsGoals)
-        return Tr::tr(" %1 %2, and misses a goal (%3).").arg(name, speed, shortfalls(sweep, other));
-    return other.mean["unfinished"] > 0 ? Tr::tr(" %1 leaves jobs unfinished.").arg(name)
-                                        : Tr::tr(" %1 %2.").arg(name, speed);
+        return Tr::tr("%1, and misses a goal (%2).").arg(speed, shortfalls(sweep, other));
+    return other.mean["unfinished"] > 0 ? Tr::tr("%1 leaves jobs unfinished.").arg(name)
+                                        : Tr::tr("%1.").arg(speed);
+}
+
+/// What the best point's short time hides, unless a goal has had its say on that.
+QStringList caveats(const Sweep &sweep, const SweepPoint &best)
+{
+    QStringList sentences;
+    for (const auto &[figure, form] :
+         {std::pair("failed",
+                    Tr::tr("But jobs fail (%1 a run); the goal failed<=0 would count that.")),
+          {"rejected",
+           Tr::tr(
+               "But jobs are turned away (%1 a run); the goal rejected<=0 would count that.")}}) {
+        if (sweep.goals().empty() && best.mean[figure] > 0)
+            sentences << form.arg(formatNumber(best.mean[figure].get<double>(), 2));
+    }
+    if (best.mean["unfinished"] > 0)
+        sentences << Tr::tr("But some jobs never end (%1 a run).")
+                         .arg(formatNumber(best.mean["unfinished"].get<double>(), 2));
+    return sentences;
 }
 
 QString verdictOf(const Sweep &sweep, const SweepTable &table, std::size_t chosen)
@@ -67,21 +87,18 @@ QString verdictOf(const Sweep &sweep, const SweepTable &table, std::size_t chose
         return Tr::tr("No %1 meets the goals. The nearest is %2 (%3).")
             .arg(subject, pointName(table, chosen), shortfalls(sweep, point));
     }
-    const double lost = point.mean["failed"].get<double>() + point.mean["rejected"].get<double>();
-    QString text = Tr::tr("The best %1 is %2: it takes %3")
-                       .arg(subject, pointName(table, chosen), formatTime(fromMs(totalMs(point))));
-    text +=
-        !sweep.goals().empty() ? Tr::tr(" and meets every goal.")
-        : lost > 0
-            ? Tr::tr(", though %1 jobs do not succeed; a goal such as failed<=0 would count that.")
-                  .arg(formatNumber(lost, 1))
-            : QStringLiteral(".");
+    const QString form = sweep.goals().empty()
+                             ? Tr::tr("The best %1 is %2: it takes %3.")
+                             : Tr::tr("The best %1 is %2: it takes %3 and meets every goal.");
+    QStringList sentences{
+        form.arg(subject, pointName(table, chosen), formatTime(fromMs(totalMs(point))))};
+    sentences << caveats(sweep, point);
     const std::size_t stride = table.axes.size() == 2 ? table.axes[1].values.size() : 1;
     for (const std::size_t other : {chosen + stride, chosen - stride}) {
         if (other < points.size())
-            text += against(sweep, pointName(table, other), points[other], point);
+            sentences << against(sweep, pointName(table, other), points[other], point);
     }
-    return text;
+    return sentences.join(u' ');
 }
 
 } // namespace

@@ -25,6 +25,39 @@ QString explainSlots(const Trace &trace, Position position)
     return plural(limit, Tr::tr("the only slot is taken"), Tr::tr("all %1 slots are taken"));
 }
 
+/// Why the queue stands still, as a clause: `all 3 slots are taken`.
+QString explainGate(const Trace &trace, Time moment)
+{
+    const Position position = trace.positionAt(moment);
+    const Event *event = trace.latest(EventKind::GateChanged, position);
+    const QString left =
+        event != nullptr ? formatTime(std::max(Time(), event->time() - moment)) : QString();
+    const RateSettings &rate = trace.scenario().client.rate;
+    switch (event != nullptr ? event->gate() : Gate::Open) {
+    case Gate::Held:
+        return Tr::tr("the queue is held");
+    case Gate::Rate:
+        return Tr::tr("the rate of %1 per %2 allows the next start in %3")
+            .arg(formatLimit(rate.count), formatTime(rate.per), left);
+    case Gate::BatchRunning:
+        return plural(trace.count(Gauge::InSlot, position),
+                      Tr::tr("the next batch waits for the last job of this one"),
+                      Tr::tr("the next batch waits for the %1 jobs left in this one"));
+    case Gate::BatchPause:
+        return Tr::tr("the pause between batches lasts %1 more").arg(left);
+    case Gate::PoolCreating:
+        return Tr::tr("the pool is making an object");
+    case Gate::PoolValidating:
+        return Tr::tr("the pool is validating an object");
+    case Gate::PoolResting:
+        return Tr::tr("the pool's factory failed and tries again in %1").arg(left);
+    case Gate::LateClaim:
+        return Tr::tr("the faulty limiter saw a free slot and claims it in %1").arg(left);
+    default:
+        return explainSlots(trace, position);
+    }
+}
+
 QString explainQueued(const Trace &trace, const JobState &job, Time moment)
 {
     const auto ahead =
@@ -124,18 +157,6 @@ QString explainEnd(const JobState &job)
 
 } // namespace
 
-QString titleOf(const Scenario &scenario)
-{
-    return scenario.name.empty() ? Tr::tr("Untitled scenario")
-                                 : printable(QString::fromStdString(scenario.name).left(200));
-}
-
-QString jobLabel(const Roster &roster, JobId job)
-{
-    constexpr qsizetype kLongest = 200;
-    return printable(QString::fromStdString(roster.label(job)).left(kLongest));
-}
-
 QString explainStatus(Status status)
 {
     switch (status) {
@@ -181,39 +202,7 @@ QString explainStatus(Status status)
     case Status::Unavailable:
         return Tr::tr("the server answered 503, down or full");
     default:
-        return Tr::tr("the server answered %1").arg(formatStatus(status));
-    }
-}
-
-QString explainGate(const Trace &trace, Time moment)
-{
-    const Position position = trace.positionAt(moment);
-    const Event *event = trace.latest(EventKind::GateChanged, position);
-    const QString left =
-        event != nullptr ? formatTime(std::max(Time(), event->time() - moment)) : QString();
-    const RateSettings &rate = trace.scenario().client.rate;
-    switch (event != nullptr ? event->gate() : Gate::Open) {
-    case Gate::Held:
-        return Tr::tr("the queue is held");
-    case Gate::Rate:
-        return Tr::tr("the rate of %1 per %2 allows the next start in %3")
-            .arg(formatLimit(rate.count), formatTime(rate.per), left);
-    case Gate::BatchRunning:
-        return plural(trace.count(Gauge::InSlot, position),
-                      Tr::tr("the next batch waits for the last job of this one"),
-                      Tr::tr("the next batch waits for the %1 jobs left in this one"));
-    case Gate::BatchPause:
-        return Tr::tr("the pause between batches lasts %1 more").arg(left);
-    case Gate::PoolCreating:
-        return Tr::tr("the pool is making an object");
-    case Gate::PoolValidating:
-        return Tr::tr("the pool is validating an object");
-    case Gate::PoolResting:
-        return Tr::tr("the pool's factory failed and tries again in %1").arg(left);
-    case Gate::LateClaim:
-        return Tr::tr("the faulty limiter saw a free slot and claims it in %1").arg(left);
-    default:
-        return explainSlots(trace, position);
+        return Tr::tr("the server answered %1").arg(statusName(status));
     }
 }
 
@@ -245,59 +234,20 @@ QString explainJob(const Trace &trace, JobId job, Time moment)
     }
 }
 
-QString requestName(const Roster &roster, JobId job)
-{
-    return roster.label(job) == roster.groupOf(job).name ? jobLabel(roster, job)
-                                                         : QStringLiteral("/%1").arg(number(job));
-}
-
 QString replyLine(const Roster &roster, const JobState &job)
 {
     const QString path = requestName(roster, job.id);
     if (job.phase == Phase::Rejected || job.phase == Phase::Cancelled)
-        return Tr::tr("%1, %2").arg(formatStatus(job.status), path);
+        return Tr::tr("%1, %2").arg(statusName(job.status), path);
 
     const Time took = isHttp(job.status) && job.request ? job.service.value_or(Time())
                                                         : job.since - job.attemptStart;
     // The server's own words, which are not translated.
     const QString word = job.phase == Phase::Ok              ? QStringLiteral("OK")
                          : job.status == Status::ServerError ? QStringLiteral("error")
-                                                             : formatStatus(job.status);
+                                                             : statusName(job.status);
     return QStringLiteral("%1,from %2 after %3ms")
         .arg(word, path, QString::number(qRound64(toMs(took))));
-}
-
-QString poolStateName(PoolState state)
-{
-    return QStringList{Tr::tr("starting"), Tr::tr("started"), Tr::tr("stopping"), Tr::tr("stopped")}
-        .at(static_cast<int>(state));
-}
-
-QString objectStateName(ObjectState state)
-{
-    return QStringList{Tr::tr("creating"), Tr::tr("idle"),       Tr::tr("validating"),
-                       Tr::tr("borrowed"), Tr::tr("destroying"), Tr::tr("destroyed")}
-        .at(static_cast<int>(state));
-}
-
-QString describePoolEvent(const Event &event)
-{
-    if (event.kind == EventKind::PoolChanged)
-        return Tr::tr("pool %1").arg(poolStateName(event.poolState()));
-    if (event.objectState() == ObjectState::Borrowed)
-        return Tr::tr("#%1 lent to /%2").arg(event.subject).arg(event.value);
-
-    const QStringList causes{objectStateName(event.objectState()),
-                             Tr::tr("created"),
-                             Tr::tr("could not be made"),
-                             Tr::tr("is valid"),
-                             Tr::tr("is invalid"),
-                             Tr::tr("returned"),
-                             Tr::tr("dropped after an error"),
-                             Tr::tr("idle too long"),
-                             Tr::tr("cleared"),
-                             Tr::tr("no longer needed")};
-    return Tr::tr("#%1 %2").arg(event.subject).arg(causes.value(event.code));
 }
 
 } // namespace qs

@@ -102,11 +102,6 @@ QString formatLimit(int limit)
     return limit == kUnlimited ? Tr::tr("no limit") : formatCount(limit);
 }
 
-QString formatStatus(Status status)
-{
-    return QString::fromStdString(name(status)).replace(u'_', u' ');
-}
-
 QString plural(std::int64_t count, const QString &one, const QString &many)
 {
     return QString(count == 1 ? one : many).replace(QLatin1String("%1"), formatCount(count));

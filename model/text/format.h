@@ -19,8 +19,6 @@ QString formatNumber(double value, int decimals = 3);
 QString formatValue(double value, Unit unit);
 QString formatDistribution(const Distribution &distribution, Unit unit);
 QString formatLimit(int limit);
-/// `500`, `timeout`, `queue full`.
-QString formatStatus(Status status);
 
 /// Picks a text by the count, and puts the count in for `%1`.
 QString plural(std::int64_t count, const QString &one, const QString &many);

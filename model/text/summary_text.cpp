@@ -1,5 +1,6 @@
 #include "summary_text.h"
 
+#include "names.h"
 namespace qs {
 namespace {
 
@@ -14,7 +15,7 @@ QString attemptsText(const Summary &summary)
 {
     QStringList parts;
     for (const auto &[status, count] : summary.statuses)
-        parts << Tr::tr("%1 × %2").arg(formatCount(count), formatStatus(status));
+        parts << Tr::tr("%1 × %2").arg(formatCount(count), statusName(status));
     return parts.isEmpty()
                ? formatCount(summary.attempts)
                : Tr::tr("%1 (%2)").arg(formatCount(summary.attempts), parts.join(Tr::tr(", ")));
@@ -64,20 +65,22 @@ QString summarySentence(const Summary &summary)
     const QString reason = endReasonText(summary.end.reason);
     if (summary.end.hitBound())
         return reason;
-    QString text = Tr::tr("%1 in %2: %3.")
-                       .arg(plural(summary.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs")),
-                            formatTime(reason.isEmpty() ? summary.makespan : summary.end.at),
-                            outcomesText(summary));
+    QStringList sentences{
+        Tr::tr("%1 in %2: %3.")
+            .arg(plural(summary.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs")),
+                 formatTime(reason.isEmpty() ? summary.makespan : summary.end.at),
+                 outcomesText(summary)),
+        Tr::tr("%1, at most %2 at once.")
+            .arg(plural(summary.attempts, Tr::tr("1 attempt"), Tr::tr("%1 attempts")),
+                 formatCount(summary.end.totals.peakInFlight))};
     if (!reason.isEmpty())
-        text = reason + u' ' + text;
-    text += Tr::tr(" %1, at most %2 at once.")
-                .arg(plural(summary.attempts, Tr::tr("1 attempt"), Tr::tr("%1 attempts")),
-                     formatCount(summary.end.totals.peakInFlight));
+        sentences.prepend(reason);
     if (summary.bystander)
-        text += Tr::tr(" The slowest bystander took %1.").arg(formatTime(summary.bystander->max));
+        sentences
+            << Tr::tr("The slowest bystander took %1.").arg(formatTime(summary.bystander->max));
     else if (summary.latency)
-        text += Tr::tr(" Latency p95 %1.").arg(formatTime(summary.latency->p95));
-    return text;
+        sentences << Tr::tr("Latency p95 %1.").arg(formatTime(summary.latency->p95));
+    return sentences.join(u' ');
 }
 
 QList<std::pair<QString, QString>> summaryRows(const Summary &summary)

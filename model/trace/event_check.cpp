@@ -52,7 +52,7 @@ bool EventCheck::admitsAboutRun(const Event &event)
     case EventKind::LimitSet:
         return event.value >= 1 && event.value <= kUnlimited;
     case EventKind::GateChanged:
-        return event.gate() <= Gate::LateClaim;
+        return event.gate() <= kLastGate;
     case EventKind::TokenSpent:
     case EventKind::ServerTokenSpent:
         return true;

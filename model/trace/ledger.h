@@ -45,6 +45,9 @@ public:
     /// The job's status; or, if it has not ended, one word for what it waits for.
     std::string statusOf(const JobRow &job) const;
 
+    /// Why the queue stands still, while any job is in it.
+    Gate gate() const { return m_gate; }
+
 private:
     void moveJob(const Event &event);
     AttemptRow *lastAttemptOf(JobId job);

@@ -12,6 +12,7 @@ void Envelope::add(const Event &event, Phase before)
         firstArrival = std::min(firstArrival, event.at);
     else
         lastEnd = std::max(lastEnd, event.at);
+    anyOk = anyOk || phase == Phase::Ok;
     if (hasConnection(phase))
         firstStart = std::min(firstStart, event.at);
     if (phase == Phase::Failed || phase == Phase::Rejected) {
@@ -28,6 +29,7 @@ void Envelope::merge(const Envelope &other)
     lastFailure = std::max(lastFailure, other.lastFailure);
     lastEnd = std::max(lastEnd, other.lastEnd);
     open += other.open;
+    anyOk = anyOk || other.anyOk;
 }
 
 void SlotLane::take(Time at, JobId job)

@@ -15,6 +15,7 @@ struct Envelope
     Time lastFailure = Time::min();
     Time lastEnd = Time::min();
     int open = 0; ///< Jobs that have arrived, and not ended even at the end of the trace.
+    bool anyOk = false;
 
     /// `event` moves one of the jobs on from the phase `before`.
     void add(const Event &event, Phase before);

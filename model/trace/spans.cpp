@@ -21,6 +21,8 @@ Doing doingIn(Phase phase)
     }
 }
 
+} // namespace
+
 Doing doingBehind(Gate gate)
 {
     switch (gate) {
@@ -39,8 +41,6 @@ Doing doingBehind(Gate gate)
         return Doing::WaitsForSlot;
     }
 }
-
-} // namespace
 
 std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position position)
 {

@@ -30,6 +30,9 @@ struct Span
     Status status = Status::None; ///< Of an attempt that has ended, or of the job at `Ends`.
 };
 
+/// What the jobs in the queue wait for behind this gate.
+Doing doingBehind(Gate gate);
+
 /// The job's life up to `moment`, whose position is given too. An attempt comes before its parts.
 std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position position);
 

@@ -16,6 +16,21 @@ void Trace::setScenario(std::shared_ptr<const Scenario> scenario)
     m_scenario = std::move(scenario);
     m_growing = nullptr;
     m_roster = Roster(*m_scenario);
+
+    m_everSo = {};
+    ServerSettings server = m_scenario->server;
+    const auto noteServer = [&] {
+        m_everSo.serverHasRate |= server.rate.isOn();
+        m_everSo.serverHasLine |= server.capacity != kUnlimited && server.queue > 0;
+        m_everSo.serverHangs |= server.hangRate > 0;
+        m_everSo.serverHasCapacity |= server.capacity != kUnlimited;
+    };
+    noteServer();
+    for (const Command &command : m_scenario->commands) {
+        m_everSo.held |= command.verb == Verb::Hold;
+        command.server.applyTo(server);
+        noteServer();
+    }
 }
 
 void Trace::addJobs(const JobGroup &group)
@@ -41,9 +56,9 @@ Position Trace::positionAt(Time moment) const
                                  - m_events.begin());
 }
 
-void Trace::replay(EventSink &sink, Position from, Position to) const
+void Trace::replay(EventSink &sink, Position to) const
 {
-    std::for_each(m_events.begin() + from, m_events.begin() + std::min(to, size()),
+    std::for_each(m_events.begin(), m_events.begin() + std::min(to, size()),
                   [&](const Event &event) { sink.record(event); });
 }
 

@@ -58,6 +58,16 @@ enum class Place : std::uint8_t {
     Nowhere,
 };
 
+/// What is so at some time in a scenario, be it only through a command.
+struct EverSo
+{
+    bool held = false;
+    bool serverHasRate = false;
+    bool serverHasCapacity = false;
+    bool serverHasLine = false;
+    bool serverHangs = false;
+};
+
 struct Tokens
 {
     int spent = 0;
@@ -80,13 +90,14 @@ public:
 
     const Scenario &scenario() const { return *m_scenario; }
     const Roster &roster() const { return m_roster; }
+    const EverSo &everSo() const { return m_everSo; }
 
     Position size() const { return static_cast<Position>(m_events.size()); }
     const Event &event(Position position) const { return m_events[position]; }
     Time lastTime() const { return m_events.empty() ? Time() : m_events.back().at; }
     /// The position after every event up to and at `moment`.
     Position positionAt(Time moment) const;
-    void replay(EventSink &sink, Position from = 0, Position to = kNoPosition) const;
+    void replay(EventSink &sink, Position to = kNoPosition) const;
 
     const Series &series(Gauge gauge) const { return m_series[static_cast<std::size_t>(gauge)]; }
     int count(Gauge gauge, Position position) const { return series(gauge).at(position); }
@@ -147,6 +158,7 @@ private:
     std::shared_ptr<const Scenario> m_scenario;
     Scenario *m_growing = nullptr; ///< The same scenario, if `addJobs` made it.
     Roster m_roster;
+    EverSo m_everSo;
 
     std::deque<Event> m_events;
     std::deque<Position> m_previous; ///< For each event, the one before it about the same job.

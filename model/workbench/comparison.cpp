@@ -72,15 +72,18 @@ void Comparison::begin()
 
 void Comparison::begin(const RacePreset &preset)
 {
+    if (!m_run.mayReplace())
+        return;
+    Scenario shared = loadPreset(preset.presets.first());
+    shared.name = preset.title.toStdString();
+    shared.description = Tr::tr("Both variants meet the same jobs, delays and luck.").toStdString();
+    m_run.open(shared, Mode::Simulated);
+
     m_title = preset.title;
-    m_variants.clear();
     for (const QString &name : preset.presets) {
         const Scenario scenario = loadPreset(name);
         m_variants.push_back({scenario.client, scenario.network});
     }
-    Scenario shared = loadPreset(preset.presets.first());
-    shared.name = preset.title.toStdString();
-    shared.description = Tr::tr("Both variants meet the same jobs, delays and luck.").toStdString();
     start(std::move(shared));
 }
 
@@ -94,7 +97,7 @@ void Comparison::start(Scenario shared)
 void Comparison::end()
 {
     if (isOn())
-        m_run.open(m_run.nextScenario());
+        m_run.leaveRace();
 }
 
 void Comparison::edit(std::size_t variant)

@@ -2,6 +2,7 @@
 
 #include "input_error.h"
 #include "live_run.h"
+#include "platform.h"
 #include "watched_server.h"
 
 namespace qs {
@@ -19,6 +20,7 @@ LiveThread::~LiveThread()
 
 void LiveThread::run()
 {
+    platform::preferPromptWaking();
     try {
         m_traffic.watchPort ? watchOutsideClient(*m_traffic.watchPort) : runOwnClient();
     } catch (const InputError &error) {

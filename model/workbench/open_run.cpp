@@ -1,8 +1,10 @@
 #include "open_run.h"
 
 #include "field_binding.h"
+#include "scenario_edits.h"
 #include "scenario_reader.h"
 #include "summary_text.h"
+#include "upload.h"
 
 #include <QRandomGenerator>
 
@@ -10,47 +12,6 @@ namespace qs {
 namespace {
 
 constexpr std::string_view kLimitPath = "client.limit";
-constexpr int kUsualLimit = 3;
-
-const Field<ServerSettings> *serverFieldOf(const FieldInfo &field)
-{
-    constexpr std::string_view kPrefix = "server.";
-    return field.path.starts_with(kPrefix)
-               ? findField(serverFields(), std::string_view(field.path).substr(kPrefix.size()))
-               : nullptr;
-}
-
-// A section such as the rate is always set whole, as a file would give it.
-Command serverCommand(ServerSettings server, const Field<ServerSettings> &field,
-                      const FieldValue &value)
-{
-    field.set(server, value);
-    Command command{Verb::SetServer};
-    for (const Field<ServerSettings> &each : serverFields()) {
-        if (&each == &field || (!field.section().empty() && each.section() == field.section()))
-            addToChange(command.server, each, each.get(server));
-    }
-    return command;
-}
-
-/// Makes what the command sets hold from the start.
-void fold(Scenario &scenario, const Command &command)
-{
-    command.server.applyTo(scenario.server);
-    if (command.verb == Verb::SetLimit)
-        scenario.client.limit = command.limit;
-}
-
-// Choosing a strategy should not fail over what the one before it allowed.
-void fitToStrategy(ClientSettings &client)
-{
-    if (client.strategy == Strategy::Window)
-        return;
-    client.fault = Fault::None;
-    if (client.limit == kUnlimited)
-        client.limit = kUsualLimit;
-    client.pool.min = std::min(client.pool.min, client.limit);
-}
 
 } // namespace
 
@@ -68,7 +29,7 @@ Scenario OpenRun::nextScenario() const
 {
     Scenario next = *m_base;
     for (const Command &command : m_given)
-        fold(next, command);
+        applyFromStart(next, command);
     fitToStrategy(next.client);
     return next;
 }
@@ -78,7 +39,7 @@ Time OpenRun::extent() const
     if (m_run.summary && m_playhead.horizon() != kNever && !awaitsUser())
         return std::max(m_playhead.horizon(), Time(1000));
     const Time reached =
-        std::max(m_playhead.time(), m_live ? m_playhead.horizon() : trace().lastTime());
+        std::max(m_playhead.time(), m_feed ? m_playhead.horizon() : trace().lastTime());
     Time extent = std::chrono::seconds(10);
     while (extent < reached)
         extent *= 2;
@@ -102,7 +63,7 @@ RunEnd OpenRun::endSoFar() const
 
 std::shared_ptr<const Trace> OpenRun::snapshot() const
 {
-    return m_live ? std::make_shared<Trace>(trace()) : m_run.trace;
+    return m_feed ? std::make_shared<Trace>(trace()) : m_run.trace;
 }
 
 void OpenRun::leaveAll()
@@ -112,6 +73,7 @@ void OpenRun::leaveAll()
     m_upload.reset();
     if (m_mode == Mode::Watching)
         m_mode = Mode::Live;
+    emit replaced();
 }
 
 void OpenRun::open(Scenario scenario, std::optional<Mode> mode)
@@ -119,6 +81,49 @@ void OpenRun::open(Scenario scenario, std::optional<Mode> mode)
     leaveAll();
     m_mode = mode.value_or(m_mode);
     start(std::move(scenario));
+}
+
+void OpenRun::revise(Scenario scenario)
+{
+    m_racing = false;
+    m_upload.reset();
+    m_mode = Mode::Simulated;
+    start(std::move(scenario));
+    emit edited();
+}
+
+void OpenRun::openUpload(std::shared_ptr<const Upload> upload)
+{
+    if (upload->files.empty()) {
+        emit refused(Tr::tr("There are no files to send there."));
+        return;
+    }
+    Scenario settings = m_mode == Mode::Watching ? m_beforeWatch : nextScenario();
+    settings.name =
+        plural(std::ssize(upload->files), Tr::tr("Upload of 1 file"), Tr::tr("Upload of %1 files"))
+            .toStdString();
+    settings.description.clear();
+    Scenario scenario = uploadScenario(*upload, std::move(settings));
+    leaveAll();
+    m_mode = Mode::Live;
+    m_upload = std::move(upload);
+    m_mayUpload = true;
+    start(std::move(scenario));
+}
+
+void OpenRun::watch(quint16 port)
+{
+    const Scenario scenario = nextScenario();
+    if (m_mode != Mode::Watching)
+        m_beforeWatch = scenario;
+    Scenario watched{.name = Tr::tr("Watching my client").toStdString(),
+                     .seed = scenario.seed,
+                     .server = scenario.server};
+    watched.client.limit = scenario.client.limit;
+    leaveAll();
+    m_mode = Mode::Watching;
+    m_watchPort = port;
+    start(std::move(watched));
 }
 
 void OpenRun::openRecording(TracedRun recorded, bool wasLive)
@@ -145,6 +150,12 @@ void OpenRun::showRace(TracedRun run, Time lastEnd)
     m_run = std::move(run);
     m_playhead.setEnd(lastEnd);
     emit changed();
+}
+
+void OpenRun::leaveRace()
+{
+    m_racing = false;
+    restart();
 }
 
 void OpenRun::setMode(Mode mode)
@@ -179,9 +190,8 @@ void OpenRun::restartWithNewSeed()
 
 void OpenRun::clear(std::shared_ptr<const Scenario> scenario)
 {
-    m_live.reset();
-    m_liveStarted = false;
-    m_uploadProgress.reset();
+    m_feed.reset();
+
     m_simulator.cancel();
     m_given.clear();
     m_highlighted.clear();
@@ -207,6 +217,47 @@ void OpenRun::start(Scenario scenario)
     if (withdrawn)
         emit refused(Tr::tr("This is a simulation: the files were not sent again. To send them, "
                             "choose Add files."));
+}
+
+// Files go to someone's server only when the user has just said so, never as a side effect of
+// starting again.
+bool OpenRun::withdrawUpload()
+{
+    if (!m_upload || m_upload->destination.url.isEmpty() || std::exchange(m_mayUpload, false))
+        return false;
+    m_upload.reset();
+    m_mode = Mode::Simulated;
+    return true;
+}
+
+void OpenRun::startTraffic()
+{
+    LiveThread::Traffic traffic{m_upload};
+    if (m_mode == Mode::Watching)
+        traffic.watchPort = m_watchPort;
+    m_feed = std::make_unique<LiveFeed>(*m_run.trace, m_scenario, traffic);
+    connect(m_feed.get(), &LiveFeed::failed, this, &OpenRun::fallBackToSimulation);
+    connect(m_feed.get(), &LiveFeed::listening, this, [this](quint16 port) {
+        m_watchPort = port;
+        emit changed();
+    });
+    connect(m_feed.get(), &LiveFeed::clockSet, this, [this](RunClock clock) {
+        m_playhead.setClock(clock);
+        emit changed();
+    });
+    connect(m_feed.get(), &LiveFeed::rested, this, [this](const RunEnd &end) {
+        m_run.summary = summarise(trace(), end);
+        showEnd();
+    });
+}
+
+void OpenRun::fallBackToSimulation(const QString &cause)
+{
+    const QString form = m_mode == Mode::Watching
+                             ? Tr::tr("No client can be watched: %1")
+                             : Tr::tr("This run is simulated, because it cannot go live. %1");
+    setMode(Mode::Simulated);
+    emit refused(form.arg(cause));
 }
 
 void OpenRun::simulateInBackground()
@@ -246,7 +297,7 @@ void OpenRun::showEnd()
 Time OpenRun::commandTime() const
 {
     using std::chrono::milliseconds;
-    const Time now = m_live ? m_playhead.horizon() : m_playhead.time();
+    const Time now = m_feed ? m_playhead.horizon() : m_playhead.time();
     return now == Time() ? now : std::chrono::floor<milliseconds>(now) + milliseconds(1);
 }
 
@@ -327,13 +378,13 @@ bool OpenRun::isAllowed(const Scenario &scenario)
 void OpenRun::obey(Command command)
 {
     if (!takesCommands()) {
-        edit([&](Scenario &scenario) { fold(scenario, command); });
+        edit([&](Scenario &scenario) { applyFromStart(scenario, command); });
         return;
     }
     // After a rewind, what the user did later belongs to a future that is being replaced.
     command.at = commandTime();
     std::vector<Command> given = m_given;
-    if (!m_live)
+    if (!m_feed)
         std::erase_if(given, [&](const Command &each) { return each.at > command.at; });
     given.push_back(command);
     const auto withGiven = [&] {
@@ -342,17 +393,23 @@ void OpenRun::obey(Command command)
             scenario->insert(each);
         return scenario;
     };
-    if (!isAllowed(*withGiven()))
+    std::shared_ptr<const Scenario> scenario = withGiven();
+    if (!isAllowed(*scenario))
         return;
 
-    const std::optional<Time> at = m_live ? m_live->obey(command) : command.at;
+    const std::optional<Time> at = m_feed ? m_feed->obey(command) : command.at;
     given.back().at = at.value_or(command.at);
-    m_scenario = withGiven();
+    m_scenario = given.back().at == command.at ? std::move(scenario) : withGiven();
     m_given = std::move(given);
     if (!at) {
         restart(); // It has stopped for good, or not begun.
-    } else if (m_live) {
-        showLiveCommand(m_given.back());
+    } else if (m_feed) {
+        if (m_mode != Mode::Watching) {
+            m_run.summary.reset();
+            m_playhead.setEnd(kNever);
+        }
+        m_feed->follow(m_given.back(), m_scenario);
+        m_playhead.goLive();
     } else {
         simulateInBackground();
     }
@@ -373,8 +430,8 @@ void OpenRun::addJobs(int count)
 void OpenRun::stepLimit(int step)
 {
     const Field<Scenario> &field = *findField(scenarioFields(), kLimitPath);
-    const bool adapts = m_scenario->client.strategy == Strategy::Adaptive && takesCommands()
-                        && step != 0 && position() > 0;
+    const bool adapts =
+        m_scenario->client.strategy == Strategy::Adaptive && takesCommands() && position() > 0;
     const int limit =
         adapts ? trace().count(Gauge::Limit, position()) : m_scenario->limitAt(commandTime());
     const int next = limit == kUnlimited

@@ -2,11 +2,9 @@
 
 #include "background.h"
 #include "field.h"
-#include "live_thread.h"
+#include "live_feed.h"
 #include "playhead.h"
 #include "traced_run.h"
-#include "upload_progress.h"
-#include "watch_figures.h"
 
 namespace qs {
 
@@ -32,7 +30,8 @@ public:
     /// A simulation is being computed, or a live run is opening its connections.
     bool isBusy() const
     {
-        return m_simulator.isBusy() || (m_live && !m_liveStarted) || (m_racing && !m_run.summary);
+        return m_simulator.isBusy() || (m_feed && !m_feed->isReady())
+               || (m_racing && !m_run.summary);
     }
     /// Null until the playhead has reached the end of the run.
     const Summary *summary() const;
@@ -43,29 +42,42 @@ public:
     /// The trace as it is now, which another thread may read.
     std::shared_ptr<const Trace> snapshot() const;
     /// Real traffic adds to the trace, on this thread.
-    bool isGrowing() const { return m_live != nullptr; }
+    bool isGrowing() const { return m_feed != nullptr; }
     bool wasLive() const { return isGrowing() || (m_mode == Mode::Recorded && m_recordedLive); }
     /// A recording is past changing, and the variants of a race must stay alike.
     bool takesCommands() const { return m_mode != Mode::Recorded && !m_racing; }
     /// The scenario that starting again would run: the limit and the server as last set.
     Scenario nextScenario() const;
 
+    /// Has the last word on whether the open scenario may be given up.
+    void setKeeper(std::function<bool()> letsGo) { m_letsGo = std::move(letsGo); }
+    /// To be asked before another scenario is opened.
+    bool mayReplace() const { return !m_letsGo || m_letsGo(); }
+
     /// In the same mode, unless one is given.
     void open(Scenario scenario, std::optional<Mode> mode = {});
+    /// Simulates a changed form of the open scenario, outside any race.
+    void revise(Scenario scenario);
     void openRecording(TracedRun recorded, bool wasLive);
     /// Opens one variant of a comparison, which simulates it and then calls `showRace`.
     void race(Scenario scenario);
     void showRace(TracedRun run, Time lastEnd);
+    /// The open variant goes on alone.
+    void leaveRace();
     bool isRacing() const { return m_racing; }
     /// Sends real files, with the client settings that are open.
     void openUpload(std::shared_ptr<const Upload> upload);
-    /// Null unless files are being sent.
-    const Upload *upload() const { return m_uploadProgress ? m_upload.get() : nullptr; }
-    const UploadProgress &uploadProgress() const { return m_uploadProgress.value(); }
+    /// Both are null unless files are being sent.
+    const Upload *upload() const { return uploadProgress() != nullptr ? m_upload.get() : nullptr; }
+    const UploadProgress *uploadProgress() const
+    {
+        return m_feed ? m_feed->uploadProgress() : nullptr;
+    }
     /// Serves an outside client with the server settings that are open.
     void watch(quint16 port);
     quint16 watchPort() const { return m_watchPort; }
-    const WatchFigures &watchFigures() const { return m_watchFigures; }
+    /// Null unless a client is watched.
+    const WatchFigures *watchFigures() const { return m_feed ? m_feed->watchFigures() : nullptr; }
     void setMode(Mode mode);
     void restart();
     void restartWithNewSeed();
@@ -100,6 +112,8 @@ public:
 signals:
     /// The scenario, the mode, the trace or its end is another.
     void changed();
+    /// The scenario that was open has been given up for another, which is about to start.
+    void replaced();
     /// Another run has begun, from time 0.
     void started();
     void selectionChanged();
@@ -115,9 +129,7 @@ private:
     void leaveAll();
     bool withdrawUpload();
     void startTraffic();
-    void recordLive(const Event &event);
-    void showLiveCommand(const Command &command);
-    void takeLiveNews();
+    void fallBackToSimulation(const QString &cause);
     bool awaitsUser() const;
     void showEnd();
     Time commandTime() const;
@@ -132,15 +144,15 @@ private:
     JobId m_selected = JobId::None;
     std::vector<JobId> m_highlighted;
     Background m_simulator;
-    std::unique_ptr<LiveThread> m_live;
-    bool m_liveStarted = false;
+    std::unique_ptr<LiveFeed> m_feed;
+    std::function<bool()> m_letsGo;
     bool m_recordedLive = false;
     bool m_racing = false;
     std::shared_ptr<const Upload> m_upload;
-    std::optional<UploadProgress> m_uploadProgress;
+
     bool m_mayUpload = false;
     quint16 m_watchPort = 3000;
-    WatchFigures m_watchFigures;
+
     Scenario m_beforeWatch;
 };
 

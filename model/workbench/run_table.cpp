@@ -1,6 +1,7 @@
 #include "run_table.h"
 
 #include "format.h"
+#include "names.h"
 
 #include <numeric>
 
@@ -9,7 +10,7 @@ namespace qs {
 RunTable::RunTable(std::shared_ptr<const Trace> trace, Position position, TableQuery query)
     : m_trace(std::move(trace)), m_query(std::move(query))
 {
-    m_trace->replay(m_ledger, 0, position);
+    m_trace->replay(m_ledger, position);
     if (m_query.ofAttempts) {
         m_rows = m_ledger.attemptsByJob();
     } else {
@@ -52,16 +53,16 @@ RunTable::Cell RunTable::cell(std::uint32_t entry, int column) const
     if (m_query.ofAttempts) {
         const AttemptRow &row = m_ledger.attempts()[entry];
         if (column == 8)
-            return {0, row.status == Status::None ? "in flight" : name(row.status)};
+            return {0, statusName(row.status).toStdString()};
         return std::array{Cell{row.id.attempt}, between(row.ready, row.start), time(row.start),
                           time(row.end),        between(row.start, row.end),   Cell{row.bytesSent}}
             .at(column - 2);
     }
     const JobRow &row = m_ledger.jobs()[entry];
     if (column == 7)
-        return {0, std::string(outcomeName(row.phase))};
+        return {0, outcomeText(row.phase).toStdString()};
     if (column == 8)
-        return {0, (hasEnded(row.phase) ? "" : "waits for ") + m_ledger.statusOf(row)};
+        return {0, jobStatusText(m_ledger, row).toStdString()};
     return std::array{time(row.arrive), between(row.arrive, row.start), time(row.start),
                       time(row.end), Cell{row.attempts}}
         .at(column - 2);

@@ -25,11 +25,13 @@ void Tutor::resetProgress()
 
 void Tutor::open(const QString &source)
 {
+    if (!m_lesson && !m_run.mayReplace())
+        return;
     if (!attempt(this, [&] { m_lesson = loadLesson(source); }))
         return;
     m_answer = lesson().exercise.start;
     m_hints = 0;
-    m_verdict.reset();
+    m_marking.reset();
     const CourseProgress::Mark mark = m_progress.markOf(lesson().id);
     turnTo(mark.passed ? 0 : mark.page);
 }
@@ -87,6 +89,24 @@ void Tutor::turnTo(int page)
     emit turned();
 }
 
+bool Tutor::isPageDone() const
+{
+    return page() == Page::Step ? m_revealed
+                                : page() == Page::Code || (m_marking && m_marking->passed());
+}
+
+void Tutor::goOn()
+{
+    if (isWatching())
+        reveal();
+    else if (page() != Page::Exercise)
+        turnTo(m_page + 1);
+    else if (const QString next = nextLessonId(); !next.isEmpty())
+        open(next);
+    else
+        showContents();
+}
+
 void Tutor::play(Scenario scenario, double speed)
 {
     m_run.open(std::move(scenario), Mode::Simulated);
@@ -105,8 +125,7 @@ void Tutor::predict(int option)
 
 void Tutor::watchPlayhead()
 {
-    if (page() == Page::Step && m_prediction && !m_revealed && m_ownsRun && !m_run.isBusy()
-        && m_run.playhead().time() >= step().pause)
+    if (isWatching() && m_ownsRun && !m_run.isBusy() && m_run.playhead().time() >= step().pause)
         reveal();
 }
 
@@ -131,7 +150,7 @@ void Tutor::setAnswer(Scenario answer)
 {
     if (attempt(this, [&] { checkScenario(answer); })) {
         m_answer = std::move(answer);
-        m_verdict.reset();
+        m_marking.reset();
         play(m_answer, m_run.playhead().speed());
     }
     emit changed();
@@ -150,10 +169,10 @@ void Tutor::showSolution()
 
 void Tutor::check()
 {
-    m_verdict = judge(lesson().exercise, m_answer);
+    m_marking = markAnswer(lesson().exercise, m_answer);
     if (m_ownsRun && !m_run.isBusy())
         m_run.seekToEnd();
-    if (m_verdict->passed())
+    if (m_marking->passed())
         attempt(this, [this] { m_progress.mark(lesson().id, {m_page, true}); });
     emit changed();
 }

@@ -32,11 +32,17 @@ public:
     int pageIndex() const { return m_page; }
     int pageCount() const;
     void turnTo(int page);
+    bool isPageDone() const;
+    /// To the telling moment, the next page, the next lesson or the contents: whichever comes
+    /// first.
+    void goOn();
 
     const LessonStep &step() const { return lesson().steps.at(m_page); }
     std::optional<int> prediction() const { return m_prediction; }
     /// The run has reached the step's telling moment.
     bool isRevealed() const { return m_revealed; }
+    /// A prediction is made, and the run is on its way to the telling moment.
+    bool isWatching() const { return page() == Page::Step && m_prediction && !m_revealed; }
     void predict(int option);
     void reveal();
 
@@ -47,7 +53,7 @@ public:
     void showSolution();
     void check();
     /// Unset since the answer last changed.
-    const std::optional<Verdict> &verdict() const { return m_verdict; }
+    const std::optional<Marking> &marking() const { return m_marking; }
 
 signals:
     /// Another page is open.
@@ -70,7 +76,7 @@ private:
     bool m_ownsRun = false; ///< The open run is the one that this page started.
     Scenario m_answer;
     int m_hints = 0;
-    std::optional<Verdict> m_verdict;
+    std::optional<Marking> m_marking;
 };
 
 } // namespace qs

@@ -1,5 +1,7 @@
 #include "random_scenarios.h"
 
+#include "strategies.h"
+
 #include "field.h"
 
 #include <rapidcheck.h>
@@ -9,6 +11,14 @@
 
 namespace qs::test {
 namespace {
+
+QStringList strategyNames()
+{
+    QStringList names;
+    for (const StrategyEntry &entry : strategies())
+        names << QLatin1String(entry.name);
+    return names;
+}
 
 template <typename List>
 auto pickFrom(const List &list)
@@ -75,7 +85,7 @@ QString pickFields(const FieldTable<Owner> &table, const QString &prefix)
 QString pickClient()
 {
     const QString strategy =
-        pickFrom(QStringLiteral("window window batch adaptive pool pool").split(u' '));
+        pickFrom(strategyNames() << QStringLiteral("window") << QStringLiteral("pool"));
     const int limit = pickBetween(1, 4);
     QString words = QStringLiteral("client.strategy=%1 client.limit=%2 client.pool.min=%3 "
                                    "client.adaptive.max=6 ")

@@ -14,16 +14,6 @@
 namespace qs::test {
 namespace {
 
-QString refusalOf(const std::function<void()> &work)
-{
-    try {
-        work();
-    } catch (const InputError &error) {
-        return error.message();
-    }
-    return QStringLiteral("(it was accepted)");
-}
-
 Scenario loadBytes(const QByteArray &bytes)
 {
     QTemporaryFile file;

@@ -1,10 +1,10 @@
 #include "suite.h"
 
+#include "csv_rows.h"
 #include "files.h"
 #include "import.h"
 #include "scenario_reader.h"
 #include "scenario_writer.h"
-#include "sweep_report.h"
 
 #include <QStringEncoder>
 #include <QTemporaryDir>
@@ -42,18 +42,6 @@ class ImportTest : public QObject
         } catch (const InputError &error) {
             return error.message();
         }
-    }
-
-    static Sweep swept(const char *preset, const QStringList &axes, const QStringList &bounds,
-                       int threads = 2)
-    {
-        std::vector<SweepAxis> parsed;
-        std::ranges::transform(axes, std::back_inserter(parsed), SweepAxis::parse);
-        std::vector<Goal> goals;
-        std::ranges::transform(bounds, std::back_inserter(goals), Goal::parse);
-        Sweep sweep(loadScenario(QLatin1String(preset)), parsed, 5, goals);
-        sweep.run(threads);
-        return sweep;
     }
 
 private slots:
@@ -147,57 +135,36 @@ private slots:
                  qPrintable(result));
     }
 
+    void aQuoteThatNeverClosesIsNamed()
+    {
+        QVERIFY(imported("name,duration\na,1\n\"b,2\nc,3\n")
+                    .endsWith("row 3 opens a quote that is never closed"_L1));
+    }
+
+    void rowsAreTheSameWhereverTheTextIsCut()
+    {
+        const std::string_view text = " a ,\"b,\"\"\r\n\" \r\n\r\n\"x\"y\",5\" é\rlast,";
+        const std::vector<std::vector<std::string>> expected{
+            {"a", "b,\"\r\n"}, {""}, {"x\"y", "5\" é"}, {"last", ""}};
+        for (std::size_t size = 1; size <= text.size(); ++size) {
+            std::string_view rest = text;
+            const auto nextPiece = [&] {
+                return std::exchange(rest, rest.substr(std::min(size, rest.size())))
+                    .substr(0, size);
+            };
+            std::vector<std::vector<std::string>> rows;
+            forEachRow(nextPiece, ',',
+                       [&](std::int64_t, const auto &cells) { rows.push_back(cells); });
+            QCOMPARE(rows, expected);
+        }
+    }
+
     void anImportCanBeCancelledAndAHugeFileIsRefusedUnread()
     {
         const QString path = fileWith("duration\n1\n");
         QVERIFY(!importWorkload(path, [](double) { return false; }));
         QVERIFY(QFile::resize(path, kMaxWorkloadBytes + 1));
         QVERIFY_THROWS_EXCEPTION(InputError, importWorkload(path));
-    }
-
-    void aSweepNamesTheBestValueAndWhy()
-    {
-        QCOMPARE(tabulateSweep(swept("videos-three", {u"client.limit=1..6,null"_s},
-                                     {u"bystander_ms.max<100"_s}))
-                     .verdict,
-                 u"The best client.limit is 5: it takes 8 s and meets every goal. 6 is no faster, "
-                 u"and misses a goal "
-                 "(longest bystander delay: 1.9 s, but it must be under 100 ms). 4 takes 10 s."_s);
-    }
-
-    void aSweepThatMeetsNoGoalShowsTheNearest()
-    {
-        const Json json =
-            sweepToJson(swept("videos-three", {u"client.limit=1..4"_s}, {u"makespan_ms<=9000"_s}));
-        QVERIFY(json["best"].is_null());
-        QCOMPARE(dumpJson(json["nearest"]), R"({"client.limit":4})");
-    }
-
-    void aSweepsFiguresAreMeansOverConsecutiveSeeds()
-    {
-        const Sweep seeds = swept("classic", {u"client.limit=3"_s}, {});
-        std::vector<double> times;
-        for (int seed = 1; seed <= 5; ++seed) {
-            Sweep one(loadScenario(u"classic"_s, {u"seed=%1"_s.arg(seed)}), seeds.axes(), 1, {});
-            one.run(1);
-            times.push_back(one.points()[0].mean["makespan_ms"].get<double>());
-        }
-        const double mean = std::accumulate(times.begin(), times.end(), 0.0) / 5;
-        const double variance =
-            std::inner_product(times.begin(), times.end(), times.begin(), -5 * mean * mean) / 4;
-        QVERIFY(std::abs(seeds.points()[0].mean["makespan_ms"].get<double>() - mean) < 1e-3);
-        QVERIFY(std::abs(seeds.points()[0].ci95["makespan_ms"].get<double>()
-                         - 2.776 * std::sqrt(variance / 5))
-                < 1e-3);
-    }
-
-    void aGridIsTheSameOnAnyNumberOfThreads()
-    {
-        const QStringList axes{u"client.retry.jitter=none,full"_s,
-                               u"server.service_ms.exponential=100..300:100"_s};
-        const Json alone = sweepToJson(swept("retry-jitter", axes, {}, 1));
-        QCOMPARE(alone["points"].size(), 6U);
-        QCOMPARE(dumpJson(sweepToJson(swept("retry-jitter", axes, {}, 7))), dumpJson(alone));
     }
 };
 

@@ -50,14 +50,9 @@ Recording openBytes(const QByteArray &bytes)
 }
 
 /// Empty if it opens.
-QString refusalOf(const QByteArray &bytes)
+QString refusalOfBytes(const QByteArray &bytes)
 {
-    try {
-        openBytes(bytes);
-    } catch (const InputError &error) {
-        return error.message();
-    }
-    return {};
+    return refusalOf([&] { openBytes(bytes); });
 }
 
 Json summaryOf(const Recording &recording)
@@ -189,10 +184,10 @@ private slots:
         for (qsizetype at = 0; at < whole.size(); ++at) {
             QByteArray changed = whole;
             changed[at] = static_cast<char>(changed[at] ^ (1 << at % 8));
-            QVERIFY(refusalOf(changed).contains(u"damaged"));
-            QVERIFY(refusalOf(whole.left(at)).contains(u"damaged"));
+            QVERIFY(refusalOfBytes(changed).contains(u"damaged"));
+            QVERIFY(refusalOfBytes(whole.left(at)).contains(u"damaged"));
         }
-        QVERIFY(refusalOf(whole + 'x').contains(u"after its last event"));
+        QVERIFY(refusalOfBytes(whole + 'x').contains(u"after its last event"));
     }
 
     void aHeaderIsCheckedButMayHaveMoreKeys()
@@ -201,10 +196,10 @@ private slots:
         const auto refusalWith = [&](const char *key, const Json &value) {
             Forgery forgery = genuine;
             forgery.header[key] = value;
-            return refusalOf(forgery.sealed());
+            return refusalOfBytes(forgery.sealed());
         };
         QCOMPARE(refusalWith("author", {1, 2}), QString());
-        QVERIFY(refusalOf(genuine.sealed(2)).contains(u"version 2, from a newer Queuescope"));
+        QVERIFY(refusalOfBytes(genuine.sealed(2)).contains(u"version 2, from a newer Queuescope"));
         QVERIFY(refusalWith("events", 40'000'001).contains(u"limit of 40,000,000"));
         QVERIFY(refusalWith("scenario_bytes", 1 << 30).contains(u"limit of 256 MiB"));
         QVERIFY(refusalWith("end_us", INT64_MAX).contains(u"longer than"));
@@ -230,7 +225,7 @@ private slots:
             forgery.events[event + byte] =
                 static_cast<char>(random() % (round % 3 == 0 ? 256 : 14));
             const QByteArray bytes = forgery.sealed();
-            if (const QString refusal = refusalOf(bytes); !refusal.isEmpty()) {
+            if (const QString refusal = refusalOfBytes(bytes); !refusal.isEmpty()) {
                 QVERIFY2(refusal.contains(u"cannot have happened"), qPrintable(refusal));
                 continue;
             }

@@ -31,7 +31,7 @@ QString refusedBySchema(const Json &scenarios)
         "    if not jsonschema.Draft7Validator(schema).is_valid(scenario): print(name)\n");
     QProcess python;
     python.setProcessChannelMode(QProcess::MergedChannels);
-    python.start(QStringLiteral("/usr/bin/python3"), {QStringLiteral("-c"), script});
+    python.start(QStringLiteral(PYTHON), {QStringLiteral("-c"), script});
     python.write(QByteArray::fromStdString(Json::array({scenarioSchema(), scenarios}).dump()));
     python.closeWriteChannel();
     return python.waitForFinished(300'000) ? QString::fromUtf8(python.readAll())

@@ -42,6 +42,16 @@ Scenario scenarioOf(const QString &words)
     return readScenario(scenarioJsonOf(words));
 }
 
+QString refusalOf(const std::function<void()> &work)
+{
+    try {
+        work();
+    } catch (const InputError &error) {
+        return error.message();
+    }
+    return {};
+}
+
 FinishedRun::FinishedRun(const Scenario &scenario, decltype(simulate) &drive)
     : trace(std::make_shared<Scenario>(scenario)),
       end(drive(trace.scenario(), {&trace}, {kMaxTraceEvents}))

@@ -12,6 +12,9 @@ namespace qs::test {
 Json scenarioJsonOf(const QString &words);
 Scenario scenarioOf(const QString &words);
 
+/// The message of the `InputError` that `work` throws; empty if it throws none.
+QString refusalOf(const std::function<void()> &work);
+
 /// A run that has ended, with all that it recorded.
 struct FinishedRun
 {

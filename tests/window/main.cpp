@@ -1,16 +1,11 @@
+#include "own_home.h"
 #include "suite.h"
 
 #include <QApplication>
-#include <QSettings>
-#include <QTemporaryDir>
 
 int main(int argc, char **argv)
 {
-    // The user's own settings and progress are neither read nor changed.
-    const QTemporaryDir home;
-    qputenv("XDG_CONFIG_HOME", home.path().toLocal8Bit());
-    qputenv("XDG_DATA_HOME", home.path().toLocal8Bit());
+    const qs::test::OwnHome home;
     const QApplication application(argc, argv);
-    QApplication::setOrganizationName(QStringLiteral("queuescope"));
     return qs::test::runSuites(QApplication::arguments());
 }

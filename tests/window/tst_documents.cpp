@@ -1,6 +1,7 @@
 #include "suite.h"
 
 #include "files.h"
+#include "scenario_reader.h"
 #include "window_driver.h"
 
 #include <QApplication>
@@ -98,6 +99,55 @@ private slots:
         ui.settle();
         QCOMPARE(ui.result().jobs, 15);
         QCOMPARE(ui.result().makespan, makespan);
+    }
+
+    void unsavedChangesAreOfferedBeforeTheyGo_data()
+    {
+        using Leave = std::function<void(WindowDriver &)>;
+        QTest::addColumn<Leave>("leave");
+        const auto row = [](const char *name, const Leave &leave) { QTest::newRow(name) << leave; };
+        row("closing", [](WindowDriver &ui) { ui.window.close(); });
+        row("opening", [](WindowDriver &ui) { ui.window.documents().open(u"uneven"_s); });
+        row("a race", [](WindowDriver &ui) { ui.find<QAction>("windowRace").trigger(); });
+        row("a lesson", [](WindowDriver &ui) { ui.window.tutor().open(u"slots"_s); });
+    }
+
+    void unsavedChangesAreOfferedBeforeTheyGo()
+    {
+        const QFETCH(std::function<void(WindowDriver &)>, leave);
+        const QString path = m_folder.filePath(u"mine.json"_s);
+        for (const auto answer : {QMessageBox::Cancel, QMessageBox::Discard, QMessageBox::Save}) {
+            WindowDriver ui(R"({"name": "mine", "jobs": [{}]})");
+            QVERIFY(ui.window.documents().saveTo(path));
+            ui.click("addJobs");
+            ui.answerNextQuestion(answer);
+            leave(ui);
+            QCOMPARE(ui.window.isVisible() && ui.run.scenario().name == "mine",
+                     answer == QMessageBox::Cancel);
+            QCOMPARE(loadScenario(path).jobCount(), answer == QMessageBox::Save ? 6 : 1);
+        }
+    }
+
+    void theWindowStaysIfSavingOnTheWayOutFails()
+    {
+        QTemporaryDir folder;
+        WindowDriver ui("classic");
+        QVERIFY(ui.window.documents().saveTo(folder.filePath(u"mine.json"_s)));
+        ui.click("addJobs");
+        folder.remove();
+        ui.answerNextQuestion(QMessageBox::Save);
+        QVERIFY(!ui.window.close());
+        QVERIFY2(ui.notice().endsWith("its folder does not exist"_L1), qPrintable(ui.notice()));
+    }
+
+    void aLessonIsNeverSavedOverTheFileThatWasOpen()
+    {
+        const QString path = m_folder.filePath(u"kept.json"_s);
+        WindowDriver ui(R"({"name": "mine", "jobs": [{}]})");
+        QVERIFY(ui.window.documents().saveTo(path));
+        ui.window.tutor().open(u"slots"_s);
+        QVERIFY(QFile::exists(exportThrough(ui, u"save"_s, u"lesson.json"_s)));
+        QCOMPARE(loadScenario(path).name, "mine");
     }
 
     void aBadFileGivesAMessageAndKeepsTheRun()

@@ -1,6 +1,7 @@
 #include "suite.h"
 
 #include "files.h"
+#include "runs.h"
 #include "scenario_reader.h"
 #include "scenario_writer.h"
 #include "tutor.h"
@@ -29,16 +30,6 @@ class LessonsTest : public QObject
             QTest::newRow(qPrintable(entry.id)) << entry.path;
     }
 
-    static QString errorOf(const std::function<void()> &work)
-    {
-        try {
-            work();
-        } catch (const InputError &error) {
-            return error.message();
-        }
-        return {};
-    }
-
 private slots:
     void init() { QFile::remove(CourseProgress::defaultPath()); }
 
@@ -50,7 +41,7 @@ private slots:
     {
         const QFETCH(QString, path);
         const Json json = loadScenarioJson(path);
-        QCOMPARE(errorOf([&] { readLesson(json); }), QString());
+        QCOMPARE(refusalOf([&] { readLesson(json); }), QString());
         const Lesson lesson = readLesson(json);
 
         Json texts = json["exercise"]["hints"];
@@ -146,7 +137,7 @@ private slots:
         const Exercise exercise = loadLesson(lesson).exercise;
         Json answer = scenarioToJson(exercise.solution);
         applyOverride(answer, change);
-        const QString verdict = judge(exercise, readScenario(answer)).shortfalls.join(u'|');
+        const QString verdict = markAnswer(exercise, readScenario(answer)).shortfalls.join(u'|');
         QVERIFY2(verdict.contains(says), qPrintable(verdict));
     }
 
@@ -182,7 +173,7 @@ private slots:
         const QFETCH(QString, says);
         Json json = loadScenarioJson(course().front().path);
         applyOverride(json, change);
-        const QString error = errorOf([&] { readLesson(json); });
+        const QString error = refusalOf([&] { readLesson(json); });
         QVERIFY2(error.startsWith(says), qPrintable(error));
     }
 
@@ -191,7 +182,7 @@ private slots:
         const QString path = m_folder.filePath(u"progress.json"_s);
         saveFile(path, [](QIODevice &file) { put(file, R"({"version": 2})"); });
         CourseProgress progress(path);
-        QVERIFY(errorOf([&] { progress.load(); }).contains("newer"_L1));
+        QVERIFY(refusalOf([&] { progress.load(); }).contains("newer"_L1));
         progress.mark(u"slots"_s, {1, true});
         QCOMPARE(QFileInfo(path).size(), 14);
     }

@@ -74,6 +74,14 @@ void WindowDriver::seek(double ms)
     run.playhead().seek(fromMs(ms));
 }
 
+void WindowDriver::answerNextQuestion(QMessageBox::StandardButton answer)
+{
+    QTimer::singleShot(0, &window, [this, answer] {
+        if (const auto *box = window.findChild<QMessageBox *>())
+            box->button(answer)->click();
+    });
+}
+
 QString WindowDriver::sentence()
 {
     return QTextDocumentFragment::fromHtml(find<QLabel>("sentence").text()).toPlainText().trimmed();

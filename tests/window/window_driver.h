@@ -3,6 +3,7 @@
 #include "job_state.h"
 #include "main_window.h"
 
+#include <QMessageBox>
 #include <QTest>
 
 namespace qs::test {
@@ -29,6 +30,7 @@ public:
     /// Types into the control of a field, and presses Enter.
     void type(const char *field, const char *text);
     void openFolds();
+    void answerNextQuestion(QMessageBox::StandardButton answer);
     void seek(double ms);
     /// Waits until the simulation has been computed.
     void settle();

@@ -70,16 +70,14 @@ QByteArray pngOf(QSize size, const Theme &theme, const Frame &frame, const Paint
 
 } // namespace
 
-QImage paintImage(QSize size, const Theme &theme, const Frame &frame, const Paint &paint,
-                  double pixelRatio)
+QImage paintImage(QSize size, const Theme &theme, const Frame &frame, const Paint &paint)
 {
-    QImage image(size * pixelRatio, QImage::Format_RGB32);
+    QImage image(size, QImage::Format_RGB32);
     if (image.isNull()) {
         throw InputError(
             Tr::tr("a picture of %1x%2 cannot be made").arg(size.width()).arg(size.height()));
     }
-    image.setDevicePixelRatio(pixelRatio);
-    image.fill(theme.card); // A fractional ratio leaves an edge that no painter covers.
+
     paintOnto(image, size, theme, frame, paint);
     return image;
 }

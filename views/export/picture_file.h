@@ -11,9 +11,7 @@ namespace qs {
 
 using Paint = std::function<void(Canvas &canvas, QSizeF size, const Frame &frame)>;
 
-/// `size` is what the painter sees; the image has `pixelRatio` times as many pixels each way.
-QImage paintImage(QSize size, const Theme &theme, const Frame &frame, const Paint &paint,
-                  double pixelRatio = 1);
+QImage paintImage(QSize size, const Theme &theme, const Frame &frame, const Paint &paint);
 
 /// PNG, SVG or PDF, by the path's ending. Throws an `InputError` for any other, or if it fails.
 void savePicture(const QString &path, QSize size, const Theme &theme, const Frame &frame,

@@ -57,7 +57,8 @@ public:
         };
         const auto limit = [this](Position from, Position to) {
             const int most = m_trace.series(Gauge::Limit).peak(from, to);
-            return most == kUnlimited ? m_trace.count(Gauge::Limit, to) % kUnlimited : most;
+            const int drawn = most == kUnlimited ? m_trace.count(Gauge::Limit, to) : most;
+            return drawn == kUnlimited ? 0 : drawn;
         };
         const auto tasks = [&](Position from, Position to) {
             return client.tasksAlive(peakOf(Gauge::Open)(from, to), peakOf(Gauge::InSlot)(from, to),

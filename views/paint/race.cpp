@@ -27,7 +27,7 @@ std::vector<Measure> measures()
     using Figure = std::optional<double>;
     return {{Tr::tr("Total time"), Unit::Ms,
              [](const Summary &s) { return s.unfinished() > 0 ? Figure() : toMs(s.makespan); }},
-            {Tr::tr("Failures"), Unit::None,
+            {Tr::tr("Not ok"), Unit::None,
              [](const Summary &s) { return Figure(static_cast<double>(s.jobs - s.ok)); }},
             {Tr::tr("Attempts"), Unit::None,
              [](const Summary &s) { return Figure(static_cast<double>(s.attempts)); }},
@@ -35,6 +35,11 @@ std::vector<Measure> measures()
              [](const Summary &s) { return s.latency ? toMs(s.latency->p95) : Figure(); }},
             {Tr::tr("Bystander delay"), Unit::Ms,
              [](const Summary &s) { return s.bystander ? toMs(s.bystander->max) : Figure(); }}};
+}
+
+double measureWidth(const QRectF &table)
+{
+    return std::min(124.0, table.width() / 7.5);
 }
 
 void paintBadge(Canvas &canvas, QPointF left, std::size_t lane, bool edited)
@@ -77,7 +82,7 @@ void paintResults(Canvas &canvas, const QRectF &area, const Race &race)
         return QRectF(area.left(), area.top() + kTableRow * static_cast<double>(row), area.width(),
                       kTableRow);
     };
-    const double width = std::min(124.0, area.width() / 7.5);
+    const double width = measureWidth(area);
     double right = -width * static_cast<double>(measures().size());
     for (std::size_t lane = 0; lane < race.lanes.size(); ++lane) {
         const QRectF row = rowOf(lane + 1);
@@ -146,10 +151,12 @@ void paintRace(Canvas &canvas, QSizeF size, const Race &race, const Frame &frame
     std::vector<const Trace *> traces;
     for (const RaceLane &lane : race.lanes)
         traces.push_back(lane.trace.get());
-    paintSpanLegend(canvas,
-                    {table.left(), table.top(),
-                     table.width() - 5 * std::min(124.0, table.width() / 7.5) + 40, kTableRow},
-                    traces, race.bySlot, Qt::AlignLeft);
+    paintSpanLegend(
+        canvas,
+        {table.left(), table.top(),
+         table.width() - static_cast<double>(measures().size()) * measureWidth(table) + 40,
+         kTableRow},
+        traces, race.bySlot, Qt::AlignLeft);
 }
 
 } // namespace qs

@@ -1,6 +1,7 @@
 #include "span_marks.h"
 
 #include "format.h"
+#include "names.h"
 
 namespace qs {
 namespace {
@@ -61,19 +62,6 @@ void paintWait(Canvas &canvas, const QRectF &box, const Stroke &stroke)
     }
 }
 
-QString doingName(Doing doing, Status status)
-{
-    if (doing >= Doing::Attempt)
-        return status == Status::None ? Tr::tr("in flight")
-               : isSuccess(status)    ? Tr::tr("ok")
-                                      : Tr::tr("failed");
-    return QStringList{Tr::tr("start delay"),   Tr::tr("no slot"),    Tr::tr("held"),
-                       Tr::tr("no token"),      Tr::tr("next batch"), Tr::tr("no object"),
-                       Tr::tr("no connection"), Tr::tr("backoff"),    Tr::tr("server's line"),
-                       Tr::tr("sending"),       Tr::tr("idle slot")}
-        .at(static_cast<int>(doing));
-}
-
 std::vector<Doing> waitsOf(const Trace &trace)
 {
     const Scenario &scenario = trace.scenario();
@@ -82,8 +70,7 @@ std::vector<Doing> waitsOf(const Trace &trace)
     const std::pair<Doing, bool> possible[] = {
         {Doing::StartDelay, client.startDelay > Time()},
         {Doing::WaitsForSlot, client.strategy != Strategy::Batch && ever(Gauge::Queued)},
-        {Doing::WaitsForResume,
-         std::ranges::count(scenario.commands, Verb::Hold, &Command::verb) > 0},
+        {Doing::WaitsForResume, trace.everSo().held},
         {Doing::WaitsForRate, client.rate.isOn()},
         {Doing::WaitsForBatch, client.strategy == Strategy::Batch},
         {Doing::WaitsForObject, client.strategy == Strategy::Pool},

@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include "names.h"
+
 #include "explain.h"
 #include "stage_items.h"
 #include "stage_meters.h"
@@ -40,7 +42,7 @@ public:
     }
 
 private:
-    struct Span
+    struct Words
     {
         QString text;
         QColor colour;
@@ -49,38 +51,27 @@ private:
     int count(Gauge gauge) const { return m_trace.count(gauge, m_position); }
 
     // The figures shrink until they fit, since a cut-off number would mislead.
-    void paintHeading(const QRectF &column, const QString &title, const std::vector<Span> &spans)
+    void paintHeading(const QRectF &column, const QString &title, const std::vector<Words> &parts)
     {
         QRectF row(column.left(), column.top() - StagePlan::kHeadingHeight, column.width() + 16,
                    26);
         row.setLeft(row.left() + m_canvas.text(row, title, kHeadingType, m_theme.text) + 8);
         QString whole;
-        for (const Span &span : spans)
-            whole += span.text;
+        for (const Words &part : parts)
+            whole += part.text;
         Type type{16, QFont::Medium};
         while (type.pixels > 10 && Canvas::widthOf(whole, type) > row.width())
             --type.pixels;
-        for (const Span &span : spans)
-            row.setLeft(row.left() + m_canvas.text(row, span.text, type, span.colour));
+        for (const Words &part : parts)
+            row.setLeft(row.left() + m_canvas.text(row, part.text, type, part.colour));
     }
 
     QString gateLabel() const
     {
-        switch (m_gate) {
-        case Gate::Open:
-            return {};
-        case Gate::Held:
-            return Tr::tr(" · held");
-        case Gate::Rate:
-            return Tr::tr(" · no token");
-        case Gate::BatchRunning:
-        case Gate::BatchPause:
-            return Tr::tr(" · next batch");
-        default:
-            return m_trace.scenario().client.strategy == Strategy::Pool ? Tr::tr(" · no object")
-                                                                        : Tr::tr(" · no slot");
-        }
+        return m_gate == Gate::Open ? QString() : afterDot(doingName(doingBehind(m_gate)));
     }
+
+    static QString afterDot(const QString &text) { return QStringLiteral(" · ") + text; }
 
     void paintHeadings()
     {
@@ -102,21 +93,22 @@ private:
         const QString working = formatCount(count(Gauge::Working));
         paintHeading(
             m_plan.work, Tr::tr("Server"),
-            {server.down ? Span{Tr::tr("down"), m_theme.failed.strong}
-                         : Span{server.capacity == kUnlimited
-                                    ? Tr::tr("%1 working").arg(working)
-                                    : Tr::tr("%1 of %2").arg(working, formatCount(server.capacity)),
-                                m_theme.muted()}});
+            {server.down
+                 ? Words{Tr::tr("down"), m_theme.failed.strong}
+                 : Words{server.capacity == kUnlimited
+                             ? Tr::tr("%1 working").arg(working)
+                             : Tr::tr("%1 of %2").arg(working, formatCount(server.capacity)),
+                         m_theme.muted()}});
 
-        std::vector<Span> outcomes{
+        std::vector<Words> outcomes{
             {Tr::tr("%1 ok").arg(formatCount(count(Gauge::Ok))), m_theme.ok.strong}};
         const auto mention = [&](Gauge gauge, const QString &words, const QColor &colour) {
             if (count(gauge) > 0)
-                outcomes.push_back({words.arg(formatCount(count(gauge))), colour});
+                outcomes.push_back({afterDot(words.arg(formatCount(count(gauge)))), colour});
         };
-        mention(Gauge::Failed, Tr::tr(" · %1 failed"), m_theme.failed.strong);
-        mention(Gauge::Rejected, Tr::tr(" · %1 rejected"), m_theme.backoff.strong);
-        mention(Gauge::Cancelled, Tr::tr(" · %1 cancelled"), m_theme.muted());
+        mention(Gauge::Failed, Tr::tr("%1 failed"), m_theme.failed.strong);
+        mention(Gauge::Rejected, Tr::tr("%1 rejected"), m_theme.backoff.strong);
+        mention(Gauge::Cancelled, Tr::tr("%1 cancelled"), m_theme.muted());
         paintHeading(m_plan.done, Tr::tr("Done"), outcomes);
     }
 

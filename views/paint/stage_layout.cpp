@@ -96,7 +96,7 @@ private:
     /// Numbered seats, of which `free` more may be taken. Returns the grid, and each stay's cell in
     /// its `seat`.
     StageGrid seat(const QRectF &area, std::vector<Stay> &stays, int wanted, int free,
-                   std::span<const CellSize> sizes)
+                   std::span<const CellSize> sizes, bool areSlots = false)
     {
         const StageGrid grid(area, wanted, sizes);
         const auto seats = static_cast<std::size_t>(std::min(std::max(wanted, 1), grid.capacity()));
@@ -117,8 +117,7 @@ private:
         for (int index = 0; index < grid.capacity(); ++index) {
             const bool isFree = !taken[index] && free-- > 0;
             if (isFree || (taken[index] && grid.look() != Look::Dot))
-                m_layout.vacancies.push_back(
-                    {grid.cell(index), grid.look(), sizes.data() == kSlotCells.data(), isFree});
+                m_layout.vacancies.push_back({grid.cell(index), grid.look(), areSlots, isFree});
         }
         return grid;
     }
@@ -138,7 +137,7 @@ private:
                 stays.push_back(stay);
         }
         const int free = limit == kUnlimited ? 0 : limit - taken;
-        const StageGrid grid = seat(m_plan.flight, stays, wanted, free, kSlotCells);
+        const StageGrid grid = seat(m_plan.flight, stays, wanted, free, kSlotCells, true);
         for (const Stay &stay : stays) {
             const bool isObject = m_trace.event(stay.from).kind == EventKind::ObjectMoved;
             add(isObject ? Role::Object : Role::Flying, grid.look(),

@@ -50,7 +50,7 @@ public:
         }
         return {Tr::tr("Faulty on purpose"),
                 m_scenario.client.fault == Fault::LateClaim
-                    ? Tr::tr("claims a slot 50 ms after it checks")
+                    ? Tr::tr("claims a slot %1 after it checks").arg(formatTime(kLateClaimDelay))
                     : Tr::tr("a failed job never frees its slot"),
                 0, 0, true};
     }
@@ -119,12 +119,12 @@ private:
         const int waiting = alive - count(Gauge::InSlot);
         const Spawn spawn = m_scenario.client.spawn;
         const bool blocked = spawn != Spawn::Eager && count(Gauge::Queued) > 0;
-        const QString form = blocked ? Tr::tr("%1; the producer is blocked")
-                             : waiting <= 0
-                                 ? QStringLiteral("%1")
-                                 : Tr::tr("%1, of which %2 only wait")
-                                       .replace(QLatin1String("%2"), formatCount(waiting));
-        return {Tr::tr("Tasks alive"), form.arg(formatCount(alive)), static_cast<double>(alive),
+        QString note = formatCount(alive);
+        if (blocked)
+            note = Tr::tr("%1; the producer is blocked").arg(note);
+        else if (waiting > 0)
+            note = Tr::tr("%1, of which %2 only wait").arg(note, formatCount(waiting));
+        return {Tr::tr("Tasks alive"), note, static_cast<double>(alive),
                 std::max({alive, count(Gauge::Jobs), 1}), blocked};
     }
 
@@ -149,9 +149,10 @@ private:
         const PoolState state = event != nullptr ? event->poolState() : PoolState::Starting;
         QStringList counts;
         for (int index = 0; index < static_cast<int>(ObjectState::Gone); ++index) {
-            counts << QStringLiteral("%1 %2").arg(
-                formatCount(count(static_cast<Gauge>(static_cast<int>(Gauge::Creating) + index))),
-                objectStateName(static_cast<ObjectState>(index)));
+            counts << Tr::tr("%1 %2", "a count, and a state of pool objects")
+                          .arg(formatCount(count(
+                                   static_cast<Gauge>(static_cast<int>(Gauge::Creating) + index))),
+                               objectStateName(static_cast<ObjectState>(index)));
         }
         counts << Tr::tr("%1 waiting").arg(formatCount(count(Gauge::Queued)));
         return {Tr::tr("Pool %1").arg(poolStateName(state)), counts.join(QStringLiteral(" · ")), 0,

@@ -6,18 +6,6 @@ namespace {
 constexpr double kMargin = 20;
 constexpr double kMeterHeight = 26;
 
-template <typename Holds>
-bool serverEver(const Scenario &scenario, Holds holds)
-{
-    ServerSettings server = scenario.server;
-    bool ever = holds(server);
-    for (const Command &command : scenario.commands) {
-        command.server.applyTo(server);
-        ever = ever || holds(server);
-    }
-    return ever;
-}
-
 bool hasBystanders(const Trace &trace)
 {
     // A million groups are not searched for each frame: past the first few, the trace tells.
@@ -42,8 +30,7 @@ std::vector<StagePart> partsOf(const Trace &trace)
         {StagePart::Tasks, client.spawn != Spawn::Eager || trace.roster().size() >= kManyTasks},
         {StagePart::Connections, scenario.network.connections != kUnlimited},
         {StagePart::Uplink, scenario.network.uplinkBytesPerSecond.has_value()},
-        {StagePart::ServerRate,
-         serverEver(scenario, [](const ServerSettings &server) { return server.rate.isOn(); })}};
+        {StagePart::ServerRate, trace.everSo().serverHasRate}};
     std::vector<StagePart> parts;
     for (const auto &[part, used] : uses) {
         if (used)
@@ -100,11 +87,8 @@ StagePlan::StagePlan(const Trace &trace, QSizeF size)
 
     const bool delays = client.startDelay > Time();
     const bool backsOff = client.retry.max > 0 && !client.retry.holdSlot;
-    const bool lines = serverEver(scenario, [](const ServerSettings &server) {
-        return server.capacity != kUnlimited && server.queue > 0;
-    });
-    const bool hangs =
-        serverEver(scenario, [](const ServerSettings &server) { return server.hangRate > 0; });
+    const bool lines = trace.everSo().serverHasLine;
+    const bool hangs = trace.everSo().serverHangs;
     // Without a limit or a rate nothing ever queues, so the other waits may have the room.
     const bool queues = client.limit != kUnlimited || client.rate.isOn();
     const double share = delays && backsOff ? 0.2 : queues ? 0.3 : 0.72;
@@ -115,9 +99,7 @@ StagePlan::StagePlan(const Trace &trace, QSizeF size)
     line = cutFoot(work, lines, height * (hangs ? 0.2 : 0.38));
     poolLog = cutFoot(done, client.strategy == Strategy::Pool, height * 0.36);
 
-    serverMirrorsSlots = !serverEver(
-        scenario, [](const ServerSettings &server) { return server.capacity != kUnlimited; });
-    serverMirrorsSlots = serverMirrorsSlots && !hangs && client.timeout == kNever;
+    serverMirrorsSlots = !trace.everSo().serverHasCapacity && !hangs && client.timeout == kNever;
 }
 
 } // namespace qs

@@ -180,10 +180,10 @@ void paintSweep(Canvas &canvas, const QRectF &area, const SweepTable &table,
                         Qt::AlignHCenter);
             continue;
         }
-        if (pointed && grid.rows == 1)
+        if (pointed && table.axes.size() == 1)
             canvas.fill(grid.cell(*pointed), theme.waiting.wash);
         (table.axes.size() == 2 ? paintHeatMap : paintCurve)(canvas, grid, table, measure, *most);
-        if (pointed && grid.rows > 1)
+        if (pointed && table.axes.size() == 2)
             canvas.box(grid.cell(*pointed), 2, {}, QPen(theme.backoff.strong, 2));
         paintValueLabels(canvas, grid, table);
     }

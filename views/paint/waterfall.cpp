@@ -127,7 +127,7 @@ private:
                 || (span->doing != Doing::Attempt && span->doing != Doing::Ends))
                 continue;
             if (span->status != Status::None && !isSuccess(span->status) && span->to <= m_axis.to) {
-                const QString text = QStringLiteral("× ") + formatStatus(span->status);
+                const QString text = QStringLiteral("× ") + statusName(span->status);
                 const QRectF beside(box.right() + 2, box.top(), Canvas::widthOf(text, type) + 6,
                                     box.height());
                 const QRectF place =
@@ -161,13 +161,13 @@ private:
             const double top = topOf(row);
             m_canvas.fill(boxOf(top, height, jobs.firstArrival, std::min(jobs.firstStart, end)),
                           waiting);
+            const Status ending = jobs.anyOk                    ? Status::Ok
+                                  : jobs.firstFailure != kNever ? Status::ServerError
+                                                                : Status::Cancelled;
             mark(top, height,
                  {jobs.firstStart, end, Doing::Attempt,
-                  end <= m_frame.time ? Status::Ok : Status::None});
-            // Among many jobs a failure is a tick; for one job it is the whole bar.
-            if (step == 1 && jobs.firstFailure <= m_frame.time)
-                mark(top, height,
-                     {std::min(jobs.firstStart, end), end, Doing::Attempt, Status::ServerError});
+                  end <= m_frame.time ? ending : Status::None});
+            // Among jobs of which some succeed, a failure is a tick.
             for (const Time failure : {jobs.firstFailure, jobs.lastFailure})
                 mark(top, height, {failure, failure, Doing::Ends, Status::ServerError});
         }

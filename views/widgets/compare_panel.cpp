@@ -83,7 +83,8 @@ ComparePanel::ComparePanel(OpenRun &run, Comparison &comparison, const RunAction
     auto *row = new QHBoxLayout(tools);
     row->setContentsMargins(20, 2, 14, 6);
     row->setSpacing(4);
-    row->addWidget(plainLabel(Tr::tr("Client and network of "), {}, QPalette::PlaceholderText));
+    row->addWidget(plainLabel(Tr::tr("Client and network of"), {}, QPalette::PlaceholderText));
+    row->addSpacing(4);
     for (std::size_t lane = 0; lane < Comparison::kMostVariants; ++lane) {
         auto *choose = new QAction(Tr::tr("Edit variant %1").arg(laneLetter(lane)), this);
         choose->setObjectName(QLatin1String("variant") + laneLetter(lane));

@@ -4,7 +4,6 @@
 
 #include <QAction>
 #include <QEvent>
-#include <QFileDialog>
 #include <QKeyEvent>
 #include <QMenu>
 
@@ -108,17 +107,6 @@ QWidget *divider(Qt::Orientation orientation)
     line->setBackgroundRole(QPalette::Mid);
     orientation == Qt::Horizontal ? line->setFixedHeight(1) : line->setFixedWidth(1);
     return line;
-}
-
-QString askWhereToSave(QWidget *parent, const QString &title, const QString &kind,
-                       const QString &suggestion, const QStringList &otherEndings)
-{
-    const QString ending = QFileInfo(suggestion).suffix();
-    const QString patterns = (QStringList(ending) + otherEndings).join(QLatin1String(" *."));
-    QFileDialog dialog(parent, title, suggestion, QStringLiteral("%1 (*.%2)").arg(kind, patterns));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(ending);
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
 GlyphButton::GlyphButton(Glyph glyph, const QString &name) : m_glyph(glyph)

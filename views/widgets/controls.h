@@ -47,10 +47,6 @@ bool needsKey(const QWidget *focused, const QKeyEvent &key);
 
 QWidget *divider(Qt::Orientation orientation);
 
-/// Empty if the user backs out. A name without an ending gets that of `suggestion`.
-QString askWhereToSave(QWidget *parent, const QString &title, const QString &kind,
-                       const QString &suggestion, const QStringList &otherEndings = {});
-
 class GlyphButton final : public QPushButton
 {
     Q_OBJECT

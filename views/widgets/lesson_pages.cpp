@@ -230,8 +230,8 @@ void LessonPage::showExercise()
         hint->setText(m_tutor.hintsShown() < exercise.hints.size() ? Tr::tr("Hint")
                                                                    : Tr::tr("Show a solution"));
         hints->setText(exercise.hints.mid(0, m_tutor.hintsShown()).join(u'\n'));
-        const Verdict result = m_tutor.verdict().value_or(Verdict());
-        verdict->setVisible(m_tutor.verdict().has_value());
+        const Marking result = m_tutor.marking().value_or(Marking());
+        verdict->setVisible(m_tutor.marking().has_value());
         verdict->setForegroundRole(result.passed() ? QPalette::LinkVisited : QPalette::BrightText);
         verdict->setText(result.passed()
                              ? Tr::tr("Passed: every goal holds, on %1 seeds.").arg(kSeedsPerCheck)

@@ -29,7 +29,7 @@ LessonPanel::LessonPanel(Tutor &tutor)
                 const bool grew = m_tutor.page() == Tutor::Page::Step
                                       ? m_tutor.isRevealed()
                                       : m_tutor.page() == Tutor::Page::Exercise
-                                            && (m_tutor.verdict() || m_tutor.hintsShown() > 0);
+                                            && (m_tutor.marking() || m_tutor.hintsShown() > 0);
                 if (grew)
                     m_scroller->verticalScrollBar()->setValue(max);
             });
@@ -48,7 +48,7 @@ LessonPanel::LessonPanel(Tutor &tutor)
     connect(contents, &QPushButton::clicked, &tutor, &Tutor::showContents);
     connect(m_back, &QPushButton::clicked, this,
             [this] { m_tutor.turnTo(m_tutor.pageIndex() - 1); });
-    connect(m_next, &QPushButton::clicked, this, &LessonPanel::goOn);
+    connect(m_next, &QPushButton::clicked, &tutor, &Tutor::goOn);
     connect(&tutor, &Tutor::turned, this, &LessonPanel::showPage);
     connect(&tutor, &Tutor::changed, this, &LessonPanel::refresh);
 }
@@ -107,12 +107,8 @@ void LessonPanel::refresh()
     m_title->setText(m_tutor.lesson().title);
     m_back->setEnabled(m_tutor.pageIndex() > 0);
 
-    const bool watching =
-        page == Tutor::Page::Step && m_tutor.prediction() && !m_tutor.isRevealed();
-    const bool done = page == Tutor::Page::Step
-                          ? m_tutor.isRevealed()
-                          : page == Tutor::Page::Code
-                                || m_tutor.verdict().value_or(Verdict{{QString()}}).passed();
+    const bool watching = m_tutor.isWatching();
+    const bool done = m_tutor.isPageDone();
     m_next->setText(watching                           ? Tr::tr("Jump there")
                     : !done                            ? Tr::tr("Skip")
                     : page != Tutor::Page::Exercise    ? Tr::tr("Next")
@@ -122,18 +118,6 @@ void LessonPanel::refresh()
     m_next->update();
     if (watching && isWorkedByKeyboard())
         m_next->setFocus(Qt::TabFocusReason);
-}
-
-void LessonPanel::goOn()
-{
-    if (m_tutor.page() == Tutor::Page::Step && m_tutor.prediction() && !m_tutor.isRevealed())
-        m_tutor.reveal();
-    else if (m_tutor.page() != Tutor::Page::Exercise)
-        m_tutor.turnTo(m_tutor.pageIndex() + 1);
-    else if (const QString next = m_tutor.nextLessonId(); !next.isEmpty())
-        m_tutor.open(next);
-    else
-        m_tutor.showContents();
 }
 
 } // namespace qs

@@ -21,7 +21,7 @@ public:
 private:
     void showPage();
     void refresh();
-    void goOn();
+
     bool isWorkedByKeyboard() const;
 
     Tutor &m_tutor;

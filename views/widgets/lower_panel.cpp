@@ -149,12 +149,11 @@ void LowerPanel::addWaterfall(QAction *bySlot)
     auto *view = new WaterfallView(m_run);
     connect(bySlot, &QAction::toggled, view, &WaterfallView::setBySlot);
     const auto zoomAction = [&](const char *name, const QString &text,
-                                const QList<QKeySequence> &keys, double factor) {
+                                const QList<QKeySequence> &keys, const std::function<void()> &act) {
         auto *action = new QAction(text, this);
         action->setObjectName(QLatin1String(name));
         action->setShortcuts(keys);
-        connect(action, &QAction::triggered, view,
-                [view, factor] { factor > 0 ? view->zoom(factor) : view->fit(); });
+        connect(action, &QAction::triggered, view, act);
         m_zoomActions << action;
         return action;
     };
@@ -162,12 +161,16 @@ void LowerPanel::addWaterfall(QAction *bySlot)
     tools.addWidget(new LegendView(m_run, bySlot), 1);
     tools.addSpacing(10);
     tools.addWidget(actionButton(bySlot));
-    tools.addWidget(actionButton(
-        zoomAction("zoomOut", Tr::tr("Zoom out"), {Qt::CTRL | Qt::Key_Minus}, 0.5), Glyph::Minus));
+    tools.addWidget(
+        actionButton(zoomAction("zoomOut", Tr::tr("Zoom out"), {Qt::CTRL | Qt::Key_Minus},
+                                [view] { view->zoom(0.5); }),
+                     Glyph::Minus));
     tools.addWidget(actionButton(zoomAction("zoomIn", Tr::tr("Zoom in"),
-                                            {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal}, 2),
+                                            {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal},
+                                            [view] { view->zoom(2); }),
                                  Glyph::Plus));
-    zoomAction("zoomFit", Tr::tr("Show the whole run"), {Qt::CTRL | Qt::Key_0}, 0);
+    zoomAction("zoomFit", Tr::tr("Show the whole run"), {Qt::CTRL | Qt::Key_0},
+               [view] { view->fit(); });
 }
 
 void LowerPanel::addTable()

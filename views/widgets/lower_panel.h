@@ -9,8 +9,6 @@ class QTabBar;
 
 namespace qs {
 
-class WaterfallView;
-
 /// The views of the whole run, as tabs: waterfall, charts, table and summary.
 class LowerPanel final : public Card
 {

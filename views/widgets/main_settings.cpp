@@ -2,6 +2,7 @@
 
 #include "controls.h"
 #include "field_binding.h"
+#include "scenario_edits.h"
 #include "slider_row.h"
 
 #include <QBoxLayout>
@@ -63,7 +64,7 @@ void MainSettings::buildClient(QVBoxLayout &column)
     m_unlimited->setFocusPolicy(Qt::TabFocus);
     addSection(column, Tr::tr("Client"))->addWidget(m_unlimited);
     connect(m_unlimited, &QCheckBox::clicked, this,
-            [this](bool on) { on ? setLimit(kUnlimited) : m_run.stepLimit(0); });
+            [this](bool on) { setLimit(on ? kUnlimited : kUsualLimit); });
 
     m_limit = new QSpinBox;
     m_limit->setObjectName(QStringLiteral("limit"));
@@ -112,7 +113,9 @@ void MainSettings::buildClient(QVBoxLayout &column)
 
 void MainSettings::buildJobs(QVBoxLayout &column)
 {
-    addSection(column, Tr::tr("Jobs"));
+    m_whichGroup = plainLabel({}, {11}, QPalette::PlaceholderText);
+    m_whichGroup->setToolTip(Tr::tr("The others are under Job groups"));
+    addSection(column, Tr::tr("Jobs"))->addWidget(m_whichGroup);
     m_count =
         addSlider(column, groupSettingAt("count"),
                   {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, 200, 500, 1e3, 1e4, 1e5, 1e6},
@@ -165,6 +168,13 @@ void MainSettings::buildServer(QVBoxLayout &column)
     });
 }
 
+bool MainSettings::shows(const FieldInfo &field)
+{
+    constexpr std::array kPaths{"client.limit", "client.strategy", "server.service_ms",
+                                "server.error_rate", "server.capacity"};
+    return std::count(kPaths.begin(), kPaths.end(), field.path) > 0;
+}
+
 int MainSettings::limit() const
 {
     return fromFieldValue<int>(m_run.value(settingAt("client.limit")), limitRange());
@@ -198,6 +208,9 @@ void MainSettings::refresh()
     m_limit->setFont(themeFont(m_limit->value() < 1000 ? 24 : 14, QFont::DemiBold));
     m_strategy->setCurrentIndex(static_cast<int>(strategy));
 
+    const std::int64_t groups = std::ssize(m_run.scenario().jobs);
+    m_whichGroup->setText(groups > 1 ? Tr::tr("first of %1 groups").arg(formatCount(groups))
+                                     : QString());
     m_count->setValue(firstGroup().count);
     m_size->setValue(firstGroup().sizeBytes.scale());
     m_delay->setValue(delay().scale());

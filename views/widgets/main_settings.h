@@ -6,6 +6,7 @@
 
 class QCheckBox;
 class QComboBox;
+class QLabel;
 class QSpinBox;
 class QVBoxLayout;
 
@@ -22,6 +23,8 @@ public:
     explicit MainSettings(OpenRun &run);
 
     void refresh();
+    /// Whether the field has a control here.
+    static bool shows(const FieldInfo &field);
 
 private:
     void buildClient(QVBoxLayout &column);
@@ -33,6 +36,7 @@ private:
     Distribution delay() const;
 
     OpenRun &m_run;
+    QLabel *m_whichGroup = nullptr;
     QCheckBox *m_unlimited = nullptr;
     QSpinBox *m_limit = nullptr;
     QComboBox *m_strategy = nullptr;

@@ -61,8 +61,8 @@ void RunActions::makeTimeActions()
     const auto jump = [playhead](int way) {
         return [=] { playhead->seek(playhead->time() + way * fromMs(1000 * playhead->speed())); };
     };
-    jumpBack = add("jumpBack", Tr::tr("Back a second"), {Qt::SHIFT | Qt::Key_Left}, jump(-1));
-    jumpOn = add("jumpOn", Tr::tr("On a second"), {Qt::SHIFT | Qt::Key_Right}, jump(1));
+    jumpBack = add("jumpBack", Tr::tr("Jump back"), {Qt::SHIFT | Qt::Key_Left}, jump(-1));
+    jumpOn = add("jumpOn", Tr::tr("Jump on"), {Qt::SHIFT | Qt::Key_Right}, jump(1));
     toStart = add("toStart", Tr::tr("To the s&tart"), {Qt::Key_Home},
                   [playhead] { playhead->seek(Time()); });
     toEnd = add("toEnd", Tr::tr("To the &end"), {Qt::Key_End}, [this] { m_run.seekToEnd(); });
@@ -97,10 +97,11 @@ void RunActions::makeCommands()
 
 void RunActions::changeSpeed(int step)
 {
-    const auto index =
-        std::ranges::lower_bound(kSpeeds, m_run.playhead().speed()) - kSpeeds.begin();
-    m_run.playhead().setSpeed(
-        kSpeeds[std::clamp<std::ptrdiff_t>(index + step, 0, kSpeeds.size() - 1)]);
+    // A lesson may have set a speed between two of these.
+    const double speed = m_run.playhead().speed();
+    const auto index = step > 0 ? std::ranges::upper_bound(kSpeeds, speed) - kSpeeds.begin()
+                                : std::ranges::lower_bound(kSpeeds, speed) - kSpeeds.begin() - 1;
+    m_run.playhead().setSpeed(kSpeeds[std::clamp<std::ptrdiff_t>(index, 0, kSpeeds.size() - 1)]);
 }
 
 void RunActions::refresh()

@@ -59,7 +59,7 @@ void SentenceBar::refresh()
     } else if (m_run.isBusy() && trace.size() == 0) {
         rest = Tr::tr("Getting ready…");
     } else {
-        rest = printable(QString::fromStdString(m_run.scenario().description.substr(0, 400)));
+        rest = printable(QString::fromStdString(m_run.scenario().description).left(400));
         if (rest.isEmpty())
             rest = Tr::tr("Select a job to see why it waits.");
     }

@@ -3,6 +3,7 @@
 #include "controls.h"
 #include "field_row.h"
 #include "fold.h"
+#include "main_settings.h"
 
 #include <QBoxLayout>
 #include <QSpinBox>
@@ -55,15 +56,11 @@ std::vector<const Field<Scenario> *> fieldsOfTopic(std::size_t topic)
 QString topicSummary(const OpenRun &run, std::size_t topic)
 {
     static const Scenario defaults;
-    static const QStringList shownAbove{
-        QStringLiteral("client.limit"), QStringLiteral("client.strategy"),
-        QStringLiteral("server.service_ms"), QStringLiteral("server.error_rate"),
-        QStringLiteral("server.capacity")};
+
     for (const Field<Scenario> *field : fieldsOfTopic(topic)) {
         const FieldValue value = run.value(*field);
         const bool telling = value != field->get(defaults) || field->path == "seed";
-        if (!telling || field->range.type == FieldType::Text
-            || shownAbove.contains(QString::fromStdString(field->path)))
+        if (!telling || field->range.type == FieldType::Text || MainSettings::shows(*field))
             continue;
         if (field->range.type == FieldType::Flag)
             return std::get<bool>(value) ? field->label.toLower() : Tr::tr("changed");

@@ -1,89 +1,15 @@
 #include "sweep_panel.h"
 
-#include "appearance.h"
 #include "flat_style.h"
-#include "sweep_plot.h"
 #include "sweep_report.h"
-#include "time_axis.h"
+#include "sweep_view.h"
 #include "waiting_dialog.h"
 
 #include <QComboBox>
 #include <QLineEdit>
-#include <QMouseEvent>
 #include <QSpinBox>
 
 namespace qs {
-
-class SweepView final : public QWidget
-{
-public:
-    explicit SweepView(std::function<void(std::size_t)> open) : m_open(std::move(open))
-    {
-        setObjectName(QStringLiteral("sweepPlot"));
-        setAccessibleName(Tr::tr("Results of the sweep"));
-        setAccessibleDescription(Tr::tr("Up and Down choose a point, and Enter plays its run."));
-        setFocusPolicy(Qt::StrongFocus);
-        setMouseTracking(true);
-    }
-
-    void setTable(SweepTable table)
-    {
-        m_table = std::move(table);
-        point({});
-    }
-
-protected:
-    void paintEvent(QPaintEvent * /*event*/) override
-    {
-        QPainter painter(this);
-        Canvas canvas(painter, themeOf(palette()));
-        if (m_table.meetsGoals.empty())
-            canvas.text(rect(), Tr::tr("The plots appear here. A click on a point plays that run."),
-                        kBodyType, canvas.theme.muted(), Qt::AlignHCenter);
-        painter.scale(scale(), scale());
-        paintSweep(canvas, area(), m_table, m_pointed);
-    }
-
-    void mouseMoveEvent(QMouseEvent *event) override
-    {
-        point(sweepPointAt(area(), m_table, event->position() / scale()));
-    }
-    void leaveEvent(QEvent * /*event*/) override { point({}); }
-
-    void mousePressEvent(QMouseEvent *event) override
-    {
-        mouseMoveEvent(event);
-        if (m_pointed)
-            m_open(*m_pointed);
-    }
-
-    void keyPressEvent(QKeyEvent *event) override
-    {
-        const std::size_t count = m_table.meetsGoals.size();
-        const std::size_t current = m_pointed.value_or(m_table.chosen.value_or(0));
-        if (count > 0 && (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down))
-            point((current + (event->key() == Qt::Key_Up ? 1 : count - 1)) % count);
-        else if (count > 0 && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
-            m_open(current);
-        else
-            QWidget::keyPressEvent(event);
-    }
-
-private:
-    double scale() const { return viewScale(size(), false); }
-    QRectF area() const { return {QPointF(), QSizeF(size()) / scale()}; }
-
-    void point(std::optional<std::size_t> pointed)
-    {
-        m_pointed = pointed;
-        setCursor(pointed ? Qt::PointingHandCursor : Qt::ArrowCursor);
-        update();
-    }
-
-    std::function<void(std::size_t)> m_open;
-    SweepTable m_table;
-    std::optional<std::size_t> m_pointed;
-};
 
 namespace {
 
@@ -107,11 +33,21 @@ QString valuesToTry(const FieldRange &range)
 SweepPanel::SweepPanel(OpenRun &run)
     : m_run(run), m_axes{makeAxisControls("vary", false), makeAxisControls("varyToo", true)},
       m_goals(new QLineEdit), m_runs(new QSpinBox), m_verdict(plainLabel({}, {15})),
-      m_view(new SweepView([this](std::size_t point) {
-          m_run.open(m_sweep->scenarioAt(point), Mode::Simulated);
-          emit pointOpened();
-      }))
+      m_view(new SweepView)
 {
+    connect(m_view, &SweepView::chosen, this, [this](std::size_t point) {
+        if (m_isCurrent) {
+            m_run.revise(m_sweep->scenarioAt(point));
+            m_isCurrent = true;
+        } else if (m_run.mayReplace()) {
+            m_run.open(m_sweep->scenarioAt(point), Mode::Simulated);
+        } else {
+            return;
+        }
+        emit pointOpened();
+    });
+    for (const auto change : {&OpenRun::replaced, &OpenRun::edited})
+        connect(&run, change, this, [this] { m_isCurrent = false; });
     m_goals->setObjectName(QStringLiteral("goals"));
     m_goals->setAccessibleName(Tr::tr("Goals"));
     m_goals->setPlaceholderText(
@@ -201,6 +137,7 @@ void SweepPanel::sweep()
                 made->run(QThread::idealThreadCount(), progress);
             });
         m_sweep = made;
+        m_isCurrent = true;
         const SweepTable table = tabulateSweep(*made);
         say(finished ? table.verdict
                      : Tr::tr("Cancelled; the plots show the points that were done."));

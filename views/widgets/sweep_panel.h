@@ -42,6 +42,7 @@ private:
     QLabel *m_verdict;
     SweepView *m_view;
     std::shared_ptr<const Sweep> m_sweep;
+    bool m_isCurrent = false; ///< The open scenario is still the one that was swept.
 };
 
 } // namespace qs

@@ -135,7 +135,7 @@ void TableView::rebuild()
 
 void TableView::present(std::shared_ptr<const RunTable> table)
 {
-    const QScopedValueRollback presenting(m_presenting, true);
+    const QScopedValueRollback presenting(m_showingSelection, true);
     const int scrolled = verticalScrollBar()->value();
     m_model->setTable(std::move(table));
     followSelection();
@@ -149,7 +149,7 @@ void TableView::followSelection()
     if (table == nullptr
         || (currentIndex().isValid() && table->jobOf(currentIndex().row()) == m_run.selected()))
         return;
-    const QScopedValueRollback presenting(m_presenting, true);
+    const QScopedValueRollback presenting(m_showingSelection, true);
     const int row = m_run.selected() == JobId::None ? -1 : table->rowOf(m_run.selected());
     selectionModel()->setCurrentIndex(m_model->index(row, 0), QItemSelectionModel::ClearAndSelect
                                                                   | QItemSelectionModel::Rows);
@@ -160,7 +160,7 @@ void TableView::followSelection()
 void TableView::currentChanged(const QModelIndex &current, const QModelIndex &previous)
 {
     QTableView::currentChanged(current, previous);
-    if (current.isValid() && !m_presenting
+    if (current.isValid() && !m_showingSelection
         && number(m_model->table()->jobOf(current.row())) <= m_run.trace().roster().size())
         m_run.select(m_model->table()->jobOf(current.row()));
 }

@@ -57,7 +57,7 @@ private:
     Position m_builtAt = kNoPosition;
     QTimer m_pause;
     Background m_builder;
-    bool m_presenting = false;
+    bool m_showingSelection = false;
 };
 
 } // namespace qs

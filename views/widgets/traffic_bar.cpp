@@ -24,10 +24,10 @@ void TrafficBar::refresh()
         where = to.url.isEmpty()    ? Tr::tr("Real files, to the embedded server")
                 : leavesMachine(to) ? Tr::tr("Traffic leaves this machine: %1").arg(shownHost(to))
                                     : Tr::tr("Real files, to %1").arg(shownHost(to));
-        figures = m_run.uploadProgress().text(m_run.playhead().horizon());
-    } else if (m_run.mode() == Mode::Watching) {
+        figures = m_run.uploadProgress()->text(m_run.playhead().horizon());
+    } else if (const WatchFigures *watched = m_run.watchFigures()) {
         where = Tr::tr("Listening on http://127.0.0.1:%1").arg(m_run.watchPort());
-        figures = m_run.watchFigures().text();
+        figures = watched->text();
     }
     setAccessibleName(where);
     setAccessibleDescription(figures);
@@ -50,7 +50,7 @@ void TrafficBar::paintEvent(QPaintEvent * /*event*/)
                 + 16);
     if (upload != nullptr) {
         canvas.bar({row.right() - 120, row.center().y() - 4, 120, 8},
-                   m_run.uploadProgress().fraction(), hue);
+                   m_run.uploadProgress()->fraction(), hue);
         row.setRight(row.right() - 132);
     }
     canvas.text(row, accessibleDescription(), kBodyType, canvas.theme.text, Qt::AlignRight);

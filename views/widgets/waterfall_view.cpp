@@ -42,7 +42,7 @@ void WaterfallView::fit()
 
 void WaterfallView::zoom(double factor)
 {
-    const WaterfallGeometry now = geometry();
+    const WaterfallGeometry now = waterfall();
     const bool followsJob = !m_window.bySlot && run().selected() != JobId::None;
     zoomTime(factor, std::clamp(run().playhead().time(), now.axis.from, now.axis.to));
     zoomRows(factor, followsJob ? static_cast<double>(indexOf(run().selected()))
@@ -62,7 +62,7 @@ void WaterfallView::zoomTime(double factor, Time about)
 void WaterfallView::zoomRows(double factor, double about)
 {
     constexpr double kComfortableRow = 16;
-    const WaterfallGeometry now = geometry();
+    const WaterfallGeometry now = waterfall();
     const double fewest =
         std::min(now.rowsShown, std::max(1.0, now.axis.plot.height() / kComfortableRow));
     const double rows = std::max(fewest, now.rowsShown / factor);
@@ -81,7 +81,7 @@ void WaterfallView::showTimes(Time from, Time span)
 
 void WaterfallView::pan(QPointF distance)
 {
-    const WaterfallGeometry now = geometry();
+    const WaterfallGeometry now = waterfall();
     m_window.firstRow = now.firstRow - distance.y() / now.rowHeight;
     showTimes(now.axis.timeAt(now.axis.plot.left() - distance.x()), now.axis.to - now.axis.from);
 }
@@ -90,7 +90,7 @@ void WaterfallView::revealSelection()
 {
     if (m_window.bySlot || run().selected() == JobId::None)
         return;
-    const WaterfallGeometry now = geometry();
+    const WaterfallGeometry now = waterfall();
     const auto row = static_cast<double>(indexOf(run().selected()));
     m_window.firstRow = std::min(row, std::max(now.firstRow, row + 1 - now.rowsShown));
 }
@@ -102,19 +102,19 @@ void WaterfallView::draw(Canvas &canvas, const Frame &frame)
 
 JobId WaterfallView::jobUnder(QPointF point) const
 {
-    return geometry().jobAt(point, run().playhead().time());
+    return waterfall().jobAt(point, run().playhead().time());
 }
 
 std::optional<Time> WaterfallView::timeUnder(QPointF point) const
 {
-    return geometry().playheadAt(point, run().playhead().time(), isScrubbing());
+    return waterfall().playheadAt(point, run().playhead().time(), isScrubbing());
 }
 
 // What the job was doing at the time under the pointer.
 QString WaterfallView::tipFor(QPointF point) const
 {
     const Time moment =
-        std::clamp(geometry().axis.timeAt(point.x()), Time(), run().playhead().time());
+        std::clamp(waterfall().axis.timeAt(point.x()), Time(), run().playhead().time());
     const QString sentence = explanation(run().trace(), jobUnder(point), moment);
     return sentence.isEmpty() ? sentence : Tr::tr("At %1, %2").arg(formatTime(moment), sentence);
 }
@@ -144,7 +144,7 @@ void WaterfallView::wheelEvent(QWheelEvent *event)
         pan({(turn.x() + turn.y()) / 2, 0});
         return;
     }
-    const WaterfallGeometry now = geometry();
+    const WaterfallGeometry now = waterfall();
     const QPointF point = event->position() / scale();
     const double factor = std::pow(1.4, turn.y() / 120);
     if (point.x() >= now.axis.plot.left())

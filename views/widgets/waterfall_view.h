@@ -31,7 +31,7 @@ protected:
     void wheelEvent(QWheelEvent *event) override;
 
 private:
-    WaterfallGeometry geometry() const { return {area(), run().trace(), shown()}; }
+    WaterfallGeometry waterfall() const { return {area(), run().trace(), shown()}; }
     void zoomTime(double factor, Time about);
     void zoomRows(double factor, double about);
     void showTimes(Time from, Time span);

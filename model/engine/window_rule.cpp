@@ -2,7 +2,8 @@
 
 #include <deque>
 
-// Two windows that are wrong on purpose, in the ways that hand-written limiters are.
+// The sliding window is `SlotRule` itself. Here are two that are wrong on purpose, in the ways
+// that hand-written limiters are.
 
 namespace qs {
 namespace {
@@ -65,12 +66,10 @@ public:
     }
 
 private:
-    static constexpr Time kClaimDelay = std::chrono::milliseconds(50);
-
     void check(Time now)
     {
         if (inUse() < limit())
-            m_claims.push_back(now + kClaimDelay);
+            m_claims.push_back(now + kLateClaimDelay);
     }
 
     void lapseBefore(Time moment)
@@ -84,11 +83,13 @@ private:
 
 } // namespace
 
-std::unique_ptr<SlotRule> makeFaultyRule(const Scenario &scenario, EventSink &events)
+std::unique_ptr<SlotRule> makeWindowRule(const Scenario &scenario, EventSink &events)
 {
     if (scenario.client.fault == Fault::LateClaim)
         return std::make_unique<LateClaimRule>(scenario, events);
-    return std::make_unique<LeakingRule>(scenario, events);
+    if (scenario.client.fault == Fault::LeakOnError)
+        return std::make_unique<LeakingRule>(scenario, events);
+    return std::make_unique<SlotRule>(scenario, events);
 }
 
 } // namespace qs

@@ -1,0 +1,21 @@
+# All that builds, tests and runs Queuescope without root. See docs/installing.md.
+name: queuescope
+channels: [conda-forge]
+dependencies:
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - qt6-main >=6.4
+  - libgl-devel
+  - libboost-headers
+  - nlohmann_json
+  - tsl_robin_map
+  - giflib
+  - zlib
+  # For the tests only.
+  - rapidcheck
+  - curl
+  - jsonschema
+  - nginx
+  - nodejs
+  - openssl

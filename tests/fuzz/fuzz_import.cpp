@@ -1,0 +1,9 @@
+#include "fuzzing.h"
+#include "import.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size)
+{
+    return qs::test::fuzzFile(data, size, [](const QString &path) {
+        qs::test::requireRoundTrip(qs::importWorkload(path).value().scenario);
+    });
+}

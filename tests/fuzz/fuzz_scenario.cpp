@@ -1,0 +1,25 @@
+#include "event_check.h"
+#include "fuzzing.h"
+#include "simulate.h"
+#include "summary_json.h"
+#include "trace.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size)
+{
+    using namespace qs;
+    return test::fuzzFile(data, size, [](const QString &path) {
+        const auto scenario = std::make_shared<Scenario>(loadScenario(path));
+        test::requireRoundTrip(*scenario);
+        if (scenario->jobCount() > 300)
+            return;
+        Trace trace(scenario);
+        Tally tally(trace.roster());
+        summaryToJson(tally.summary(simulate(*scenario, {&trace, &tally}, {3000})));
+
+        EventCheck check(*scenario);
+        for (Position at = 0; at < trace.size() && trace.lastTime() <= kMaxCheckedTime; ++at) {
+            if (!check.admits(trace.event(at)))
+                qFatal("its recording would not open, for event %u", at);
+        }
+    });
+}

@@ -1,0 +1,41 @@
+#include "suite.h"
+
+#include "monkey.h"
+#include "window_driver.h"
+
+namespace qs::test {
+
+class MonkeyTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void theWindowStillWorksAfterRandomUse_data()
+    {
+        QTest::addColumn<int>("seed");
+        for (const int seed : {1, 2, 3})
+            QTest::addRow("seed %d", seed) << seed;
+    }
+
+    void theWindowStillWorksAfterRandomUse()
+    {
+        const QFETCH(int, seed);
+        WindowDriver ui("classic");
+        const Time makespan = ui.result().makespan;
+        Monkey monkey(ui.window, seed);
+        for (int act = 0; act < 1000; ++act) {
+            monkey.act();
+            QVERIFY(ui.run.playhead().time() <= ui.run.playhead().horizon());
+            QVERIFY(number(ui.run.selected()) <= ui.run.trace().roster().size());
+        }
+        monkey.tidyUp();
+        QVERIFY(ui.window.isVisible());
+        QCOMPARE(ui.result().makespan, makespan);
+    }
+};
+
+QS_SUITE(MonkeyTest);
+
+} // namespace qs::test
+
+#include "tst_monkey.moc"
