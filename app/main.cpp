@@ -6,6 +6,8 @@
 
 #include <QApplication>
 
+#include <future>
+
 namespace qs {
 namespace {
 
@@ -40,7 +42,10 @@ Exit runWindow(int &argc, char **argv)
         throw InputError(Tr::tr("there is no display for the window. \"queuescope --help\" lists "
                                 "what works without one."));
 
+    // Meanwhile, this thread mostly waits for the display.
+    const auto fonts = std::async(std::launch::async, platform::preloadFonts);
     const QApplication application(argc, argv);
+    fonts.wait();
     const QStringList words = QApplication::arguments().mid(1);
     if (words.size() > 1 || (words.size() == 1 && words.first().startsWith(u'-'))) {
         throw InputError(Tr::tr("\"%1\" is no command or option. See \"queuescope --help\".")

@@ -12,7 +12,7 @@ add_layer(qs_trace trace USES qs_core)
 add_layer(qs_text text USES qs_trace Qt6::Core HEADERS <QCoreApplication>)
 add_layer(qs_io io USES qs_engine qs_text qs_resources nlohmann_json::nlohmann_json ZLIB::ZLIB
           HEADERS <QCoreApplication> <QFile> <nlohmann/json.hpp>)
-add_layer(qs_live live USES qs_engine qs_io Qt6::Network Threads::Threads boost_headers
+add_layer(qs_live live USES qs_engine qs_io Qt6::Network Threads::Threads boost_headers ${CMAKE_DL_LIBS}
           HEADERS <QCoreApplication> <QNetworkReply> <QTcpServer>)
 add_layer(qs_grading grading USES qs_live)
 add_layer(qs_lessons lessons USES qs_engine qs_io HEADERS <QCoreApplication> <nlohmann/json.hpp>)

@@ -28,8 +28,8 @@ MainWindow::MainWindow()
     m_lessons->setCheckable(true);
     m_lessons->setShortcut(Qt::CTRL | Qt::Key_L);
     connect(m_lessons, &QAction::toggled, this, [this](bool on) {
-        on ? m_tutor.begin() : m_tutor.showContents();
         showSide();
+        on ? m_tutor.begin() : m_tutor.showContents();
     });
     m_present->setObjectName(QStringLiteral("present"));
     m_present->setToolTip(Tr::tr("Full screen, with large type"));
@@ -48,7 +48,10 @@ MainWindow::MainWindow()
     top->addTool(m_lessons);
     top->addTool(m_traffic.addFiles);
     m_settingsSide = packed<QHBoxLayout>({new SidePanel(m_run, m_actions), divider(Qt::Vertical)});
-    m_lessonSide = packed<QHBoxLayout>({new LessonPanel(m_tutor), divider(Qt::Vertical)});
+    m_lessonSide = new QWidget;
+    fillWhenShown(m_lessonSide, [this] {
+        packed<QHBoxLayout>({new LessonPanel(m_tutor), divider(Qt::Vertical)}, m_lessonSide);
+    });
     for (QWidget *side : {m_settingsSide, m_lessonSide})
         side->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     menuBar()->setProperty(kHiddenWhenPresenting, true);

@@ -93,11 +93,13 @@ public:
         const bool hasContent = response.status != 204 && response.status != 304;
         QByteArray text = "HTTP/1.1 " + QByteArray::number(response.status) + ' '
                           + toBytes(http::obsolete_reason(http::int_to_status(response.status)))
-                          + "\r\nConnection: " + (m_keepAlive ? "keep-alive" : "close") + "\r\n";
-        if (hasContent) {
-            text += "Content-Type: " + response.contentType
-                    + "\r\nContent-Length: " + QByteArray::number(response.body.size()) + "\r\n";
-        }
+                          + "\r\n";
+        if (!m_keepAlive || !m_server.m_terse)
+            text += m_keepAlive ? "Connection: keep-alive\r\n" : "Connection: close\r\n";
+        if (hasContent)
+            text += "Content-Length: " + QByteArray::number(response.body.size()) + "\r\n";
+        if (hasContent && !m_server.m_terse)
+            text += "Content-Type: " + response.contentType + "\r\n";
         for (const auto &[name, value] : m_server.m_commonHeaders + response.headers)
             text += name + ": " + value + "\r\n";
         text += "\r\n";

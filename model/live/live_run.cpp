@@ -52,6 +52,7 @@ void LiveRun::start()
     checkRoomFor(forecast.totals.peakInFlight);
 
     HttpServer &http = m_server.http();
+    http.beTerse();
     if (!http.listen(QHostAddress::LocalHost, 0))
         throw InputError(Tr::tr("The embedded server cannot start: %1").arg(http.errorString()));
     m_client.connectTo(QUrl(QStringLiteral("http://127.0.0.1:%1/").arg(http.port())),

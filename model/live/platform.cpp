@@ -8,8 +8,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #ifdef Q_OS_LINUX
+#include <dlfcn.h>
 #include <malloc.h>
-#include <sys/syscall.h>
+#include <sched.h>
 #endif
 
 namespace qs::platform {
@@ -55,23 +56,22 @@ void killGroup(long long leader)
         kill(-static_cast<pid_t>(leader), SIGKILL);
 }
 
-// From Linux 6.12, the thread with the shorter time slice goes first. Older ones ignore this.
-void preferPromptWaking()
+void runOn([[maybe_unused]] Cores cores)
 {
 #ifdef Q_OS_LINUX
-    // The first version of `sched_attr`, which glibc declares only from 2.41.
-    struct
-    {
-        std::uint32_t size, policy;
-        std::uint64_t flags;
-        std::int32_t nice;
-        std::uint32_t priority;
-        std::uint64_t sliceNs, deadlineNs, periodNs;
-    } attributes{};
-    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0)
+    static const cpu_set_t given = [] {
+        cpu_set_t set{};
+        sched_getaffinity(0, sizeof set, &set);
+        return set;
+    }();
+    if (CPU_COUNT(&given) != 2)
         return;
-    attributes.sliceNs = 100'000;
-    syscall(SYS_sched_setattr, 0, &attributes, 0);
+    cpu_set_t chosen{};
+    for (int cpu = 0, seen = 0; seen < 2; ++cpu) {
+        if (CPU_ISSET(cpu, &given) && cores != (seen++ == 0 ? Cores::Second : Cores::First))
+            CPU_SET(cpu, &chosen);
+    }
+    sched_setaffinity(0, sizeof chosen, &chosen);
 #endif
 }
 
@@ -92,6 +92,15 @@ std::int64_t peakMemory()
     return usage.ru_maxrss;
 #else
     return std::int64_t{usage.ru_maxrss} * 1024;
+#endif
+}
+
+void preloadFonts()
+{
+#ifdef Q_OS_LINUX
+    // Qt has loaded fontconfig already, if it uses it.
+    if (void *init = dlsym(RTLD_DEFAULT, "FcInit"))
+        reinterpret_cast<int (*)()>(init)();
 #endif
 }
 

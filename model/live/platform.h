@@ -21,14 +21,19 @@ void leadOwnGroup(QProcess &process);
 /// Ends every process of the group at once.
 void killGroup(long long leader);
 
-/// Asks that this thread, and those that it starts, run at once when they wake, even on a core
-/// that is painting. It needs no privilege, and gives them no more time than before.
-void preferPromptWaking();
+enum class Cores : std::uint8_t { First, Second, Both };
+
+/// Where this thread, and those that it starts from now on, may run. It has an effect only in a
+/// process that began with exactly two cores.
+void runOn(Cores cores);
 
 /// Bytes that the process has allocated and not freed; 0 where that cannot be told.
 std::int64_t heapInUse();
 /// The most memory that the process has held, in bytes.
 std::int64_t peakMemory();
+
+/// Reads the system's font settings, which Qt would do at the first text. Any thread may call it.
+void preloadFonts();
 
 bool isTerminal(std::FILE *stream);
 bool hasDisplay();

@@ -1,10 +1,25 @@
 #include "live_feed.h"
 
+#include "platform.h"
+
 namespace qs {
+namespace {
+
+// With two cores, a reply often wakes its thread on the one that is painting, and waits for the
+// frame. A few slots need little of a core, so they get one to themselves; many need both.
+LiveThread::Traffic withCoreFor(const Scenario &scenario, LiveThread::Traffic traffic)
+{
+    constexpr int kFewSlots = 12;
+    traffic.hasOwnCore =
+        !traffic.watchPort && !traffic.upload && scenario.client.limit <= kFewSlots;
+    return traffic;
+}
+
+} // namespace
 
 LiveFeed::LiveFeed(Trace &trace, const std::shared_ptr<const Scenario> &scenario,
                    const LiveThread::Traffic &traffic)
-    : m_trace(trace), m_thread(scenario, traffic)
+    : m_trace(trace), m_thread(scenario, withCoreFor(*scenario, traffic))
 {
     if (traffic.upload)
         m_upload.emplace(*scenario);
@@ -13,7 +28,13 @@ LiveFeed::LiveFeed(Trace &trace, const std::shared_ptr<const Scenario> &scenario
         record(Event::of(EventKind::LimitSet, Time(), scenario->client.limit));
     }
     connect(&m_thread, &LiveThread::hasNews, this, &LiveFeed::takeNews, Qt::QueuedConnection);
+
     m_thread.start();
+}
+
+LiveFeed::~LiveFeed()
+{
+    platform::runOn(platform::Cores::Both);
 }
 
 void LiveFeed::follow(const Command &command, std::shared_ptr<const Scenario> scenario)
@@ -48,8 +69,11 @@ void LiveFeed::takeNews()
     m_ready = m_ready || news.clock || news.port;
     if (news.port)
         emit listening(*news.port);
-    if (news.clock)
+    if (news.clock) {
+        if (m_thread.hasOwnCore())
+            platform::runOn(platform::Cores::First);
         emit clockSet(*news.clock);
+    }
     // An end from before the last command is over already.
     if (news.end && news.end->at >= m_lastCommand)
         emit rested(*news.end);

@@ -16,6 +16,7 @@ public:
     /// `trace` is of `scenario`, empty, and outlives the feed.
     LiveFeed(Trace &trace, const std::shared_ptr<const Scenario> &scenario,
              const LiveThread::Traffic &traffic);
+    ~LiveFeed() override;
 
     /// The connections are open, or the port is.
     bool isReady() const { return m_ready; }

@@ -3,6 +3,7 @@
 #include "input_error.h"
 #include "live_run.h"
 #include "platform.h"
+
 #include "watched_server.h"
 
 namespace qs {
@@ -20,7 +21,9 @@ LiveThread::~LiveThread()
 
 void LiveThread::run()
 {
-    platform::preferPromptWaking();
+
+    if (m_traffic.hasOwnCore)
+        platform::runOn(platform::Cores::Second);
     try {
         m_traffic.watchPort ? watchOutsideClient(*m_traffic.watchPort) : runOwnClient();
     } catch (const InputError &error) {

@@ -41,7 +41,7 @@ Time OpenRun::extent() const
     const Time reached =
         std::max(m_playhead.time(), m_feed ? m_playhead.horizon() : trace().lastTime());
     Time extent = std::chrono::seconds(10);
-    while (extent < reached)
+    while (extent < reached && extent < kNever / 2)
         extent *= 2;
     return extent;
 }
@@ -404,7 +404,7 @@ void OpenRun::obey(Command command)
     if (!at) {
         restart(); // It has stopped for good, or not begun.
     } else if (m_feed) {
-        if (m_mode != Mode::Watching) {
+        if (m_run.summary) { // It had come to rest, and goes on.
             m_run.summary.reset();
             m_playhead.setEnd(kNever);
         }

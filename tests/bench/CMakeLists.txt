@@ -1,6 +1,7 @@
 function(add_benchmark name)
     add_executable(bench_${name} ${name}.cpp)
     target_link_libraries(bench_${name} PRIVATE ${ARGN})
+    target_include_directories(bench_${name} PRIVATE ../window)
     add_dependencies(benchmarks bench_${name})
 endfunction()
 
@@ -10,4 +11,4 @@ add_benchmark(reaction qs_window)
 add_benchmark(empty_window Qt6::Widgets)
 add_benchmark(monkey_memory qs_window Qt6::Test)
 target_sources(bench_monkey_memory PRIVATE ../window/monkey.cpp)
-target_include_directories(bench_monkey_memory PRIVATE ../window)
+

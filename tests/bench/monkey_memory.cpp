@@ -11,6 +11,8 @@ int main(int argc, char **argv)
     constexpr int kActsPerRound = 2000;
     constexpr double kAllowedMb = 5;
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    // Qt would warn, at every menu, of what a window without a screen cannot do.
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
     const qs::test::OwnHome home;
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
@@ -27,6 +29,7 @@ int main(int argc, char **argv)
         heaps.push_back(static_cast<double>(qs::platform::heapInUse()) / 1e6);
         std::printf("after %5d acts: %.1f MB, %lld widgets\n", round * kActsPerRound, heaps.back(),
                     static_cast<long long>(QApplication::allWidgets().size()));
+        std::fflush(stdout);
     }
     // The first half builds the panels and fills the caches, which go on rising and falling.
     const auto half = heaps.begin() + rounds / 2;

@@ -2,6 +2,7 @@
 
 #include "live_run.h"
 #include "main_window.h"
+#include "own_home.h"
 #include "scenario_reader.h"
 
 #include <QApplication>
@@ -20,7 +21,7 @@ Scenario chainOfJobs()
                                       "server": {"service_ms": {"uniform": [2, 12]}}})"));
 }
 
-double report(const char *name, const Trace &trace)
+bool report(const QString &name, const Trace &trace)
 {
     std::vector<Time> gaps;
     Time answered = kNever;
@@ -34,31 +35,37 @@ double report(const char *name, const Trace &trace)
             gaps.push_back(event.at - answered);
     }
     const TimeStatistics times = statisticsOf(gaps).value();
-    std::printf("reply to next request, %-17s p50 %.2f ms  p99 %.2f ms\n", name, toMs(times.p50),
-                toMs(times.p99));
-    return toMs(times.p99);
+    const bool met = toMs(times.p99) < kTargetMs;
+    std::printf("%-20s p50 %.2f ms, p99 %.2f ms, against %.0f: %s\n", qPrintable(name),
+                toMs(times.p50), toMs(times.p99), kTargetMs, met ? "ok" : "MISSED");
+    return met;
 }
 
 } // namespace
 
 int main(int argc, char **argv)
 {
+    const test::OwnHome home;
     const QApplication application(argc, argv);
     Trace alone(std::make_shared<Scenario>(chainOfJobs()));
     runLive(alone.scenario(), {&alone});
-    report("no window:", alone);
+    report(QStringLiteral("no window"), alone);
 
-    MainWindow window;
-    window.resize(1920, 1080);
-    window.show();
-    window.run().open(chainOfJobs(), Mode::Live);
-    QEventLoop loop;
-    QObject::connect(&window.run(), &OpenRun::changed, &loop, [&] {
-        if (window.run().traced().summary)
-            loop.quit();
-    });
-    loop.exec();
-    const bool met = report("window animating:", window.run().trace()) < kTargetMs;
-    std::printf("under %.0f ms at the 99th percentile: %s\n", kTargetMs, met ? "ok" : "MISSED");
+    bool met = true;
+    for (const QSize size : {QSize(1280, 720), QSize(1920, 1080)}) {
+        MainWindow window;
+        window.resize(size);
+        window.show();
+        window.run().open(chainOfJobs(), Mode::Live);
+        QEventLoop loop;
+        QObject::connect(&window.run(), &OpenRun::changed, &loop, [&] {
+            if (window.run().traced().summary)
+                loop.quit();
+        });
+        loop.exec();
+        met = report(QStringLiteral("window of %1x%2").arg(size.width()).arg(size.height()),
+                     window.run().trace())
+              && met;
+    }
     return met ? 0 : 1;
 }

@@ -47,6 +47,19 @@ class TrafficTest : public QObject
     }
 
 private slots:
+    void aCommandBeforeTheWindowHasHeardOfTheStartIsKept()
+    {
+        WindowDriver ui(R"({"jobs": [{"service_ms": 1}]})");
+        ui.run.setMode(Mode::Live);
+        // No event is handled meanwhile. Until the traffic runs, a command only starts it again.
+        for (int pause = 20; ui.run.scenario().jobCount() == 1; pause *= 2) {
+            QThread::msleep(pause);
+            ui.run.addJobs(2);
+        }
+        QTRY_VERIFY_WITH_TIMEOUT(ui.run.summary() != nullptr, 60'000);
+        QCOMPARE(ui.result().ok, 3);
+    }
+
     void initTestCase()
     {
         for (const QString &name : {u"a.txt"_s, u"b c.txt"_s, u"d.txt"_s})

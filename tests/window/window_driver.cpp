@@ -84,7 +84,10 @@ void WindowDriver::answerNextQuestion(QMessageBox::StandardButton answer)
 
 QString WindowDriver::sentence()
 {
-    return QTextDocumentFragment::fromHtml(find<QLabel>("sentence").text()).toPlainText().trimmed();
+    const auto &label = find<QLabel>("sentence");
+    return label.textFormat() == Qt::RichText
+               ? QTextDocumentFragment::fromHtml(label.text()).toPlainText()
+               : label.text();
 }
 
 QString WindowDriver::notice()

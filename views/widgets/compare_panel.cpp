@@ -1,5 +1,7 @@
 #include "compare_panel.h"
 
+#include "appearance.h"
+
 #include "run_view.h"
 #include "sentence_bar.h"
 
@@ -78,13 +80,6 @@ ComparePanel::ComparePanel(OpenRun &run, Comparison &comparison, const RunAction
     : m_comparison(comparison), m_add(new QAction(Tr::tr("&Add a variant"), this)),
       m_remove(new QAction(Tr::tr("&Remove this variant"), this))
 {
-    auto *tools = new QWidget;
-    tools->setProperty(kHiddenWhenPresenting, true);
-    auto *row = new QHBoxLayout(tools);
-    row->setContentsMargins(20, 2, 14, 6);
-    row->setSpacing(4);
-    row->addWidget(plainLabel(Tr::tr("Client and network of"), {}, QPalette::PlaceholderText));
-    row->addSpacing(4);
     for (std::size_t lane = 0; lane < Comparison::kMostVariants; ++lane) {
         auto *choose = new QAction(Tr::tr("Edit variant %1").arg(laneLetter(lane)), this);
         choose->setObjectName(QLatin1String("variant") + laneLetter(lane));
@@ -92,13 +87,29 @@ ComparePanel::ComparePanel(OpenRun &run, Comparison &comparison, const RunAction
         choose->setCheckable(true);
         choose->setShortcut(static_cast<Qt::Key>(Qt::Key_1 + lane));
         connect(choose, &QAction::triggered, this, [this, lane] { m_comparison.edit(lane); });
-        row->addWidget(actionButton(choose));
         m_choose << choose;
     }
     m_add->setObjectName(QStringLiteral("addVariant"));
     m_remove->setObjectName(QStringLiteral("removeVariant"));
     connect(m_add, &QAction::triggered, &comparison, &Comparison::addVariant);
     connect(m_remove, &QAction::triggered, &comparison, &Comparison::removeVariant);
+    connect(&comparison, &Comparison::changed, this, &ComparePanel::refresh);
+    refresh();
+    fillWhenShown(
+        this, [this, &run, &runActions, bySlot, races] { build(run, runActions, bySlot, races); });
+}
+
+void ComparePanel::build(OpenRun &run, const RunActions &runActions, QAction *bySlot, QMenu *races)
+{
+    auto *tools = new QWidget(this);
+    tools->setProperty(kHiddenWhenPresenting, true);
+    auto *row = new QHBoxLayout(tools);
+    row->setContentsMargins(20, 2, 14, 6);
+    row->setSpacing(4);
+    row->addWidget(plainLabel(Tr::tr("Client and network of"), {}, QPalette::PlaceholderText));
+    row->addSpacing(4);
+    for (QAction *choose : m_choose)
+        row->addWidget(actionButton(choose));
     row->addSpacing(8);
     row->addWidget(actionButton(m_add, Glyph::Plus));
     row->addWidget(actionButton(m_remove, Glyph::Minus));
@@ -114,13 +125,14 @@ ComparePanel::ComparePanel(OpenRun &run, Comparison &comparison, const RunAction
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(tools);
-    auto *view = new RaceView(run, comparison, bySlot);
+    auto *view = new RaceView(run, m_comparison, bySlot);
     setFocusProxy(view);
     column->addWidget(view, 1);
     column->addWidget(divider(Qt::Horizontal));
-    column->addWidget(new SentenceBar(run, runActions));
-    connect(&comparison, &Comparison::changed, this, &ComparePanel::refresh);
-    refresh();
+    auto *sentence = new SentenceBar(run, runActions);
+    sentence->setLarge(frameOf(run).largeType);
+    column->addWidget(sentence);
+    tools->setVisible(!frameOf(run).largeType);
 }
 
 void ComparePanel::refresh()

@@ -23,6 +23,7 @@ public:
     QList<QAction *> variantActions() const { return m_choose + QList<QAction *>{m_add, m_remove}; }
 
 private:
+    void build(OpenRun &run, const RunActions &runActions, QAction *bySlot, QMenu *races);
     void refresh();
 
     Comparison &m_comparison;

@@ -24,7 +24,35 @@ public:
     }
 };
 
+class FirstShow final : public QObject
+{
+public:
+    FirstShow(QWidget *widget, std::function<void()> fill)
+        : QObject(widget), m_fill(std::move(fill))
+    {}
+
+    bool eventFilter(QObject *watched, QEvent *event) override
+    {
+        if (event->type() == QEvent::Show && m_fill) {
+            std::exchange(m_fill, {})();
+            for (QWidget *child : watched->findChildren<QWidget *>(Qt::FindDirectChildrenOnly)) {
+                if (!child->testAttribute(Qt::WA_WState_ExplicitShowHide))
+                    child->show();
+            }
+        }
+        return false;
+    }
+
+private:
+    std::function<void()> m_fill;
+};
+
 } // namespace
+
+void fillWhenShown(QWidget *widget, std::function<void()> fill)
+{
+    widget->installEventFilter(new FirstShow(widget, std::move(fill)));
+}
 
 void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups)
 {

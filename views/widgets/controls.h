@@ -25,6 +25,9 @@ QWidget *packed(std::initializer_list<QWidget *> widgets, QWidget *holder = new 
     return holder;
 }
 
+/// Calls `fill` just before `widget` is first shown. What is out of sight need not slow the start.
+void fillWhenShown(QWidget *widget, std::function<void()> fill);
+
 /// Adds the actions to a menu, with a line between groups.
 void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups);
 

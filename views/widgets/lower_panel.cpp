@@ -84,6 +84,7 @@ QWidget *summaryPage(OpenRun &run)
     label->setContentsMargins(16, 4, 16, 4);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     const auto refresh = [label, &run] { label->setText(summaryHtml(run.summary())); };
+    refresh();
     QObject::connect(&run, &OpenRun::changed, label, refresh);
     QObject::connect(&run.playhead(), &Playhead::changed, label, refresh);
     auto *page = new QScrollArea;
@@ -120,8 +121,15 @@ LowerPanel::LowerPanel(OpenRun &run, QAction *bySlot)
 
     addWaterfall(bySlot);
     addTab(Tr::tr("Charts"), new ChartsView(run));
-    addTable();
-    addTab(Tr::tr("Summary"), summaryPage(run));
+    auto *table = new QWidget;
+    fillWhenShown(
+        table, [this, table, &tools = addTab(Tr::tr("Table"), table)] { fillTable(table, tools); });
+    auto *summary = new QWidget;
+    addTab(Tr::tr("Summary"), summary);
+    fillWhenShown(summary, [this, summary] {
+        QWidget *page = summaryPage(m_run);
+        packed<QVBoxLayout>({page}, summary)->setFocusProxy(page);
+    });
 }
 
 QHBoxLayout &LowerPanel::addTab(const QString &title, QWidget *page)
@@ -173,9 +181,10 @@ void LowerPanel::addWaterfall(QAction *bySlot)
                [view] { view->fit(); });
 }
 
-void LowerPanel::addTable()
+void LowerPanel::fillTable(QWidget *page, QHBoxLayout &tools)
 {
     auto *view = new TableView(m_run);
+    packed<QVBoxLayout>({view}, page)->setFocusProxy(view);
     auto *filter = new QLineEdit;
     filter->setObjectName(QStringLiteral("filter"));
     filter->setAccessibleName(Tr::tr("Filter the table"));
@@ -193,7 +202,6 @@ void LowerPanel::addTable()
     copy->setToolTip(Tr::tr("Copy the selected rows, or all if none is selected"));
     connect(copy, &QAction::triggered, view, &TableView::copy);
 
-    QHBoxLayout &tools = addTab(Tr::tr("Table"), view);
     tools.addStretch();
     tools.addWidget(filter);
     tools.addWidget(kind);

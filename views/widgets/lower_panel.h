@@ -25,7 +25,7 @@ public:
 private:
     QHBoxLayout &addTab(const QString &title, QWidget *page);
     void addWaterfall(QAction *bySlot);
-    void addTable();
+    void fillTable(QWidget *page, QHBoxLayout &tools);
 
     OpenRun &m_run;
     QTabBar *m_tabs;

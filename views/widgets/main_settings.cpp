@@ -113,7 +113,7 @@ void MainSettings::buildClient(QVBoxLayout &column)
 
 void MainSettings::buildJobs(QVBoxLayout &column)
 {
-    m_whichGroup = plainLabel({}, {11}, QPalette::PlaceholderText);
+    m_whichGroup = plainLabel({}, kSmallType, QPalette::PlaceholderText);
     m_whichGroup->setToolTip(Tr::tr("The others are under Job groups"));
     addSection(column, Tr::tr("Jobs"))->addWidget(m_whichGroup);
     m_count =

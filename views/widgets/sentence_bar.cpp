@@ -13,7 +13,7 @@ SentenceBar::SentenceBar(OpenRun &run, const RunActions &actions)
       m_retry(actionButton(actions.retryJob))
 {
     m_text->setObjectName(QStringLiteral("sentence"));
-    m_text->setTextFormat(Qt::RichText);
+
     m_text->setWordWrap(true);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto *row = new QHBoxLayout(this);
@@ -63,7 +63,12 @@ void SentenceBar::refresh()
         if (rest.isEmpty())
             rest = Tr::tr("Select a job to see why it waits.");
     }
-    m_text->setText(QStringLiteral("<b>%1</b> %2").arg(lead.toHtmlEscaped(), rest.toHtmlEscaped()));
+    // Rich text only where it is needed, since its first use would slow the start.
+    m_text->setTextFormat(lead.isEmpty() ? Qt::PlainText : Qt::RichText);
+    m_text->setText(
+        lead.isEmpty()
+            ? rest
+            : QStringLiteral("<b>%1</b> %2").arg(lead.toHtmlEscaped(), rest.toHtmlEscaped()));
     m_cancel->setVisible(m_cancel->isEnabled());
     m_retry->setVisible(m_retry->isEnabled());
 }

@@ -1,6 +1,7 @@
 #include "waiting_dialog.h"
 
 #include "controls.h"
+#include "platform.h"
 #include "tr.h"
 
 #include <QDialog>
@@ -67,6 +68,7 @@ bool runBehindDialog(QWidget *parent, const QString &title,
     bool told = false;
     std::exception_ptr failure;
     const std::unique_ptr<QThread> worker(QThread::create([&] {
+        platform::runOn(platform::Cores::Both);
         try {
             work([&](double fraction) {
                 state.done = fraction;
