@@ -52,6 +52,7 @@ Exit runWindow(int &argc, char **argv)
                              .arg(words.first()));
     }
     QApplication::setDesktopFileName(QStringLiteral(QUEUESCOPE_ID));
+    ViewSettings::apply(); // Before the first widget, so that the platform's font is never loaded.
     MainWindow window;
     if (words.isEmpty() || !window.documents().open(words.first()))
         window.run().open(loadPreset(QStringLiteral("classic")));

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from measuring import verdict
 
-ROUNDS = 21
+ROUNDS = 41
 WIDTH, HEIGHT = 1920, 1080
 
 
