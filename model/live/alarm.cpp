@@ -2,7 +2,10 @@
 
 namespace qs {
 
-Alarm::Alarm(const RunClock &clock) : m_clock(clock), m_thread([this] { watch(); }) {}
+Alarm::Alarm(const RunClock &clock) : m_clock(clock), m_thread([this] { watch(); })
+{
+    connect(this, &Alarm::cameDue, this, &Alarm::rang, Qt::QueuedConnection);
+}
 
 Alarm::~Alarm()
 {
@@ -38,7 +41,7 @@ void Alarm::watch()
             m_changed.wait_until(lock, *due);
         } else {
             m_due.reset();
-            QMetaObject::invokeMethod(this, &Alarm::rang, Qt::QueuedConnection);
+            emit cameDue(QPrivateSignal());
         }
     }
 }

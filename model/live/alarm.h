@@ -26,6 +26,7 @@ public:
 
 signals:
     void rang();
+    void cameDue(QPrivateSignal);
 
 private:
     void watch();

@@ -8,7 +8,7 @@
 #include "summary_text.h"
 
 #include <QRegularExpression>
-#include <QThreadPool>
+#include <future>
 
 namespace qs {
 namespace {
@@ -182,15 +182,16 @@ void Sweep::run(int threads, const std::function<bool(double)> &progress)
                 average(summaries[point], points[point]);
         }
     };
-    QThreadPool pool;
-    pool.setMaxThreadCount(threads);
-    for (int thread = 0; thread < threads; ++thread)
-        pool.start(work);
-    while (!pool.waitForDone(50)) {
-        if (progress
-            && !progress(static_cast<double>(std::min(next.load(), total))
-                         / static_cast<double>(total)))
-            stop = true;
+    std::vector<std::future<void>> workers(threads);
+    for (std::future<void> &worker : workers)
+        worker = std::async(std::launch::async, work);
+    for (std::future<void> &worker : workers) {
+        while (worker.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+            const auto begun = static_cast<double>(std::min(next.load(), total));
+            if (progress && !progress(begun / static_cast<double>(total)))
+                stop = true;
+        }
+        worker.get();
     }
     if (outgrown)
         throw InputError(endReasonText(EndReason::TooManyEvents));

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <QObject>
-#include <QThreadPool>
 
 #include <atomic>
+#include <condition_variable>
 #include <functional>
 #include <memory>
+#include <mutex>
+#include <thread>
 
 namespace qs {
 
@@ -18,38 +20,38 @@ class Background final : public QObject
 public:
     using Stale = std::atomic<bool>;
 
-    Background() { m_pool.setMaxThreadCount(1); }
-    ~Background() override { cancel(); }
+    Background();
+    ~Background() override;
 
     /// `work(stale)` runs on a worker; `done(result)` runs on this object's thread.
     template <typename Work, typename Done>
     void start(Work work, Done done)
     {
-        cancel();
-        m_stale = std::make_shared<Stale>(false);
-        m_pool.start([this, work, done, stale = m_stale] {
-            auto deliver = [this, done, stale, result = work(*stale)]() mutable {
-                if (*stale)
-                    return;
-                m_stale.reset();
-                done(std::move(result));
-            };
-            if (!*stale)
-                QMetaObject::invokeMethod(this, std::move(deliver), Qt::QueuedConnection);
+        post([work, done](const Stale &stale) -> Delivery {
+            return [done, result = work(stale)]() mutable { done(std::move(result)); };
         });
     }
 
-    void cancel()
-    {
-        if (const auto stale = std::exchange(m_stale, nullptr))
-            *stale = true;
-    }
-
+    void cancel();
     bool isBusy() const { return m_stale != nullptr; }
 
+signals:
+    void worked(QPrivateSignal);
+
 private:
+    using Delivery = std::function<void()>;
+    using Task = std::function<Delivery(const Stale &)>;
+
+    void post(Task task);
+    void serve(const std::stop_token &closing);
+    void deliver();
+
+    std::mutex m_mutex;
+    std::condition_variable_any m_posted;
     std::shared_ptr<Stale> m_stale;
-    QThreadPool m_pool;
+    Task m_task;
+    Delivery m_delivery;
+    std::jthread m_worker;
 };
 
 } // namespace qs

@@ -17,11 +17,14 @@ LiveThread::~LiveThread()
     m_closing = true;
     quit();
     wait();
+    // QThread's own joining is hidden from ThreadSanitizer.
+    const std::scoped_lock lock(m_running);
 }
 
 void LiveThread::run()
 {
 
+    const std::scoped_lock lock(m_running);
     if (m_traffic.hasOwnCore)
         platform::runOn(platform::Cores::Second);
     try {
@@ -34,11 +37,11 @@ void LiveThread::run()
 void LiveThread::runOwnClient()
 {
     LiveRun live(*m_scenario, {this}, {kMaxTraceEvents, &m_closing}, m_traffic.upload);
-    m_obey = [&live](const Command &command) {
+    takeOrders(live, [&live](const Command &command) {
         return live.isRunning() ? std::optional(live.obey(command)) : std::nullopt;
-    };
+    });
     connect(&live, &LiveRun::started, &live, [&](RunClock clock) {
-        m_host = &live;
+        m_takesOrders = true;
         report([&](News &news) { news.clock = clock; });
     });
     connect(&live, &LiveRun::rested, &live,
@@ -50,24 +53,36 @@ void LiveThread::runOwnClient()
 void LiveThread::watchOutsideClient(quint16 port)
 {
     WatchedServer server(*m_scenario, this);
-    m_obey = [&server](const Command &command) { return server.change(command.server); };
+    takeOrders(server, [&server](const Command &command) { return server.change(command.server); });
     connect(&server, &WatchedServer::started, &server,
             [this](RunClock clock) { report([&](News &news) { news.clock = clock; }); });
     connect(&server, &WatchedServer::requested, &server,
             [this](const JobGroup &job) { report([&](News &news) { news.jobs.push_back(job); }); });
     server.listen(QHostAddress::LocalHost, port);
-    m_host = &server;
+    m_takesOrders = true;
     report([&](News &news) { news.port = server.port(); });
     exec();
 }
 
 std::optional<Time> LiveThread::obey(const Command &command)
 {
-    std::optional<Time> at;
-    if (QObject *host = m_host)
-        QMetaObject::invokeMethod(
-            host, [&] { at = m_obey(command); }, Qt::BlockingQueuedConnection);
-    return at;
+    if (!m_takesOrders)
+        return std::nullopt;
+    std::unique_lock lock(m_mutex);
+    auto at = m_order.emplace(Order{command}).at.get_future();
+    lock.unlock();
+    emit hasOrder(QPrivateSignal());
+    return at.get();
+}
+
+void LiveThread::takeOrders(const QObject &host, Obey obey)
+{
+    connect(this, &LiveThread::hasOrder, &host, [this, obey = std::move(obey)] {
+        std::unique_lock lock(m_mutex);
+        Order order = std::exchange(m_order, std::nullopt).value();
+        lock.unlock();
+        order.at.set_value(obey(order.command));
+    });
 }
 
 void LiveThread::record(const Event &event)

@@ -7,6 +7,7 @@
 
 #include <QThread>
 
+#include <future>
 #include <mutex>
 
 namespace qs {
@@ -48,9 +49,21 @@ public:
 
 signals:
     void hasNews();
+    void hasOrder(QPrivateSignal);
 
 private:
+    using Obey = std::function<std::optional<Time>(const Command &)>;
+
+    /// A command on its way to the thread.
+    struct Order
+    {
+        Command command;
+        std::promise<std::optional<Time>> at = {};
+    };
+
     void run() override;
+    /// From now on, for as long as `host` lives.
+    void takeOrders(const QObject &host, Obey obey);
     void runOwnClient();
     void watchOutsideClient(quint16 port);
     void record(const Event &event) override;
@@ -59,10 +72,10 @@ private:
     std::shared_ptr<const Scenario> m_scenario;
     Traffic m_traffic;
     std::atomic<bool> m_closing{false};
-    /// Set once commands can be given: an object of the thread, and what to call there.
-    std::atomic<QObject *> m_host{nullptr};
-    std::function<std::optional<Time>(const Command &)> m_obey;
+    std::atomic<bool> m_takesOrders{false};
+    std::mutex m_running;
     std::mutex m_mutex;
+    std::optional<Order> m_order;
     News m_news;
     bool m_announced = false;
 };

@@ -1,5 +1,6 @@
 #include "event_check.h"
 #include "fuzzing.h"
+#include "json_mutator.h"
 #include "simulate.h"
 #include "summary_json.h"
 #include "trace.h"
@@ -22,4 +23,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size
                 qFatal("its recording would not open, for event %u", at);
         }
     });
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t *data, std::size_t size,
+                                               std::size_t room, unsigned seed)
+{
+    return qs::test::mutateJson(data, size, room, seed, true);
 }

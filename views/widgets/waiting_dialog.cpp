@@ -8,8 +8,9 @@
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
-#include <QThread>
 #include <QTimer>
+
+#include <future>
 
 namespace qs {
 namespace {
@@ -25,7 +26,8 @@ struct WorkState
 class WaitingDialog final : public QDialog
 {
 public:
-    WaitingDialog(QWidget *parent, const QString &title, const QThread &worker, WorkState &state)
+    WaitingDialog(QWidget *parent, const QString &title, const std::future<bool> &result,
+                  WorkState &state)
         : QDialog(parent), m_state(state)
     {
         setWindowTitle(Tr::tr("Queuescope"));
@@ -40,8 +42,8 @@ public:
         column->addWidget(bar);
         column->addWidget(cancel, 0, Qt::AlignRight);
 
-        connect(&m_poll, &QTimer::timeout, this, [this, bar, cancel, &worker] {
-            if (worker.isFinished()) {
+        connect(&m_poll, &QTimer::timeout, this, [this, bar, cancel, &result] {
+            if (result.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
                 accept();
             } else if (m_state.done >= 0) {
                 bar->setMaximum(100);
@@ -65,28 +67,20 @@ bool runBehindDialog(QWidget *parent, const QString &title,
                      const std::function<void(const Progress &)> &work)
 {
     WorkState state;
-    bool told = false;
-    std::exception_ptr failure;
-    const std::unique_ptr<QThread> worker(QThread::create([&] {
+    std::future<bool> result = std::async(std::launch::async, [&] {
         platform::runOn(platform::Cores::Both);
-        try {
-            work([&](double fraction) {
-                state.done = fraction;
-                told = state.cancelled;
-                return !told;
-            });
-        } catch (...) {
-            failure = std::current_exception();
-        }
-    }));
-    worker->start();
+        bool goesOn = true;
+        work([&](double fraction) {
+            state.done = fraction;
+            goesOn = !state.cancelled;
+            return goesOn;
+        });
+        return goesOn;
+    });
     // Most work is over before a dialog could be read.
-    if (!worker->wait(150))
-        WaitingDialog(parent, title, *worker, state).exec();
-    worker->wait();
-    if (failure)
-        std::rethrow_exception(failure);
-    return !told;
+    if (result.wait_for(std::chrono::milliseconds(150)) != std::future_status::ready)
+        WaitingDialog(parent, title, result, state).exec();
+    return result.get();
 }
 
 } // namespace qs
