@@ -16,6 +16,5 @@ dependencies:
   - rapidcheck
   - curl
   - jsonschema
-  - nginx
   - nodejs
   - openssl

@@ -5,6 +5,7 @@
 #include "subcommand.h"
 
 #include <QApplication>
+#include <QFontDatabase>
 
 #include <future>
 
@@ -42,10 +43,14 @@ Exit runWindow(int &argc, char **argv)
         throw InputError(Tr::tr("there is no display for the window. \"queuescope --help\" lists "
                                 "what works without one."));
 
-    // Meanwhile, this thread mostly waits for the display.
+    // Fonts are found on another core, while this one reaches the display and makes the first
+    // widgets.
     const auto fonts = std::async(std::launch::async, platform::preloadFonts);
     const QApplication application(argc, argv);
-    fonts.wait();
+    const auto families = std::async(std::launch::async, [&fonts] {
+        fonts.wait();
+        QFontDatabase::families();
+    });
     const QStringList words = QApplication::arguments().mid(1);
     if (words.size() > 1 || (words.size() == 1 && words.first().startsWith(u'-'))) {
         throw InputError(Tr::tr("\"%1\" is no command or option. See \"queuescope --help\".")

@@ -4,6 +4,7 @@
 #include "json.h"
 
 #include <QDateTime>
+#include <QTimeZone>
 #include <QUrl>
 
 #include <numeric>
@@ -27,7 +28,7 @@ constexpr std::string_view kBlankHarEntry = R"({
 // A run has no date, and the same run should give the same file.
 std::string harDate(Time moment)
 {
-    static const QDateTime zero = QDate(2000, 1, 1).startOfDay(Qt::UTC);
+    static const QDateTime zero = QDate(2000, 1, 1).startOfDay(QTimeZone::utc()).toUTC();
     return zero.addMSecs(moment.count() / 1000).toString(Qt::ISODateWithMs).toStdString();
 }
 

@@ -44,7 +44,8 @@ void CourseProgress::load()
         const Json json = parseJson(readText(file, kMaxProgressBytes));
         checkVersion(json, kProgressVersion);
         checkKeys(json, {}, {"version", "lessons"});
-        for (const auto &entry : requiredMember(json, {}, "lessons").items())
+        const Json lessons = requiredMember(json, {}, "lessons");
+        for (const auto &entry : lessons.items())
             m_marks[QString::fromStdString(entry.key())] =
                 readMark(entry.value(), childPlace(QStringLiteral("lessons"), entry.key()));
     });

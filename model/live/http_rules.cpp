@@ -3,6 +3,7 @@
 #include "upload.h"
 
 #include <QLocale>
+#include <QTimeZone>
 
 namespace qs {
 namespace {
@@ -22,7 +23,7 @@ QDateTime parseHttpDate(const QString &text, int thisYear)
     const QDate date =
         QLocale::c().toDate(words.mid(1, 3).join(u' '), QStringLiteral("d MMM yyyy"));
     const QTime time = QTime::fromString(words[4], Qt::ISODate);
-    return date.isValid() && time.isValid() ? QDateTime(date, time, Qt::UTC) : QDateTime();
+    return date.isValid() && time.isValid() ? QDateTime(date, time, QTimeZone::utc()) : QDateTime();
 }
 
 } // namespace

@@ -17,7 +17,8 @@ namespace {
 Scenario loadBytes(const QByteArray &bytes)
 {
     QTemporaryFile file;
-    file.open();
+    if (!file.open())
+        qFatal("there is no temporary file");
     file.write(bytes);
     file.close();
     return loadScenario(file.fileName());

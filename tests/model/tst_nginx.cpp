@@ -36,8 +36,10 @@ private slots:
     void initTestCase()
     {
         const QString nginx = QStandardPaths::findExecutable(
-            u"nginx"_s, qEnvironmentVariable("PATH").split(u':') << u"/usr/sbin"_s);
-        QVERIFY2(!nginx.isEmpty(), "install nginx-light, as ./dev test does");
+            u"nginx"_s, QStringList(u"/usr/sbin"_s) + qEnvironmentVariable("PATH").split(u':'));
+        if (nginx.isEmpty())
+            QSKIP("This needs an nginx with WebDAV, such as Debian's nginx-light; conda-forge's "
+                  "has none.");
         Invocation certify(u"cd %1; openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
                            "-nodes -keyout key.pem -out cert.pem -subj /CN=test "
                            "-addext subjectAltName=IP:127.0.0.1"_s.arg(m_home.path()));

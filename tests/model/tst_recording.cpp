@@ -43,7 +43,8 @@ QByteArray recordingOf(const FinishedRun &run, bool live = false)
 Recording openBytes(const QByteArray &bytes)
 {
     QTemporaryFile file;
-    file.open();
+    if (!file.open())
+        qFatal("there is no temporary file");
     file.write(bytes);
     file.flush();
     return loadRecording(file.fileName());

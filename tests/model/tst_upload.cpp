@@ -9,6 +9,7 @@
 
 #include <QSignalSpy>
 #include <QTcpSocket>
+#include <QTimeZone>
 
 namespace qs::test {
 namespace {
@@ -142,7 +143,7 @@ private slots:
 
     void retryAfterIsSecondsOrADate()
     {
-        const QDateTime now(QDate(1994, 11, 6), QTime(8, 49, 30), Qt::UTC);
+        const QDateTime now(QDate(1994, 11, 6), QTime(8, 49, 30), QTimeZone::utc());
         for (const char *text : {"7", "Sun, 06 Nov 1994 08:49:37 GMT",
                                  "Sunday, 06-Nov-94 08:49:37 GMT", "Sun Nov  6 08:49:37 1994"})
             QVERIFY2(parseRetryAfter(text, now) == Time(7s), text);

@@ -30,7 +30,7 @@ class TrafficTest : public QObject
     {
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(m_folder.path())});
-        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDragEnterEvent enter(QPoint{400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QDropEvent drop({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QCoreApplication::sendEvent(&ui.window, &enter);
         QCoreApplication::sendEvent(&ui.window, &drop);

@@ -69,7 +69,7 @@ void paintTimeGrid(Canvas &canvas, const TimeAxis &axis, const QRectF &labels, T
         if (playhead >= axis.from && playhead <= axis.to && std::abs(x - axis.x(playhead)) < 46)
             continue;
         canvas.text({x - kLabelWidth / 2, labels.top(), kLabelWidth, labels.height()},
-                    unit.form.arg(formatNumber(toMs(tick) / unit.ms, 6)), {11},
+                    unit.form.arg(formatNumber(toMs(tick) / unit.ms, 6)), kSmallType,
                     canvas.theme.muted(), Qt::AlignHCenter);
     }
 }

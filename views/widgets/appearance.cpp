@@ -44,7 +44,8 @@ void applyScheme(Scheme scheme)
         QApplication::setStyle(new FlatStyle);
         QApplication::setFont(themeFont(13));
     }
-    const Theme &theme = scheme == Scheme::Platform ? themeOf(QApplication::palette())
+    const QPalette platform = QApplication::palette();
+    const Theme &theme = scheme == Scheme::Platform ? themeOf(platform)
                          : scheme == Scheme::Dark   ? Theme::dark()
                                                     : Theme::light();
     QApplication::setPalette(paletteOf(theme));

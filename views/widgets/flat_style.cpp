@@ -59,7 +59,7 @@ void drawHeading(const QStyleOption &option, QPainter &painter)
         const bool current = option.state.testFlag(QStyle::State_Selected);
         if (showsFocus(option))
             canvas.box(rect, 6, theme.flight.wash);
-        const double width = canvas.text(rect, tab->text, {14, QFont::DemiBold},
+        const double width = canvas.text(rect, tab->text, kStrongType,
                                          current ? theme.text : theme.muted(), Qt::AlignHCenter);
         if (current)
             canvas.fill({rect.center().x() - width / 2, rect.bottom() - 2, width, 2},

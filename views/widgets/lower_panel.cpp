@@ -104,7 +104,7 @@ LowerPanel::LowerPanel(OpenRun &run, QAction *bySlot)
     m_tabs->setAccessibleName(Tr::tr("Views of the run"));
     m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
-    m_tabs->setFont(themeFont(14, QFont::DemiBold));
+    m_tabs->setFont(themeFont(kStrongType.pixels, kStrongType.weight));
     m_tools->setFixedHeight(32);
     m_pages->setMinimumHeight(130);
     auto *heading = new QHBoxLayout;
