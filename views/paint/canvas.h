@@ -12,6 +12,7 @@ struct Type
     QFont::Weight weight = QFont::Normal;
 };
 
+// Each size and weight in the first frame costs the start a millisecond or two, so there are few.
 inline constexpr Type kSmallType{12};
 inline constexpr Type kBodyType{14};
 inline constexpr Type kLabelType{14, QFont::Medium};

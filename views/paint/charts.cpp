@@ -87,8 +87,7 @@ private:
         const QRectF cell = chartCell(m_area, chart);
         const QRectF plot = plotIn(cell);
         QRectF row(cell.left() + 6, cell.top() + 2, cell.width() - 12, 18);
-        row.setLeft(row.left() + m_canvas.text(row, title, {13, QFont::DemiBold}, m_theme.text)
-                    + 6);
+        row.setLeft(row.left() + m_canvas.text(row, title, {13, QFont::Medium}, m_theme.text) + 6);
         m_canvas.text(row, unit, kSmallType, m_theme.muted());
         for (const auto &[y, value] : {std::pair(plot.top(), top), {plot.bottom(), 0.0}}) {
             m_canvas.fill({plot.left(), y, plot.width(), 1}, m_theme.line);

@@ -46,7 +46,7 @@ void paintBadge(Canvas &canvas, QPointF left, std::size_t lane, bool edited)
 {
     const QRectF badge(left.x(), left.y() - 10, 22, 20);
     canvas.box(badge, 6, edited ? canvas.theme.flight.strong : canvas.theme.waiting.wash);
-    canvas.text(badge, laneLetter(lane), {13, QFont::DemiBold},
+    canvas.text(badge, laneLetter(lane), {13, QFont::Medium},
                 edited ? canvas.theme.onStrong : canvas.theme.text, Qt::AlignHCenter);
 }
 

@@ -59,7 +59,7 @@ private:
         QString whole;
         for (const Words &part : parts)
             whole += part.text;
-        Type type{16, QFont::Medium};
+        Type type = kStrongType;
         while (type.pixels > 10 && Canvas::widthOf(whole, type) > row.width())
             --type.pixels;
         for (const Words &part : parts)
@@ -118,8 +118,7 @@ private:
         if (area.isNull())
             return;
         QRectF row(area.left(), area.top() - StagePlan::kCaptionHeight, area.width() + 16, 20);
-        row.setLeft(row.left() + m_canvas.text(row, title, {13, QFont::DemiBold}, m_theme.text)
-                    + 6);
+        row.setLeft(row.left() + m_canvas.text(row, title, {13, QFont::Medium}, m_theme.text) + 6);
         m_canvas.text(row, figure, {13}, alarming ? m_theme.failed.strong : m_theme.muted());
     }
 

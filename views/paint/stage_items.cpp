@@ -104,7 +104,7 @@ void paintDot(Canvas &canvas, const QRectF &rect, const Face &face)
 /// The title, and the note to its right if both fit; if not, the one that tells more.
 void paintTitleRow(Canvas &canvas, const QRectF &row, const Face &face, Type type)
 {
-    constexpr Type kNoteType{13, QFont::DemiBold};
+    constexpr Type kNoteType{13, QFont::Medium};
     const double noteWidth = face.note.isEmpty() ? 0 : Canvas::widthOf(face.note, kNoteType) + 6;
     const double titleWidth = Canvas::widthOf(face.title, type);
     const bool showsNote = noteWidth + Canvas::widthOf(face.shortTitle, type) <= row.width();
@@ -125,7 +125,7 @@ void paintCard(Canvas &canvas, const QRectF &rect, const Face &face)
     const double barHeight = rect.height() > 52 ? 8 : 6;
     const double textHeight = face.progress ? inner.height() - barHeight - 2 : rect.height() * 0.8;
     paintTitleRow(canvas, {inner.topLeft(), QSizeF(inner.width(), textHeight)}, face,
-                  rect.width() > 180 ? kStrongType : Type{13, QFont::DemiBold});
+                  rect.width() > 180 ? kStrongType : Type{13, QFont::Medium});
     if (face.progress)
         canvas.bar({inner.left(), inner.bottom() - barHeight, inner.width(), barHeight},
                    *face.progress, face.hue);

@@ -217,7 +217,7 @@ void paintStageMeter(Canvas &canvas, const Trace &trace, StagePart part, const Q
     const Meter meter = MeterReader(trace, moment).read(part);
     QRectF rest = area;
     const auto advance = [&](double width) { rest.setLeft(rest.left() + width + 10); };
-    advance(canvas.text(rest, meter.label, {13, QFont::DemiBold},
+    advance(canvas.text(rest, meter.label, {13, QFont::Medium},
                         meter.alarming && meter.total == 0 ? theme.failed.strong : theme.text));
     if (part == StagePart::MovingLimit)
         advance(paintLimitHistory(canvas, rest, trace, moment));

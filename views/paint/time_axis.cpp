@@ -82,7 +82,7 @@ void paintPlayhead(Canvas &canvas, const TimeAxis &axis, Time moment, const QRec
     canvas.fill({x - 0.5, axis.plot.top() - 2, 1.4, axis.plot.height() + 2}, canvas.theme.text);
     if (labels.isNull())
         return;
-    constexpr Type kType{11, QFont::DemiBold};
+    constexpr Type kType = kSmallType;
     const QString text = formatClock(moment);
     const double width = Canvas::widthOf(text, kType) + 16;
     const QRectF pill(std::min(x - width / 2, axis.plot.right() + 26 - width), labels.top() + 1,

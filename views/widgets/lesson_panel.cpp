@@ -11,9 +11,8 @@ namespace qs {
 
 LessonPanel::LessonPanel(Tutor &tutor)
     : m_tutor(tutor), m_title(plainLabel({}, {19, QFont::DemiBold})),
-      m_place(plainLabel({}, {11, QFont::DemiBold}, QPalette::PlaceholderText)),
-      m_scroller(new QScrollArea), m_footer(new QWidget), m_back(new QPushButton(Tr::tr("Back"))),
-      m_next(new QPushButton)
+      m_place(plainLabel({}, kSmallType, QPalette::PlaceholderText)), m_scroller(new QScrollArea),
+      m_footer(new QWidget), m_back(new QPushButton(Tr::tr("Back"))), m_next(new QPushButton)
 {
     setFixedWidth(350);
     m_title->setWordWrap(true);

@@ -28,8 +28,7 @@ QHBoxLayout *addSection(QVBoxLayout &column, const QString &title)
     if (column.count() > 0)
         column.addWidget(divider(Qt::Horizontal));
     auto *row = new QHBoxLayout;
-    row->addWidget(plainLabel(title.toUpper(), {11, QFont::DemiBold}, QPalette::PlaceholderText),
-                   1);
+    row->addWidget(plainLabel(title.toUpper(), kSmallType, QPalette::PlaceholderText), 1);
     column.addLayout(row);
     return row;
 }

@@ -9,7 +9,7 @@ namespace qs {
 
 SliderRow::SliderRow(const QString &label, std::vector<double> stops, Describe describe)
     : m_stops(std::move(stops)), m_describe(std::move(describe)),
-      m_text(plainLabel({}, {13, QFont::DemiBold})), m_slider(new QSlider(Qt::Horizontal))
+      m_text(plainLabel({}, {13, QFont::Medium})), m_slider(new QSlider(Qt::Horizontal))
 {
     m_slider->setRange(0, static_cast<int>(m_stops.size()) - 1);
     m_slider->setPageStep(3);
