@@ -34,6 +34,11 @@ void addRecentFile(const QString &path)
     QSettings().setValue(kRecentKey, recent.mid(0, kMostRecent));
 }
 
+QString oneVariantOnly()
+{
+    return Tr::tr("A file holds only the variant that is being edited.");
+}
+
 QString lastFolder()
 {
     return recentFiles().isEmpty() ? QString() : QFileInfo(recentFiles().first()).path();
@@ -115,6 +120,8 @@ bool Documents::saveTo(const QString &path)
         addRecentFile(path);
         m_path = QFileInfo(path).absoluteFilePath();
         m_window.setWindowModified(false);
+        if (m_run.isRacing())
+            emit noted(oneVariantOnly());
     });
 }
 
@@ -128,7 +135,8 @@ bool Documents::offerToSave()
 {
     if (!m_window.isWindowModified())
         return true;
-    const Unsaved answer = askAboutUnsaved(&m_window, titleOf(m_run.scenario()));
+    const Unsaved answer = askAboutUnsaved(&m_window, titleOf(m_run.scenario()),
+                                           m_run.isRacing() ? oneVariantOnly() : QString());
     return answer == Unsaved::Save ? save() : answer == Unsaved::Discard;
 }
 

@@ -57,6 +57,9 @@ WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runAc
     column->addWidget(m_pages, 1);
 
     connect(m_showLower, &QAction::toggled, m_lower, &QWidget::setVisible);
+    for (const QAction *tab : m_lower->tabActions())
+        connect(tab, &QAction::triggered, this, [this] { m_showLower->setChecked(true); });
+    connect(&run, &OpenRun::replaced, this, [this] { m_sweep->setChecked(false); });
     connect(m_compare, &QAction::triggered, this,
             [this](bool on) { on ? m_comparison.begin() : m_comparison.end(); });
     connect(&comparison, &Comparison::changed, this, &WorkArea::showPage);
@@ -65,7 +68,8 @@ WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runAc
         // Made when first wanted, which keeps the start quick.
         if (m_pages->count() == 2) {
             auto *panel = new SweepPanel(run);
-            connect(panel, &SweepPanel::pointOpened, m_sweep, &QAction::toggle);
+            connect(panel, &SweepPanel::pointOpened, m_sweep,
+                    [this] { m_sweep->setChecked(false); });
             m_pages->addWidget(panel);
         }
         showPage();

@@ -58,6 +58,7 @@ QStringList differences(const std::vector<Scenario> &scenarios)
 Comparison::Comparison(OpenRun &run) : m_run(run)
 {
     connect(&run, &OpenRun::started, this, &Comparison::follow);
+    connect(&run, &OpenRun::edited, this, [this] { m_touched = true; });
 }
 
 void Comparison::begin()
@@ -76,7 +77,8 @@ void Comparison::begin(const RacePreset &preset)
         return;
     Scenario shared = loadPreset(preset.presets.first());
     shared.name = preset.title.toStdString();
-    shared.description = Tr::tr("Both variants meet the same jobs, delays and luck.").toStdString();
+    shared.description =
+        Tr::tr("Every variant meets the same jobs, delays and luck.").toStdString();
     m_run.open(shared, Mode::Simulated);
 
     m_title = preset.title;
@@ -91,13 +93,14 @@ void Comparison::start(Scenario shared)
 {
     m_results.clear();
     m_edited = m_variants.size() - 1;
+    m_touched = false;
     m_run.race(withVariant(std::move(shared), m_edited));
 }
 
 void Comparison::end()
 {
     if (isOn())
-        m_run.leaveRace();
+        m_run.leaveRace(withVariant(m_run.nextScenario(), m_touched ? m_edited : 0));
 }
 
 void Comparison::edit(std::size_t variant)
@@ -105,6 +108,7 @@ void Comparison::edit(std::size_t variant)
     if (variant >= size())
         return;
     m_edited = variant;
+    m_touched = true;
     m_run.race(withVariant(m_run.nextScenario(), variant));
 }
 

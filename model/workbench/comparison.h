@@ -44,7 +44,7 @@ public:
     /// The open run against the same with another limit.
     void begin();
     void begin(const RacePreset &preset);
-    /// The edited variant stays open.
+    /// The edited variant stays open; or the first, if the user has not chosen or changed any.
     void end();
 
     void edit(std::size_t variant);
@@ -69,6 +69,7 @@ private:
     QString m_title;
     std::vector<Variant> m_variants;
     std::size_t m_edited = 0;
+    bool m_touched = false;
     std::vector<Result> m_results;
     Background m_simulator;
 };

@@ -152,10 +152,10 @@ void OpenRun::showRace(TracedRun run, Time lastEnd)
     emit changed();
 }
 
-void OpenRun::leaveRace()
+void OpenRun::leaveRace(Scenario variant)
 {
     m_racing = false;
-    restart();
+    start(std::move(variant));
 }
 
 void OpenRun::setMode(Mode mode)

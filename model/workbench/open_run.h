@@ -62,8 +62,8 @@ public:
     /// Opens one variant of a comparison, which simulates it and then calls `showRace`.
     void race(Scenario scenario);
     void showRace(TracedRun run, Time lastEnd);
-    /// The open variant goes on alone.
-    void leaveRace();
+    /// One variant goes on alone.
+    void leaveRace(Scenario variant);
     bool isRacing() const { return m_racing; }
     /// Sends real files, with the client settings that are open.
     void openUpload(std::shared_ptr<const Upload> upload);

@@ -11,6 +11,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QHeaderView>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QSlider>
@@ -170,6 +171,26 @@ private slots:
         QCOMPARE(results.at(0).run.summary->makespan, 8400ms);
         ui.press(Qt::Key_1);
         QCOMPARE(ui.run.extent(), 12s);
+    }
+
+    void aLookAtTheComparisonLeavesTheScenarioAsItWas()
+    {
+        WindowDriver ui("classic");
+        ui.click("compare");
+        QCOMPARE(ui.run.scenario().client.limit, 6);
+        ui.click("compare");
+        QCOMPARE(ui.run.scenario().client.limit, 3);
+    }
+
+    void anotherScenarioBringsTheStageBackAndClearsTheSweep()
+    {
+        WindowDriver ui("classic");
+        ui.click("sweep");
+        ui.press(Qt::Key_Return);
+        QVERIFY(ui.find<QLabel>("sweepVerdict").text().startsWith("The best"_L1));
+        ui.window.tutor().open(u"slots"_s);
+        QVERIFY(ui.find<QWidget>("stage").isVisible());
+        QVERIFY(ui.find<QLabel>("sweepVerdict").text().startsWith("Try many"_L1));
     }
 
     void theSidePanelEditsOneVariantsClientAndEveryVariantsJobs()

@@ -20,7 +20,7 @@ std::vector<Frame> framesUpTo(Time end)
     for (Time played{}; frames.empty() || frames.back().overrun < glide; played += step) {
         Frame &frame = frames.emplace_back();
         frame.time = std::min(played, end);
-        frame.glide = glide;
+        frame.glide = std::min(glide, played); // The first frame is also the preview: no fading in.
         frame.overrun = played - frame.time;
     }
     return frames;

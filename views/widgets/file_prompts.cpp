@@ -20,12 +20,13 @@ QString askWhereToSave(QWidget *parent, const QString &title, const QString &kin
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
-Unsaved askAboutUnsaved(QWidget *parent, const QString &title)
+Unsaved askAboutUnsaved(QWidget *parent, const QString &title, const QString &caveat)
 {
     QMessageBox box(QMessageBox::NoIcon, Tr::tr("Unsaved changes"),
                     Tr::tr("Save your changes to “%1”?").arg(title),
                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, parent);
     box.setTextFormat(Qt::PlainText);
+    box.setInformativeText(caveat);
     box.button(QMessageBox::Discard)->setText(Tr::tr("&Don't save"));
     box.button(QMessageBox::Save)->setProperty(FlatStyle::kPrimary, true);
     box.setDefaultButton(QMessageBox::Save);

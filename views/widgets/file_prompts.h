@@ -13,6 +13,6 @@ QString askWhereToSave(QWidget *parent, const QString &title, const QString &kin
 enum class Unsaved : std::uint8_t { Save, Discard, Cancel };
 
 /// Asks what is to become of the changes to the scenario called `title`.
-Unsaved askAboutUnsaved(QWidget *parent, const QString &title);
+Unsaved askAboutUnsaved(QWidget *parent, const QString &title, const QString &caveat);
 
 } // namespace qs

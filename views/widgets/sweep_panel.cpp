@@ -46,8 +46,8 @@ SweepPanel::SweepPanel(OpenRun &run)
         }
         emit pointOpened();
     });
-    for (const auto change : {&OpenRun::replaced, &OpenRun::edited})
-        connect(&run, change, this, [this] { m_isCurrent = false; });
+    connect(&run, &OpenRun::edited, this, [this] { m_isCurrent = false; });
+    connect(&run, &OpenRun::replaced, this, &SweepPanel::forgetResults);
     m_goals->setObjectName(QStringLiteral("goals"));
     m_goals->setAccessibleName(Tr::tr("Goals"));
     m_goals->setPlaceholderText(
@@ -67,8 +67,7 @@ SweepPanel::SweepPanel(OpenRun &run)
     m_verdict->setWordWrap(true);
     m_verdict->setContentsMargins(20, 8, 20, 8);
     m_verdict->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    say(Tr::tr("Try many values of a field on the open scenario, and find the fastest that meets "
-               "your goals."));
+    forgetResults();
 
     auto *form = new QWidget;
     auto *grid = new QGridLayout(form);
@@ -84,7 +83,7 @@ SweepPanel::SweepPanel(OpenRun &run)
     grid->addWidget(go, 1, 5);
     m_view->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     packed<QVBoxLayout>({form, divider(Qt::Horizontal), m_verdict, m_view}, this);
-    setFocusProxy(go);
+    setFocusProxy(m_axes[0].values);
 }
 
 SweepPanel::AxisControls SweepPanel::makeAxisControls(const char *name, bool optional)
@@ -145,6 +144,13 @@ void SweepPanel::sweep()
     } catch (const InputError &error) {
         say(error.message(), true);
     }
+}
+
+void SweepPanel::forgetResults()
+{
+    m_view->setTable({});
+    say(Tr::tr("Try many values of a field on the open scenario, and find the fastest that meets "
+               "your goals."));
 }
 
 void SweepPanel::say(const QString &text, bool isProblem)

@@ -33,6 +33,7 @@ private:
 
     AxisControls makeAxisControls(const char *name, bool optional);
     void sweep();
+    void forgetResults();
     void say(const QString &text, bool isProblem = false);
 
     OpenRun &m_run;

@@ -73,7 +73,7 @@ TableView::TableView(OpenRun &run) : m_run(run), m_model(new RunTableModel(this)
     header->setSectionResizeMode(0, QHeaderView::Fixed);
     header->resizeSection(0, 76);
     header->setSectionResizeMode(header->count() - 1, QHeaderView::Fixed);
-    header->resizeSection(header->count() - 1, 150);
+    header->resizeSection(header->count() - 1, 210);
     header->setHighlightSections(false);
     header->setSortIndicatorShown(true);
     header->setSortIndicator(0, Qt::AscendingOrder);
