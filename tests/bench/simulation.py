@@ -3,7 +3,9 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 
 from measuring import Cost, best_in_turns, cost_of, verdict
 
@@ -41,8 +43,12 @@ def against_simpy(program: str) -> bool:
 
 
 def growth(program: str, strategy: str, at_once: bool) -> bool:
-    small, large = best_in_turns(3, lambda: run(program, queue(JOBS // 10, strategy, at_once)),
-                                 lambda: run(program, queue(JOBS, strategy, at_once)))
+    def tenth() -> Cost:
+        """The mean of ten, which take as long as the whole and so meet as many slow spells."""
+        costs = [run(program, queue(JOBS // 10, strategy, at_once)) for _ in range(10)]
+        return replace(costs[0], seconds=mean(cost.seconds for cost in costs))
+
+    small, large = best_in_turns(2, tenth, lambda: run(program, queue(JOBS, strategy, at_once)))
     ratio = large.seconds / small.seconds
     return verdict(f"{strategy}, {'all at once' if at_once else 'random arrivals'}: "
                    f"{small.seconds:.2f} s, then {large.seconds:.2f} s and {large.peak_mib:.0f} "

@@ -146,6 +146,12 @@ QByteArray scenarioText(const Scenario &scenario)
 
 } // namespace
 
+/// A strategy beyond these may hold slots back on purpose.
+bool fillsItsSlots(const ClientSettings &client)
+{
+    return client.strategy <= Strategy::Adaptive;
+}
+
 class PropertiesTest : public QObject
 {
     Q_OBJECT
@@ -175,7 +181,7 @@ private slots:
         const auto check = [](const Witness &state, Time moment) {
             const bool mayStart = state.queued > 0 && !state.trace.scenario().isHeldAt(moment)
                                   && state.rateAllows(moment);
-            RC_ASSERT_FALSE(mayStart && state.hasSlotToGive(moment));
+            RC_ASSERT_FALSE(mayStart && fillsItsSlots(state.client) && state.hasSlotToGive(moment));
         };
         QVERIFY(holdsBetweenInstants("client.fault=null", check));
     }
@@ -245,6 +251,8 @@ private slots:
             const Position quiet = trace.positionAt(fromMs(kQuietMs));
             for (const Gauge gauge : {Gauge::Open, Gauge::InSlot, Gauge::InFlight, Gauge::Borrowed})
                 RC_ASSERT(trace.count(gauge, quiet) == 0);
+            if (!fillsItsSlots(trace.scenario().client))
+                return;
             const Position probed =
                 trace.positionAt(fromMs(kQuietMs + 1000) + trace.scenario().client.startDelay);
             RC_ASSERT(trace.count(Gauge::InSlot, probed) == 3);
