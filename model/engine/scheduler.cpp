@@ -10,7 +10,8 @@ namespace qs {
 Scheduler::Scheduler(const Scenario &scenario, EventSink &events)
     : m_scenario(scenario), m_client(scenario.client), m_events(events),
       m_rule(makeSlotRule(scenario, events)), m_queue(m_jobs, m_client.queue),
-      m_connections(m_jobs, scenario.network.connections), m_rate(m_client.rate)
+      m_connections(m_jobs, scenario.network.connections), m_rate(m_client.rate),
+      m_gaps(scenario.seed, Purpose::Gap)
 {
     for (const JobGroup &group : scenario.jobs)
         addJobs(Time(), group);
@@ -184,8 +185,7 @@ void Scheduler::arrive(Time now, const Timer &arrival)
     const Roster::Entry &entry = entryOf(job);
     const std::size_t rank = entry.rankOf(job);
     if (std::cmp_less(rank + 1, entry.group->count)) {
-        const Draw draw(m_scenario.seed, number(job), 0, Purpose::Gap);
-        m_arrivals.push({after(arrival.at, entry.group->gapMs.sampleTime(draw, rank)),
+        m_arrivals.push({after(arrival.at, m_gaps.draw(entry.group->gapMs, job, 0, rank)),
                          {jobAt(indexOf(job) + 1)}});
     }
 

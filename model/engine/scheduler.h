@@ -7,6 +7,7 @@
 #include "roster.h"
 #include "run_end.h"
 #include "slot_rule.h"
+#include "times_ahead.h"
 
 #include <array>
 #include <deque>
@@ -96,6 +97,7 @@ private:
     JobQueue m_queue;
     Connections m_connections;
     RateLimiter m_rate;
+    TimesAhead m_gaps;
 
     OrderedQueue<Timer> m_arrivals; ///< The next of each group.
     OrderedQueue<Timer> m_entries;  ///< Ends of start delays and backoffs.

@@ -5,7 +5,7 @@ namespace qs {
 ServerModel::ServerModel(const Scenario &scenario, EventSink &events)
     : m_seed(scenario.seed), m_wayThere(scenario.network.rtt / 2),
       m_wayBack(scenario.network.rtt - m_wayThere), m_settings(scenario.server),
-      m_rate(m_settings.rate), m_events(events)
+      m_rate(m_settings.rate), m_serviceTimes(m_seed, Purpose::Service), m_events(events)
 {}
 
 void ServerModel::send(Time now, const Request &request)
@@ -25,6 +25,7 @@ void ServerModel::change(Time now, const ServerChange &change)
 {
     const RateSettings before = m_settings.rate;
     change.applyTo(m_settings);
+    m_serviceTimes.forget();
     if (m_settings.rate != before)
         m_rate = RateLimiter(m_settings.rate);
     serveLine(now);
@@ -86,20 +87,19 @@ Status ServerModel::refusal(Time now)
     return full ? Status::Unavailable : Status::None;
 }
 
-void ServerModel::decide(Visit &visit, const Request &request) const
+void ServerModel::decide(Visit &visit, const Request &request)
 {
-    const auto draw = [&](Purpose purpose) {
-        return Draw(m_seed, number(request.id.job), request.id.attempt, purpose);
-    };
     const auto happens = [&](double chance, Purpose purpose) {
-        return chance > 0 && draw(purpose).happens(chance);
+        return chance > 0
+               && Draw(m_seed, number(request.id.job), request.id.attempt, purpose).happens(chance);
     };
 
     visit.reply.id = request.id;
     visit.reply.status = request.status;
-    visit.reply.service =
-        request.service ? *request.service
-                        : m_settings.serviceMs.sampleTime(draw(Purpose::Service), request.rank);
+    visit.reply.service = request.service
+                              ? *request.service
+                              : m_serviceTimes.draw(m_settings.serviceMs, request.id.job,
+                                                    request.id.attempt, request.rank);
     visit.hangs = happens(m_settings.hangRate, Purpose::Hang);
     visit.stopsOnHangUp = m_settings.cancelOnDisconnect;
     if (happens(m_settings.dropRate, Purpose::Drop))

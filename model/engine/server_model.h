@@ -5,6 +5,7 @@
 #include "messages.h"
 #include "ordered_queue.h"
 #include "rate_limiter.h"
+#include "times_ahead.h"
 
 namespace qs {
 
@@ -79,7 +80,7 @@ private:
 
     void arrive(Time now, const Request &request);
     Status refusal(Time now);
-    void decide(Visit &visit, const Request &request) const;
+    void decide(Visit &visit, const Request &request);
     void sendBack(Time now, const Reply &reply);
     void startWork(Time now, Visit &visit);
     void finishWork(Time now, std::uint64_t key);
@@ -92,6 +93,7 @@ private:
     Time m_wayBack;
     ServerSettings m_settings;
     RateLimiter m_rate;
+    TimesAhead m_serviceTimes;
     EventSink &m_events;
 
     Fifo<Inbound> m_inbound;

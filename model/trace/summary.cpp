@@ -3,41 +3,24 @@
 #include <algorithm>
 
 namespace qs {
+namespace {
 
-std::optional<TimeStatistics> statisticsOf(std::vector<Time> &times)
+/// Turns a moment into a negative time, and back.
+constexpr Time flipped(Time time)
 {
-    if (times.empty())
-        return std::nullopt;
-    // Whole seconds and the rest are summed apart, so that the sum is exact in any order.
-    std::int64_t seconds = 0;
-    std::int64_t micros = 0;
-    for (const Time time : times) {
-        seconds += time.count() / 1'000'000;
-        micros += time.count() % 1'000'000;
-    }
-    const double sumMs = static_cast<double>(seconds) * 1e3 + static_cast<double>(micros) / 1e3;
-
-    auto from = times.begin();
-    const auto percentile = [&](std::ptrdiff_t percent) {
-        const auto rank = times.begin() + (std::ssize(times) * percent + 99) / 100 - 1;
-        std::nth_element(from, rank, times.end());
-        from = rank;
-        return *rank;
-    };
-    return TimeStatistics{sumMs / static_cast<double>(times.size()), percentile(50), percentile(95),
-                          percentile(99), percentile(100)};
+    return Time(-1) - time;
 }
+
+} // namespace
 
 [[gnu::flatten]] void Tally::record(const Event &event)
 {
     switch (event.kind) {
     case EventKind::JobsAdded:
-        if (m_summary.jobs == 0) {
+        if (m_summary.jobs == 0)
             m_waits.reserve(event.value);
-            m_latencies.reserve(event.value);
-        }
         m_summary.jobs = event.value;
-        m_arrivals.resize(event.value, kNever);
+        m_latencies.resize(event.value, flipped(kNever));
         m_marks.resize(event.value);
         break;
     case EventKind::JobMoved:
@@ -66,13 +49,14 @@ std::optional<TimeStatistics> statisticsOf(std::vector<Time> &times)
 void Tally::moveJob(const Event &event)
 {
     JobMark &mark = m_marks[indexOf(event.job())];
-    Time &arrival = m_arrivals[indexOf(event.job())];
+    Time &latency = m_latencies[indexOf(event.job())];
+    const Time arrival = std::min(flipped(latency), event.at);
     countOutcome(mark.phase, -1);
     mark.phase = event.phase();
     countOutcome(mark.phase, 1);
 
     if (isOpen(mark.phase))
-        arrival = std::min(arrival, event.at);
+        latency = flipped(arrival);
     else
         m_summary.makespan = event.at;
 
@@ -82,10 +66,10 @@ void Tally::moveJob(const Event &event)
         if (!mark.started)
             m_waits.push_back(event.at - arrival);
         mark.started = true;
-    } else if (mark.phase == Phase::Ok && arrival != kNever) {
-        m_latencies.push_back(event.at - arrival);
+    } else if (mark.phase == Phase::Ok) {
+        latency = event.at - arrival;
         if (m_roster.groupOf(event.job()).bypass)
-            m_bystanders.push_back(event.at - arrival);
+            m_bystanders.push_back(latency);
     }
 }
 

@@ -3,21 +3,9 @@
 #include "event.h"
 #include "roster.h"
 #include "run_end.h"
+#include "time_statistics.h"
 
 namespace qs {
-
-/// Percentiles are by nearest rank.
-struct TimeStatistics
-{
-    double meanMs = 0;
-    Time p50{};
-    Time p95{};
-    Time p99{};
-    Time max{};
-};
-
-/// Reorders `times`. Unset over none.
-std::optional<TimeStatistics> statisticsOf(std::vector<Time> &times);
 
 struct PoolSummary
 {
@@ -47,7 +35,7 @@ struct Summary
     std::int64_t unfinished() const { return jobs - ok - failed - rejected - cancelled; }
 };
 
-/// Counts a run as it goes, keeping 25 bytes a job and no events.
+/// Counts a run as it goes, keeping 17 bytes a job and no events.
 class Tally final : public EventSink
 {
 public:
@@ -71,9 +59,9 @@ private:
 
     const Roster &m_roster;
     Summary m_summary;
-    std::vector<Time> m_arrivals;
     std::vector<JobMark> m_marks;
     std::vector<Time> m_waits;
+    /// For each job. Until it has succeeded, its place holds its arrival, as a negative time.
     std::vector<Time> m_latencies;
     std::vector<Time> m_bystanders;
     int m_poolSize = 0;

@@ -2,7 +2,6 @@
 
 #include "format.h"
 #include "job_state.h"
-#include "summary.h"
 
 #include <cmath>
 

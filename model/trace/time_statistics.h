@@ -1,0 +1,24 @@
+#pragma once
+
+#include "timebase.h"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace qs {
+
+/// Percentiles are by nearest rank.
+struct TimeStatistics
+{
+    double meanMs = 0;
+    Time p50{};
+    Time p95{};
+    Time p99{};
+    Time max{};
+};
+
+/// Exact. A negative time stands for none, and is left out. Unset if none is left.
+std::optional<TimeStatistics> statisticsOf(std::span<const Time> times);
+
+} // namespace qs
