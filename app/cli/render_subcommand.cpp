@@ -154,7 +154,7 @@ Subcommand renderSubcommand()
     const QList<QCommandLineOption> own{
         valueOption("o|output", "FILE",
                     Tr::tr("A .png, .svg or .pdf of one moment, or a .gif of the whole run.")),
-        valueOption("view", "NAME", Tr::tr("stage (the default), waterfall or charts.")),
+        valueOption("view", "stage|waterfall|charts", Tr::tr("Default: stage.")),
         valueOption("at-ms", "T",
                     Tr::tr("The moment. By default a busy one for the stage, else the end.")),
         valueOption("size", "WxH",

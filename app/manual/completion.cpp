@@ -1,12 +1,18 @@
 #include "lesson.h"
 #include "manual.h"
 #include "presets.h"
+#include "setting.h"
 #include "subcommand.h"
 
 namespace qs {
 namespace {
 
 constexpr auto kBashScript = R"sh(# Completion of queuescope for bash.
+_queuescope_value() {
+    mapfile -t COMPREPLY < <(compgen -W "$1" -- "$2")
+    [[ $1 == *= ]] && compopt -o nospace +o filenames 2>/dev/null
+    return 0
+}
 _queuescope() {
     local current=${COMP_WORDS[COMP_CWORD]} flags='--help --version' words='%1'
     if ((COMP_CWORD > 1)); then
@@ -14,6 +20,8 @@ _queuescope() {
 %2        *) return ;;
         esac
     fi
+    case ${COMP_WORDS[COMP_CWORD - 1]} in
+%3    esac
     [[ $current == -* ]] && words=$flags
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
     [[ $current == -* ]] || mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -- "$current")
@@ -28,6 +36,8 @@ if ((CURRENT > 2)); then
 %2    *) choices=() ;;
     esac
 fi
+case $words[CURRENT-1] in
+%3esac
 compadd -a choices
 _files
 )sh";
@@ -54,19 +64,38 @@ QString operandWords(const Subcommand &subcommand)
     return words.join(u' ');
 }
 
-/// `branch` takes a subcommand's name, its flags and its other words.
-QString caseScript(const char *script, const QString &branch)
+/// What may follow the option, as the name of its value tells. Empty for a number or a file.
+QString valueWords(const QCommandLineOption &option)
 {
+    QString name = option.valueName();
+    if (!name.startsWith(u"PATH="))
+        return name.contains(u'|') ? name.replace(u'|', u' ') : QString();
+    QStringList paths;
+    for (const Setting &setting : settingsOf(1))
+        paths << QString::fromStdString(setting.path) + u'=';
+    return paths.join(u' ');
+}
+
+/// `branch` takes a subcommand's name, its flags and its other words; `valueBranch` takes the
+/// spellings of an option and its values.
+QString caseScript(const char *script, const QString &branch, const QString &valueBranch)
+{
+    QStringList valueBranches;
     QStringList names;
     QString branches;
     for (const Subcommand &subcommand : subcommands()) {
         QStringList flags{QStringLiteral("--help")};
-        for (const QCommandLineOption &option : subcommand.options)
+        for (const QCommandLineOption &option : subcommand.options) {
             flags += flagsOf(option);
+            if (const QString words = valueWords(option); !words.isEmpty())
+                valueBranches << valueBranch.arg(flagsOf(option).join(u'|'), words);
+        }
         names << subcommand.name;
         branches += branch.arg(subcommand.name, flags.join(u' '), operandWords(subcommand));
     }
-    return QString::fromLatin1(script).arg((names + presetWords()).join(u' '), branches);
+    valueBranches.removeDuplicates();
+    return QString::fromLatin1(script).arg((names + presetWords()).join(u' '), branches,
+                                           valueBranches.join(QString()));
 }
 
 QString fishQuoted(QString text)
@@ -79,14 +108,17 @@ QString fishQuoted(QString text)
 
 QString bashCompletion()
 {
-    return caseScript(kBashScript, QStringLiteral("        %1) flags='%2' words='%3' ;;\n"));
+    return caseScript(kBashScript, QStringLiteral("        %1) flags='%2' words='%3' ;;\n"),
+                      QStringLiteral("    %1) _queuescope_value '%2' \"$current\"; return ;;\n"));
 }
 
 QString zshCompletion()
 {
     return caseScript(
         kZshScript,
-        QStringLiteral("    %1) [[ $PREFIX == -* ]] && choices=(%2) || choices=(%3) ;;\n"));
+        QStringLiteral("    %1) [[ $PREFIX == -* ]] && choices=(%2) || choices=(%3) ;;\n"),
+        QStringLiteral("%1) choices=(%2); [[ $choices[1] == *= ]] && compadd -QS '' -a choices || "
+                       "compadd -a choices; return ;;\n"));
 }
 
 QString fishCompletion()
@@ -104,6 +136,8 @@ QString fishCompletion()
             script += within;
             for (const QString &name : option.names())
                 script += QLatin1String(name.size() == 1 ? " -s " : " -l ") + name;
+            if (const QString words = valueWords(option); !words.isEmpty())
+                script += QLatin1String(" -f -a ") + fishQuoted(words);
             script += QLatin1String(option.valueName().isEmpty() ? " -d " : " -r -d ")
                       + fishQuoted(option.description()) + u'\n';
         }
