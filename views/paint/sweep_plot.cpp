@@ -16,11 +16,20 @@ QRectF sweepPanel(const QRectF &area, std::size_t index)
             size};
 }
 
+/// The room at the left of a plot, for its figures or for the values of the second field.
+double labelMargin(const QRectF &panel, const SweepTable &table)
+{
+    double widest = 0;
+    for (const QString &label : table.axes.size() == 2 ? table.axes[1].values : QStringList())
+        widest = std::max(widest, Canvas::widthOf(label, {11}));
+    return std::max(64.0, std::min(widest + 10, panel.width() / 3));
+}
+
 /// The cells of one panel: a column for each value of the first field, and a row for the second's.
 struct PointGrid
 {
     PointGrid(const QRectF &panel, const SweepTable &table)
-        : plot(panel.adjusted(64, 34, -14, -40)),
+        : left(panel.left() + 2), plot(panel.adjusted(labelMargin(panel, table), 34, -14, -40)),
           columns(static_cast<int>(table.axes[0].values.size())),
           rows(table.axes.size() == 2 ? static_cast<int>(table.axes[1].values.size()) : 1)
     {}
@@ -34,6 +43,9 @@ struct PointGrid
                 size};
     }
 
+    QRectF labelBeside(double y) const { return {left, y - 7, plot.left() - left - 5, 14}; }
+
+    double left;
     QRectF plot;
     int columns;
     int rows;
@@ -57,8 +69,8 @@ void paintValueLabels(Canvas &canvas, const PointGrid &grid, const SweepTable &t
     taken = 1e9;
     for (int row = 0; row < grid.rows && table.axes.size() == 2; ++row) {
         if (const double y = grid.cell(row).center().y(); y < taken - 13)
-            canvas.text({grid.plot.left() - 62, (taken = y) - 7, 57, 14}, table.axes[1].values[row],
-                        {11}, ink, Qt::AlignRight);
+            canvas.text(grid.labelBeside(taken = y), table.axes[1].values[row], {11}, ink,
+                        Qt::AlignRight);
     }
 }
 
@@ -78,6 +90,8 @@ void paintCurve(Canvas &canvas, const PointGrid &grid, const SweepTable &table,
 {
     const Theme &theme = canvas.theme;
     const QRectF &plot = grid.plot;
+    for (std::size_t point = 0; point < measure.means.size(); ++point)
+        most = std::max(most, measure.means[point].value_or(0) + measure.halfWidths[point]);
     const double top = axisTop(most);
     const auto y = [&](double value) {
         return plot.bottom() - plot.height() * std::clamp(value / top, 0.0, 1.0);
@@ -85,8 +99,8 @@ void paintCurve(Canvas &canvas, const PointGrid &grid, const SweepTable &table,
     for (const double value : {0.0, top / 2, top}) {
         canvas.fill({plot.left(), y(value), plot.width(), 1}, theme.line);
         if (most > 0 || value == 0)
-            canvas.text({plot.left() - 62, y(value) - 7, 57, 14}, measure.format(value), {11},
-                        theme.muted(), Qt::AlignRight);
+            canvas.text(grid.labelBeside(y(value)), measure.format(value), {11}, theme.muted(),
+                        Qt::AlignRight);
     }
     QPolygonF line;
     QPolygonF band;
