@@ -4,13 +4,31 @@
 #include "open_run.h"
 
 #include <QApplication>
+#include <QProperty>
+#include <QScreen>
 #include <QToolTip>
+#include <QWidget>
 
 namespace qs {
 namespace {
 
 bool motionIsReduced = false;
-bool typeIsLarge = false;
+QProperty<bool> &typeIsLarge()
+{
+    static QProperty<bool> large(false);
+    return large;
+}
+
+class TypeFollower final : public QObject
+{
+public:
+    TypeFollower(QObject *owner, const std::function<void()> &fit)
+        : QObject(owner), m_notifier(typeIsLarge().addNotifier(fit))
+    {}
+
+private:
+    QPropertyNotifier m_notifier;
+};
 
 QPalette paletteOf(const Theme &theme)
 {
@@ -64,14 +82,45 @@ void setReducedMotion(bool reduced)
 
 void setLargeType(bool large)
 {
-    typeIsLarge = large;
+    typeIsLarge() = large;
+}
+
+bool isTypeLarge()
+{
+    return typeIsLarge();
+}
+
+void followTypeSize(QObject *owner, const std::function<void()> &fit)
+{
+    new TypeFollower(owner, fit);
+    fit();
+}
+
+double typeZoom(const QWidget &widget)
+{
+    return isTypeLarge() ? std::clamp(widget.screen()->size().height() / 680.0, 1.1, 3.0) : 1;
+}
+
+void zoomType(QWidget &widget)
+{
+    constexpr auto kUsualPixels = "usualPixels";
+    const double zoom = typeZoom(widget);
+    QList<QWidget *> parts = widget.findChildren<QWidget *>();
+    parts.removeIf([](const QWidget *part) { return !part->testAttribute(Qt::WA_SetFont); });
+    for (QWidget *part : parts << &widget) {
+        QFont font = part->font();
+        if (!part->property(kUsualPixels).isValid())
+            part->setProperty(kUsualPixels, font.pixelSize());
+        font.setPixelSize(qRound(part->property(kUsualPixels).toInt() * zoom));
+        part->setFont(font);
+    }
 }
 
 Frame frameOf(const OpenRun &run)
 {
     const Playhead &playhead = run.playhead();
     return {playhead.time(),    run.selected(), motionIsReduced ? Time() : playhead.glide(),
-            playhead.overrun(), typeIsLarge,    run.highlighted()};
+            playhead.overrun(), isTypeLarge(),  run.highlighted()};
 }
 
 } // namespace qs

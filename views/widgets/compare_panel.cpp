@@ -1,7 +1,6 @@
 #include "compare_panel.h"
 
 #include "appearance.h"
-
 #include "run_view.h"
 #include "sentence_bar.h"
 
@@ -102,7 +101,7 @@ ComparePanel::ComparePanel(OpenRun &run, Comparison &comparison, const RunAction
 void ComparePanel::build(OpenRun &run, const RunActions &runActions, QAction *bySlot, QMenu *races)
 {
     auto *tools = new QWidget(this);
-    tools->setProperty(kHiddenWhenPresenting, true);
+    hideWhenPresenting(tools);
     auto *row = new QHBoxLayout(tools);
     row->setContentsMargins(20, 2, 14, 6);
     row->setSpacing(4);
@@ -129,10 +128,7 @@ void ComparePanel::build(OpenRun &run, const RunActions &runActions, QAction *by
     setFocusProxy(view);
     column->addWidget(view, 1);
     column->addWidget(divider(Qt::Horizontal));
-    auto *sentence = new SentenceBar(run, runActions);
-    sentence->setLarge(frameOf(run).largeType);
-    column->addWidget(sentence);
-    tools->setVisible(!frameOf(run).largeType);
+    column->addWidget(new SentenceBar(run, runActions));
 }
 
 void ComparePanel::refresh()

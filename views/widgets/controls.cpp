@@ -54,6 +54,15 @@ void fillWhenShown(QWidget *widget, std::function<void()> fill)
     widget->installEventFilter(new FirstShow(widget, std::move(fill)));
 }
 
+void hideWhenPresenting(QWidget *widget)
+{
+    followTypeSize(widget, [widget] {
+        // Showing a widget that has no parent yet would make a window of it.
+        if (isTypeLarge() || widget->testAttribute(Qt::WA_WState_ExplicitShowHide))
+            widget->setHidden(isTypeLarge());
+    });
+}
+
 void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups)
 {
     for (const QList<QAction *> &group : groups) {

@@ -10,9 +10,6 @@
 
 namespace qs {
 
-/// A widget with this property is hidden in the full-screen mode.
-inline constexpr auto kHiddenWhenPresenting = "hiddenWhenPresenting";
-
 /// The widgets in a row or a column, with no gaps.
 template <typename Layout>
 QWidget *packed(std::initializer_list<QWidget *> widgets, QWidget *holder = new QWidget)
@@ -27,6 +24,8 @@ QWidget *packed(std::initializer_list<QWidget *> widgets, QWidget *holder = new 
 
 /// Calls `fill` just before `widget` is first shown. What is out of sight need not slow the start.
 void fillWhenShown(QWidget *widget, std::function<void()> fill);
+
+void hideWhenPresenting(QWidget *widget);
 
 /// Adds the actions to a menu, with a line between groups.
 void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups);

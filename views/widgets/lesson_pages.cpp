@@ -16,15 +16,15 @@ namespace {
 class ChoiceButton final : public QPushButton
 {
 public:
-    ChoiceButton(const QString &text, int height) : m_label(plainLabel(text, {15}))
+    ChoiceButton(const QString &text, int padding) : m_label(plainLabel(text, {15}))
     {
         m_label->setWordWrap(true);
         m_label->setAttribute(Qt::WA_TransparentForMouseEvents);
-        m_label->setContentsMargins(32, 4, 8, 4);
+        m_label->setContentsMargins(32, padding, 8, padding);
         packed<QHBoxLayout>({m_label}, this);
         setAccessibleName(text);
         setFocusPolicy(Qt::TabFocus);
-        setMinimumHeight(std::max(height, m_label->heightForWidth(300) + 6));
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Minimum); // As high as the text wraps.
     }
 
     void setMark(std::optional<Glyph> mark)
@@ -116,7 +116,7 @@ void LessonPage::showContents()
         {13}, QPalette::PlaceholderText);
     int number = 0;
     for (const LessonEntry &entry : course()) {
-        auto *button = new ChoiceButton(Tr::tr("%1. %2").arg(++number).arg(entry.title), 32);
+        auto *button = new ChoiceButton(Tr::tr("%1. %2").arg(++number).arg(entry.title), 7);
         button->setObjectName(QLatin1String("lesson.") + entry.id);
         if (const CourseProgress::Mark mark = m_tutor.progress().markOf(entry.id);
             mark.passed || mark.page > 0) {
@@ -148,7 +148,7 @@ void LessonPage::showStep()
     addText(step.question);
     std::vector<ChoiceButton *> options;
     for (int index = 0; index < step.options.size(); ++index) {
-        auto *button = options.emplace_back(new ChoiceButton(step.options[index], 34));
+        auto *button = options.emplace_back(new ChoiceButton(step.options[index], 8));
         button->setObjectName(QStringLiteral("option%1").arg(index));
         connect(button, &QPushButton::clicked, this, [this, index] { m_tutor.predict(index); });
         m_column->addWidget(button);

@@ -1,5 +1,6 @@
 #include "lesson_panel.h"
 
+#include "appearance.h"
 #include "controls.h"
 #include "flat_style.h"
 #include "lesson_pages.h"
@@ -14,7 +15,6 @@ LessonPanel::LessonPanel(Tutor &tutor)
       m_place(plainLabel({}, kSmallType, QPalette::PlaceholderText)), m_scroller(new QScrollArea),
       m_footer(new QWidget), m_back(new QPushButton(Tr::tr("Back"))), m_next(new QPushButton)
 {
-    setFixedWidth(350);
     m_title->setWordWrap(true);
     m_place->setContentsMargins(18, 12, 12, 2);
     m_title->setContentsMargins(18, 0, 12, 6);
@@ -50,6 +50,13 @@ LessonPanel::LessonPanel(Tutor &tutor)
     connect(m_next, &QPushButton::clicked, &tutor, &Tutor::goOn);
     connect(&tutor, &Tutor::turned, this, &LessonPanel::showPage);
     connect(&tutor, &Tutor::changed, this, &LessonPanel::refresh);
+    followTypeSize(this, [this] { fitType(); });
+}
+
+void LessonPanel::fitType()
+{
+    setFixedWidth(qRound(350 * typeZoom(*this)));
+    zoomType(*this);
 }
 
 void LessonPanel::showPage()
@@ -62,6 +69,7 @@ void LessonPanel::showPage()
     }
     QWidget *page = makeLessonPage(m_tutor);
     m_scroller->setWidget(page);
+    fitType();
     refresh();
 
     QList<QWidget *> stops = page->findChildren<QWidget *>() + m_footer->findChildren<QWidget *>();

@@ -19,9 +19,9 @@ public:
     explicit LessonPanel(Tutor &tutor);
 
 private:
+    void fitType();
     void showPage();
     void refresh();
-
     bool isWorkedByKeyboard() const;
 
     Tutor &m_tutor;

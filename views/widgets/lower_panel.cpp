@@ -84,6 +84,7 @@ QWidget *summaryPage(OpenRun &run)
     label->setContentsMargins(16, 4, 16, 4);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     const auto refresh = [label, &run] { label->setText(summaryHtml(run.summary())); };
+    followTypeSize(label, [label] { zoomType(*label); });
     refresh();
     QObject::connect(&run, &OpenRun::changed, label, refresh);
     QObject::connect(&run.playhead(), &Playhead::changed, label, refresh);

@@ -28,7 +28,7 @@ RunView::RunView(OpenRun &run, const char *name, const QString &title) : m_run(r
 
 double RunView::scale() const
 {
-    return viewScale(size(), frameOf(m_run).largeType);
+    return viewScale(size(), isTypeLarge());
 }
 
 QString RunView::explanation(const Trace &trace, JobId job, Time moment)

@@ -1,5 +1,6 @@
 #include "sentence_bar.h"
 
+#include "appearance.h"
 #include "controls.h"
 #include "explain.h"
 #include "summary_text.h"
@@ -13,7 +14,6 @@ SentenceBar::SentenceBar(OpenRun &run, const RunActions &actions)
       m_retry(actionButton(actions.retryJob))
 {
     m_text->setObjectName(QStringLiteral("sentence"));
-
     m_text->setWordWrap(true);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto *row = new QHBoxLayout(this);
@@ -21,7 +21,7 @@ SentenceBar::SentenceBar(OpenRun &run, const RunActions &actions)
     row->addWidget(m_text, 1);
     row->addWidget(m_cancel);
     row->addWidget(m_retry);
-    setLarge(false);
+    followTypeSize(this, [this] { fitType(); });
 
     connect(&run, &OpenRun::changed, this, &SentenceBar::refresh);
     connect(&run, &OpenRun::selectionChanged, this, &SentenceBar::refresh);
@@ -29,18 +29,17 @@ SentenceBar::SentenceBar(OpenRun &run, const RunActions &actions)
     refresh();
 }
 
-void SentenceBar::setLarge(bool large)
+void SentenceBar::fitType()
 {
     // It grows with the stage above it, and has room for two lines.
-    m_large = large;
-    const int pixels = std::clamp(width() / (large ? 56 : 75), 15, 34);
+    const int pixels = std::clamp(width() / (isTypeLarge() ? 56 : 75), 15, 34);
     m_text->setFont(themeFont(pixels));
     setFixedHeight(3 * pixels + 1);
 }
 
 void SentenceBar::resizeEvent(QResizeEvent * /*event*/)
 {
-    setLarge(m_large);
+    fitType();
 }
 
 void SentenceBar::refresh()

@@ -16,19 +16,17 @@ class SentenceBar final : public QWidget
 public:
     SentenceBar(OpenRun &run, const RunActions &actions);
 
-    void setLarge(bool large);
-
 protected:
     void resizeEvent(QResizeEvent *event) override;
 
 private:
+    void fitType();
     void refresh();
 
     OpenRun &m_run;
     QLabel *m_text;
     QWidget *m_cancel;
     QWidget *m_retry;
-    bool m_large = false;
 };
 
 } // namespace qs

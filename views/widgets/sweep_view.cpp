@@ -60,7 +60,7 @@ void SweepView::keyPressEvent(QKeyEvent *event)
 
 double SweepView::scale() const
 {
-    return viewScale(size(), false);
+    return viewScale(size(), isTypeLarge());
 }
 
 void SweepView::point(std::optional<std::size_t> pointed)

@@ -67,13 +67,11 @@ TableView::TableView(OpenRun &run) : m_run(run), m_model(new RunTableModel(this)
     setTabKeyNavigation(false);
     setSelectionBehavior(SelectRows);
     verticalHeader()->hide();
-    verticalHeader()->setDefaultSectionSize(24);
     QHeaderView *header = horizontalHeader();
     header->setSectionResizeMode(QHeaderView::Stretch);
     header->setSectionResizeMode(0, QHeaderView::Fixed);
-    header->resizeSection(0, 76);
     header->setSectionResizeMode(header->count() - 1, QHeaderView::Fixed);
-    header->resizeSection(header->count() - 1, 210);
+    followTypeSize(this, [this] { fitType(); });
     header->setHighlightSections(false);
     header->setSortIndicatorShown(true);
     header->setSortIndicator(0, Qt::AscendingOrder);
@@ -91,6 +89,16 @@ TableView::TableView(OpenRun &run) : m_run(run), m_model(new RunTableModel(this)
     connect(&run, &OpenRun::changed, this, &TableView::rebuild);
     connect(&run.playhead(), &Playhead::moved, this, &TableView::rebuildSoon);
     connect(&run, &OpenRun::selectionChanged, this, &TableView::followSelection);
+}
+
+void TableView::fitType()
+{
+    zoomType(*this);
+    const double zoom = typeZoom(*this);
+    QHeaderView *header = horizontalHeader();
+    header->resizeSection(0, qRound(76 * zoom));
+    header->resizeSection(header->count() - 1, qRound(210 * zoom));
+    verticalHeader()->setDefaultSectionSize(qRound(24 * zoom));
 }
 
 void TableView::setOfAttempts(bool ofAttempts)

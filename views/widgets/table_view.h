@@ -46,6 +46,7 @@ protected:
     void currentChanged(const QModelIndex &current, const QModelIndex &previous) override;
 
 private:
+    void fitType();
     void rebuildSoon();
     void rebuild();
     void present(std::shared_ptr<const RunTable> table);

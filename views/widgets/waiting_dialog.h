@@ -1,13 +1,10 @@
 #pragma once
 
+#include "progress.h"
+
 #include <QWidget>
 
-#include <functional>
-
 namespace qs {
-
-/// Told the fraction that is done; answers false once the user has cancelled.
-using Progress = std::function<bool(double)>;
 
 /// Runs `work` on a worker while the window goes on painting, with a progress dialog if it takes
 /// long. Throws what the work throws. Returns false if the work was told to cancel.
