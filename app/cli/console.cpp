@@ -92,7 +92,7 @@ void ProgressBar::draw(double fraction, const QString &text)
     m_sinceDrawn.restart();
 }
 
-std::function<bool(double)> ProgressBar::follower(const QString &text)
+Progress ProgressBar::follower(const QString &text)
 {
     return [this, text, &interrupted = platform::interruptFlag()](double fraction) {
         if (isDue())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "json.h"
+#include "progress.h"
 #include "scenario.h"
 
 #include <QElapsedTimer>
@@ -35,7 +36,7 @@ public:
     void draw(double fraction, const QString &text);
     void erase();
     /// For work that reports the fraction done, and stops when Ctrl-C makes this answer false.
-    std::function<bool(double)> follower(const QString &text);
+    Progress follower(const QString &text);
 
 private:
     bool m_onTerminal;

@@ -10,7 +10,6 @@ QString helpOf(const Subcommand &subcommand)
 {
     Rows rows;
     for (const QCommandLineOption &option : subcommand.options) {
-
         rows.append({QLatin1String("  ") + flagsOf(option).join(QLatin1String(", ")) + u' '
                          + option.valueName(),
                      option.description()});

@@ -39,6 +39,11 @@ QString oneVariantOnly()
     return Tr::tr("A file holds only the variant that is being edited.");
 }
 
+QString openingTitle(const QString &path)
+{
+    return Tr::tr("Opening %1").arg(QFileInfo(path).fileName());
+}
+
 QString lastFolder()
 {
     return recentFiles().isEmpty() ? QString() : QFileInfo(recentFiles().first()).path();
@@ -62,34 +67,39 @@ Documents::Documents(OpenRun &run, QWidget &window) : m_run(run), m_window(windo
 
 bool Documents::open(const QString &source)
 {
-    return m_run.mayReplace() && attempt(this, [&] {
-               const bool recorded = isRecording(source);
-               if (!recorded && isWorkload(source)) {
-                   import(source);
-                   return;
-               }
-               Recording recording;
-               Scenario scenario;
-               TracedRun run;
-               runBehindDialog(
-                   &m_window, Tr::tr("Opening %1").arg(QFileInfo(source).fileName()),
-                   [&](const Progress &) {
-                       if (!recorded) {
-                           scenario = loadScenario(source);
-                           return;
-                       }
-                       recording = loadRecording(source);
-                       run = {recording.trace, summarise(*recording.trace, recording.end)};
-                   });
-               recorded ? m_run.openRecording(run, recording.live)
-                        : m_run.open(std::move(scenario));
+    const auto opener = isRecording(source)  ? &Documents::openRecording
+                        : isWorkload(source) ? &Documents::import
+                                             : &Documents::openScenario;
+    return m_run.mayReplace() && attempt(this, [&] { (this->*opener)(source); });
+}
 
-               if (!QFileInfo(source).isFile() || source.startsWith(u':'))
-                   return;
-               addRecentFile(source);
-               if (!recorded) // Saving the scenario must not replace the recording.
-                   m_path = QFileInfo(source).absoluteFilePath();
-           });
+void Documents::openScenario(const QString &source)
+{
+    Scenario scenario;
+    runBehindDialog(&m_window, openingTitle(source),
+                    [&](const Progress &) { scenario = loadScenario(source); });
+    m_run.open(std::move(scenario));
+    const bool isPreset = !QFileInfo(source).isFile() || source.startsWith(u':');
+    if (!isPreset) {
+        addRecentFile(source);
+        m_path = QFileInfo(source).absoluteFilePath();
+    }
+}
+
+// The path is not kept, since saving the scenario must not replace the recording.
+void Documents::openRecording(const QString &path)
+{
+    std::optional<Recording> recording;
+    TracedRun run;
+    runBehindDialog(&m_window, openingTitle(path), [&](const Progress &progress) {
+        recording = loadRecording(path, progress);
+        if (recording)
+            run = {recording->trace, summarise(*recording->trace, recording->end)};
+    });
+    if (!recording)
+        return;
+    m_run.openRecording(std::move(run), recording->live);
+    addRecentFile(path);
 }
 
 // Simulated, since a workload may have taken hours; and unsaved, since the file is no scenario.

@@ -25,12 +25,14 @@ public:
     void fillPresetMenu(QMenu &menu);
 
 signals:
-
     void failed(const QString &message);
     void noted(const QString &message);
 
 private:
     void askAndOpen();
+    // Each of these throws an `InputError`.
+    void openScenario(const QString &source);
+    void openRecording(const QString &path);
     void import(const QString &path);
     /// False if the user cancels, or the saving fails.
     bool offerToSave();

@@ -160,7 +160,7 @@ void Exports::exportData(const QString &kind, const QString &tail, Write write)
 }
 
 void Exports::saveInBackground(const QString &path,
-                               const std::function<void(const std::function<bool(double)> &)> &work)
+                               const std::function<void(const Progress &)> &work)
 {
     if (path.isEmpty())
         return;

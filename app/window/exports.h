@@ -34,8 +34,7 @@ private:
     void exportAnimation();
     void exportData(const QString &kind, const QString &tail, Write write);
     /// Runs `work` on a worker under a progress dialog, and says how it went.
-    void saveInBackground(const QString &path,
-                          const std::function<void(const std::function<bool(double)> &)> &work);
+    void saveInBackground(const QString &path, const std::function<void(const Progress &)> &work);
 
     OpenRun &m_run;
     const Comparison &m_comparison;

@@ -1,5 +1,6 @@
 #include "main_window.h"
 
+#include "appearance.h"
 #include "controls.h"
 #include "exports.h"
 #include "input_error.h"
@@ -17,6 +18,7 @@
 #include <QScreen>
 
 namespace qs {
+
 MainWindow::MainWindow()
     : m_comparison(m_run), m_actions(m_run), m_documents(m_run, *this), m_traffic(m_run, *this),
       m_tutor(m_run), m_area(new WorkArea(m_run, m_comparison, m_actions)),
@@ -54,7 +56,7 @@ MainWindow::MainWindow()
     });
     for (QWidget *side : {m_settingsSide, m_lessonSide})
         side->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    menuBar()->setProperty(kHiddenWhenPresenting, true);
+    hideWhenPresenting(menuBar());
     setCentralWidget(
         packed<QVBoxLayout>({top, divider(Qt::Horizontal),
                              packed<QHBoxLayout>({m_settingsSide, m_lessonSide, m_area})}));
@@ -76,6 +78,7 @@ MainWindow::MainWindow()
 MainWindow::~MainWindow()
 {
     delete takeCentralWidget();
+    setLargeType(false);
 }
 
 void MainWindow::makeMenus(QMenu *presets)
@@ -111,10 +114,6 @@ void MainWindow::makeMenus(QMenu *presets)
 
 void MainWindow::setPresenting(bool presenting)
 {
-    for (QWidget *widget : findChildren<QWidget *>()) {
-        if (widget->property(kHiddenWhenPresenting).toBool())
-            widget->setVisible(!presenting);
-    }
     showSide();
     m_area->setPresenting(presenting);
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));

@@ -44,6 +44,7 @@ WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runAc
     splitter->setFocusProxy(stage);
     m_pages->addWidget(splitter);
     m_pages->addWidget(m_comparePanel);
+    m_pages->addWidget(makeSweepPage(run));
     setFocusProxy(stage);
 
     setAutoFillBackground(true);
@@ -64,16 +65,18 @@ WorkArea::WorkArea(OpenRun &run, Comparison &comparison, const RunActions &runAc
             [this](bool on) { on ? m_comparison.begin() : m_comparison.end(); });
     connect(&comparison, &Comparison::changed, this, &WorkArea::showPage);
     connect(m_compare, &QAction::triggered, m_sweep, [this] { m_sweep->setChecked(false); });
-    connect(m_sweep, &QAction::toggled, this, [this, &run] {
-        // Made when first wanted, which keeps the start quick.
-        if (m_pages->count() == 2) {
-            auto *panel = new SweepPanel(run);
-            connect(panel, &SweepPanel::pointOpened, m_sweep,
-                    [this] { m_sweep->setChecked(false); });
-            m_pages->addWidget(panel);
-        }
-        showPage();
+    connect(m_sweep, &QAction::toggled, this, &WorkArea::showPage);
+}
+
+QWidget *WorkArea::makeSweepPage(OpenRun &run)
+{
+    auto *page = new QWidget;
+    fillWhenShown(page, [this, page, &run] {
+        auto *panel = new SweepPanel(run);
+        connect(panel, &SweepPanel::pointOpened, m_sweep, [this] { m_sweep->setChecked(false); });
+        packed<QVBoxLayout>({panel}, page)->setFocusProxy(panel);
     });
+    return page;
 }
 
 QAction *WorkArea::makeSwitch(const char *name, const QString &text, const QKeySequence &keys)
@@ -114,8 +117,6 @@ void WorkArea::setPresenting(bool presenting)
 {
     setLargeType(presenting);
     m_showLower->setChecked(!presenting);
-    for (SentenceBar *bar : findChildren<SentenceBar *>())
-        bar->setLarge(presenting);
     setFocus();
     update();
 }

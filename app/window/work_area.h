@@ -34,6 +34,7 @@ public:
 
 private:
     QAction *makeSwitch(const char *name, const QString &text, const QKeySequence &keys);
+    QWidget *makeSweepPage(OpenRun &run);
     void showPage();
 
     Comparison &m_comparison;

@@ -130,8 +130,9 @@ Event readRecordedEvent(BlockReader &blocks, Time before)
             static_cast<std::uint8_t>(bytes[23])};
 }
 
-Recording readRecording(QIODevice &device)
+std::optional<Recording> readRecording(QIODevice &device, const Progress &progress)
 {
+    constexpr std::int64_t kEventsPerReport = 1 << 16;
     BlockReader blocks(device);
     const RecordingHeader header = readRecordingHeader(blocks);
     checkRecordingLimits(header);
@@ -142,6 +143,9 @@ Recording readRecording(QIODevice &device)
 
     EventCheck check(trace->scenario());
     for (std::int64_t index = 0; index < header.events; ++index) {
+        if (index % kEventsPerReport == 0 && progress
+            && !progress(static_cast<double>(index) / static_cast<double>(header.events)))
+            return std::nullopt;
         const Event event = readRecordedEvent(blocks, trace->lastTime());
         if (!check.admits(event))
             throw damagedRecording(
@@ -150,7 +154,7 @@ Recording readRecording(QIODevice &device)
     }
     if (!blocks.atEnd())
         throw damagedRecording(Tr::tr("it goes on after its last event"));
-    return {trace, header.end, header.live};
+    return Recording{trace, header.end, header.live};
 }
 
 } // namespace
@@ -164,10 +168,15 @@ bool isRecording(const QString &path)
 
 Recording loadRecording(const QString &path)
 {
+    return loadRecording(path, {}).value();
+}
+
+std::optional<Recording> loadRecording(const QString &path, const Progress &progress)
+{
     return within(path, [&] {
         QFile file;
         openForReading(file, path);
-        return readRecording(file);
+        return readRecording(file, progress);
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "progress.h"
 #include "run_end.h"
 #include "trace.h"
 
@@ -22,6 +23,8 @@ bool isRecording(const QString &path);
 
 /// Throws an `InputError` that names the path if the file is damaged, newer or too large.
 Recording loadRecording(const QString &path);
+/// Unset if `progress` cancels.
+std::optional<Recording> loadRecording(const QString &path, const Progress &progress);
 
 /// Throws if the run is beyond the limits within which a recording opens.
 void writeRecording(QIODevice &device, const Trace &trace, const RunEnd &end, bool live);

@@ -99,7 +99,6 @@ Facts::Fact Facts::countNow(const std::string &name) const
 
 Facts::Fact Facts::timeOfJob(const QStringList &parts) const
 {
-
     const std::size_t id = parts.value(1).toUInt();
     if (parts.size() != 3 || id < 1 || id > m_ledger.jobs().size()
         || (parts[2] != u"start_ms" && parts[2] != u"end_ms")) {

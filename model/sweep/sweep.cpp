@@ -153,7 +153,7 @@ Scenario Sweep::scenarioAt(std::size_t point) const
     return scenario;
 }
 
-void Sweep::run(int threads, const std::function<bool(double)> &progress)
+void Sweep::run(int threads, const Progress &progress)
 {
     const auto runs = static_cast<std::size_t>(m_runs);
     const std::size_t total = pointCount() * runs;

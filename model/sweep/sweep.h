@@ -1,6 +1,7 @@
 #pragma once
 
 #include "goal.h"
+#include "progress.h"
 #include "setting.h"
 
 namespace qs {
@@ -36,9 +37,9 @@ public:
     /// Throws if a value, or a combination, is not allowed.
     Sweep(Scenario base, std::vector<SweepAxis> axes, int runs, std::vector<Goal> goals);
 
-    /// The result is the same for any number of threads. `progress` is called on this thread, and
-    /// answers false to stop; the points that were complete by then are kept.
-    void run(int threads, const std::function<bool(double)> &progress = {});
+    /// The result is the same for any number of threads. `progress` is called on this thread. If it
+    /// cancels, the points that were complete by then are kept.
+    void run(int threads, const Progress &progress = {});
 
     const Scenario &base() const { return m_base; }
     const std::vector<SweepAxis> &axes() const { return m_axes; }

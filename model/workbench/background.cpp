@@ -1,5 +1,7 @@
 #include "background.h"
 
+#include "platform.h"
+
 #include <utility>
 
 namespace qs {
@@ -36,6 +38,7 @@ void Background::cancel()
 
 void Background::serve(const std::stop_token &closing)
 {
+    platform::runOn(platform::Cores::Both); // The window may have kept to one when it started us.
     for (;;) {
         std::unique_lock lock(m_mutex);
         if (!m_posted.wait(lock, closing, [this] { return m_task != nullptr; }))

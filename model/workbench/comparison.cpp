@@ -68,7 +68,7 @@ void Comparison::begin()
     m_variants.assign(2, {scenario.client, scenario.network});
     m_variants[1].client.limit =
         std::max(rivalLimit(scenario.client.limit), scenario.client.pool.min);
-    start(std::move(scenario));
+    m_run.race(chooseLast(std::move(scenario)));
 }
 
 void Comparison::begin(const RacePreset &preset)
@@ -79,22 +79,21 @@ void Comparison::begin(const RacePreset &preset)
     shared.name = preset.title.toStdString();
     shared.description =
         Tr::tr("Every variant meets the same jobs, delays and luck.").toStdString();
-    m_run.open(shared, Mode::Simulated);
-
     m_title = preset.title;
+    m_variants.clear();
     for (const QString &name : preset.presets) {
         const Scenario scenario = loadPreset(name);
         m_variants.push_back({scenario.client, scenario.network});
     }
-    start(std::move(shared));
+    m_run.openRace(chooseLast(std::move(shared)));
 }
 
-void Comparison::start(Scenario shared)
+Scenario Comparison::chooseLast(Scenario shared)
 {
     m_results.clear();
     m_edited = m_variants.size() - 1;
     m_touched = false;
-    m_run.race(withVariant(std::move(shared), m_edited));
+    return withVariant(std::move(shared), m_edited);
 }
 
 void Comparison::end()

@@ -61,7 +61,8 @@ private:
         NetworkSettings network;
     };
 
-    void start(Scenario shared);
+    /// Makes the last variant the edited one, as yet untouched, and returns it.
+    Scenario chooseLast(Scenario shared);
     Scenario withVariant(Scenario shared, std::size_t variant) const;
     void follow();
 

@@ -3,7 +3,6 @@
 #include "input_error.h"
 #include "live_run.h"
 #include "platform.h"
-
 #include "watched_server.h"
 
 namespace qs {
@@ -23,7 +22,6 @@ LiveThread::~LiveThread()
 
 void LiveThread::run()
 {
-
     const std::scoped_lock lock(m_running);
     if (m_traffic.hasOwnCore)
         platform::runOn(platform::Cores::Second);

@@ -66,7 +66,7 @@ std::shared_ptr<const Trace> OpenRun::snapshot() const
     return m_feed ? std::make_shared<Trace>(trace()) : m_run.trace;
 }
 
-void OpenRun::leaveAll()
+void OpenRun::giveUpScenario()
 {
     select(JobId::None);
     m_racing = false;
@@ -78,7 +78,7 @@ void OpenRun::leaveAll()
 
 void OpenRun::open(Scenario scenario, std::optional<Mode> mode)
 {
-    leaveAll();
+    giveUpScenario();
     m_mode = mode.value_or(m_mode);
     start(std::move(scenario));
 }
@@ -104,7 +104,7 @@ void OpenRun::openUpload(std::shared_ptr<const Upload> upload)
             .toStdString();
     settings.description.clear();
     Scenario scenario = uploadScenario(*upload, std::move(settings));
-    leaveAll();
+    giveUpScenario();
     m_mode = Mode::Live;
     m_upload = std::move(upload);
     m_mayUpload = true;
@@ -120,7 +120,7 @@ void OpenRun::watch(quint16 port)
                      .seed = scenario.seed,
                      .server = scenario.server};
     watched.client.limit = scenario.client.limit;
-    leaveAll();
+    giveUpScenario();
     m_mode = Mode::Watching;
     m_watchPort = port;
     start(std::move(watched));
@@ -128,7 +128,7 @@ void OpenRun::watch(quint16 port)
 
 void OpenRun::openRecording(TracedRun recorded, bool wasLive)
 {
-    leaveAll();
+    giveUpScenario();
     m_mode = Mode::Recorded;
     m_recordedLive = wasLive;
     clear(std::make_shared<Scenario>(recorded.trace->scenario()));
@@ -143,6 +143,12 @@ void OpenRun::race(Scenario scenario)
     m_racing = true;
     m_mode = Mode::Simulated;
     start(std::move(scenario));
+}
+
+void OpenRun::openRace(Scenario scenario)
+{
+    giveUpScenario();
+    race(std::move(scenario));
 }
 
 void OpenRun::showRace(TracedRun run, Time lastEnd)
@@ -191,7 +197,6 @@ void OpenRun::restartWithNewSeed()
 void OpenRun::clear(std::shared_ptr<const Scenario> scenario)
 {
     m_feed.reset();
-
     m_simulator.cancel();
     m_given.clear();
     m_highlighted.clear();

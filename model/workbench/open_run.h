@@ -59,8 +59,10 @@ public:
     /// Simulates a changed form of the open scenario, outside any race.
     void revise(Scenario scenario);
     void openRecording(TracedRun recorded, bool wasLive);
-    /// Opens one variant of a comparison, which simulates it and then calls `showRace`.
+    /// Goes on with one variant of a comparison, which simulates it and then calls `showRace`.
     void race(Scenario scenario);
+    /// The same with a variant of another scenario, for which the open one is given up.
+    void openRace(Scenario scenario);
     void showRace(TracedRun run, Time lastEnd);
     /// One variant goes on alone.
     void leaveRace(Scenario variant);
@@ -126,7 +128,7 @@ private:
     void start(Scenario scenario);
     void clear(std::shared_ptr<const Scenario> scenario);
     void simulateInBackground();
-    void leaveAll();
+    void giveUpScenario();
     bool withdrawUpload();
     void startTraffic();
     void fallBackToSimulation(const QString &cause);
@@ -149,10 +151,8 @@ private:
     bool m_recordedLive = false;
     bool m_racing = false;
     std::shared_ptr<const Upload> m_upload;
-
     bool m_mayUpload = false;
     quint16 m_watchPort = 3000;
-
     Scenario m_beforeWatch;
 };
 

@@ -14,7 +14,6 @@ TracedRun simulateTraced(std::shared_ptr<const Scenario> scenario,
 
 std::optional<Time> nextMove(const Trace &trace, Time moment, int way, Time gap)
 {
-
     const auto movesAt = [&](std::int64_t position) {
         const EventKind kind = trace.event(static_cast<Position>(position)).kind;
         return kind == EventKind::JobMoved || kind == EventKind::ObjectMoved

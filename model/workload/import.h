@@ -1,5 +1,6 @@
 #pragma once
 
+#include "progress.h"
 #include "scenario.h"
 
 #include <QStringList>
@@ -18,9 +19,7 @@ struct Imported
 /// Whether the file is one to import, rather than a scenario.
 bool isWorkload(const QString &path);
 
-/// Makes a scenario of a HAR file or a table of requests. `progress` is told the fraction done, and
-/// answers false to cancel; the result is then unset.
-std::optional<Imported> importWorkload(const QString &path,
-                                       const std::function<bool(double)> &progress = {});
+/// Makes a scenario of a HAR file or a table of requests. Unset if `progress` cancels.
+std::optional<Imported> importWorkload(const QString &path, const Progress &progress = {});
 
 } // namespace qs

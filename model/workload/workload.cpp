@@ -46,7 +46,7 @@ char firstMark(std::string_view text)
 
 } // namespace
 
-WorkloadText::WorkloadText(QIODevice &device, std::function<bool(double)> progress)
+WorkloadText::WorkloadText(QIODevice &device, Progress progress)
     : m_device(device), m_pieces(device, kMaxWorkloadBytes), m_progress(std::move(progress))
 {}
 
@@ -181,8 +181,7 @@ bool isWorkload(const QString &path)
     return path.contains(endings) || isTable || head.contains(har);
 }
 
-std::optional<Imported> importWorkload(const QString &path,
-                                       const std::function<bool(double)> &progress)
+std::optional<Imported> importWorkload(const QString &path, const Progress &progress)
 {
     try {
         return within(path == u'-' ? Tr::tr("standard input") : path, [&] {

@@ -18,7 +18,7 @@ struct ImportCancelled
 class WorkloadText final : public std::streambuf
 {
 public:
-    WorkloadText(QIODevice &device, std::function<bool(double)> progress);
+    WorkloadText(QIODevice &device, Progress progress);
 
     /// What has been read and not yet taken, reading more if there is none. Empty at the end.
     std::string_view peek();
@@ -35,7 +35,7 @@ private:
     const QIODevice &m_device;
     TextPieces m_pieces;
     QByteArray m_piece;
-    std::function<bool(double)> m_progress;
+    Progress m_progress;
 };
 
 /// The requests of a file, with nothing but what a job may keep of them.

@@ -60,7 +60,7 @@ def two_cores(program: str) -> bool:
         return cost_of([program, "sweep", "-", "--vary", "client.limit=1..32", "--runs", "20",
                         "--threads", str(threads), "--json"], queue(20_000))
 
-    one, two = best_in_turns(3, lambda: sweep(1), lambda: sweep(2))
+    one, two = best_in_turns(7, lambda: sweep(1), lambda: sweep(2))
     ratio = one.seconds / two.seconds
     return verdict(f"sweep: {one.seconds:.2f} s on one core, {two.seconds:.2f} s on two; "
                    f"{ratio:.2f} times, against 1.8", ratio >= 1.8 and one.output == two.output)

@@ -1,8 +1,7 @@
 #include "random_scenarios.h"
 
-#include "strategies.h"
-
 #include "field.h"
+#include "strategies.h"
 
 #include <rapidcheck.h>
 

@@ -159,6 +159,12 @@ private slots:
         QVERIFY(replaysExactly(FinishedRun(scenario, runLive), true));
     }
 
+    void openingCanBeCancelled()
+    {
+        QVERIFY(loadRecording(kFirstRecording, [](double) { return true; }));
+        QVERIFY(!loadRecording(kFirstRecording, [](double) { return false; }));
+    }
+
     void version1StillOpens()
     {
         const Recording recording = loadRecording(kFirstRecording);

@@ -29,7 +29,7 @@ std::vector<Frame> framesUpTo(Time end)
 } // namespace
 
 void saveAnimation(const QString &path, QSize size, const Theme &theme, Time end,
-                   const Paint &paint, const std::function<bool(double)> &progress)
+                   const Paint &paint, const Progress &progress)
 {
     checkWritable(path);
     const std::vector<Frame> frames = framesUpTo(end);

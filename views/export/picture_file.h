@@ -2,6 +2,7 @@
 
 #include "canvas.h"
 #include "frame.h"
+#include "progress.h"
 
 #include <QImage>
 
@@ -18,9 +19,8 @@ void savePicture(const QString &path, QSize size, const Theme &theme, const Fram
                  const Paint &paint);
 
 /// The run up to `end` as a GIF that loops: in real time, or faster if that would take over 20 s.
-/// `progress` is given the share that is done, and cancels by returning false; no file is then
-/// written. Any thread may call this, if `paint` allows.
+/// If `progress` cancels, no file is written. Any thread may call this, if `paint` allows.
 void saveAnimation(const QString &path, QSize size, const Theme &theme, Time end,
-                   const Paint &paint, const std::function<bool(double)> &progress);
+                   const Paint &paint, const Progress &progress);
 
 } // namespace qs

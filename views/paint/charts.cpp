@@ -2,6 +2,7 @@
 
 #include "format.h"
 #include "job_state.h"
+#include "time_statistics.h"
 
 #include <cmath>
 

@@ -1,8 +1,7 @@
 #include "stage.h"
 
-#include "names.h"
-
 #include "explain.h"
+#include "names.h"
 #include "stage_items.h"
 #include "stage_meters.h"
 
