@@ -61,7 +61,7 @@ Exit runWindow(int &argc, char **argv)
     MainWindow window;
     if (words.isEmpty() || !window.documents().open(words.first()))
         window.run().open(loadPreset(QStringLiteral("classic")));
-    window.show();
+    window.showToFit();
     // Loading Qt's SVG plugin would hold up the first frame.
     QTimer::singleShot(
         300, [] { QApplication::setWindowIcon(QIcon(QStringLiteral(":/desktop/icon.svg"))); });

@@ -74,6 +74,13 @@ MainWindow::MainWindow()
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
 }
 
+void MainWindow::showToFit()
+{
+    // Only the window manager knows how much room its title bar takes.
+    constexpr int kTallTitleBar = 60;
+    height() + kTallTitleBar > screen()->availableSize().height() ? showMaximized() : show();
+}
+
 // The widgets refer to the run, so they must go before it does.
 MainWindow::~MainWindow()
 {

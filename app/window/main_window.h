@@ -22,6 +22,9 @@ public:
     MainWindow();
     ~MainWindow() override;
 
+    /// Maximised, on a screen that is too low for the window and its title bar.
+    void showToFit();
+
     OpenRun &run() { return m_run; }
     Comparison &comparison() { return m_comparison; }
     Documents &documents() { return m_documents; }

@@ -83,6 +83,17 @@ void OpenRun::open(Scenario scenario, std::optional<Mode> mode)
     start(std::move(scenario));
 }
 
+void OpenRun::preview(Scenario scenario, const QString &caption)
+{
+    Scenario scene = scenario;
+    scene.insert({Verb::Hold});
+    scene.description = caption.toStdString();
+    open(std::move(scene), Mode::Simulated);
+    m_base = std::make_shared<Scenario>(std::move(scenario));
+    m_given = {{Verb::Hold}};
+    m_playhead.pause();
+}
+
 void OpenRun::revise(Scenario scenario)
 {
     m_racing = false;

@@ -56,6 +56,9 @@ public:
 
     /// In the same mode, unless one is given.
     void open(Scenario scenario, std::optional<Mode> mode = {});
+    /// Shows the scene alone: the queue is held and `caption` describes it. Starting again,
+    /// comparing and sweeping take the scenario as it was given.
+    void preview(Scenario scenario, const QString &caption);
     /// Simulates a changed form of the open scenario, outside any race.
     void revise(Scenario scenario);
     void openRecording(TracedRun recorded, bool wasLive);

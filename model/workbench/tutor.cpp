@@ -38,6 +38,8 @@ void Tutor::open(const QString &source)
 
 void Tutor::showContents()
 {
+    if (page() == Page::Step && !m_prediction && m_ownsRun)
+        m_run.restart(); // There is no question left to hold the queue for.
     if (m_lesson)
         m_run.playhead().setSpeed(1);
     m_lesson.reset();
@@ -72,12 +74,9 @@ void Tutor::turnTo(int page)
     m_prediction.reset();
     m_revealed = false;
     if (this->page() == Page::Step) {
-        // Held at the start, the stage shows the scene and gives nothing away.
-        Scenario scene = step().scenario;
-        scene.insert({Verb::Hold});
-        scene.description = Tr::tr("Make your prediction, and the run will play.").toStdString();
-        play(std::move(scene), 1);
-        m_run.playhead().pause();
+        m_run.preview(step().scenario, Tr::tr("Make your prediction, and the run will play."));
+        m_run.playhead().setSpeed(1);
+        m_ownsRun = true;
     } else if (this->page() == Page::Exercise) {
         play(m_answer, 1);
     } else if (!lesson().steps.empty()) {

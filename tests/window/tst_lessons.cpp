@@ -101,6 +101,40 @@ private slots:
         QVERIFY(!saved.markOf(lesson.id).passed);
     }
 
+    void theQueueIsHeldOnlyForThePrediction_data()
+    {
+        QTest::addColumn<QByteArray>("button");
+        for (const char *button : {"allLessons", "lessons", "compare"})
+            QTest::newRow(button) << QByteArray(button);
+    }
+    void theQueueIsHeldOnlyForThePrediction()
+    {
+        const QFETCH(QByteArray, button);
+        WindowDriver ui("uneven");
+        ui.click("lessons");
+        ui.click("lesson.slots");
+        QCOMPARE(ui.result().ok, 0);
+        ui.click(button);
+        QTRY_VERIFY(!ui.run.isBusy());
+        QCOMPARE(ui.result().ok, 20);
+    }
+
+    void aLessonGrowsForTheProjectorAndShrinksAgain()
+    {
+        WindowDriver ui("uneven");
+        ui.click("lessons");
+        ui.click("lesson.slots");
+        const auto pixels = [&ui] { return ui.find<QLabel>("explanation").font().pixelSize(); };
+        const int usual = pixels();
+        ui.press(Qt::Key_F5);
+        const int large = pixels();
+        QVERIFY(large > usual);
+        ui.click("next");
+        QCOMPARE(pixels(), large);
+        ui.press(Qt::Key_Escape);
+        QCOMPARE(pixels(), usual);
+    }
+
     void aVerdictSaysWhatFallsShort_data()
     {
         QTest::addColumn<QString>("lesson");

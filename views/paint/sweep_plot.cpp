@@ -62,9 +62,9 @@ void paintValueLabels(Canvas &canvas, const PointGrid &grid, const SweepTable &t
         const double left =
             grid.cell(static_cast<std::size_t>(column) * grid.rows).center().x() - width / 2;
         if (left > taken + 5)
-            taken = left + canvas.text({left, grid.plot.bottom() + 3, width, 14}, label, {11}, ink);
+            taken = left + canvas.text({left, grid.plot.bottom() + 7, width, 14}, label, {11}, ink);
     }
-    canvas.text({grid.plot.left(), grid.plot.bottom() + 19, grid.plot.width(), 14},
+    canvas.text({grid.plot.left(), grid.plot.bottom() + 22, grid.plot.width(), 14},
                 table.axes[0].title, {11}, ink, Qt::AlignHCenter);
     taken = 1e9;
     for (int row = 0; row < grid.rows && table.axes.size() == 2; ++row) {

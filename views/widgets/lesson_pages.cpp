@@ -40,14 +40,16 @@ protected:
         QPainter painter(this);
         Canvas canvas(painter, themeOf(palette()));
         const Theme &theme = canvas.theme;
+        const double radius = 5 * typeZoom(*this);
         const QPointF centre(17, height() / 2.0);
         if (m_mark)
-            canvas.glyph(*m_mark, centre, 5,
+            canvas.glyph(*m_mark, centre, radius,
                          m_mark == Glyph::Tick    ? theme.ok.strong
                          : m_mark == Glyph::Cross ? theme.failed.strong
                                                   : theme.flight.strong);
         else
-            canvas.box({centre - QPointF(5, 5), QSizeF(10, 10)}, 5, {}, QPen(theme.muted(), 1));
+            canvas.box({centre - QPointF(radius, radius), QSizeF(2, 2) * radius}, radius, {},
+                       QPen(theme.muted(), 1));
     }
 
 private:

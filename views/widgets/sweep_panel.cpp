@@ -1,5 +1,6 @@
 #include "sweep_panel.h"
 
+#include "appearance.h"
 #include "flat_style.h"
 #include "sweep_report.h"
 #include "sweep_view.h"
@@ -65,6 +66,7 @@ SweepPanel::SweepPanel(OpenRun &run)
         connect(entry, &QLineEdit::returnPressed, this, &SweepPanel::sweep);
     m_verdict->setObjectName(QStringLiteral("sweepVerdict"));
     m_verdict->setWordWrap(true);
+    followTypeSize(this, [this] { zoomType(*m_verdict); });
     m_verdict->setContentsMargins(20, 8, 20, 8);
     m_verdict->setTextInteractionFlags(Qt::TextSelectableByMouse);
     forgetResults();

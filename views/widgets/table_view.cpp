@@ -96,6 +96,7 @@ void TableView::fitType()
     zoomType(*this);
     const double zoom = typeZoom(*this);
     QHeaderView *header = horizontalHeader();
+    header->setFont(font());
     header->resizeSection(0, qRound(76 * zoom));
     header->resizeSection(header->count() - 1, qRound(210 * zoom));
     verticalHeader()->setDefaultSectionSize(qRound(24 * zoom));
