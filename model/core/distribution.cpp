@@ -29,6 +29,14 @@ Time Distribution::sampleTime(const Draw &draw, std::size_t rank) const
     return fromMs(std::min(sample(draw, rank), kMaxMs));
 }
 
+[[gnu::flatten]] void Distribution::sampleTimes(std::span<Time> times, std::uint64_t seed,
+                                                std::uint32_t subject, std::uint32_t turn,
+                                                Purpose purpose) const
+{
+    for (Time &time : times)
+        time = sampleTime({seed, subject++, turn, purpose}, 0);
+}
+
 std::int64_t Distribution::sampleBytes(const Draw &draw, std::size_t rank) const
 {
     return std::llround(std::min(sample(draw, rank), kMaxBodyBytes));

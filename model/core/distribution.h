@@ -3,6 +3,7 @@
 #include "draw.h"
 #include "timebase.h"
 
+#include <span>
 #include <vector>
 
 namespace qs {
@@ -23,6 +24,9 @@ struct Distribution
     /// `rank` is the job's place in its group, from 0; only a list reads it.
     double sample(const Draw &draw, std::size_t rank) const;
     Time sampleTime(const Draw &draw, std::size_t rank) const;
+    /// One for `subject`, and for each that follows it. Not for a list, which goes by rank.
+    void sampleTimes(std::span<Time> times, std::uint64_t seed, std::uint32_t subject,
+                     std::uint32_t turn, Purpose purpose) const;
     std::int64_t sampleBytes(const Draw &draw, std::size_t rank) const;
 
     /// The one number that says how large the values are: the largest, the mean or the median.

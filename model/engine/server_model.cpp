@@ -6,7 +6,10 @@ ServerModel::ServerModel(const Scenario &scenario, EventSink &events)
     : m_seed(scenario.seed), m_wayThere(scenario.network.rtt / 2),
       m_wayBack(scenario.network.rtt - m_wayThere), m_settings(scenario.server),
       m_rate(m_settings.rate), m_serviceTimes(m_seed, Purpose::Service), m_events(events)
-{}
+{
+    constexpr std::size_t kSparse = 64; // A few visits in a small table would often collide.
+    m_visits.reserve(kSparse);
+}
 
 void ServerModel::send(Time now, const Request &request)
 {

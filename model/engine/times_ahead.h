@@ -38,9 +38,8 @@ private:
     {
         m_times = &times;
         m_turn = turn;
-        m_end = subject;
-        for (Time &time : m_drawn)
-            time = times.sampleTime({m_seed, m_end++, turn, m_purpose}, 0);
+        m_end = subject + kAhead;
+        times.sampleTimes(m_drawn, m_seed, subject, turn, m_purpose);
     }
 
     std::uint64_t m_seed;

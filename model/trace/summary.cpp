@@ -15,6 +15,17 @@ constexpr Time flipped(Time time)
 
 [[gnu::flatten]] void Tally::record(const Event &event)
 {
+    // Three kinds make nearly all events. Plain tests are predicted better than a switch's jump.
+    if (event.kind == EventKind::JobMoved)
+        moveJob(event);
+    else if (event.kind == EventKind::AttemptEnded)
+        ++m_summary.statuses[event.status()];
+    else if (event.kind != EventKind::RequestMoved)
+        recordRare(event);
+}
+
+[[gnu::noinline]] void Tally::recordRare(const Event &event)
+{
     switch (event.kind) {
     case EventKind::JobsAdded:
         if (m_summary.jobs == 0)
@@ -22,12 +33,6 @@ constexpr Time flipped(Time time)
         m_summary.jobs = event.value;
         m_latencies.resize(event.value, flipped(kNever));
         m_marks.resize(event.value);
-        break;
-    case EventKind::JobMoved:
-        moveJob(event);
-        break;
-    case EventKind::AttemptEnded:
-        ++m_summary.statuses[event.status()];
         break;
     case EventKind::BodyCut:
         m_summary.bytesSent -= static_cast<double>(event.value);

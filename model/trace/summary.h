@@ -53,6 +53,7 @@ private:
         bool started : 1 = false;
     };
 
+    void recordRare(const Event &event);
     void moveJob(const Event &event);
     void countOutcome(Phase phase, int delta);
     void moveObject(const Event &event);
