@@ -29,12 +29,26 @@ const QImage &cornersOf(int radius, int border, QRgb fill, QRgb outline)
     return image;
 }
 
+/// Divides an edge into gaps and dashes of about `dash`, with a gap at each end, since the corners
+/// are solid. With a `dash` of 0 it is one line.
+template <typename Paint>
+void alongEdge(int length, int dash, const Paint &paint)
+{
+    const int pieces = dash == 0 ? 1 : length / dash / 2 * 2 + 1;
+    for (int piece = 0; piece < pieces; ++piece) {
+        const auto start = [&](std::int64_t index) {
+            return static_cast<int>(index * length / pieces);
+        };
+        paint(start(piece), start(piece + 1) - start(piece), dash == 0 || piece % 2 == 1);
+    }
+}
+
 } // namespace
 
 bool paintQuickBox(QPainter &painter, const QRectF &area, double radius, const QColor &fill,
                    const QPen &outline)
 {
-    if (painter.paintEngine()->type() != QPaintEngine::Raster || outline.style() > Qt::SolidLine)
+    if (painter.paintEngine()->type() != QPaintEngine::Raster || outline.style() > Qt::DashLine)
         return false;
 
     const QTransform world = painter.worldTransform();
@@ -69,10 +83,15 @@ bool paintQuickBox(QPainter &painter, const QRectF &area, double radius, const Q
     paint(box.left() + border, core.top(), box.width() - 2 * border, core.height(), fill);
     paint(core.left(), box.top() + border, core.width(), rim, fill);
     paint(core.left(), core.bottom() + 1, core.width(), rim, fill);
-    paint(core.left(), box.top(), core.width(), border, outline.color());
-    paint(core.left(), box.bottom() + 1 - border, core.width(), border, outline.color());
-    paint(box.left(), core.top(), border, core.height(), outline.color());
-    paint(box.right() + 1 - border, core.top(), border, core.height(), outline.color());
+    const int dash = outline.style() == Qt::DashLine ? 4 * border : 0;
+    alongEdge(core.width(), dash, [&](int from, int length, bool inked) {
+        for (const int y : {box.top(), box.bottom() + 1 - border})
+            paint(core.left() + from, y, length, border, inked ? outline.color() : fill);
+    });
+    alongEdge(core.height(), dash, [&](int from, int length, bool inked) {
+        for (const int x : {box.left(), box.right() + 1 - border})
+            paint(x, core.top() + from, border, length, inked ? outline.color() : fill);
+    });
     painter.setRenderHint(QPainter::Antialiasing, true);
     painter.setWorldTransform(world);
     return true;

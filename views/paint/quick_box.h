@@ -6,7 +6,7 @@ namespace qs {
 
 /// Draws a rounded box from four cached corners and plain fills, snapped to whole pixels. That is
 /// several times faster than rasterising its outline, which would take most of a frame's time.
-/// Returns false, having drawn nothing, for what it cannot do: vector output and dashed outlines.
+/// Returns false, having drawn nothing, for what it cannot do: vector output and dotted outlines.
 bool paintQuickBox(QPainter &painter, const QRectF &area, double radius, const QColor &fill,
                    const QPen &outline);
 
