@@ -87,6 +87,7 @@ public:
     void restart();
     void restartWithNewSeed();
 
+    // Edits and commands, in open_run_edits.cpp.
     /// As it stands at the playhead.
     FieldValue value(const Field<Scenario> &field) const;
     /// The limit and the server change from now on. Any other field starts the run again.
