@@ -19,10 +19,11 @@ QRectF sweepPanel(const QRectF &area, std::size_t index)
 /// The room at the left of a plot, for its figures or for the values of the second field.
 double labelMargin(const QRectF &panel, const SweepTable &table)
 {
-    double widest = 0;
-    for (const QString &label : table.axes.size() == 2 ? table.axes[1].values : QStringList())
-        widest = std::max(widest, Canvas::widthOf(label, {11}));
-    return std::max(64.0, std::min(widest + 10, panel.width() / 3));
+    // Only the longest is measured, since there may be thousands and this runs on each mouse move.
+    const QString longest = table.axes.size() == 2
+                                ? std::ranges::max(table.axes[1].values, {}, &QString::size)
+                                : QString();
+    return std::max(64.0, std::min(Canvas::widthOf(longest, {11}) + 10, panel.width() / 3));
 }
 
 /// The cells of one panel: a column for each value of the first field, and a row for the second's.
