@@ -45,15 +45,14 @@ double totalMs(const SweepPoint &point)
 QString against(const Sweep &sweep, const QString &name, const SweepPoint &other,
                 const SweepPoint &best)
 {
-    const QString speed =
-        totalMs(other) > totalMs(best) * Sweep::kAsFast
-            ? Tr::tr("With %1 it takes %2").arg(name, formatTime(fromMs(totalMs(other))))
-        : totalMs(other) * Sweep::kAsFast < totalMs(best)
-            ? Tr::tr("With %1 it is faster").arg(name)
-            : Tr::tr("With %1 it is no faster").arg(name);
+    const QString speed = totalMs(other) > totalMs(best) * Sweep::kAsFast
+                              ? Tr::tr("%1 takes %2").arg(name, formatTime(fromMs(totalMs(other))))
+                          : totalMs(other) * Sweep::kAsFast < totalMs(best)
+                              ? Tr::tr("%1 is faster").arg(name)
+                              : Tr::tr("%1 is no faster").arg(name);
     if (!other.meetsGoals)
         return Tr::tr("%1, and misses a goal (%2).").arg(speed, shortfalls(sweep, other));
-    return other.mean["unfinished"] > 0 ? Tr::tr("With %1 some jobs never end.").arg(name)
+    return other.mean["unfinished"] > 0 ? Tr::tr("%1 leaves jobs unfinished.").arg(name)
                                         : Tr::tr("%1.").arg(speed);
 }
 

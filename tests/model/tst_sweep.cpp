@@ -30,9 +30,9 @@ private slots:
         QCOMPARE(tabulateSweep(swept("videos-three", {u"client.limit=1..6,null"_s},
                                      {u"bystander_ms.max<100"_s}))
                      .verdict,
-                 u"The best client.limit is 5: it takes 8 s and meets every goal. With 6 it is "
-                 u"no faster, and misses a goal (longest bystander delay: 1.9 s, but it must be "
-                 u"under 100 ms). With 4 it takes 10 s."_s);
+                 u"The best client.limit is 5: it takes 8 s and meets every goal. 6 is no faster, "
+                 u"and misses a goal "
+                 "(longest bystander delay: 1.9 s, but it must be under 100 ms). 4 takes 10 s."_s);
     }
 
     void aSweepThatMeetsNoGoalShowsTheNearest()
