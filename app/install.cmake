@@ -19,7 +19,8 @@ install(FILES ${built}/queuescope.bash DESTINATION ${share}/bash-completion/comp
         RENAME queuescope)
 install(FILES ${built}/queuescope.fish DESTINATION ${share}/fish/vendor_completions.d)
 install(FILES ${built}/_queuescope DESTINATION ${share}/zsh/vendor-completions)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${share}/doc/queuescope)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+        DESTINATION ${share}/doc/queuescope)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${share}/doc/queuescope)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/limiters ${PROJECT_SOURCE_DIR}/resources/examples
         DESTINATION ${share}/doc/queuescope/resources

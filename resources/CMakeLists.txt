@@ -7,6 +7,6 @@ target_link_libraries(qs_resources PUBLIC Qt6::Core)
 qt_add_resources(qs_resources built_in PREFIX / FILES ${files})
 
 # The Help menu shows the manual.
-file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md
-     ${PROJECT_SOURCE_DIR}/docs/*.png ${PROJECT_SOURCE_DIR}/docs/*.gif)
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+     ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.png ${PROJECT_SOURCE_DIR}/docs/*.gif)
 qt_add_resources(qs_resources manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${manual})

@@ -26,7 +26,7 @@ Exit printClientAsCode(const QCommandLineParser &arguments)
 
 Subcommand codeSubcommand()
 {
-    const QList<QCommandLineOption> own{
+    const QList<Option> own{
         valueOption("language", "javascript|python", Tr::tr("Default: javascript."))};
     return {QStringLiteral("code"), Tr::tr("SCENARIO [options]"),
             Tr::tr("Print a scenario's client as a short program."), own + overrideOptions(),

@@ -1,9 +1,8 @@
 #include "console.h"
 
-#include "files.h"
 #include "format.h"
+#include "input_error.h"
 #include "platform.h"
-#include "scenario_writer.h"
 
 #include <QFile>
 
@@ -50,19 +49,13 @@ void printJson(const Json &json)
     printResult(QString::fromStdString(dumpJson(json, 2)) + u'\n');
 }
 
-void printScenario(const Scenario &scenario, const QString &path)
+void printWritten(const std::function<void(QIODevice &)> &write)
 {
-    if (!path.isEmpty() && path != u'-') {
-        saveFile(
-            path, [&](QIODevice &file) { writeScenario(file, scenario); },
-            [](double) { return !platform::wasInterrupted(); });
-        return;
-    }
-    // Half a scenario is of no use, so Ctrl-C may as well end the process here.
+    // Half a file is of no use, so Ctrl-C may as well end the process here.
     platform::stopCatchingInterrupts();
     QFile output;
     if (output.open(stdout, QIODevice::WriteOnly))
-        writeScenario(output, scenario);
+        write(output);
     if (!output.flush() || output.error() != QFile::NoError)
         throw InputError(Tr::tr("standard output cannot be written: %1").arg(output.errorString()));
 }

@@ -2,9 +2,9 @@
 
 #include "json.h"
 #include "progress.h"
-#include "scenario.h"
 
 #include <QElapsedTimer>
+#include <QIODevice>
 #include <QStringList>
 
 namespace qs {
@@ -17,8 +17,8 @@ QString tabulate(const Rows &rows);
 /// To standard output. Throws if that cannot be written.
 void printResult(const QString &text);
 void printJson(const Json &json);
-/// As a scenario file; to `path` if there is one.
-void printScenario(const Scenario &scenario, const QString &path = {});
+/// The same for all that `write` puts out.
+void printWritten(const std::function<void(QIODevice &)> &write);
 /// One line to standard error.
 void printNote(const QString &line);
 

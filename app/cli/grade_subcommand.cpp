@@ -11,6 +11,8 @@
 #include "trial.h"
 #include "verdict.h"
 
+#include <QFileInfo>
+
 namespace qs {
 namespace {
 
@@ -33,9 +35,15 @@ void printChecks(const std::vector<Check> &checks, bool passed, bool asJson,
                      check.detail});
     printResult(tabulate(rows) + remark
                 + (passed ? Tr::tr("\nThe limiter passed.\n")
-                   : allPassed(checks)
+                   : platform::wasInterrupted()
                        ? Tr::tr("\nThe check was interrupted, so there is no verdict.\n")
                        : Tr::tr("\nThe limiter did not pass.\n")));
+}
+
+QStringList filesAmong(QStringList words)
+{
+    words.removeIf([](const QString &word) { return !QFileInfo::exists(word); });
+    return words;
 }
 
 Exit gradeProgram(const QCommandLineParser &arguments, const GradedTask &task)
@@ -45,7 +53,7 @@ Exit gradeProgram(const QCommandLineParser &arguments, const GradedTask &task)
         throw InputError(Tr::tr("--timeout-ms is for a command; a program runs in virtual time"));
     const int runs = wholeNumberOf(arguments, "runs", 1, 1'000'000).value_or(kUsualTrialRuns);
     const Program program = loadProgram(valueOf(arguments, "code"));
-    Outputs outputs(arguments, {"record"});
+    Outputs outputs(arguments, {{"record", FileFormat::Recording}}, {valueOf(arguments, "code")});
     ProgressBar bar;
     const ProgramVerdict verdict =
         tryProgram(program, task, runs, bar.follower(Tr::tr("checking")));
@@ -85,7 +93,7 @@ Exit grade(const QCommandLineParser &arguments)
         task, operands(arguments, 1, kUnlimited, Tr::tr("the command to grade, after --"))};
     if (const auto ms = wholeNumberOf(arguments, "timeout-ms", 1, kUnlimited))
         settings.patience = std::chrono::milliseconds(*ms);
-    Outputs outputs(arguments, {"record"});
+    Outputs outputs(arguments, {{"record", FileFormat::Recording}}, filesAmong(settings.command));
     settings.interrupt = &platform::interruptFlag();
 
     ProgressBar bar;
@@ -100,7 +108,7 @@ Exit grade(const QCommandLineParser &arguments)
     bar.erase();
 
     if (result.timeline.ending == Ending::Interrupted)
-        outputs.keepWritingAfterInterrupt();
+        outputs.markAsPartial();
     outputs.write("record",
                   [&](QIODevice &file) { writeRecording(file, result.trace, result.end, true); });
     const std::vector<Check> checks = judge(settings.task, result.timeline);
@@ -130,7 +138,7 @@ Subcommand gradeSubcommand()
              "timeout-ms", "T",
              Tr::tr("End a command that has had nothing open for this long; 10000 unless given.")),
          valueOption("record", "FILE", Tr::tr("Write a recording, which the window replays.")),
-         codeOption(),
+         Outputs::forceOption(), codeOption(),
          valueOption("runs", "N", Tr::tr("With --code: try this many schedules. Default: 300.")),
          jsonOption()},
         grade};

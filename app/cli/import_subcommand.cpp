@@ -1,7 +1,7 @@
 #include "console.h"
-#include "files.h"
 #include "import.h"
-#include "platform.h"
+#include "outputs.h"
+#include "scenario_writer.h"
 #include "subcommand.h"
 
 namespace qs {
@@ -28,19 +28,17 @@ Exit importFiles(const QCommandLineParser &arguments)
     if (paths.count(QStringLiteral("-")) > 1)
         throw InputError(Tr::tr("standard input can be read only once"));
     const Arrivals arrivals = arrivalsOf(arguments);
-    const QString output = valueOf(arguments, "output");
-    if (!output.isEmpty() && output != u'-')
-        checkWritable(output);
+    Outputs outputs(arguments, {{"output", FileFormat::Scenario}}, paths);
     ProgressBar bar;
     const std::optional<Imported> imported =
         importWorkloads(paths, arrivals, bar.follower(Tr::tr("importing")));
     bar.erase();
     if (!imported)
         return Exit::Interrupted;
-    printScenario(imported->scenario, output);
+    outputs.writeOrPrint([&](QIODevice &file) { writeScenario(file, imported->scenario); });
     for (const QString &note : imported->notes)
         printNote(note);
-    return Exit::Ran;
+    return outputs.exitCode(Exit::Ran);
 }
 
 } // namespace
@@ -56,7 +54,8 @@ Subcommand importSubcommand()
                      Tr::tr("Write the scenario here, not to standard output.")),
          valueOption(
              "arrivals", "recorded|ready|auto",
-             Tr::tr("When the requests began, or all at 0. Default: ready for a closed loop."))},
+             Tr::tr("When the requests began, or all at 0. Default: ready for a closed loop.")),
+         Outputs::forceOption()},
         importFiles};
 }
 

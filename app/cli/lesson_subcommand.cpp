@@ -2,12 +2,13 @@
 #include "console.h"
 #include "files.h"
 #include "lesson_file.h"
+#include "native_paths.h"
 #include "outputs.h"
 #include "platform.h"
+#include "scenario_writer.h"
+#include "student_names.h"
 #include "subcommand.h"
 #include "verdict.h"
-
-#include <QFileInfo>
 
 namespace qs {
 namespace {
@@ -38,7 +39,15 @@ QString studentOf(const QCommandLineParser &arguments)
     return student;
 }
 
-void writeStarter(const Lesson &lesson, const QCommandLineParser &arguments)
+/// The lesson's file, unless it is a built-in one.
+QStringList inputsOfLesson(const QString &source)
+{
+    return std::ranges::count(course(), source.toLower(), &LessonEntry::id) > 0
+               ? QStringList()
+               : QStringList(source);
+}
+
+void writeStarter(const Lesson &lesson, const QCommandLineParser &arguments, Outputs &outputs)
 {
     const QString wanted = valueOf(arguments, "language").toLower();
     const auto *language = std::ranges::find_if(kLessonLanguages, [&](const LessonLanguage &each) {
@@ -52,10 +61,7 @@ void writeStarter(const Lesson &lesson, const QCommandLineParser &arguments)
             Tr::tr("this lesson has no coding exercise in %1").arg(QLatin1String(language->name)));
 
     const std::string &source = lesson.code->programs.at(language->language).start.source;
-    if (isSet(arguments, "output"))
-        saveFile(valueOf(arguments, "output"), [&](QIODevice &file) { put(file, source); });
-    else
-        printResult(QString::fromStdString(source));
+    outputs.writeOrPrint([&](QIODevice &file) { put(file, source); });
     for (const QString &paragraph : lesson.code->text.split(u'\n', Qt::SkipEmptyParts))
         printNote(printable(paragraph));
     for (const Rule &rule : rulesOf(*lesson.code->task))
@@ -67,9 +73,13 @@ Exit startLesson(const QCommandLineParser &arguments)
     const QString source = operands(arguments, 2, 2, Tr::tr("a lesson's id or file")).last();
     const Json json = loadLessonJson(source);
     const Lesson lesson = within(source, [&] { return readLesson(json); });
-    if (isSet(arguments, "language")) {
-        writeStarter(lesson, arguments);
-        return Exit::Ran;
+    const bool isCode = isSet(arguments, "language");
+    Outputs outputs(arguments,
+                    {{"output", isCode ? FileFormat::Program : FileFormat::Scenario, true}},
+                    inputsOfLesson(source));
+    if (isCode) {
+        writeStarter(lesson, arguments, outputs);
+        return outputs.exitCode(Exit::Ran);
     }
     const Exercise exercise =
         within(source, [&] { return readExercise(json, studentOf(arguments)); });
@@ -86,8 +96,8 @@ Exit startLesson(const QCommandLineParser &arguments)
         Tr::tr("%1 Goals: %2. You may change %3.")
             .arg(exercise.text, goals.join(QLatin1String("; ")), controls.join(QLatin1String(", ")))
             .toStdString();
-    printScenario(start, valueOf(arguments, "output"));
-    return Exit::Ran;
+    outputs.writeOrPrint([&](QIODevice &file) { writeScenario(file, start); });
+    return outputs.exitCode(Exit::Ran);
 }
 
 Exit writeHandout(const QCommandLineParser &arguments)
@@ -95,26 +105,27 @@ Exit writeHandout(const QCommandLineParser &arguments)
     const QString source = operands(arguments, 2, 2, Tr::tr("a lesson's id or file")).last();
     const Json json = loadLessonJson(source);
     within(source, [&] { return readLesson(json); });
-    if (!isSet(arguments, "output"))
+    Outputs outputs(arguments, {{"output", FileFormat::Lesson}}, inputsOfLesson(source));
+    if (!outputs.writesFile("output"))
         printJson(withoutSolutions(json));
-    else if (QFileInfo::exists(source)
-             && QFileInfo(source) == QFileInfo(valueOf(arguments, "output")))
-        throw InputError(
-            source,
-            Tr::tr("the handout would replace the lesson, and its solutions would be lost"));
-    else
-        saveLesson(valueOf(arguments, "output"), withoutSolutions(json));
-    return Exit::Ran;
+    outputs.save("output", [&](const QString &path, const Progress &) {
+        saveLesson(path, withoutSolutions(json));
+        return true;
+    });
+    return outputs.exitCode(Exit::Ran);
 }
 
-void printMarks(const Json &lesson, const std::vector<MarkedAnswer> &answers, bool allPassed,
+void printMarks(const Lesson &lesson, const std::vector<MarkedAnswer> &answers, bool allPassed,
                 bool asJson)
 {
     Rows rows;
     Json list = Json::array();
     for (const MarkedAnswer &answer : answers) {
         const bool passed = answer.marking.passed();
-        rows.append({printable(answer.file), passed ? Tr::tr("passed") : Tr::tr("not yet"),
+        rows.append({printable(answer.file),
+                     passed                ? Tr::tr("passed")
+                     : answer.isUnreadable ? Tr::tr("not marked")
+                                           : Tr::tr("not yet"),
                      printable(answer.detail())});
         Json checks = Json::object();
         for (const Marking::Result &result : answer.marking.results) {
@@ -129,7 +140,7 @@ void printMarks(const Json &lesson, const std::vector<MarkedAnswer> &answers, bo
              {"same_as", answer.sameAs.isEmpty() ? Json() : Json(answer.sameAs.toStdString())}});
     }
     if (asJson)
-        printJson({{"lesson", lesson["id"]}, {"passed", allPassed}, {"answers", list}});
+        printJson({{"lesson", lesson.id.toStdString()}, {"passed", allPassed}, {"answers", list}});
     else
         printResult(tabulate(rows));
 }
@@ -141,25 +152,40 @@ Exit checkAnswers(const QCommandLineParser &arguments)
     const bool byName = isSet(arguments, "student-from-name");
     if (byName && isSet(arguments, "student"))
         throw InputError(Tr::tr("give either --student or --student-from-name"));
-    const Json lesson = loadLessonJson(words[1]);
-    Outputs outputs(arguments, {"csv"});
-    std::vector<MarkedAnswer> answers;
-    for (const QString &file : listAnswers(words.mid(2), valueOf(arguments, "csv")))
-        answers.push_back(
-            {file, byName ? QFileInfo(file).completeBaseName() : studentOf(arguments)});
+    const Json json = loadLessonJson(words[1]);
+    const Lesson lesson = within(words[1], [&] { return readLesson(json); });
+    const StudentsOfAnswer studentsOf = [&,
+                                         student = studentOf(arguments)](const AnswerFile &file) {
+        return byName ? studentsNamedBy(shownPath(file.path), lesson.id, file.hasOwnFolder)
+                      : QStringList(student);
+    };
+    Outputs outputs(arguments, {{"csv", FileFormat::Csv}}, inputsOfLesson(words[1]) + words.mid(2));
+    const AnswerList list = listAnswers(words.mid(2), valueOf(arguments, "csv"));
+    outputs.refuseInputs([&](const QString &path) { return list.reads(path); });
+    for (const QString &note : list.notes)
+        printNote(note);
 
     ProgressBar bar;
-    const Progress follower = bar.follower(
-        plural(std::ssize(answers), Tr::tr("marking 1 answer"), Tr::tr("marking %1 answers")));
-    answers = within(words[1], [&] { return markClass(lesson, answers, follower); });
+    const auto count = std::ssize(list.answers);
+    const Progress follower =
+        bar.follower(plural(count, Tr::tr("marking 1 answer"), Tr::tr("marking %1 answers")));
+    const std::vector<MarkedAnswer> answers = within(Tr::tr("no marks were given"), [&] {
+        return markClass(json, lesson, list.answers, studentsOf, follower);
+    });
     bar.erase();
-    if (words.size() == 3 && answers.front().isUnreadable && answers.front().file == words.last())
+    const bool isWhole = std::ssize(answers) == count;
+    if (isWhole && words.size() == 3 && answers.front().isUnreadable
+        && answers.front().file == words.last())
         throw InputError(answers.front().detail());
-    if (platform::interruptFlag())
-        outputs.keepWritingAfterInterrupt();
+    if (!isWhole) {
+        outputs.markAsPartial();
+        printNote(Tr::tr("Only %1 of %2 answers were marked. The others have no row.")
+                      .arg(formatCount(std::ssize(answers)), formatCount(count)));
+    }
     outputs.write("csv", [&](QIODevice &file) { writeMarksCsv(file, answers); });
 
-    const bool allPassed = std::ranges::all_of(answers, &Marking::passed, &MarkedAnswer::marking);
+    const bool allPassed =
+        isWhole && std::ranges::all_of(answers, &Marking::passed, &MarkedAnswer::marking);
     printMarks(lesson, answers, allPassed, isSet(arguments, "json"));
     return outputs.exitCode(allPassed ? Exit::Ran : Exit::Failed);
 }
@@ -167,6 +193,12 @@ Exit checkAnswers(const QCommandLineParser &arguments)
 Exit runLessonVerb(const QCommandLineParser &arguments)
 {
     const QString verb = arguments.positionalArguments().value(0);
+    // Or the user would believe that a file had been written.
+    if (isSet(arguments, "csv") && verb != u"check")
+        throw InputError(Tr::tr("--csv is only for \"lesson check\""));
+    if (isSet(arguments, "output") && (verb == u"check" || verb == u"list"))
+        throw InputError(
+            Tr::tr("-o is only for \"lesson start\" and \"lesson handout\"; marks go to --csv"));
     if (verb == u"list")
         return listLessons(arguments);
     if (verb == u"start")
@@ -192,9 +224,12 @@ Subcommand lessonSubcommand()
                      Tr::tr("start: the coding exercise's starter, in javascript or python.")),
          valueOption("student", "NAME",
                      Tr::tr("start, check: the settings exercise has this student's own numbers.")),
-         flagOption("student-from-name",
-                    Tr::tr("check: each answer's student is its file's name, without the ending.")),
-         valueOption("csv", "FILE", Tr::tr("check: write one row for each answer."))},
+         flagOption(
+             "student-from-name",
+             Tr::tr("check: take each answer's student from the name of its file or folder.")),
+         valueOption("csv", "FILE", Tr::tr("check: write one row for each answer.")),
+         flagOption("force", Tr::tr("Let an output replace a program or a file of another format; "
+                                    "for start, any file."))},
         runLessonVerb};
 }
 

@@ -7,26 +7,93 @@
 #include <QFileInfo>
 
 namespace qs {
+namespace {
 
-Outputs::Outputs(const QCommandLineParser &arguments, const std::vector<const char *> &options)
-    : m_arguments(arguments)
+constexpr std::string_view kMainOutput = "output";
+
+QString flagOfOutput(std::string_view option)
 {
-    QHash<QString, QLatin1String> optionOfFile;
-    for (const char *option : options) {
-        if (!isSet(arguments, option))
+    return option == kMainOutput ? QStringLiteral("-o")
+                                 : QLatin1String("--") + QLatin1String(option.data());
+}
+
+void refuseToReplace(const Output &output, const QString &path)
+{
+    if (isStream(path) || !QFileInfo(path).isFile())
+        return;
+    if (output.mustBeNew) {
+        throw InputError(path, Tr::tr("already exists, and may hold your work. Choose another "
+                                      "name, or add --force to replace it."));
+    }
+    if (isOfAnotherFormat(path, output.format)) {
+        throw InputError(path, Tr::tr("is %1, and %2 would replace it with something else. Choose "
+                                      "another name, or add --force to replace it.")
+                                   .arg(describeFile(path), flagOfOutput(output.option)));
+    }
+}
+
+/// `marks.partial.csv` for `marks.csv`, or `marks.partial-2.csv` if that is taken.
+QString partialPathFor(const QString &path)
+{
+    const QString suffix = QFileInfo(path).suffix();
+    const QString ending = suffix.isEmpty() ? QString() : u'.' + suffix;
+    for (int number = 1;; ++number) {
+        const QString candidate = path.chopped(ending.size()) + QLatin1String(".partial")
+                                  + (number > 1 ? u'-' + QString::number(number) : QString())
+                                  + ending;
+        if (const QFileInfo file(candidate); !file.exists() && !file.isSymLink())
+            return candidate;
+    }
+}
+
+} // namespace
+
+Option Outputs::forceOption()
+{
+    return flagOption("force",
+                      Tr::tr("Let an output replace a program, or a file of another format."));
+}
+
+Outputs::Outputs(const QCommandLineParser &arguments, const std::vector<Output> &outputs,
+                 const QStringList &inputs)
+{
+    for (const Output &output : outputs) {
+        const QString path = valueOf(arguments, output.option);
+        if (!isSet(arguments, output.option) || (output.option == kMainOutput && path == u'-'))
             continue;
-        const QString path = valueOf(arguments, option);
-        checkWritable(path);
-        const QFileInfo file(path);
-        if (file.exists() && !file.isFile())
-            continue; // A stream takes one after the other.
-        const QString place = file.exists() ? file.canonicalFilePath() : file.absoluteFilePath();
-        if (optionOfFile.contains(place)) {
-            throw InputError(
-                path, Tr::tr("is named by both --%1 and --%2, so one would replace the other")
-                          .arg(optionOfFile[place], QLatin1String(option)));
+        if (path.isEmpty())
+            throw InputError(Tr::tr("%1 needs a file's name").arg(flagOfOutput(output.option)));
+        for (const auto &[other, otherPath] : m_paths) {
+            if (!isStream(path) && isSameFile(path, otherPath)) {
+                throw InputError(
+                    path, Tr::tr("is named by both %1 and %2, so one would replace the other")
+                              .arg(flagOfOutput(other), flagOfOutput(output.option)));
+            }
         }
-        optionOfFile.insert(place, QLatin1String(option));
+        m_paths.emplace(output.option, path);
+    }
+    refuseInputs([&](const QString &path) {
+        return std::ranges::any_of(inputs, [&](const QString &input) {
+            return isSameFile(path, input == u'-' ? QStringLiteral("/dev/stdin") : input);
+        });
+    });
+    for (const Output &output : outputs) {
+        if (!writesFile(output.option))
+            continue;
+        if (!isSet(arguments, "force"))
+            refuseToReplace(output, m_paths[output.option]);
+        checkWritable(m_paths[output.option]);
+    }
+}
+
+void Outputs::refuseInputs(const std::function<bool(const QString &)> &isInput) const
+{
+    for (const auto &[option, path] : m_paths) {
+        if (isInput(path)) {
+            throw InputError(path, Tr::tr("is an input of this command, so %1 cannot write to it. "
+                                          "Choose another name.")
+                                       .arg(flagOfOutput(option)));
+        }
     }
 }
 
@@ -37,20 +104,30 @@ void Outputs::write(const char *option, const std::function<void(QIODevice &)> &
     });
 }
 
+void Outputs::writeOrPrint(const std::function<void(QIODevice &)> &write)
+{
+    if (writesFile(kMainOutput.data()))
+        this->write(kMainOutput.data(), write);
+    else
+        printWritten(write);
+}
+
 void Outputs::save(const char *option,
                    const std::function<bool(const QString &, const Progress &)> &save)
 {
-    if (!isSet(m_arguments, option))
+    if (!writesFile(option))
         return;
-    const QString path = valueOf(m_arguments, option);
-    const Progress goesOn = [this](double) {
-        return m_ignoresInterrupt || !platform::wasInterrupted();
-    };
+    const QString asked = m_paths[option];
+    const QString path = m_isPartial && !isStream(asked) ? partialPathFor(asked) : asked;
+    const Progress goesOn = [this](double) { return m_isPartial || !platform::wasInterrupted(); };
     try {
-        if (goesOn(kUnknownProgress) && save(path, goesOn))
-            return;
-        m_cancelled = true;
-        printNote(Tr::tr("queuescope: %1: not written, because of the interrupt").arg(path));
+        if (!goesOn(kUnknownProgress) || !save(path, goesOn)) {
+            m_cancelled = true;
+            printNote(Tr::tr("queuescope: %1: not written, because of the interrupt").arg(path));
+        } else if (path != asked) {
+            printNote(
+                Tr::tr("queuescope: interrupted, so the partial results are in %1").arg(path));
+        }
     } catch (const InputError &error) {
         m_failed = true;
         printNote(QLatin1String("queuescope: ") + error.message());

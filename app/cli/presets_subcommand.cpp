@@ -1,6 +1,6 @@
 #include "console.h"
 #include "presets.h"
-
+#include "scenario_writer.h"
 #include "subcommand.h"
 
 namespace qs {
@@ -10,7 +10,8 @@ Exit listPresets(const QCommandLineParser &arguments)
 {
     const QStringList words = operands(arguments, 0, 1, Tr::tr("at most one preset's name"));
     if (!words.isEmpty()) {
-        printScenario(within(words.first(), [&] { return loadPreset(words.first()); }));
+        const Scenario preset = within(words.first(), [&] { return loadPreset(words.first()); });
+        printWritten([&](QIODevice &output) { writeScenario(output, preset); });
         return Exit::Ran;
     }
 

@@ -59,9 +59,7 @@ Json probeToJson(const ProbeReport &report)
 Exit probeServer(const QCommandLineParser &arguments)
 {
     const ProbeOrder order = probeOrderOf(arguments);
-    const QString output = valueOf(arguments, "output");
-    const bool savesFile = !output.isEmpty() && output != u'-';
-    Outputs outputs(arguments, savesFile ? std::vector{"output"} : std::vector<const char *>());
+    Outputs outputs(arguments, {{"output", FileFormat::Scenario}}, {order.destination.caFile});
 
     printNote(announceProbe(order));
     ProgressBar bar;
@@ -84,11 +82,9 @@ Exit probeServer(const QCommandLineParser &arguments)
     if (!report.scenario)
         return Exit::Failed;
     if (report.end == ClimbEnd::Interrupted)
-        outputs.keepWritingAfterInterrupt();
-    if (savesFile)
-        outputs.write("output", [&](QIODevice &file) { writeScenario(file, *report.scenario); });
-    else if (!isSet(arguments, "json"))
-        printScenario(*report.scenario);
+        outputs.markAsPartial();
+    if (outputs.writesFile("output") || !isSet(arguments, "json"))
+        outputs.writeOrPrint([&](QIODevice &file) { writeScenario(file, *report.scenario); });
     return outputs.exitCode(Exit::Ran);
 }
 
@@ -105,12 +101,12 @@ Subcommand probeSubcommand()
          valueOption("max-requests", "N", Tr::tr("Send at most this many in all. Default: 5000.")),
          valueOption("method", "M", Tr::tr("Default: GET.")),
          valueOption("body-bytes", "N", Tr::tr("Send a body of so many zeros with each request.")),
-         valueOption("H|header", "'Name: value'", Tr::tr("Add a header. Repeatable.")),
+         repeatableOption("H|header", "'Name: value'", Tr::tr("Add a header.")),
          valueOption("cacert", "FILE", Tr::tr("Trust only the certificates in this PEM file.")),
          valueOption("jobs", "N", Tr::tr("How many requests the scenario has. Default: 200.")),
          valueOption("o|output", "FILE",
                      Tr::tr("Write the scenario here, not to standard output.")),
-         jsonOption()},
+         Outputs::forceOption(), jsonOption()},
         probeServer};
 }
 

@@ -1,5 +1,5 @@
 #include "console.h"
-#include "files.h"
+#include "outputs.h"
 #include "page_file.h"
 #include "picture_file.h"
 #include "platform.h"
@@ -135,7 +135,6 @@ Exit renderPage(const QString &source, const QCommandLineParser &arguments, cons
                     .arg(QLatin1String(option)));
     }
     const QString path = valueOf(arguments, "output");
-    checkWritable(path);
     ProgressBar bar;
     if (const Race race = raceToRender(source, arguments); !race.lanes.empty()) {
         saveRacePage(path, race, theme, bar.follower(Tr::tr("drawing frames")));
@@ -183,15 +182,16 @@ Exit renderRun(const QCommandLineParser &arguments)
 
     const QString path = valueOf(arguments, "output");
     const QString ending = QFileInfo(path).suffix().toLower();
+    if (!QStringLiteral("png svg pdf gif html").split(u' ').contains(ending))
+        throw InputError(path,
+                         Tr::tr("expected -o FILE, ending in .png, .svg, .pdf, .gif or .html"));
+    const Outputs checked(arguments, {{"output", FileFormat::Picture}},
+                          inputsOfRun(source, arguments));
     if (ending == u"html")
         return renderPage(source, arguments, theme);
     const bool animated = ending == u"gif";
-    if (!animated && ending != u"png" && ending != u"svg" && ending != u"pdf")
-        throw InputError(path,
-                         Tr::tr("expected -o FILE, ending in .png, .svg, .pdf, .gif or .html"));
     if (animated && moment)
         throw InputError(Tr::tr("--at-ms is for a still picture; a GIF shows the whole run"));
-    checkWritable(path);
 
     const Recording run = runToRender(source, arguments, false);
     const std::atomic<bool> &interrupted = platform::interruptFlag();
@@ -216,7 +216,7 @@ Exit renderRun(const QCommandLineParser &arguments)
 
 Subcommand renderSubcommand()
 {
-    const QList<QCommandLineOption> own{
+    const QList<Option> own{
         valueOption("o|output", "FILE",
                     Tr::tr("A .png, .svg or .pdf of one moment; a .gif of the whole run, or a "
                            ".html page that plays it.")),
@@ -228,6 +228,7 @@ Subcommand renderSubcommand()
                         .arg(sizeText(kSmallestPicture), sizeText(kLargestPicture),
                              sizeText(kUsualPicture))),
         flagOption("dark", Tr::tr("Use the dark theme.")),
+        Outputs::forceOption(),
         codeOption()};
     return {QStringLiteral("render"),
             Tr::tr("SCENARIO|RECORDING -o FILE [options]"),

@@ -12,7 +12,7 @@
 
 namespace qs {
 
-QList<QCommandLineOption> RunReport::options()
+QList<Option> RunReport::options()
 {
     return {jsonOption(),
             flagOption("replies", Tr::tr("Print each job's reply on standard error as it ends.")),
@@ -20,18 +20,29 @@ QList<QCommandLineOption> RunReport::options()
             valueOption("attempts-csv", "FILE", Tr::tr("Write one row for each attempt.")),
             valueOption("record", "FILE", Tr::tr("Write a recording, which the window replays.")),
             valueOption("har", "FILE", Tr::tr("Write the attempts as HAR 1.2.")),
-            valueOption("trace", "FILE", Tr::tr("Write Trace Event JSON, for Perfetto."))};
+            valueOption("trace", "FILE", Tr::tr("Write Trace Event JSON, for Perfetto.")),
+            Outputs::forceOption()};
 }
 
-RunReport::RunReport(const QCommandLineParser &arguments, std::shared_ptr<const Scenario> scenario,
-                     bool live)
-    : m_arguments(arguments),
-      m_outputs(arguments, {"jobs-csv", "attempts-csv", "har", "record", "trace"}),
-      m_scenario(std::move(scenario)), m_roster(*m_scenario), m_tally(m_roster), m_live(live),
+Outputs RunReport::outputsOf(const QCommandLineParser &arguments, const QStringList &inputs)
+{
+    return {arguments,
+            {{"jobs-csv", FileFormat::Csv},
+             {"attempts-csv", FileFormat::Csv},
+             {"har", FileFormat::Har},
+             {"record", FileFormat::Recording},
+             {"trace", FileFormat::TraceEvents}},
+            inputs};
+}
+
+RunReport::RunReport(const QCommandLineParser &arguments, Outputs outputs,
+                     std::shared_ptr<const Scenario> scenario, bool live)
+    : m_arguments(arguments), m_outputs(std::move(outputs)), m_scenario(std::move(scenario)),
+      m_roster(*m_scenario), m_tally(m_roster), m_live(live),
       m_printsReplies(isSet(arguments, "replies"))
 {
-    const auto writesAny = [&](std::initializer_list<const char *> outputs) {
-        return std::ranges::any_of(outputs,
+    const auto writesAny = [&](std::initializer_list<const char *> options) {
+        return std::ranges::any_of(options,
                                    [&](const char *option) { return isSet(arguments, option); });
     };
     if (writesAny({"jobs-csv", "attempts-csv", "har"}))
@@ -103,13 +114,14 @@ void RunReport::record(const Event &event)
 void RunReport::saveFiles(const RunEnd &end)
 {
     if (end.reason == EndReason::Interrupted)
-        m_outputs.keepWritingAfterInterrupt();
+        m_outputs.markAsPartial();
     if (m_ledger) {
         m_outputs.write("jobs-csv",
                         [&](QIODevice &file) { writeJobsCsv(file, *m_ledger, m_roster); });
         m_outputs.write("attempts-csv",
                         [&](QIODevice &file) { writeAttemptsCsv(file, *m_ledger, m_roster); });
-        m_outputs.write("har", [&](QIODevice &file) { writeHar(file, *m_ledger, m_roster); });
+        m_outputs.write("har",
+                        [&](QIODevice &file) { writeHar(file, *m_ledger, m_roster, end.at); });
     }
     if (m_trace) {
         m_outputs.write("record",
@@ -129,6 +141,8 @@ Summary RunReport::finish(const RunEnd &end)
         throw InputError(boundText(end, *m_scenario));
     saveFiles(end);
     Summary summary = m_tally.summary(end);
+    if (m_bytes)
+        summary.requests = summary.requests.value_or(0);
     printSummary(summary);
     if (end.hitBound())
         throw InputError(endReasonText(end.reason));

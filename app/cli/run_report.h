@@ -15,11 +15,12 @@ namespace qs {
 class RunReport final : private EventSink
 {
 public:
-    static QList<QCommandLineOption> options();
+    static QList<Option> options();
+    /// Those of `options`, checked.
+    static Outputs outputsOf(const QCommandLineParser &arguments, const QStringList &inputs);
 
-    /// Throws if an output could not be written, so that no run is wasted.
-    RunReport(const QCommandLineParser &arguments, std::shared_ptr<const Scenario> scenario,
-              bool live);
+    RunReport(const QCommandLineParser &arguments, Outputs outputs,
+              std::shared_ptr<const Scenario> scenario, bool live);
 
     /// Makes the progress bar count bytes in place of jobs.
     void showBytes() { m_bytes.emplace(*m_scenario); }

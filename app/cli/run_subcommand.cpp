@@ -11,7 +11,8 @@ Exit runScenario(const QCommandLineParser &arguments)
         operands(arguments, 1, 1, Tr::tr("one scenario: a file, a preset's name, or -")).first();
     const auto scenario = std::make_shared<Scenario>(scenarioToRun(source, arguments));
     const bool live = isSet(arguments, "live");
-    RunReport report(arguments, scenario, live);
+    RunReport report(arguments, RunReport::outputsOf(arguments, inputsOfRun(source, arguments)),
+                     scenario, live);
     Simulator simulator(isSet(arguments, "record") ? LineMarks::On : LineMarks::Off);
     const RunBounds bounds = report.bounds();
     const RunEnd end =
@@ -25,7 +26,7 @@ Exit runScenario(const QCommandLineParser &arguments)
 
 Subcommand runSubcommand()
 {
-    const QList<QCommandLineOption> own{
+    const QList<Option> own{
         flagOption("live", Tr::tr("Send real HTTP to the embedded server, in real time.")),
         codeOption()};
     return {QStringLiteral("run"), Tr::tr("SCENARIO [options]"),

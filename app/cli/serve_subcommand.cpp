@@ -69,7 +69,7 @@ Exit serve(const QCommandLineParser &arguments)
 
 Subcommand serveSubcommand()
 {
-    const QList<QCommandLineOption> own{
+    const QList<Option> own{
         valueOption("port", "PORT", Tr::tr("3000 unless given; 0 picks a free one.")),
         valueOption("bind", "ADDRESS",
                     Tr::tr("The address to listen on; 127.0.0.1 unless given."))};

@@ -6,6 +6,8 @@
 #include "scenario_reader.h"
 #include "simulator.h"
 
+#include <QFileInfo>
+
 namespace qs {
 namespace {
 
@@ -21,6 +23,18 @@ QString helpOf(const Subcommand &subcommand)
         .arg(subcommand.name, subcommand.usage, subcommand.summary, tabulate(rows));
 }
 
+// The values are not quoted, since one may be a secret.
+void refuseRepeats(const Subcommand &subcommand, const QCommandLineParser &arguments)
+{
+    for (const Option &option : subcommand.options) {
+        if (!option.isRepeatable && !option.valueName().isEmpty()
+            && arguments.values(option).size() > 1) {
+            throw InputError(Tr::tr("%1 is given more than once, but takes only one value")
+                                 .arg(flagsOf(option).join(u'/')));
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Subcommand> subcommands()
@@ -33,13 +47,15 @@ std::vector<Subcommand> subcommands()
 Exit execute(const Subcommand &subcommand, const QStringList &arguments)
 {
     QCommandLineParser parser;
-    parser.addOptions(subcommand.options);
+    for (const Option &option : subcommand.options)
+        parser.addOption(option);
     parser.addOption(QCommandLineOption(QStringList{QStringLiteral("h"), QStringLiteral("help")}));
     if (!parser.parse(QStringList(subcommand.name) + arguments)) {
         throw InputError(
             Tr::tr("%1 See \"queuescope %2 --help\".").arg(parser.errorText(), subcommand.name));
     }
     if (!isSet(parser, "help")) {
+        refuseRepeats(subcommand, parser);
         const Exit exit = subcommand.run(parser);
         return platform::wasInterrupted() ? Exit::Interrupted : exit;
     }
@@ -60,14 +76,21 @@ QString programHelp()
         .arg(tabulate(rows));
 }
 
-QCommandLineOption flagOption(const char *name, const QString &help)
+Option flagOption(const char *name, const QString &help)
 {
     return {QLatin1String(name), help};
 }
 
-QCommandLineOption valueOption(const char *name, const char *value, const QString &help)
+Option valueOption(const char *name, const char *value, const QString &help)
 {
     return {QString::fromLatin1(name).split(u'|'), help, QLatin1String(value)};
+}
+
+Option repeatableOption(const char *name, const char *value, const QString &help)
+{
+    Option option = valueOption(name, value, Tr::tr("%1 Repeatable.").arg(help));
+    option.isRepeatable = true;
+    return option;
 }
 
 QStringList flagsOf(const QCommandLineOption &option)
@@ -78,22 +101,22 @@ QStringList flagsOf(const QCommandLineOption &option)
     return flags;
 }
 
-QCommandLineOption jsonOption()
+Option jsonOption()
 {
     return flagOption("json", Tr::tr("Print one JSON document in place of the table."));
 }
 
-QCommandLineOption codeOption()
+Option codeOption()
 {
     return valueOption(
         "code", "FILE",
         Tr::tr("Run this JavaScript or Python as the client, with your own rights."));
 }
 
-QList<QCommandLineOption> overrideOptions()
+QList<Option> overrideOptions()
 {
-    return {valueOption("set", "PATH=VALUE",
-                        Tr::tr("Override one field, such as client.limit=5. Repeatable.")),
+    return {repeatableOption("set", "PATH=VALUE",
+                             Tr::tr("Override one field, such as client.limit=5.")),
             valueOption("seed", "N", Tr::tr("The same as --set seed=N."))};
 }
 
@@ -135,12 +158,30 @@ QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsize
     return words;
 }
 
-QStringList overridesOf(const QCommandLineParser &arguments)
+QStringList overridesOf(const QCommandLineParser &arguments, QList<Shorthand> shorthands)
 {
     QStringList overrides = arguments.values(QStringLiteral("set"));
-    if (isSet(arguments, "seed"))
-        overrides << QLatin1String("seed=") + valueOf(arguments, "seed");
+    shorthands.emplace_back("seed", "seed");
+    for (const auto &[option, path] : shorthands) {
+        if (!isSet(arguments, option))
+            continue;
+        const QString start = QLatin1String(path) + u'=';
+        if (std::ranges::any_of(overrides,
+                                [&](const QString &other) { return other.startsWith(start); })) {
+            throw InputError(Tr::tr("--%1 and --set %2 set the same thing; give only one")
+                                 .arg(QLatin1String(option), QLatin1String(path)));
+        }
+        overrides << start + valueOf(arguments, option);
+    }
     return overrides;
+}
+
+QStringList inputsOfRun(const QString &source, const QCommandLineParser &arguments)
+{
+    QStringList inputs = arguments.values(QStringLiteral("code"));
+    if (source == u'-' || QFileInfo::exists(source)) // Or it is a preset.
+        inputs << source;
+    return inputs;
 }
 
 Scenario scenarioOf(const QString &source, const QStringList &overrides)

@@ -9,12 +9,19 @@ namespace qs {
 
 enum class Exit : std::uint8_t { Ran = 0, Failed = 1, BadInput = 2, Interrupted = 130 };
 
+struct Option : QCommandLineOption
+{
+    using QCommandLineOption::QCommandLineOption;
+
+    bool isRepeatable = false; ///< Any other option that takes a value may be given only once.
+};
+
 struct Subcommand
 {
     QString name;
     QString usage; ///< What follows the name.
     QString summary;
-    QList<QCommandLineOption> options;
+    QList<Option> options;
     /// Throws an `InputError` for bad input, before it has printed a result.
     Exit (*run)(const QCommandLineParser &arguments);
     bool paints = false; ///< It needs fonts, and so an offscreen `QGuiApplication`.
@@ -39,14 +46,15 @@ std::vector<Subcommand> subcommands();
 Exit execute(const Subcommand &subcommand, const QStringList &arguments);
 QString programHelp();
 
-QCommandLineOption flagOption(const char *name, const QString &help);
-QCommandLineOption valueOption(const char *name, const char *value, const QString &help);
+Option flagOption(const char *name, const QString &help);
+Option valueOption(const char *name, const char *value, const QString &help);
+Option repeatableOption(const char *name, const char *value, const QString &help);
 /// As they are typed: `-o`, `--output`.
 QStringList flagsOf(const QCommandLineOption &option);
-QCommandLineOption jsonOption();
-QCommandLineOption codeOption();
+Option jsonOption();
+Option codeOption();
 /// `--set` and `--seed`.
-QList<QCommandLineOption> overrideOptions();
+QList<Option> overrideOptions();
 
 bool isSet(const QCommandLineParser &arguments, const char *option);
 QString valueOf(const QCommandLineParser &arguments, const char *option);
@@ -56,7 +64,12 @@ std::optional<int> wholeNumberOf(const QCommandLineParser &arguments, const char
 /// Throws unless there are from `least` to `most` words that are no options.
 QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsizetype most,
                      const QString &expected);
-QStringList overridesOf(const QCommandLineParser &arguments);
+/// An option that is short for `--set`, and the path that it sets.
+using Shorthand = std::pair<const char *, const char *>;
+/// Those of `--set`, `--seed` and `shorthands`. Throws if a field is set both ways.
+QStringList overridesOf(const QCommandLineParser &arguments, QList<Shorthand> shorthands = {});
+/// The files that a run of `source` reads.
+QStringList inputsOfRun(const QString &source, const QCommandLineParser &arguments);
 /// With the overrides. Of a comparison it is the first variant, and a note says so.
 Scenario scenarioOf(const QString &source, const QStringList &overrides);
 /// The same as it runs, with the program that `--code` names, and with no other.

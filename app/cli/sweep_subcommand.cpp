@@ -45,7 +45,8 @@ Exit runSweep(const QCommandLineParser &arguments)
     for (const QString &text : arguments.values(QStringLiteral("goal")))
         goals.push_back(within(QStringLiteral("--goal"), [&] { return Goal::parse(text); }));
     const Aim aim = aimOf(arguments);
-    Outputs outputs(arguments, {"plot", "report"});
+    Outputs outputs(arguments, {{"plot", FileFormat::Picture}, {"report", FileFormat::Page}},
+                    inputsOfRun(source, arguments));
 
     Sweep sweep(scenarioToRun(source, arguments), axes,
                 wholeNumberOf(arguments, "runs", 1, Sweep::kMostRuns).value_or(20), goals, aim);
@@ -56,7 +57,7 @@ Exit runSweep(const QCommandLineParser &arguments)
 
     const SweepTable table = tabulateSweep(sweep);
     if (!sweep.isComplete())
-        outputs.keepWritingAfterInterrupt();
+        outputs.markAsPartial();
     outputs.save("plot", [&](const QString &path, const Progress &) {
         savePicture(path, kSweepPictureSize, Theme::light(), {}, sweepPicture(table));
         return true;
@@ -72,12 +73,11 @@ Exit runSweep(const QCommandLineParser &arguments)
 
 Subcommand sweepSubcommand()
 {
-    const QList<QCommandLineOption> own{
-        valueOption("vary", "PATH=VALUES",
-                    Tr::tr("Such as client.limit=1..32 or a,b,c. A second makes a grid.")),
+    const QList<Option> own{
+        repeatableOption("vary", "PATH=VALUES",
+                         Tr::tr("Such as client.limit=1..32 or a,b,c; a second makes a grid.")),
         valueOption("runs", "N", Tr::tr("Seeds for each point (20).")),
-        valueOption("goal", "BOUND",
-                    Tr::tr("A bound on a mean, such as latency_ms.p95<800. Repeatable.")),
+        repeatableOption("goal", "BOUND", Tr::tr("A bound on a mean, such as latency_ms.p95<800.")),
         valueOption(
             "minimize", "FIGURE",
             Tr::tr("Aim for the least of this, such as latency_ms.p95, in place of total time.")),
@@ -87,6 +87,7 @@ Subcommand sweepSubcommand()
             Tr::tr("Write one HTML page: the question, the answer, its basis and the plots.")),
         valueOption("plot", "FILE", Tr::tr("Write the plots as .png, .svg or .pdf.")),
         valueOption("threads", "N", Tr::tr("How many cores to use (all).")),
+        Outputs::forceOption(),
         codeOption(),
         jsonOption()};
     return {QStringLiteral("sweep"),

@@ -62,15 +62,11 @@ Destination destinationOf(const QCommandLineParser &arguments, const QString &ur
 
 Scenario uploadSettingsOf(const QCommandLineParser &arguments)
 {
-    QStringList overrides;
-    for (const auto &[option, path] : {std::pair{"limit", "client.limit="},
-                                       {"retries", "client.retry.max="},
-                                       {"timeout-ms", "client.timeout_ms="}}) {
-        if (isSet(arguments, option))
-            overrides << QLatin1String(path) + valueOf(arguments, option);
-    }
+    const QStringList overrides = overridesOf(arguments, {{"limit", "client.limit"},
+                                                          {"retries", "client.retry.max"},
+                                                          {"timeout-ms", "client.timeout_ms"}});
     Json json = parseJson(R"({"jobs": [], "client": {"limit": 3}})");
-    for (const QString &assignment : overrides + overridesOf(arguments))
+    for (const QString &assignment : overrides)
         within(assignment, [&] { applyOverride(json, assignment); });
     if (!json["jobs"].empty() || json.contains("server") || json.contains("network")
         || json.contains("commands")) {
@@ -86,20 +82,42 @@ Scenario uploadSettingsOf(const QCommandLineParser &arguments)
     return settings;
 }
 
+void beginLog(ResumeLog &log, const QCommandLineParser &arguments)
+{
+    if (const QString doubt = log.doubt(); !doubt.isEmpty() && !isSet(arguments, "adopt")) {
+        throw InputError(valueOf(arguments, "resume"),
+                         Tr::tr("%1 Nothing was sent. To send everything, use a new log. If this "
+                                "server and account already have what the log lists, add --adopt.")
+                             .arg(doubt));
+    }
+    log.begin();
+}
+
 Exit uploadFiles(const QCommandLineParser &arguments)
 {
     const QStringList words = operands(arguments, 2, std::numeric_limits<qsizetype>::max(),
                                        Tr::tr("a URL, and then files or folders"));
-    const Destination destination = destinationOf(arguments, words.first());
+    const UploadOrder order{
+        destinationOf(arguments, words.first()), words.mid(1),
+        isSet(arguments, "resume") ? std::optional(valueOf(arguments, "resume")) : std::nullopt,
+        isSet(arguments, "follow-links") ? OutwardLinks::Followed : OutwardLinks::LeftOut};
     const Scenario settings = uploadSettingsOf(arguments);
-    const auto logPath =
-        isSet(arguments, "resume") ? std::optional(valueOf(arguments, "resume")) : std::nullopt;
-    const auto upload = std::make_shared<Upload>(prepareUpload(destination, words.mid(1), logPath));
+    if (isSet(arguments, "adopt") && !order.logPath)
+        throw InputError(Tr::tr("--adopt needs --resume LOG"));
+    Outputs outputs = RunReport::outputsOf(arguments, order.inputs());
+    const auto upload = std::make_shared<Upload>(prepareUpload(order));
+    outputs.refuseInputs([&](const QString &path) { return upload->reads(path); });
+    if (upload->log)
+        beginLog(*upload->log, arguments);
+    for (const QString &note : upload->leftOut)
+        printNote(note);
+    if (upload->hasOutwardLinks)
+        printNote(Tr::tr("To send what lies outside the folder too, add --follow-links."));
     for (const QString &note : upload->notes)
         printNote(note);
 
     const auto scenario = std::make_shared<Scenario>(uploadScenario(*upload, settings));
-    RunReport report(arguments, scenario, true);
+    RunReport report(arguments, std::move(outputs), scenario, true);
     report.showBytes();
     UploadOutcomes outcomes(*upload, report);
     std::vector<EventSink *> sinks = report.sinks();
@@ -114,14 +132,14 @@ Exit uploadFiles(const QCommandLineParser &arguments)
 
 Subcommand uploadSubcommand()
 {
-    const QList<QCommandLineOption> own{
+    const QList<Option> own{
         valueOption("limit", "N", Tr::tr("Send this many files at a time. Default: 3.")),
         valueOption("method", "POST|PUT", Tr::tr("Default: POST.")),
         valueOption("field", "NAME", Tr::tr("Send a multipart form with the file in this field.")),
         flagOption("webdav", Tr::tr("Use PUT, and first make each missing folder with MKCOL.")),
         flagOption("detect-type",
                    Tr::tr("Send each file with the media type that its name implies.")),
-        valueOption("H|header", "'Name: value'", Tr::tr("Add a header. Repeatable.")),
+        repeatableOption("H|header", "'Name: value'", Tr::tr("Add a header.")),
         valueOption("retries", "N",
                     Tr::tr("Default: 0, since a server may store a repeated POST twice.")),
         valueOption("timeout-ms", "T", Tr::tr("Give up an attempt that takes this long in all.")),
@@ -129,7 +147,10 @@ Subcommand uploadSubcommand()
                     Tr::tr("Give up an attempt after this long with no progress. Default: 60000.")),
         valueOption("cacert", "FILE", Tr::tr("Trust only the certificates in this PEM file.")),
         valueOption("resume", "LOG",
-                    Tr::tr("Log each confirmed file, and skip those that this URL already has."))};
+                    Tr::tr("Log each confirmed file, and skip those that this URL already has.")),
+        flagOption("adopt", Tr::tr("Trust the log's entries that were made under other "
+                                   "credentials, or name no server.")),
+        flagOption("follow-links", Tr::tr("Also send what a folder's links lead to outside it."))};
     return {QStringLiteral("upload"), Tr::tr("URL PATH... [options]"),
             Tr::tr("Upload files and folders. {name} in the URL stands for each file's name."),
             own + overrideOptions() + RunReport::options(), uploadFiles};

@@ -118,7 +118,7 @@ void Documents::openRecording(const QString &path)
     });
     if (!recording)
         return;
-    m_bench.openRecording(std::move(run), recording->live);
+    m_bench.openRecording(std::move(run), recording->live, QFileInfo(path).absoluteFilePath());
     addRecentFile(path);
 }
 
@@ -133,7 +133,7 @@ void Documents::import(const QStringList &paths)
     });
     if (!imported)
         return;
-    m_bench.open({std::move(imported->scenario)}, {}, Mode::Simulated);
+    m_bench.open({std::move(imported->scenario)}, {.sources = paths}, Mode::Simulated);
     if (paths.size() == 1)
         addRecentFile(paths.first());
     // What is known of the server comes first.
@@ -204,7 +204,8 @@ bool Documents::saveAs()
     const QString path = askWhereToSave(
         &m_window, Tr::tr("Save scenario"), Tr::tr("Scenario"),
         m_document.path().isEmpty() ? QDir(lastFolder()).filePath(QStringLiteral("scenario.json"))
-                                    : m_document.path());
+                                    : m_document.path(),
+        {}, [this](const QString &chosen) { return m_bench.isMadeFrom(chosen); });
     return !path.isEmpty() && saveTo(path);
 }
 

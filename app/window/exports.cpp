@@ -34,9 +34,18 @@ Ledger ledgerOf(const Trace &trace)
 
 } // namespace
 
-Exports::Exports(const ViewState &state, WorkArea &area)
-    : QObject(&area), m_state(state), m_area(area)
+Exports::Exports(Workbench &bench, WorkArea &area)
+    : QObject(&area), m_bench(bench), m_state(bench.view()), m_area(area)
 {}
+
+QString Exports::askForPath(const QString &title, const QString &kind, const QString &suggestion,
+                            const QStringList &otherEndings) const
+{
+    return askWhereToSave(
+        &m_area, title, kind, suggestion, otherEndings, [this](const QString &path) {
+            return isSameFile(path, m_bench.document().path()) || m_bench.isMadeFrom(path);
+        });
+}
 
 void Exports::fillMenu(QMenu &menu)
 {
@@ -84,8 +93,8 @@ void Exports::fillMenu(QMenu &menu)
                 writeAttemptsCsv(file, ledgerOf(trace), trace.roster());
             });
     addData(files, Tr::tr("&HAR…"), Tr::tr("HTTP archive"), QStringLiteral(".har"),
-            [](QIODevice &file, const Trace &trace, const RunEnd &, bool) {
-                writeHar(file, ledgerOf(trace), trace.roster());
+            [](QIODevice &file, const Trace &trace, const RunEnd &end, bool) {
+                writeHar(file, ledgerOf(trace), trace.roster(), end.at);
             });
     addData(files, Tr::tr("&Trace Event JSON, for Perfetto…"), Tr::tr("Trace Event JSON"),
             QStringLiteral("-trace.json"),
@@ -118,8 +127,8 @@ ShownRun Exports::shownRun(Time end) const
 
 void Exports::exportPage()
 {
-    const QString path = askWhereToSave(&m_area, Tr::tr("Export a page"), Tr::tr("Web page"),
-                                        suggest(QStringLiteral(".html")));
+    const QString path =
+        askForPath(Tr::tr("Export a page"), Tr::tr("Web page"), suggest(QStringLiteral(".html")));
     saveInBackground(path, [&,
                             race = compares()
                                        ? std::optional(raceOf(m_state.runs(), m_area.isBySlot()))
@@ -158,9 +167,9 @@ void Exports::exportPicture(std::optional<View> view, const QString &name)
         return;
     }
     const Frame frame = stillFrame();
-    const QString path = askWhereToSave(&m_area, Tr::tr("Export picture"), Tr::tr("Picture"),
-                                        suggest(name + QLatin1String(".png")),
-                                        {QStringLiteral("svg"), QStringLiteral("pdf")});
+    const QString path = askForPath(Tr::tr("Export picture"), Tr::tr("Picture"),
+                                    suggest(name + QLatin1String(".png")),
+                                    {QStringLiteral("svg"), QStringLiteral("pdf")});
     saveInBackground(path, [&, paint = painterOf(view), size = sizeOf(view),
                             &theme = themeOf(m_area.palette())](const auto &) {
         savePicture(path, size, theme, frame, paint);
@@ -205,9 +214,8 @@ void Exports::exportSweep(const QString &ending)
     const SweepTable table = *results;
     QStringList others = QStringLiteral("png svg pdf html").split(u' ');
     others.removeAll(ending);
-    const QString path =
-        askWhereToSave(&m_area, Tr::tr("Export sweep"), Tr::tr("Picture or report"),
-                       suggest(QLatin1String("-sweep.") + ending), others);
+    const QString path = askForPath(Tr::tr("Export sweep"), Tr::tr("Picture or report"),
+                                    suggest(QLatin1String("-sweep.") + ending), others);
     saveInBackground(path, [&, &theme = themeOf(m_area.palette())](const auto &) {
         if (path.endsWith(QLatin1String(".html"), Qt::CaseInsensitive))
             saveFile(path, [&](QIODevice &file) { file.write(sweepPage(table)); });
@@ -218,8 +226,8 @@ void Exports::exportSweep(const QString &ending)
 
 void Exports::exportAnimation()
 {
-    const QString path = askWhereToSave(&m_area, Tr::tr("Export animation"), Tr::tr("Animated GIF"),
-                                        suggest(QStringLiteral(".gif")));
+    const QString path = askForPath(Tr::tr("Export animation"), Tr::tr("Animated GIF"),
+                                    suggest(QStringLiteral(".gif")));
     const Paint paint = painterOf({});
     const Time end = compares() ? m_state.extent() : m_state.endSoFar().at;
     saveInBackground(path, [&, size = sizeOf({}) * 2 / 3,
@@ -230,7 +238,7 @@ void Exports::exportAnimation()
 
 void Exports::exportData(const QString &kind, const QString &tail, Write write)
 {
-    const QString path = askWhereToSave(&m_area, Tr::tr("Export"), kind, suggest(tail));
+    const QString path = askForPath(Tr::tr("Export"), kind, suggest(tail));
     saveInBackground(path, [&, trace = m_state.source().lendTrace(), end = m_state.endSoFar(),
                             live = m_state.source().isReal()](const Progress &progress) {
         saveFile(

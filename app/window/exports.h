@@ -2,7 +2,7 @@
 
 #include "picture.h"
 #include "picture_file.h"
-#include "view_state.h"
+#include "workbench.h"
 
 class QMenu;
 
@@ -17,7 +17,7 @@ class Exports final : public QObject
     Q_OBJECT
 
 public:
-    Exports(const ViewState &state, WorkArea &area);
+    Exports(Workbench &bench, WorkArea &area);
 
     void fillMenu(QMenu &menu);
 
@@ -43,8 +43,11 @@ private:
     bool showsSweep() const;
     /// Null, and the user is told so, if no sweep has run.
     const SweepTable *sweepResults() const;
+    QString askForPath(const QString &title, const QString &kind, const QString &suggestion,
+                       const QStringList &otherEndings = {}) const;
     bool compares() const { return m_state.runs().size() > 1; }
 
+    Workbench &m_bench;
     const ViewState &m_state;
     WorkArea &m_area;
     QString m_folder;

@@ -169,7 +169,7 @@ QWidget *MainWindow::placeCodeBeside(QWidget *area)
     m_code->setShortcut(Qt::CTRL | Qt::Key_J);
     m_codeSide = new QWidget;
     fillWhenShown(m_codeSide, [this] {
-        m_codeFiles.ensureDraft();
+        m_desk.ensureDraft();
         auto *panel = new CodePanel(m_codeFiles);
         packed<QHBoxLayout>({panel}, m_codeSide)->layout()->setContentsMargins(12, 10, 0, 10);
         m_codeSide->setFocusProxy(panel);
@@ -227,7 +227,7 @@ void MainWindow::makeMenus(QMenu *presets)
     QMenu *file = menuBar()->addMenu(Tr::tr("&File"));
     m_documents.fillFileMenu(*file);
     m_recovery.fillMenu(*file);
-    (new Exports(m_bench.view(), *m_area))->fillMenu(*file);
+    (new Exports(m_bench, *m_area))->fillMenu(*file);
     addGroups(*file, {{m_traffic.addFiles, m_traffic.watch, m_area->probeAction()},
                       {m_course.editorAction()}});
     file->addSeparator();

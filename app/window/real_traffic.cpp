@@ -1,7 +1,8 @@
 #include "real_traffic.h"
 
+#include "file_prompts.h"
 #include "report_failure.h"
-
+#include "resume_log.h"
 #include "upload_dialog.h"
 #include "waiting_dialog.h"
 
@@ -38,12 +39,19 @@ void RealTraffic::upload()
 {
     runOrReportFailure(this, [this] {
         const auto upload = std::make_shared<Upload>();
-        const auto prepare = [&upload, to = m_dialog->destination(), paths = m_dialog->paths(),
-                              log = m_dialog->logPath()](const Progress &) {
-            *upload = prepareUpload(to, paths, log);
+        const auto prepare = [&upload, order = m_dialog->order()](const Progress &progress) {
+            *upload = prepareUpload(order, progress);
         };
         if (!runBehindDialog(&m_window, Tr::tr("Looking for files"), prepare))
             return;
+        if (upload->log) {
+            if (const QString doubt = upload->log->doubt();
+                !doubt.isEmpty() && !askToAdopt(&m_window, doubt)) {
+                offerUpload();
+                return;
+            }
+            upload->log->begin();
+        }
         // Without a log, sending the same files again would send them all twice.
         if (!upload->log)
             m_dialog->forgetPaths();

@@ -50,7 +50,7 @@ public:
     bool isAboutJob() const
     {
         return is<JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, TwinStarted, Routed,
-                  RetryRefused>();
+                  RetryRefused, RequestSent>();
     }
     JobId job() const { return isAboutJob() ? static_cast<JobId>(m_packed.subject) : JobId::None; }
     const PackedEvent &packed() const { return m_packed; }

@@ -180,6 +180,12 @@ inline void layOut(Layout places, RetryRefused &event)
     places.subject(event.job);
 }
 
+template <typename Layout>
+inline void layOut(Layout places, RequestSent &event)
+{
+    places.subject(event.job);
+}
+
 /// Copies members into the places of a packed event or, if that is const, out of them.
 template <typename Packed>
 struct Places

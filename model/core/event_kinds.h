@@ -202,12 +202,19 @@ struct RetryRefused
     JobId job = JobId::None;
 };
 
+/// An HTTP request has left for a real server. One attempt may send several, such as through a
+/// redirect, or none.
+struct RequestSent
+{
+    JobId job = JobId::None;
+};
+
 /// Recordings store a kind's place in this list, so new ones go at the end.
 using EventKinds =
     std::variant<JobsAdded, JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, LimitSet,
                  GateChanged, TokenSpent, ServerTokenSpent, ObjectMoved, PoolChanged, PaceChanged,
                  TwinStarted, WaitBegan, WaitEnded, WaitNamed, Printed, Routed, ServerEjected,
-                 BreakerChanged, BudgetChanged, RetryRefused>;
+                 BreakerChanged, BudgetChanged, RetryRefused, RequestSent>;
 
 /// An event has room for only the low 16 bits of an attempt's number.
 constexpr std::uint16_t shortNumber(std::uint32_t attempt)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <string>
 
@@ -18,19 +20,25 @@ struct Program
     std::string name; ///< Of its file, whose ending tells the language.
     std::string source;
 
-    // No file holds these two, so a program that was only opened never runs.
-    std::string path = {}; ///< Empty if it has no file. Libraries are looked for from there.
-    int permit = 0;        ///< Another number each time that the user says Run; until then 0.
+    // No file holds these, so a program that was only opened never runs.
+    std::string path = {};  ///< Empty if it has no file. Libraries are looked for from there.
+    int permit = 0;         ///< Another number each time that the user says Run; until then 0.
+    bool runsAlone = false; ///< It lies in a `FreshFolder`, and works there.
 
-    Language language() const
+    /// Whether the name has this ending, which is given in small letters, in any letter case.
+    bool endsIn(std::string_view ending) const
     {
-        return name.ends_with(".py") ? Language::Python : Language::JavaScript;
+        return name.size() >= ending.size()
+               && std::equal(
+                   ending.rbegin(), ending.rend(), name.rbegin(),
+                   [](char small, unsigned char own) { return small == std::tolower(own); });
     }
+
+    Language language() const { return endsIn(".py") ? Language::Python : Language::JavaScript; }
 
     bool hasKnownEnding() const
     {
-        return name.ends_with(".py") || name.ends_with(".js") || name.ends_with(".mjs")
-               || name.ends_with(".cjs");
+        return endsIn(".py") || endsIn(".js") || endsIn(".mjs") || endsIn(".cjs");
     }
 
     bool operator==(const Program &) const = default;

@@ -7,8 +7,8 @@ bool isRetried(Status status)
     return isOverload(status) || status == Status::Dropped || status == Status::ServerError
            || status == Status::Refused || status == Status::Stalled
            || status == Status::UnknownHost || status == Status::ProxyFailed
-           || status == Status::NetworkFailed || code(status) == 408 || code(status) == 502
-           || code(status) == 504;
+           || status == Status::NetworkFailed || status == Status::ClosedEarly
+           || code(status) == 408 || code(status) == 502 || code(status) == 504;
 }
 
 bool isOverload(Status status)
@@ -62,6 +62,10 @@ std::string name(Status status)
         return "unconfirmed";
     case Status::BreakerOpen:
         return "breaker_open";
+    case Status::NotStored:
+        return "not_stored";
+    case Status::ClosedEarly:
+        return "closed_early";
     default:
         return std::to_string(code(status));
     }

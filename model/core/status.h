@@ -31,6 +31,9 @@ enum class Status : std::uint16_t {
     Unconfirmed = 19,
     // Any job may end in this.
     BreakerOpen = 20,
+    // Only an upload of real files ends in these.
+    NotStored = 21,
+    ClosedEarly = 22,
     Ok = 200,
     TooManyRequests = 429,
     ServerError = 500,
@@ -38,7 +41,7 @@ enum class Status : std::uint16_t {
 };
 
 /// The highest of the values below 100, which have no gaps.
-inline constexpr Status kLastOwnStatus = Status::BreakerOpen;
+inline constexpr Status kLastOwnStatus = Status::ClosedEarly;
 
 constexpr int code(Status status)
 {

@@ -50,6 +50,10 @@ void BuiltInCaller::attemptEnded(Time now, const Reply &reply, const AttemptStar
     assert(hasConnection(m_jobs[job].phase));
     const bool hasTwins = m_hedges && m_hedges->noteEnd(job);
     releaseConnection(now, job);
+    if (reply.needsResend && m_breaker.isClosed() && !m_jobs[job].mayNotRetry) {
+        m_entries.push({now, move(now, {job, Phase::BackingOffInSlot, now})});
+        return;
+    }
     if (!m_jobs[job].bystander) {
         m_rule->notice(now, AttemptFinished{reply.status, start.order, m_attempts.startedSoFar(),
                                             now - start.at});

@@ -25,6 +25,9 @@ struct Reply
     Status status = Status::None;
     Time service{}; ///< How long the server worked on it.
     std::optional<Time> retryAfter = {};
+    /// It went out on a connection that the server may have closed already, and is safe to send
+    /// again. That is a new attempt, but uses no retry and counts as no failure.
+    bool needsResend = false;
 };
 
 /// What a driver must do after a round, in this order.

@@ -2,10 +2,12 @@
 
 #include "delay_server.h"
 #include "format.h"
+#include "fresh_folder.h"
 #include "ledger.h"
 #include "schedules.h"
 #include "simulator.h"
 #include "summary_text.h"
+#include "temporary_folder.h"
 #include "trace.h"
 
 namespace qs {
@@ -54,8 +56,9 @@ struct TrialRun
 class ProgramTrials
 {
 public:
-    ProgramTrials(const Program &program, const GradedTask &task, const Progress &progress)
-        : m_program(program), m_task(task), m_progress(progress)
+    ProgramTrials(const Program &program, const GradedTask &task, const Progress &progress,
+                  const FreshFolder *folder = nullptr)
+        : m_program(program), m_task(task), m_progress(progress), m_folder(folder)
     {}
 
     ProgramVerdict run(int runs)
@@ -108,10 +111,13 @@ public:
     }
 
 private:
+    /// For a run that is about to begin.
     Scenario scenarioOf(const Schedule &schedule) const
     {
         Scenario scenario = scenarioOfSchedule(schedule, m_task);
-        scenario.program = m_program;
+        scenario.program = m_folder != nullptr ? m_folder->program() : m_program;
+        if (m_folder != nullptr)
+            m_folder->clean();
         return scenario;
     }
 
@@ -141,6 +147,8 @@ private:
             timeline.ending = Ending::Failed;
             timeline.failure = end.reason == EndReason::ProgramFailed ? failureText(end.failure)
                                                                       : endReasonText(end.reason);
+            if (m_folder != nullptr)
+                timeline.failure = m_folder->withoutPath(timeline.failure);
         } else if (!conduct.exitCode) {
             timeline.ending = m_wasStopped ? Ending::Interrupted : Ending::Hung;
         }
@@ -204,6 +212,7 @@ private:
                                    .arg(describeSchedule(trial.schedule), detail,
                                         detail.endsWith(u'.') ? QString() : QStringLiteral("."))
                                    .toStdString();
+        scenario.program = m_program;
         return {scenario, trial.checks[check].at};
     }
 
@@ -222,6 +231,7 @@ private:
     const Program &m_program;
     GradedTask m_task;
     const Progress &m_progress;
+    const FreshFolder *m_folder;
     Simulator m_simulator;
     std::int64_t m_turns = 0;
     double m_fraction = 0;
@@ -236,6 +246,19 @@ ProgramVerdict tryProgram(const Program &program, const GradedTask &task, int ru
                           const Progress &progress)
 {
     return ProgramTrials(program, task, progress).run(runs);
+}
+
+ProgramVerdict tryAnswer(const Program &program, const std::vector<std::filesystem::path> &imports,
+                         const GradedTask &task, const Progress &progress)
+{
+    const FreshFolder folder(program, imports);
+    ProgramVerdict verdict = ProgramTrials(program, task, progress, &folder).run(kUsualTrialRuns);
+    // A disk that something else has filled meanwhile is not the program's fault.
+    if (!verdict.passed()) {
+        folder.clean();
+        checkTemporaryFolder();
+    }
+    return verdict;
 }
 
 } // namespace qs

@@ -4,6 +4,8 @@
 #include "scenario.h"
 #include "verdict.h"
 
+#include <filesystem>
+
 namespace qs {
 
 inline constexpr int kUsualTrialRuns = 300;
@@ -30,5 +32,9 @@ struct ProgramVerdict
 /// Makes the checks of `judge` on many schedules, in virtual time. Throws an `InputError`.
 ProgramVerdict tryProgram(const Program &program, const GradedTask &task, int runs,
                           const Progress &progress = {});
+/// The same for an answer to an exercise, which runs alone in a `FreshFolder` with those `imports`.
+/// No run meets the files that another has written.
+ProgramVerdict tryAnswer(const Program &program, const std::vector<std::filesystem::path> &imports,
+                         const GradedTask &task, const Progress &progress = {});
 
 } // namespace qs

@@ -9,16 +9,24 @@
 namespace qs {
 namespace {
 
+// A name may be a URL, whose query can hold a secret, or a label that someone typed, in which `?`,
+// `#` and `;` are plain text.
 QString jobName(const QString &text)
 {
     constexpr qsizetype kLongest = 80;
     static const QRegularExpression origin(QStringLiteral(R"(\b\w+://[^/?#]*)"));
-    static const QRegularExpression query(QStringLiteral(R"((?<=/)([^?#;]*)[?#;].*|()\?\S*=.*)"),
-                                          QRegularExpression::DotMatchesEverythingOption);
+    static const QRegularExpression query(
+        QStringLiteral(
+            R"((?<![^\s])(?:)"
+            R"([^\s/]*://[^\s/?#]*+[^\s?#;]*\K[?#;])"      // Anything after a whole URL's path.
+            R"(|/[^\s?]*?\K(?:\?|[#;](?=[^\s=]{0,200}=)))" // A path's query or parameters.
+            R"(|[^\s/?]*/[^\s?]*?\K(?:\?\S|[#;][^\s=]{0,200}=))" // A relative path's.
+            R"(|[^\s?]*\K\?[^\s=]{0,200}=).*)"),                 // Any query with a value.
+        QRegularExpression::DotMatchesEverythingOption);
     QString name = text.trimmed();
     if (name.contains(u'/') || name.contains(u'?')) {
         const bool isUrl = name.contains(origin);
-        name.remove(origin).replace(query, QStringLiteral("\\1"));
+        name.remove(query).remove(origin);
         if (isUrl && !name.contains(u'/'))
             name = QStringLiteral("/");
     }

@@ -7,6 +7,8 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <filesystem>
+
 namespace qs {
 namespace {
 
@@ -15,19 +17,40 @@ namespace {
     throw InputError(path, Tr::tr("cannot be written: %1").arg(cause));
 }
 
-// A pipe or a device, such as /dev/stdout, must be written to and not replaced.
-bool isStream(const QString &path)
+std::filesystem::path nativePath(const QString &path)
 {
-    const QFileInfo info(path);
-    return info.exists() && !info.isFile() && !info.isDir();
+    return QFileInfo(path).filesystemFilePath();
 }
 
-void openForSaving(QFileDevice &file)
+/// Where a file is or would be made, with every link followed.
+std::filesystem::path placeOfFile(const QString &path)
 {
-    if (!QFileInfo(file.fileName()).dir().exists())
-        failToSave(file.fileName(), Tr::tr("its folder does not exist"));
-    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
-        failToSave(file.fileName(), file.errorString());
+    constexpr int kMostLinks = 40;
+    QFileInfo file(path);
+    for (int link = 0; link < kMostLinks && file.isSymLink() && !file.exists(); ++link)
+        file.setFile(file.symLinkTarget());
+    std::error_code error;
+    return std::filesystem::weakly_canonical(
+        std::filesystem::absolute(file.filesystemFilePath(), error), error);
+}
+
+/// The shell may have pointed either of these at a file, which it has already begun.
+std::FILE *standardStreamAt(const QString &path)
+{
+    std::error_code error;
+    for (const auto &[stream, name] : {std::pair(stdout, "/dev/stdout"), {stderr, "/dev/stderr"}}) {
+        if (std::filesystem::equivalent(nativePath(path), name, error))
+            return stream;
+    }
+    return nullptr;
+}
+
+void openForSaving(QFileDevice &file, const QString &path)
+{
+    if (!QFileInfo(path).dir().exists())
+        failToSave(path, Tr::tr("its folder does not exist"));
+    if (!file.isOpen() && !file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
+        failToSave(path, file.errorString());
 }
 
 struct WritingStopped
@@ -49,13 +72,13 @@ public:
     bool isInVain() const { return m_cancelled || !m_failure.isEmpty(); }
 
     /// False if it was cancelled.
-    bool finish()
+    bool finish(const QString &path)
     {
         drain();
         if (m_failure.isEmpty() && !m_file.flush())
             m_failure = m_file.errorString();
         if (!m_failure.isEmpty())
-            failToSave(m_file.fileName(), m_failure);
+            failToSave(path, m_failure);
         return !m_cancelled;
     }
 
@@ -92,17 +115,17 @@ private:
     QString m_failure;
 };
 
-bool writeWhole(QFileDevice &file, const std::function<void(QIODevice &)> &write,
-                const Progress &progress)
+bool writeWhole(QFileDevice &file, const QString &path,
+                const std::function<void(QIODevice &)> &write, const Progress &progress)
 {
-    openForSaving(file);
+    openForSaving(file, path);
     WatchedWrites watched(file, progress);
     try {
         write(watched);
     } catch (const WritingStopped &) {
-        qCDebug(logFiles) << "stopped writing" << file.fileName();
+        qCDebug(logFiles) << "stopped writing" << path;
     }
-    return watched.finish();
+    return watched.finish(path);
 }
 
 } // namespace
@@ -126,15 +149,36 @@ std::string readText(QIODevice &device, std::int64_t maxBytes)
     return text;
 }
 
+bool isStream(const QString &path)
+{
+    const QFileInfo info(path);
+    return info.exists() && !info.isDir() && (!info.isFile() || standardStreamAt(path) != nullptr);
+}
+
+bool isSameFile(const QString &one, const QString &other)
+{
+    if (one.isEmpty() || other.isEmpty())
+        return false;
+    const QFileInfo file(one);
+    std::error_code error;
+    return file.exists()
+               ? file.isFile()
+                     && std::filesystem::equivalent(nativePath(one), nativePath(other), error)
+               : placeOfFile(one) == placeOfFile(other);
+}
+
 bool saveFile(const QString &path, const std::function<void(QIODevice &)> &write,
               const Progress &progress)
 {
     if (isStream(path)) {
         QFile stream(path);
-        return writeWhole(stream, write, progress);
+        if (std::FILE *standard = standardStreamAt(path);
+            standard != nullptr && !stream.open(standard, QIODevice::WriteOnly))
+            failToSave(path, stream.errorString());
+        return writeWhole(stream, path, write, progress);
     }
     QSaveFile file(path);
-    if (!writeWhole(file, write, progress))
+    if (!writeWhole(file, path, write, progress))
         return false;
     if (!file.commit())
         failToSave(path, file.errorString());
@@ -148,7 +192,7 @@ void checkWritable(const QString &path)
     if (isStream(path))
         return;
     QSaveFile file(path);
-    writeWhole(file, [](QIODevice &device) { put(device, " "); }, {});
+    writeWhole(file, path, [](QIODevice &device) { put(device, " "); }, {});
 }
 
 void put(QIODevice &device, std::string_view text)

@@ -15,6 +15,13 @@ void openForReading(QFile &file, const QString &path);
 /// The rest of `device` as UTF-8, whichever Unicode encoding its byte order mark names.
 std::string readText(QIODevice &device, std::int64_t maxBytes);
 
+/// Whether `path` is written to and never replaced: a pipe, a device, or whatever standard output
+/// or standard error is.
+bool isStream(const QString &path);
+
+/// Whether two paths lead to one plain file, by any kind of link, or would if it were made.
+bool isSameFile(const QString &one, const QString &other);
+
 /// Replaces `path` with what `write` puts out, or leaves it as it was and throws.
 /// If `progress` cancels, which it can do at any `put`, that too leaves the file, and gives false.
 bool saveFile(const QString &path, const std::function<void(QIODevice &)> &write,

@@ -41,9 +41,9 @@ std::string harOrigin(const std::string &host)
     return fits ? url.toEncoded().toStdString() : "http://server.invalid";
 }
 
-void setHarTimings(Json &entry, const AttemptRow &row)
+void setHarTimings(Json &entry, const AttemptRow &row, Time endOfRun)
 {
-    const Time known = row.end != kNever ? row.end : row.sent != kNever ? row.sent : row.start;
+    const Time known = row.end != kNever ? row.end : std::max(row.start, endOfRun);
     const Time sent = std::min(row.sent, known);
     entry["startedDateTime"] = harDate(row.ready);
     entry["time"] = jsonMs(known - row.ready);
@@ -65,7 +65,7 @@ void setHarResponse(Json &response, const AttemptRow &row)
 
 } // namespace
 
-void writeHar(QIODevice &device, const Ledger &ledger, const Roster &roster)
+void writeHar(QIODevice &device, const Ledger &ledger, const Roster &roster, Time end)
 {
     const std::vector<AttemptRow> &attempts = ledger.attempts();
     std::vector<std::uint32_t> order(attempts.size());
@@ -96,7 +96,7 @@ void writeHar(QIODevice &device, const Ledger &ledger, const Roster &roster)
         request["url"] = origin + '/' + std::to_string(number(row.id.job));
         request["bodySize"] = row.bytesSent;
         setHarResponse(entry["response"], row);
-        setHarTimings(entry, row);
+        setHarTimings(entry, row, end);
         entry["comment"] = roster.label(row.id.job);
         entry["_job"] = number(row.id.job);
         entry["_attempt"] = row.id.attempt;

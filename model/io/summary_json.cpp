@@ -43,6 +43,8 @@ Json summaryToJson(const Summary &summary)
               {"bytes_sent", jsonNumber(summary.bytesSent)},
               {"final_limit", summary.finalLimit == kUnlimited ? Json() : Json(summary.finalLimit)},
               {"ended_by", name(summary.end.reason)}};
+    if (summary.requests)
+        json["requests"] = *summary.requests;
     if (const auto &pool = summary.pool) {
         json["pool"] = {{"created", pool->created},
                         {"create_errors", pool->createErrors},

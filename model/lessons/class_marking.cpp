@@ -3,33 +3,18 @@
 #include "csv_export.h"
 #include "field_json.h"
 #include "files.h"
+#include "native_paths.h"
+#include "runtime.h"
 #include "scenario_reader.h"
-#include "simulator.h"
 #include "task.h"
 
-#include <QDirIterator>
+#include <QScopeGuard>
 #include <QThread>
 
 #include <atomic>
 
 namespace qs {
 namespace {
-
-QStringList filesInFolder(const QString &folder, const QString &leftOut)
-{
-    QStringList files;
-    for (QDirIterator found(folder, QDir::Files, QDirIterator::Subdirectories); found.hasNext();) {
-        if (const QFileInfo file = found.nextFileInfo(); file != QFileInfo(leftOut))
-            files << file.filePath();
-        if (files.size() > kMostAnswers)
-            throw InputError(folder,
-                             Tr::tr("has more than %1 files").arg(formatCount(kMostAnswers)));
-    }
-    if (files.isEmpty())
-        throw InputError(folder, Tr::tr("has no files"));
-    files.sort();
-    return files;
-}
 
 /// Two programs are the same if they differ only in spacing and in lines of comment.
 std::string essenceOf(const Program &program)
@@ -52,98 +37,141 @@ std::string essenceOf(const Exercise &exercise, const Scenario &answer)
     return dumpJson(values);
 }
 
+struct MarkedRow
+{
+    MarkedAnswer answer;
+    std::string essence = {}; ///< What it must share with another to be the same, if anything.
+};
+
 class ClassMarker
 {
 public:
-    explicit ClassMarker(const Json &json) : m_json(json), m_lesson(readLesson(json)) {}
+    ClassMarker(const Json &json, const Lesson &lesson) : m_json(json), m_lesson(lesson) {}
 
-    /// Gives what the answer must share with another to be the same; empty if it has nothing.
-    std::string mark(MarkedAnswer &answer, const Progress &progress) const
+    /// So that a missing one ends the marking before it begins.
+    void findRuntimes(const std::vector<AnswerFile> &answers) const
     {
+        for (const Language language : {Language::JavaScript, Language::Python}) {
+            if (m_lesson.hasCodingExercise()
+                && std::ranges::count(answers, language, &AnswerFile::language) > 0)
+                runtimeOf(language);
+        }
+    }
+
+    /// Unset if `progress` has stopped it.
+    std::optional<MarkedRow> mark(const AnswerFile &file, const QStringList &students,
+                                  const Progress &progress) const
+    {
+        MarkedAnswer answer{shownPath(file.path), students.value(0)};
+        std::variant<Program, Scenario> content;
+        // Only what goes wrong in reading it is the answer's own fault.
         try {
-            return Program{answer.file.toLower().toStdString(), {}}.hasKnownEnding()
-                       ? markCode(answer, progress)
-                       : markSettings(answer);
+            content = read(file);
         } catch (const InputError &error) {
             answer.marking = {{{{}, error.message()}}};
-        } catch (const std::bad_alloc &) {
-            answer.marking = {{{{}, Tr::tr("there is not enough memory for this answer")}}};
+            answer.isUnreadable = true;
+            return MarkedRow{answer};
         }
-        answer.isUnreadable = true;
-        return {};
+        if (const auto *settings = std::get_if<Scenario>(&content))
+            return markSettings(std::move(answer), *settings, students);
+        const Program &program = std::get<Program>(content);
+        const std::optional<Marking> marking = markingOf(
+            tryAnswer(program, file.imports, m_lesson.code.value().task.value(), progress));
+        if (!marking)
+            return std::nullopt;
+        answer.marking = *marking;
+        return MarkedRow{answer, essenceOf(program)};
     }
 
 private:
-    std::string markCode(MarkedAnswer &answer, const Progress &progress) const
+    std::variant<Program, Scenario> read(const AnswerFile &file) const
     {
-        if (!m_lesson.code || !m_lesson.code->task)
-            throw InputError(answer.file,
-                             Tr::tr("is a program, but this lesson has no coding exercise"));
-        const Program program = loadProgram(answer.file);
-        answer.marking = markProgram(*m_lesson.code->task, program, progress);
-        return essenceOf(program);
+        const QString name = shownPath(file.path);
+        if (!file.problem.isEmpty())
+            throw InputError(name, file.problem);
+        if (file.language && !m_lesson.hasCodingExercise())
+            throw InputError(name, Tr::tr("is a program, but this lesson has no coding exercise"));
+        if (file.language)
+            return loadAnswerProgram(file);
+        if (!m_lesson.exercise)
+            throw InputError(name,
+                             Tr::tr("is no program, and this lesson has no settings exercise"));
+        if (name.toStdString() == file.path)
+            return loadScenario(name);
+        return within(name, [&] {
+            return readScenario(parseJson(readTextFile(file.path, kMaxScenarioBytes)));
+        });
     }
 
-    std::string markSettings(MarkedAnswer &answer) const
+    Exercise exerciseOf(const QString &student) const
     {
-        const Scenario scenario = loadScenario(answer.file);
-        const Exercise exercise = answer.student.isEmpty() && m_lesson.exercise
-                                      ? *m_lesson.exercise
-                                      : readExercise(m_json, answer.student);
-        answer.marking = markAnswer(exercise, scenario);
-        return scenario.jobs.size() == exercise.start.jobs.size() ? essenceOf(exercise, scenario)
-                                                                  : std::string();
+        return student.isEmpty() ? m_lesson.exercise.value()
+                                 : within(student, [&] { return readExercise(m_json, student); });
+    }
+
+    // A student's own `stop_ms` tells which reading of the file's name is meant.
+    MarkedRow markSettings(MarkedAnswer answer, const Scenario &settings,
+                           const QStringList &students) const
+    {
+        Exercise exercise = exerciseOf(answer.student);
+        for (const QString &student : students.mid(1)) {
+            if (exercise.start.stop == settings.stop)
+                break;
+            if (Exercise other = exerciseOf(student); other.start.stop == settings.stop) {
+                exercise = std::move(other);
+                answer.student = student;
+            }
+        }
+        answer.marking = markAnswer(exercise, settings);
+        return {answer, settings.jobs.size() == exercise.start.jobs.size()
+                            ? essenceOf(exercise, settings)
+                            : std::string()};
     }
 
     const Json &m_json;
-    Lesson m_lesson;
+    const Lesson &m_lesson;
 };
 
-void noteSameAnswers(std::vector<MarkedAnswer> &answers, const std::vector<std::string> &essences)
+std::vector<MarkedAnswer> withSameAnswersNoted(const std::vector<std::optional<MarkedRow>> &rows)
 {
-    std::map<std::string_view, std::size_t> firsts;
-    for (std::size_t index = 0; index < answers.size(); ++index) {
-        const auto [first, isNew] = firsts.try_emplace(essences[index], index);
-        if (!isNew && !essences[index].empty())
-            answers[index].sameAs = answers[first->second].file;
+    std::vector<MarkedAnswer> answers;
+    std::map<std::string_view, QString> firstFiles;
+    for (const std::optional<MarkedRow> &row : rows) {
+        if (!row)
+            continue;
+        answers.push_back(row->answer);
+        const auto [first, isNew] = firstFiles.try_emplace(row->essence, row->answer.file);
+        if (!isNew && !row->essence.empty())
+            answers.back().sameAs = first->second;
     }
+    return answers;
 }
 
 } // namespace
 
-QStringList listAnswers(const QStringList &filesAndFolders, const QString &leftOut)
+std::vector<MarkedAnswer> markClass(const Json &json, const Lesson &lesson,
+                                    const std::vector<AnswerFile> &answers,
+                                    const StudentsOfAnswer &studentsOf, const Progress &progress)
 {
-    QStringList files;
-    for (const QString &path : filesAndFolders)
-        files += QFileInfo(path).isDir() ? filesInFolder(path, leftOut) : QStringList(path);
-    return files;
-}
-
-std::vector<MarkedAnswer> markClass(const Json &lesson, std::vector<MarkedAnswer> answers,
-                                    const Progress &progress)
-{
-    const ClassMarker marker(lesson);
-    for (MarkedAnswer &answer : answers)
-        answer.marking = {{{{}, Tr::tr("the marking was interrupted")}}};
-    std::vector<std::string> essences(answers.size());
+    const ClassMarker marker(json, lesson);
+    marker.findRuntimes(answers);
+    std::vector<std::optional<MarkedRow>> rows(answers.size());
     std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> done = 0;
     std::atomic<bool> goesOn = true;
-    runOnThreads(
-        QThread::idealThreadCount(),
-        [&] {
-            for (std::size_t index = next++; index < answers.size() && goesOn;
-                 index = next++, ++done)
-                essences[index] =
-                    marker.mark(answers[index], [&](double) { return goesOn.load(); });
-        },
-        [&] {
-            if (progress
-                && !progress(static_cast<double>(done) / static_cast<double>(answers.size())))
-                goesOn = false;
-        });
-    noteSameAnswers(answers, essences);
-    return answers;
+    const auto markSome = [&] {
+        auto stopOthers = qScopeGuard([&] { goesOn = false; });
+        for (std::size_t index = next++; index < answers.size() && goesOn; index = next++, ++done) {
+            rows[index] = marker.mark(answers[index], studentsOf(answers[index]),
+                                      [&](double) { return goesOn.load(); });
+        }
+        stopOthers.dismiss();
+    };
+    runOnThreads(QThread::idealThreadCount(), markSome, [&] {
+        if (progress && !progress(static_cast<double>(done) / static_cast<double>(answers.size())))
+            goesOn = false;
+    });
+    return withSameAnswersNoted(rows);
 }
 
 void writeMarksCsv(QIODevice &file, const std::vector<MarkedAnswer> &answers)

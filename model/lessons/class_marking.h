@@ -1,10 +1,9 @@
 #pragma once
 
+#include "answer_files.h"
 #include "marking.h"
 
 namespace qs {
-
-inline constexpr int kMostAnswers = 10'000;
 
 struct MarkedAnswer
 {
@@ -12,19 +11,22 @@ struct MarkedAnswer
     QString student;
     Marking marking;
     bool isUnreadable = false;
-    QString sameAs; ///< The first earlier answer that is the same as this one, if any.
+    QString sameAs = {}; ///< The first earlier answer that is the same as this one, if any.
 
     QString detail() const { return marking.shortfalls().join(QLatin1String("; ")); }
 };
 
-/// Each file as it is named, and in place of a folder all the files in it and below it, by name.
-/// Throws an `InputError` for a folder that has none, or too many.
-QStringList listAnswers(const QStringList &filesAndFolders, const QString &leftOut);
+/// Whose numbers an answer may have, the likeliest first. An empty name stands for the lesson's
+/// own.
+using StudentsOfAnswer = std::function<QStringList(const AnswerFile &)>;
 
-/// Marks settings and programs, on all cores. Whatever is wrong with an answer ends in its own row.
-/// Throws an `InputError` for what is wrong with the lesson.
-std::vector<MarkedAnswer> markClass(const Json &lesson, std::vector<MarkedAnswer> answers,
-                                    const Progress &progress);
+/// Marks settings and programs, on all cores, for the `lesson` that was read from `json`.
+/// Whatever is wrong with an answer ends in its own row,
+/// and one that `progress` has kept from being marked has none. Throws an `InputError` for what is
+/// no student's fault: a mistake in the lesson, a missing runtime, a full temporary folder.
+std::vector<MarkedAnswer> markClass(const Json &json, const Lesson &lesson,
+                                    const std::vector<AnswerFile> &answers,
+                                    const StudentsOfAnswer &studentsOf, const Progress &progress);
 
 void writeMarksCsv(QIODevice &file, const std::vector<MarkedAnswer> &answers);
 

@@ -1,7 +1,6 @@
 #include "marking.h"
 
 #include "facts.h"
-#include "program_trials.h"
 #include "simulate.h"
 #include "summary_json.h"
 
@@ -112,11 +111,10 @@ Marking markAnswer(const Exercise &exercise, const Scenario &answer)
     return marking;
 }
 
-Marking markProgram(const GradedTask &task, const Program &program, const Progress &progress)
+std::optional<Marking> markingOf(const ProgramVerdict &verdict)
 {
-    const ProgramVerdict verdict = tryProgram(program, task, kUsualTrialRuns, progress);
     if (verdict.wasStopped)
-        return {{{{}, Tr::tr("the marking was interrupted")}}};
+        return std::nullopt;
     Marking marking;
     for (const Check &check : verdict.checks) {
         const QString name = QLatin1String(check.name);

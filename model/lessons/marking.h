@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lesson.h"
-#include "progress.h"
+#include "program_trials.h"
 
 namespace qs {
 
@@ -26,7 +26,7 @@ struct Marking
 /// Its checks are `only_controls`, `no_fault` where a fault can be chosen, and `met_FIGURE` for
 /// each goal.
 Marking markAnswer(const Exercise &exercise, const Scenario &answer);
-/// The program must have a permit. Throws an `InputError` if its runtime is missing.
-Marking markProgram(const GradedTask &task, const Program &program, const Progress &progress = {});
+/// Of a program's trials. Unset if they were stopped.
+std::optional<Marking> markingOf(const ProgramVerdict &verdict);
 
 } // namespace qs

@@ -5,13 +5,26 @@
 
 namespace qs {
 
+namespace {
+
+// A server that has stored a request and then drops its connection looks just like one that had
+// closed the connection before. PUT and MKCOL may simply go again. A POST must leave no doubt, so
+// it gets a connection of its own. The embedded server says what it has received.
+bool isIdempotent(const Destination &destination)
+{
+    return destination.method != "POST" || destination.url.isEmpty();
+}
+
+} // namespace
+
 FileTransfer::FileTransfer(UploadRoute &route, const QNetworkRequest &request,
                            std::optional<UploadFile> file, QObject *parent)
     : QObject(parent), m_route(route), m_request(request), m_file(std::move(file)),
       m_wrapping(m_file ? FileBody::Wrapping::of(route.destination(), *m_file)
                         : FileBody::Wrapping()),
       m_manager(&route.managers().take()), m_fileSize(m_file ? m_file->size : 0),
-      m_allowed(m_fileSize)
+      m_allowed(m_fileSize), m_mayRepeat(isIdempotent(route.destination())),
+      m_reusesConnection(m_mayRepeat)
 {}
 
 void FileTransfer::start()
@@ -21,6 +34,9 @@ void FileTransfer::start()
         m_request.setRawHeader("Content-Type", m_wrapping.contentType);
     m_request.setHeader(QNetworkRequest::ContentLengthHeader,
                         m_wrapping.head.size() + m_fileSize + m_wrapping.tail.size());
+    // Then the server closes first, and this machine does not run out of ports.
+    if (!isIdempotent(m_route.destination()))
+        m_request.setRawHeader("Connection", "close");
     sendWhole();
 }
 
@@ -63,6 +79,8 @@ void FileTransfer::sendHeadAlone(const HttpAnswer &loss)
 
 HttpExchange *FileTransfer::send(Body *body)
 {
+    if (!m_reusesConnection)
+        m_manager = &m_route.managers().renew(*m_manager);
     QNetworkRequest request = m_request;
     if (!m_route.prepare(request, *m_manager)) {
         failSoon(Status::ProxyFailed);
@@ -72,6 +90,8 @@ HttpExchange *FileTransfer::send(Body *body)
         request.setRawHeader("Expect", "100-continue");
     const Destination &destination = m_route.destination();
     m_exchange = new HttpExchange(destination.stallTimeout, m_route.watch(), this);
+    if (!destination.url.isEmpty())
+        connect(m_exchange, &HttpExchange::sent, this, &FileTransfer::requestSent);
     m_exchange->send(*m_manager, request, m_file ? destination.method : "MKCOL", body);
     return m_exchange;
 }
@@ -99,11 +119,14 @@ void FileTransfer::judge(const HttpAnswer &answer)
     const bool brokeOff = !sentWhole && m_exchange->hasBegunSending() && !isHttp(answer.status);
     endExchange();
     if (fault != Status::None) {
-        finish(fault);
-    } else if (answer.lostReusedConnection && !std::exchange(m_resent, true)) {
+        finish({fault});
+    } else if (answer.lostReusedConnection && m_reusesConnection) {
         // A server may close an idle connection at any time, unaware of a request on its way.
-        qCDebug(logUpload) << "sending again, since a reused connection was closed";
-        sendWhole();
+        finish({.status = answer.status, .needsResend = true});
+    } else if (brokeOff && !m_mayRepeat) {
+        const bool wasClosed =
+            answer.status == Status::Dropped || answer.status == Status::NetworkFailed;
+        finish({wasClosed ? Status::ClosedEarly : answer.status});
     } else if (brokeOff && !m_route.destination().url.isEmpty()) {
         sendHeadAlone(answer);
     } else {
@@ -117,17 +140,18 @@ void FileTransfer::actOn(const HttpAnswer &answer, bool sentWhole)
     if (code(answer.status) / 100 == 3) {
         const auto target = redirectTarget(m_request.url(), code(answer.status), answer.location);
         if (!target || ++m_redirects > kMostRedirects) {
-            finish(Status::BadRedirect);
+            finish({Status::BadRedirect});
             return;
         }
         m_request.setUrl(*target);
-        m_resent = false;
         sendWhole();
+    } else if (answer.leavesUploadOpen && m_file) {
+        finish({Status::NotStored});
     } else if (isSuccess(answer.status) && !sentWhole) {
-        finish(Status::AnsweredEarly);
+        finish({Status::AnsweredEarly});
     } else {
         m_sent = isSuccess(answer.status) ? m_fileSize : m_sent;
-        finish(answer.status, answer.retryAfter);
+        finish({answer.status, answer.retryAfter});
     }
 }
 
@@ -147,14 +171,15 @@ void FileTransfer::failSoon(Status status)
 {
     QTimer::singleShot(0, this, [this, status] {
         if (m_manager != nullptr)
-            finish(status);
+            finish({status});
     });
 }
 
-void FileTransfer::finish(Status status, std::optional<Time> retryAfter)
+void FileTransfer::finish(TransferEnd end)
 {
     abort();
-    emit finished(status, retryAfter, m_sent);
+    end.bytesSent = m_sent;
+    emit finished(end);
 }
 
 void FileTransfer::abort()

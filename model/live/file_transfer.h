@@ -6,6 +6,15 @@
 
 namespace qs {
 
+/// How a `FileTransfer` ended.
+struct TransferEnd
+{
+    Status status = Status::None;
+    std::optional<Time> retryAfter = {};
+    qint64 bytesSent = 0;
+    bool needsResend = false; ///< As in `Reply`.
+};
+
 /// One attempt to upload one file, or to make one folder, through any redirects. It holds one of
 /// the route's connections, and emits nothing before `start` has returned, nor after `finished` or
 /// `abort`.
@@ -18,15 +27,21 @@ public:
     FileTransfer(UploadRoute &route, const QNetworkRequest &request, std::optional<UploadFile> file,
                  QObject *parent);
 
+    /// Before `start`. It then never ends with `needsResend`.
+    void useNewConnection() { m_reusesConnection = false; }
+    /// Before `start`: the user has asked for retries, and so lets the server see a POST again.
+    void allowRepeats() { m_mayRepeat = true; }
+
     void start();
     /// Lets only the first `bytes` of the file go for now.
     void allow(qint64 bytes);
     void abort();
 
 signals:
+    void requestSent();
     /// At most once for each hundredth of the file.
     void progressed(qint64 bytesSent);
-    void finished(qs::Status status, std::optional<qs::Time> retryAfter, qint64 bytesSent);
+    void finished(const qs::TransferEnd &end);
 
 private:
     void sendWhole();
@@ -37,7 +52,7 @@ private:
     void actOn(const HttpAnswer &answer, bool sentWhole);
     void endExchange();
     void failSoon(Status status);
-    void finish(Status status, std::optional<Time> retryAfter = {});
+    void finish(TransferEnd end);
 
     UploadRoute &m_route;
     QNetworkRequest m_request;
@@ -51,7 +66,8 @@ private:
     qint64 m_sent = 0;
     qint64 m_reported = 0;
     int m_redirects = 0;
-    bool m_resent = false; ///< To the present URL.
+    bool m_mayRepeat;
+    bool m_reusesConnection;
 };
 
 } // namespace qs

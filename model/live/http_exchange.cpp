@@ -35,6 +35,7 @@ void HttpExchange::send(QNetworkAccessManager &manager, const QNetworkRequest &r
         body->setParent(m_reply);
         body->setRewindable(false);
         connect(m_reply, &QNetworkReply::uploadProgress, this, &HttpExchange::noteProgress);
+        connect(m_reply, &QNetworkReply::requestSent, this, &HttpExchange::noteSent);
     } else {
         connect(m_reply, &QNetworkReply::requestSent, this, &HttpExchange::noteHeadSent);
     }
@@ -48,10 +49,18 @@ void HttpExchange::send(QNetworkAccessManager &manager, const QNetworkRequest &r
     expireIn(m_stallTimeout);
 }
 
+// Whichever sign of it comes first: Qt's own can come after the end, or not at all.
+void HttpExchange::noteSent()
+{
+    if (!std::exchange(m_hasLeft, true))
+        emit sent();
+}
+
 void HttpExchange::noteProgress(qint64 bodyBytes)
 {
     if (bodyBytes == 0 || m_ending)
         return;
+    noteSent();
     m_begun = true;
     m_sinceProgress.start();
     expireIn(m_stallTimeout);
@@ -61,6 +70,8 @@ void HttpExchange::noteProgress(qint64 bodyBytes)
 // With no body to refuse a rewind, Qt sends the head again if the server drops the connection.
 void HttpExchange::noteHeadSent()
 {
+    m_hasLeft = true;
+    emit sent();
     const bool isRepeat = std::exchange(m_ending, true);
     expireIn(isRepeat ? Time() : std::min(kWaitForRefusal, m_stallTimeout));
 }
@@ -103,12 +114,15 @@ void HttpExchange::conclude()
         answer = {
             static_cast<Status>(status), m_reply->rawHeader("Location"),
             parseRetryAfter(m_reply->rawHeader("Retry-After"), QDateTime::currentDateTimeUtc())};
+        answer.leavesUploadOpen = isSuccess(answer.status) && leavesUploadOpen(*m_reply);
     } else {
         answer.status = status != 0 ? Status::Unconfirmed : causeOfNoAnswer();
         answer.lostReusedConnection =
             !m_connected
             && (answer.status == Status::Dropped || answer.status == Status::NetworkFailed);
     }
+    if (status != 0 || answer.status == Status::Dropped)
+        noteSent();
     // After a head alone, the server would take the next request for the body.
     m_clean = isFinal && m_reply->isFinished() && m_body != nullptr;
     abort();

@@ -22,6 +22,8 @@ struct HttpAnswer
     std::optional<Time> retryAfter = {};
     /// A connection that had served an earlier request died, and no answer came.
     bool lostReusedConnection = false;
+    /// A success that only began a resumable upload; see `leavesUploadOpen`.
+    bool leavesUploadOpen = false;
 };
 
 /// One request and its answer, on a manager that carries no other. Qt cannot send the body twice.
@@ -47,11 +49,14 @@ public:
     bool leavesConnectionClean() const { return m_clean; }
 
 signals:
+    /// The request has left, or its head has.
+    void sent();
     void progressed(qint64 bodyBytes);
     void ended(const qs::HttpAnswer &answer);
 
 private:
     void noteProgress(qint64 bodyBytes);
+    void noteSent();
     void noteHeadSent();
     void noteAnswer();
     void expire();
@@ -68,6 +73,7 @@ private:
     QElapsedTimer m_sinceProgress;
     qint64 m_answerBytes = 0;
     bool m_connected = false; ///< It opened a connection, and so reused none.
+    bool m_hasLeft = false;
     bool m_begun = false;
     bool m_ending = false; ///< The deadline is final.
     bool m_distrusted = false;

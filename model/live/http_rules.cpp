@@ -79,6 +79,22 @@ std::optional<QUrl> redirectTarget(const QUrl &from, int status, const QByteArra
     return to;
 }
 
+bool leavesUploadOpen(const QNetworkReply &reply)
+{
+    const QNetworkRequest request = reply.request();
+    const bool isTus = reply.hasRawHeader("Tus-Resumable")
+                       || (request.hasRawHeader("Tus-Resumable") && reply.hasRawHeader("Location"));
+    if (isTus) {
+        // Only "creation with upload" takes a body, and then says how much of it the server has.
+        const qint64 size = request.header(QNetworkRequest::ContentLengthHeader).toLongLong();
+        return request.rawHeader("Upload-Length") != QByteArray::number(size)
+               || reply.rawHeader("Upload-Offset").toLongLong() != size;
+    }
+    // The IETF's draft, and Google's protocol.
+    return reply.rawHeader("Upload-Complete") == "?0"
+           || reply.rawHeader("X-Goog-Upload-Status") == "active";
+}
+
 Status statusOfError(QNetworkReply::NetworkError error)
 {
     if (error >= QNetworkReply::ProxyConnectionRefusedError

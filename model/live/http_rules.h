@@ -27,6 +27,10 @@ bool isSameOrigin(const QUrl &one, const QUrl &other);
 /// an upload off this machine that was meant to stay on it.
 std::optional<QUrl> redirectTarget(const QUrl &from, int status, const QByteArray &location);
 
+/// Whether the server speaks a protocol for resumable uploads, and by that does not have the whole
+/// body of the request as a finished file.
+bool leavesUploadOpen(const QNetworkReply &reply);
+
 /// Why no answer came.
 Status statusOfError(QNetworkReply::NetworkError error);
 

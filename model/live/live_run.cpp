@@ -50,6 +50,9 @@ LiveRun::LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bo
     connect(transport, &Transport::cutShort, this, [this](AttemptId id, qint64 unsent) {
         m_events.record({m_time->now(), BodyCut{id.job, unsent}});
     });
+    connect(transport, &Transport::requestSent, this, [this](AttemptId id) {
+        m_events.record({m_time->now(), RequestSent{id.job}});
+    });
     connect(transport, &Transport::replied, this, &LiveRun::receive);
     connect(transport, &Transport::serverAdvanced, this, &LiveRun::restIfDone);
     connect(m_time.get(), &Timekeeper::rang, this, [this] { advance(m_time->now()); });

@@ -1,5 +1,6 @@
 #include "platform.h"
 
+#include <QFile>
 #include <QProcess>
 
 #include <algorithm>
@@ -123,6 +124,25 @@ void killGroup(long long leader)
 {
     if (leader > 1)
         kill(-static_cast<pid_t>(leader), SIGKILL);
+}
+
+std::optional<ProcessActivity> activityOf([[maybe_unused]] long long process)
+{
+#ifdef Q_OS_LINUX
+    QFile file(QStringLiteral("/proc/%1/task/%1/stat").arg(process));
+    const QByteArray line = file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
+    // The process's name, in brackets, may hold anything. These count from the field after it.
+    constexpr int kState = 0;
+    constexpr int kUserTicks = 11;
+    constexpr int kSystemTicks = 12;
+    const QByteArrayList fields = line.mid(line.lastIndexOf(')') + 2).split(' ');
+    if (fields.size() > kSystemTicks) {
+        const qint64 ticks = fields[kUserTicks].toLongLong() + fields[kSystemTicks].toLongLong();
+        return ProcessActivity{std::chrono::microseconds(ticks * 1'000'000 / sysconf(_SC_CLK_TCK)),
+                               fields[kState] == "S"};
+    }
+#endif
+    return std::nullopt;
 }
 
 SocketHandle::SocketHandle(std::intptr_t descriptor)

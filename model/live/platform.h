@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <functional>
+#include <optional>
 #include <string_view>
 
 // Everything that depends on the operating system stands behind this header.
@@ -27,6 +29,16 @@ void leadOwnGroup(QProcess &process);
 void interruptGroup(long long leader);
 /// Ends every process of the group at once.
 void killGroup(long long leader);
+
+/// Of a process's main thread.
+struct ProcessActivity
+{
+    std::chrono::microseconds cpuTime{}; ///< Since it began.
+    bool isBlocked = false; ///< It waits for something other than a processor or a disk.
+};
+
+/// Unset if the process has gone. Only Linux tells.
+std::optional<ProcessActivity> activityOf(long long process);
 
 /// A second handle on a socket, which keeps the connection open when Qt closes its own.
 class SocketHandle

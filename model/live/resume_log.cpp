@@ -3,6 +3,7 @@
 #include "format.h"
 #include "http_rules.h"
 #include "json.h"
+#include "program_language.h"
 
 #include <QFileInfo>
 #include <QPasswordDigestor>
@@ -11,29 +12,59 @@ namespace qs {
 
 namespace {
 
+constexpr auto kLineOpening = R"({"confirmed":")";
 constexpr auto kDestinationKey = R"(,"to":")";
 
-// All that can say where a file ends up. Passwords and tokens are left out, since they change while
-// the place stays. The digest is slow to compute, in case the rest holds a secret to guess at.
-QByteArray digestOf(const Destination &destination)
+bool isCredential(const QByteArray &header)
+{
+    return header.toLower() == "authorization" || header.toLower() == "cookie";
+}
+
+// Slow to compute, since what it stands for may be a secret to guess at.
+QByteArray slowDigest(const QByteArrayList &parts, const QByteArray &salt, int rounds, int bytes)
+{
+    return QPasswordDigestor::deriveKeyPbkdf2(QCryptographicHash::Sha256, parts.join('\n'), salt,
+                                              rounds, bytes)
+        .toHex();
+}
+
+/// All that can say where a file ends up, but for credentials, which change while the place stays.
+QByteArray digestOfPlace(const Destination &destination)
 {
     QUrl url = urlFor(destination, "{name}").adjusted(QUrl::RemovePassword);
     url.setPort(portOf(url));
     QByteArrayList headers;
     for (const auto &[name, value] : destination.headers) {
-        const QByteArray kind = name.toLower();
-        if (kind != "authorization" && kind != "proxy-authorization" && kind != "cookie")
-            headers << kind + ':' + value;
+        if (!isCredential(name) && name.toLower() != "proxy-authorization")
+            headers << name.toLower() + ':' + value;
     }
     std::ranges::sort(headers);
     const QByteArrayList parts{destination.method, url.toEncoded(),
                                destination.field.toUtf8().toPercentEncoding()};
     constexpr int kRounds = 10'000;
     constexpr int kDigestBytes = 12;
-    return QPasswordDigestor::deriveKeyPbkdf2(QCryptographicHash::Sha256,
-                                              (parts + headers).join('\n'), "queuescope resume log",
-                                              kRounds, kDigestBytes)
-        .toHex();
+    return slowDigest(parts + headers, "queuescope resume log", kRounds, kDigestBytes);
+}
+
+QByteArrayList credentialsOf(const Destination &destination)
+{
+    QByteArrayList credentials;
+    if (const QString password = urlFor(destination, {}).password(); !password.isEmpty())
+        credentials << "password:" + password.toUtf8();
+    for (const auto &[name, value] : destination.headers) {
+        if (isCredential(name))
+            credentials << name.toLower() + ':' + value;
+    }
+    std::ranges::sort(credentials);
+    return credentials;
+}
+
+// Long enough to tell two accounts apart, and so short that countless secrets share it.
+QByteArray digestOfCredentials(const QByteArrayList &credentials, const QByteArray &salt)
+{
+    constexpr int kRounds = 100'000;
+    constexpr int kDigestBytes = 4;
+    return credentials.isEmpty() ? "none" : slowDigest(credentials, salt, kRounds, kDigestBytes);
 }
 
 /// A line about the file, up to the value of its time.
@@ -53,31 +84,128 @@ QByteArray openingOfLine(const UploadFile &file)
     return openingOfLine(file, "modified_ns", file.modifiedNs);
 }
 
-// Old lines have the ticks of the C++ library's file clock: from 2174 in GCC's, from 1970 in
+// The oldest lines have the ticks of the C++ library's file clock: from 2174 in GCC's, from 1970 in
 // LLVM's.
-bool hasOldLine(const QSet<QByteArray> &lines, const UploadFile &file)
+std::array<QByteArray, 2> oldOpeningsOfLine(const UploadFile &file)
 {
     constexpr quint64 kNsFrom1970To2174 = 6'437'664'000'000'000'000;
     const auto gccTicks =
         static_cast<qint64>(static_cast<quint64>(file.modifiedNs) - kNsFrom1970To2174);
-    return !lines.isEmpty()
-           && (lines.contains(openingOfLine(file, "modified", gccTicks))
-               || lines.contains(openingOfLine(file, "modified", file.modifiedNs)));
+    return {openingOfLine(file, "modified", gccTicks),
+            openingOfLine(file, "modified", file.modifiedNs)};
+}
+
+bool isWholeEntry(const QByteArray &line)
+{
+    const Json entry = Json::parse(line.begin(), line.end(), nullptr, false);
+    return line.startsWith(kLineOpening) && entry.contains("name") && entry.contains("size");
+}
+
+/// As a crash may leave one. An empty line is one too.
+bool isCutOffEntry(const QByteArray &line)
+{
+    return line.startsWith(kLineOpening) ? !Json::accept(line.begin(), line.end())
+                                         : QByteArray(kLineOpening).startsWith(line);
 }
 
 } // namespace
 
-QStringList ResumeLog::Findings::notes() const
+ResumeLog::ResumeLog(const QString &path, const Destination &destination)
+    : m_file(path), m_destinationField(kDestinationKey + digestOfPlace(destination) + '"'),
+      m_ending(m_destinationField + R"(,"as":")"
+               + digestOfCredentials(credentialsOf(destination), m_destinationField) + "\"}"),
+      m_hasCredentials(!credentialsOf(destination).isEmpty()),
+      m_isForTus(!destination.header("Tus-Resumable").isNull())
 {
+    if (path.isEmpty())
+        throw InputError(Tr::tr("the resume log needs a name"));
+    if (QFileInfo::exists(path))
+        within(path, [this] { read(); });
+}
+
+void ResumeLog::read()
+{
+    if (!QFileInfo(m_file).isFile())
+        throw InputError(Tr::tr("is not a plain file"));
+    if (!m_file.open(QFile::ReadOnly))
+        throw InputError(Tr::tr("cannot be read: %1").arg(m_file.errorString()));
+    if (const QByteArray mark = "\xEF\xBB\xBF"; m_file.peek(mark.size()) == mark)
+        m_file.skip(mark.size());
+    const auto noLog = [] {
+        return InputError(Tr::tr("is not a resume log, and was left as it is. Name a log, or a "
+                                 "file that does not exist yet."));
+    };
+
+    // After its first entry a file is a log, whatever a crash has left further down.
+    constexpr qint64 kLongestLine = 65'536;
+    bool hasEntry = false;
+    for (QByteArray line; !(line = m_file.readLine(kLongestLine)).isEmpty();) {
+        m_endsInMidLine = !line.endsWith('\n');
+        line = line.trimmed();
+        hasEntry = hasEntry || isWholeEntry(line);
+        if (hasEntry)
+            remember(line);
+        else if (!isCutOffEntry(line))
+            throw noLog();
+    }
+    if (!hasEntry && languageOfName(m_file.fileName()))
+        throw noLog();
+    m_file.close();
+}
+
+void ResumeLog::remember(const QByteArray &line)
+{
+    if (!line.endsWith('}'))
+        return;
+    const qsizetype at = line.lastIndexOf(kDestinationKey);
+    const QByteArray ending = line.mid(at < 0 ? line.size() - 1 : at);
+    Entry entry = Entry::OtherDestination;
+    if (at < 0) {
+        entry = Entry::NoDestination;
+    } else if (ending == m_ending) {
+        entry = Entry::Confirmed;
+    } else if (ending == m_destinationField + '}') {
+        if (m_isForTus)
+            return; // Whoever wrote lines of this form took an empty tus upload for the file.
+        entry = m_hasCredentials ? Entry::UnknownCredentials : Entry::Confirmed;
+    } else if (ending.startsWith(m_destinationField)) {
+        entry = Entry::OtherCredentials;
+    }
+    Entry &known = m_entries[line.chopped(ending.size())];
+    known = std::max(known, entry);
+}
+
+std::optional<ResumeLog::Entry> ResumeLog::entryFor(const UploadFile &file) const
+{
+    if (m_entries.isEmpty())
+        return std::nullopt;
+    if (const auto found = m_entries.find(openingOfLine(file)); found != m_entries.end())
+        return *found;
+    const auto isInLog = [this](const QByteArray &opening) { return m_entries.contains(opening); };
+    return std::ranges::any_of(oldOpeningsOfLine(file), isInLog)
+               ? std::optional(Entry::NoDestination)
+               : std::nullopt;
+}
+
+QStringList ResumeLog::skipConfirmed(std::vector<UploadFile> &files)
+{
+    std::int64_t sentElsewhere = 0;
+    const auto skipped = std::erase_if(files, [&](const UploadFile &file) {
+        const std::optional<Entry> entry = entryFor(file);
+        sentElsewhere += int{entry == Entry::OtherDestination};
+        if (!entry || entry == Entry::OtherDestination)
+            return false;
+        if (entry != Entry::Confirmed)
+            m_inDoubt[*entry].push_back(file);
+        return true;
+    });
+    m_entries = {};
+
     QStringList notes;
     if (skipped > 0) {
-        notes << plural(skipped, Tr::tr("Skipping 1 file that was already confirmed."),
+        notes << plural(static_cast<std::int64_t>(skipped),
+                        Tr::tr("Skipping 1 file that was already confirmed."),
                         Tr::tr("Skipping %1 files that were already confirmed."));
-    }
-    if (skippedOnTrust > 0) {
-        notes << Tr::tr("For %1 of them the log names no destination, since an older version wrote "
-                        "it. If they went to another, use a new log.")
-                     .arg(formatCount(skippedOnTrust));
     }
     if (sentElsewhere > 0) {
         notes << plural(
@@ -88,58 +216,36 @@ QStringList ResumeLog::Findings::notes() const
     return notes;
 }
 
-ResumeLog::ResumeLog(const QString &path, const Destination &destination)
-    : m_file(path), m_ending(kDestinationKey + digestOf(destination) + "\"}")
+QString ResumeLog::doubt() const
 {
-    if (const QFileInfo info(path); info.exists() && !info.isFile())
-        throw InputError(path, Tr::tr("is not a plain file"));
-    if (!m_file.open(QFile::ReadWrite | QFile::Append) || !m_file.seek(0))
-        throw InputError(path, Tr::tr("cannot be written: %1").arg(m_file.errorString()));
-    if (const QByteArray mark = "\xEF\xBB\xBF"; m_file.peek(mark.size()) == mark)
-        m_file.skip(mark.size());
-    const QByteArray opening = R"({"confirmed":)";
-    constexpr qint64 kBytesToJudgeBy = 4096;
-    const QByteArray first = m_file.peek(kBytesToJudgeBy).trimmed().split('\n').first().trimmed();
-    if (!opening.startsWith(first.left(opening.size())))
-        throw InputError(path, Tr::tr("is not a log of uploads, and was left as it is"));
-
-    // A line that a crash cut short matches no file. It is ended, so that it spoils no other.
-    QByteArray line = "\n";
-    while (!m_file.atEnd() && !line.isEmpty()) {
-        line = m_file.readLine();
-        remember(line.trimmed());
+    QStringList sentences;
+    for (const auto &[entry, files] : m_inDoubt) {
+        const QString form =
+            entry == Entry::NoDestination
+                ? Tr::tr("The log has %1 as confirmed, but does not say by which server.")
+            : entry == Entry::UnknownCredentials
+                ? Tr::tr("The log has %1 as confirmed, but does not say under which credentials.")
+                : Tr::tr("The log has %1 as confirmed under other credentials.");
+        sentences << form.arg(plural(std::ssize(files), Tr::tr("1 file"), Tr::tr("%1 files")));
     }
-    if (!line.endsWith('\n'))
-        m_file.write("\n");
+    return sentences.join(u' ');
 }
 
-void ResumeLog::remember(const QByteArray &line)
+void ResumeLog::begin()
 {
-    if (!line.endsWith('}'))
-        return;
-    const qsizetype ending = line.lastIndexOf(kDestinationKey);
-    if (ending < 0)
-        m_unbound.insert(line.chopped(1));
-    else
-        (line.endsWith(m_ending) ? m_here : m_elsewhere).insert(line.left(ending));
-}
-
-ResumeLog::Findings ResumeLog::skipConfirmed(std::vector<UploadFile> &files)
-{
-    const QByteArray self = QFileInfo(m_file).canonicalFilePath().toUtf8();
-    std::erase_if(files, [&](const UploadFile &file) { return file.path == self; });
-    Findings found;
-    found.skipped = static_cast<std::int64_t>(std::erase_if(files, [&](const UploadFile &file) {
-        const QByteArray opening = openingOfLine(file);
-        if (m_here.contains(opening))
-            return true;
-        const bool isTrusted = hasOldLine(m_unbound, file);
-        found.skippedOnTrust += int{isTrusted};
-        found.sentElsewhere += int{!isTrusted && m_elsewhere.contains(opening)};
-        return isTrusted;
-    }));
-    m_here = m_elsewhere = m_unbound = {};
-    return found;
+    if (m_file.open(QFile::WriteOnly | QFile::Append)) {
+        // A line that a crash cut short matches no file. It is ended, so that it spoils no other.
+        if (m_endsInMidLine)
+            m_file.write("\n");
+        for (const auto &[entry, files] : std::exchange(m_inDoubt, {})) {
+            for (const UploadFile &file : files)
+                append(file);
+        }
+    }
+    if (!m_file.isOpen() || m_failed) {
+        throw InputError(m_file.fileName(),
+                         Tr::tr("cannot be written: %1").arg(m_file.errorString()));
+    }
 }
 
 void ResumeLog::append(const UploadFile &file)

@@ -3,48 +3,59 @@
 #include "upload.h"
 
 #include <QFile>
-#include <QSet>
+#include <QHash>
 
 #include <atomic>
+#include <map>
 
 namespace qs {
 
-/// The files that servers have confirmed, as one line of JSON each. A line names its destination by
-/// a digest, since a URL or a header may hold a secret.
+/// The files that servers have confirmed, as one line of JSON each. A line names its destination
+/// and its credentials by digests, since both hold secrets.
 class ResumeLog
 {
 public:
-    /// What the log says of an upload's files.
-    struct Findings
-    {
-        std::int64_t skipped = 0;
-        std::int64_t skippedOnTrust = 0; ///< Of those, by old lines that name no destination.
-        std::int64_t sentElsewhere = 0;  ///< Confirmed only by other destinations, and so kept.
-
-        /// A sentence for each of those that is not 0.
-        QStringList notes() const;
-    };
-
-    /// Reads the log, or creates it. Throws an `InputError`, also for a file that is no such log.
+    /// Reads the log, if there is one, and changes nothing. Throws an `InputError`, also for a file
+    /// that is no such log.
     ResumeLog(const QString &path, const Destination &destination);
 
-    /// Takes out the files that the destination confirmed as they are now, and the log itself.
-    Findings skipConfirmed(std::vector<UploadFile> &files);
+    /// Takes out the files that the destination has confirmed as they are now, or may have: see
+    /// `doubt`. Returns sentences that say so.
+    QStringList skipConfirmed(std::vector<UploadFile> &files);
+    /// Why this destination may lack some of those files; empty if it has them all. Unless the user
+    /// vouches for them, the upload must not begin.
+    QString doubt() const;
+
+    /// Creates the log, and enters the files in doubt as confirmed. Throws an `InputError`.
+    void begin();
     /// Writes at once, so that a crash loses nothing.
     void append(const UploadFile &file);
     /// Whether a line could not be written. Any thread may ask.
     bool hasFailed() const { return m_failed; }
 
 private:
+    /// What a line says of its file. Of several lines, the last in this list counts.
+    enum class Entry : std::uint8_t {
+        NoDestination,
+        OtherDestination,
+        UnknownCredentials,
+        OtherCredentials,
+        Confirmed,
+    };
+
+    void read();
     void remember(const QByteArray &line);
+    std::optional<Entry> entryFor(const UploadFile &file) const;
 
     QFile m_file;
     std::atomic<bool> m_failed{false};
-    QByteArray m_ending; ///< Of each line about this destination.
-    // Lines without their endings, until `skipConfirmed`.
-    QSet<QByteArray> m_here;
-    QSet<QByteArray> m_elsewhere;
-    QSet<QByteArray> m_unbound;
+    QByteArray m_destinationField; ///< `,"to":"…"`
+    QByteArray m_ending;           ///< Of each new line, from that field on.
+    bool m_hasCredentials;
+    bool m_isForTus;
+    bool m_endsInMidLine = false;
+    QHash<QByteArray, Entry> m_entries; ///< By their lines without endings, until `skipConfirmed`.
+    std::map<Entry, std::vector<UploadFile>> m_inDoubt;
 };
 
 } // namespace qs

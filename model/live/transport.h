@@ -34,6 +34,8 @@ public:
 
 signals:
     void ready();
+    /// Only toward a real server.
+    void requestSent(qs::AttemptId id);
     void progressed(qs::AttemptId id, qint64 bytesSent);
     /// Before `replied`, if the attempt ended with some of its body unsent.
     void cutShort(qs::AttemptId id, qint64 bytesUnsent);

@@ -7,10 +7,13 @@
 #include "resume_log.h"
 #include "upload_proxy.h"
 
+#include <QFileInfo>
 #include <QHostAddress>
 #include <QRegularExpression>
 #include <QSslCertificate>
 #include <QSslSocket>
+
+#include <filesystem>
 
 namespace qs {
 namespace {
@@ -52,42 +55,79 @@ void checkCaFile(const QString &path)
         throw InputError(Tr::tr("holds no certificate in PEM form"));
 }
 
-/// Throws if one file would replace another for certain. Returns a warning if one might.
-QString checkNames(const Upload &upload)
+void refuseRepeatedHeaders(const Destination &destination)
 {
-    const Destination &to = upload.destination;
-    if (to.url.isEmpty() || upload.files.size() < 2)
-        return {};
-    const bool isPut = to.method == "PUT";
-    const bool urlHasName = urlHoldsName(to);
-    if (isPut && !urlHasName) {
-        return Tr::tr("The URL has no {name}, so all %1 files are PUT to one place, where each may "
-                      "replace the one before.")
-            .arg(formatCount(std::ssize(upload.files)));
-    }
-    if (!urlHasName && to.field.isEmpty())
-        return {};
-
-    QHash<QByteArray, const UploadFile *> named;
-    for (const UploadFile &file : upload.files) {
-        const UploadFile *other = std::exchange(named[file.nameBytes], &file);
-        if (other == nullptr)
-            continue;
-        const QString pair =
-            Tr::tr("%1 and %2 would both be sent as \"%3\"")
-                .arg(printable(QString::fromUtf8(other->path)),
-                     printable(QString::fromUtf8(file.path)), printable(file.name));
-        if (isPut) {
-            throw InputError(Tr::tr("%1, and one would replace the other. Give a folder that holds "
-                                    "both, or rename one.")
-                                 .arg(pair));
+    for (const QByteArray name : {"Authorization", "Content-Type", "Host", "Proxy-Authorization"}) {
+        const auto isIt = [&](const auto &header) {
+            return header.first.toLower() == name.toLower();
+        };
+        if (std::ranges::count_if(destination.headers, isIt) > 1) {
+            throw InputError(
+                Tr::tr("the header %1 is given more than once, but takes only one value")
+                    .arg(QLatin1String(name)));
         }
-        return Tr::tr("%1, so the server may keep only one.").arg(pair);
+    }
+}
+
+/// Of the files, those that are `path`. Few have its size, so few are looked at.
+auto isFileAt(const QString &path)
+{
+    return [info = QFileInfo(path)](const UploadFile &file) {
+        std::error_code error;
+        return file.size == info.size() && info.isFile()
+               && std::filesystem::equivalent(file.path.toStdString(), info.filesystemFilePath(),
+                                              error);
+    };
+}
+
+} // namespace
+
+QByteArray Destination::header(const QByteArray &name) const
+{
+    for (const auto &[own, value] : headers) {
+        if (own.compare(name, Qt::CaseInsensitive) == 0)
+            return value;
     }
     return {};
 }
 
-} // namespace
+bool Upload::reads(const QString &path) const
+{
+    const QFileInfo file(path);
+    const auto holdsIt = [&](const QString &input) {
+        const QFileInfo folder(input);
+        return isSameFile(path, input)
+               || (file.isFile() && folder.isDir()
+                   && file.canonicalFilePath().startsWith(folder.canonicalFilePath() + u'/'));
+    };
+    return std::ranges::any_of(inputs, holdsIt) || std::ranges::any_of(files, isFileAt(path));
+}
+
+void checkNames(const Destination &to, const std::vector<UploadFile> &files)
+{
+    if (to.url.isEmpty() || files.size() < 2)
+        return;
+    const bool urlHasName = urlHoldsName(to);
+    if (to.method == "PUT" && !urlHasName) {
+        throw InputError(
+            Tr::tr("PUT would send all %1 files to one URL, where each would replace the "
+                   "one before. Put {name} in the URL, where each file's name goes.")
+                .arg(formatCount(std::ssize(files))));
+    }
+    if (!urlHasName && to.field.isEmpty())
+        return;
+
+    QHash<QByteArray, const UploadFile *> named;
+    for (const UploadFile &file : files) {
+        if (const UploadFile *other = std::exchange(named[file.nameBytes], &file)) {
+            throw InputError(
+                Tr::tr("%1 and %2 would both be sent as \"%3\", and one could replace the other. "
+                       "Give a folder that holds both, or rename one.")
+                    .arg(printable(QString::fromUtf8(other->path)),
+                         printable(QString::fromUtf8(file.path)), printable(file.name)));
+        }
+    }
+}
 
 std::pair<QByteArray, QByteArray> parseHeader(const QString &line)
 {
@@ -114,24 +154,35 @@ void checkDestination(const Destination &destination)
         if (destination.detectsType && name.toLower() == "content-type")
             throw InputError(Tr::tr("Content-Type can be set or detected, but not both"));
     }
+    refuseRepeatedHeaders(destination);
     if (!destination.caFile.isEmpty())
         within(destination.caFile, [&] { checkCaFile(destination.caFile); });
     if (destination.stallTimeout <= Time())
         throw InputError(Tr::tr("the time allowed without progress must be more than 0"));
 }
 
-Upload prepareUpload(const Destination &destination, const QStringList &paths,
-                     const std::optional<QString> &logPath)
+Upload prepareUpload(const UploadOrder &order, const Progress &progress)
 {
-    Upload upload{collectFiles(paths), destination};
+    const Destination &destination = order.destination;
+    Upload upload{.destination = destination, .inputs = order.inputs()};
+    if (order.logPath)
+        upload.log = std::make_shared<ResumeLog>(*order.logPath, destination);
+    FileList list = collectFiles(order.paths, order.links, progress);
+    upload.files = std::move(list.files);
+    upload.leftOut = list.leftOut;
+    upload.hasOutwardLinks = list.hasOutwardLinks;
+    if (order.logPath)
+        std::erase_if(upload.files, isFileAt(*order.logPath));
+    checkNames(destination, upload.files);
+
     if (upload.files.empty())
         upload.notes << Tr::tr("There are no files to upload.");
-    if (const QString warning = checkNames(upload); !warning.isEmpty())
-        upload.notes << Tr::tr("Warning: %1").arg(warning);
-    if (logPath) {
-        upload.log = std::make_shared<ResumeLog>(*logPath, destination);
-        upload.notes << upload.log->skipConfirmed(upload.files).notes();
-    }
+    if (upload.log)
+        upload.notes << upload.log->skipConfirmed(upload.files);
+    if (const QString hidden = describeHiddenFiles(upload.files); !hidden.isEmpty())
+        upload.notes << hidden;
+    if (destination.makesFolders)
+        upload.leftOut << list.emptyFolders;
     return upload;
 }
 

@@ -2,6 +2,7 @@
 
 #include "input_error.h"
 #include "scenario.h"
+#include "upload_files.h"
 
 #include <QStringList>
 #include <QUrl>
@@ -9,15 +10,6 @@
 namespace qs {
 
 class ResumeLog;
-
-struct UploadFile
-{
-    QByteArray path;      ///< As the file system has it, which need not be UTF-8.
-    QByteArray nameBytes; ///< Below the folder that was given. The server gets these.
-    QString name;         ///< The same, for people.
-    qint64 size = 0;
-    qint64 modifiedNs = 0; ///< Since 1970.
-};
 
 /// Where files go, and how. It may hold secrets, so it is no part of a scenario and is never saved.
 struct Destination
@@ -30,6 +22,24 @@ struct Destination
     bool makesFolders = false; ///< With WebDAV's MKCOL.
     bool detectsType = false;  ///< A body that is no form has the file's own media type.
     Time stallTimeout = std::chrono::seconds(60);
+
+    /// The value of the first header of that name, in any letter case; null if there is none.
+    QByteArray header(const QByteArray &name) const;
+};
+
+/// What the user asks to have uploaded.
+struct UploadOrder
+{
+    Destination destination;
+    QStringList paths;
+    std::optional<QString> logPath = {};
+    OutwardLinks links = OutwardLinks::LeftOut;
+
+    /// The files and folders that it names, the log and the certificates among them.
+    QStringList inputs() const
+    {
+        return paths + QStringList{destination.caFile, logPath.value_or(QString())};
+    }
 };
 
 /// File number N is job number N.
@@ -38,17 +48,22 @@ struct Upload
     std::vector<UploadFile> files;
     Destination destination;
     std::shared_ptr<ResumeLog> log = {}; ///< If set, it gets each file that is confirmed.
-    QStringList notes = {};              ///< For the user: warnings, and what is skipped.
+    QStringList leftOut = {};            ///< As in `FileList`.
+    bool hasOutwardLinks = false;
+    QStringList notes = {};  ///< For the user: what is hidden, and what is skipped.
+    QStringList inputs = {}; ///< Those of its order.
+
+    /// Whether `path` is one of the files to send, or of those that are read to send them.
+    bool reads(const QString &path) const;
 };
 
-/// Lists and checks the files, and leaves out those that the log at `logPath`, if any, has as
-/// confirmed. Throws an `InputError`.
-Upload prepareUpload(const Destination &destination, const QStringList &paths,
-                     const std::optional<QString> &logPath);
+/// Lists and checks the files, and leaves out those that the resume log, if any, has as confirmed.
+/// It writes nothing: the log's `doubt` must be settled, and the log begun, before a file is sent.
+/// Throws an `InputError`.
+Upload prepareUpload(const UploadOrder &order, const Progress &progress = {});
 
-/// The files that `paths` name, and those in the folders among them, each folder's sorted by name.
-/// Links are followed, but no folder is entered twice. Throws an `InputError`.
-std::vector<UploadFile> collectFiles(const QStringList &paths);
+/// Throws an `InputError` if the destination would get two of the files under one name.
+void checkNames(const Destination &destination, const std::vector<UploadFile> &files);
 
 /// Splits `Name: value`. Throws an `InputError`, which never quotes the value.
 std::pair<QByteArray, QByteArray> parseHeader(const QString &line);

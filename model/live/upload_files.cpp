@@ -1,9 +1,14 @@
+#include "upload_files.h"
+
+#include "bounds.h"
 #include "format.h"
-#include "upload.h"
+#include "input_error.h"
+#include "native_paths.h"
 
 #include <deque>
 #include <filesystem>
 #include <set>
+#include <span>
 
 // With std::filesystem, because QDirIterator passes in silence over a folder that it cannot read
 // and over a name that is not UTF-8. Here both are listed: one to fail where the user sees it,
@@ -19,36 +24,6 @@ QByteArray bytesOfPath(const fs::path &path)
     return QByteArray::fromStdString(path.generic_string());
 }
 
-// An argument or a dropped file comes as text, with a mark in the place of each byte that is not
-// UTF-8. These are the paths that read so.
-std::vector<fs::path> pathsThatReadAs(const QString &given)
-{
-    std::vector<fs::path> paths(1);
-    for (const fs::path &part : fs::path(given.toStdString())) {
-        const QString text = QString::fromStdString(part.string());
-        std::vector<fs::path> longer;
-        for (const fs::path &path : paths) {
-            if (!text.contains(QChar::ReplacementCharacter)) {
-                longer.push_back(path / part);
-                continue;
-            }
-            std::error_code error;
-            for (fs::directory_iterator entry(path / ".", error); entry != fs::directory_iterator();
-                 entry.increment(error)) {
-                if (QString::fromStdString(entry->path().filename().string()) == text)
-                    longer.push_back(path / entry->path().filename());
-            }
-        }
-        paths = std::move(longer);
-    }
-    std::erase_if(paths, [](const fs::path &path) {
-        std::error_code error;
-        return !fs::exists(path, error);
-    });
-    std::ranges::sort(paths);
-    return paths;
-}
-
 qint64 modifiedNsOf(const fs::path &path)
 {
     std::error_code error;
@@ -59,11 +34,31 @@ qint64 modifiedNsOf(const fs::path &path)
     return std::chrono::duration_cast<std::chrono::nanoseconds>(since1970).count();
 }
 
+bool isAtOrBelow(const fs::path &path, const fs::path &folder)
+{
+    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first
+           == folder.end();
+}
+
+QString leftOutText(const fs::path &path, const QString &reason)
+{
+    return Tr::tr("%1 is left out: %2.").arg(printable(shownPath(path)), reason);
+}
+
+struct ListingCancelled
+{
+};
+
 class FileCollector
 {
 public:
-    void add(const QString &given, const fs::path &native)
+    FileCollector(OutwardLinks links, const Progress &progress)
+        : m_links(links), m_progress(progress)
+    {}
+
+    void add(const fs::path &native)
     {
+        const QString given = shownPath(native);
         std::error_code error;
         const fs::path path = fs::absolute(native, error);
         const fs::path real = fs::canonical(path, error);
@@ -77,7 +72,12 @@ public:
             addFile(fs::canonical(path.parent_path(), error) / path.filename(), path.filename());
     }
 
-    std::vector<UploadFile> take() { return std::move(m_files); }
+    FileList take()
+    {
+        m_list.leftOut.sort();
+        m_list.emptyFolders.sort();
+        return std::move(m_list);
+    }
 
 private:
     struct Folder
@@ -88,13 +88,10 @@ private:
 
     void addTree(const fs::path &root)
     {
-        const auto first = std::ssize(m_files);
-        // A link upward is a loop, and would also take in the root's neighbours.
+        std::vector<UploadFile> &files = m_list.files;
+        const auto first = std::ssize(files);
+        m_root = root;
         std::set<fs::path> entered;
-        for (fs::path above = root; above.has_relative_path();) {
-            above = above.parent_path();
-            entered.insert(above);
-        }
         m_waiting.push_back({root, {}});
         while (!m_waiting.empty()) {
             const Folder folder = std::move(m_waiting.front());
@@ -103,23 +100,36 @@ private:
             if (entered.insert(fs::canonical(folder.path, error)).second || error)
                 addEntries(folder);
         }
-        std::ranges::sort(m_files.begin() + first, m_files.end(), {}, &UploadFile::nameBytes);
+        const std::span added(files.begin() + first, files.end());
+        std::ranges::sort(added, {}, &UploadFile::nameBytes);
+        for (UploadFile &file : added)
+            file.isHidden = file.nameBytes.startsWith('.') || file.nameBytes.contains("/.");
     }
 
     void addEntries(const Folder &folder)
     {
         std::error_code error;
         std::vector<Folder> links;
-        for (fs::directory_iterator entry(folder.path, error); entry != fs::directory_iterator();
-             entry.increment(error)) {
+        fs::directory_iterator entry(folder.path, error);
+        if (entry == fs::directory_iterator() && !error && !folder.name.empty())
+            m_list.emptyFolders << leftOutText(folder.name, Tr::tr("it is an empty folder"));
+        for (; entry != fs::directory_iterator(); entry.increment(error)) {
+            if (m_progress && !m_progress(kUnknownProgress))
+                throw ListingCancelled();
             const fs::path name = folder.name / entry->path().filename();
             std::error_code fault;
+            const bool isLink = entry->is_symlink(fault);
             const fs::file_status status = entry->status(fault);
-            if (fs::is_regular_file(status) || fault == std::errc::permission_denied)
+            if (const QString reason = isLink ? reasonNotToFollow(entry->path()) : QString();
+                !reason.isEmpty())
+                m_list.leftOut << leftOutText(name, reason);
+            else if (fs::is_regular_file(status) || fault == std::errc::permission_denied)
                 addFile(entry->path(), name);
-            else if (fs::is_directory(status) && entry->is_symlink(fault))
+            else if (!fs::is_directory(status))
+                m_list.leftOut << leftOutText(name, Tr::tr("it is no plain file or folder"));
+            else if (isLink)
                 links.push_back({entry->path(), name});
-            else if (fs::is_directory(status))
+            else
                 m_waiting.push_front({entry->path(), name});
         }
         if (error)
@@ -129,11 +139,31 @@ private:
         m_waiting.insert(m_waiting.end(), links.begin(), links.end());
     }
 
+    /// Empty if the link is to be followed.
+    QString reasonNotToFollow(const fs::path &link)
+    {
+        std::error_code error;
+        const fs::path target = fs::canonical(link, error);
+        if (error == std::errc::permission_denied && m_links == OutwardLinks::Followed)
+            return {}; // It fails as unreadable.
+        if (error)
+            return Tr::tr("it is a link that cannot be followed");
+        if (isAtOrBelow(target, m_root))
+            return {};
+        // That is a loop, and would also take in the folder's neighbours.
+        if (isAtOrBelow(m_root, target))
+            return Tr::tr("it is a link to a folder above");
+        if (m_links == OutwardLinks::Followed)
+            return {};
+        m_list.hasOutwardLinks = true;
+        return Tr::tr("it is a link that leads outside the folder");
+    }
+
     void addFile(const fs::path &path, const fs::path &name)
     {
         if (!m_seen.insert(path.native()).second)
             return;
-        if (std::ssize(m_files) == kMaxLiveJobs) {
+        if (std::ssize(m_list.files) == kMaxLiveJobs) {
             throw InputError(
                 Tr::tr("there are more files than the limit of %1").arg(formatCount(kMaxLiveJobs)));
         }
@@ -141,35 +171,50 @@ private:
 
         const auto size = static_cast<qint64>(fs::file_size(path, error));
         const QByteArray nameBytes = bytesOfPath(name);
-        m_files.push_back({bytesOfPath(path), nameBytes, QString::fromUtf8(nameBytes),
-                           error ? 0 : size, modifiedNsOf(path)});
+        m_list.files.push_back({bytesOfPath(path), nameBytes, QString::fromUtf8(nameBytes),
+                                error ? 0 : size, modifiedNsOf(path)});
     }
 
-    std::vector<UploadFile> m_files;
+    OutwardLinks m_links;
+    const Progress &m_progress;
+    FileList m_list;
+    fs::path m_root; ///< The given folder that is being listed.
     std::set<fs::path::string_type> m_seen;
     std::deque<Folder> m_waiting;
 };
 
 } // namespace
 
-std::vector<UploadFile> collectFiles(const QStringList &paths)
+FileList collectFiles(const QStringList &paths, OutwardLinks links, const Progress &progress)
 {
-    FileCollector collector;
-    for (const QString &given : paths) {
-        std::vector<fs::path> meant;
-        if (given.contains(QChar::ReplacementCharacter))
-            meant = pathsThatReadAs(given);
-        if (meant.empty())
-            meant.emplace_back(given.toStdString());
-        if (meant.size() > 1 && paths.count(given) < std::ssize(meant)) {
-            throw InputError(given,
-                             Tr::tr("is not UTF-8, and cannot be told from a name beside it. "
-                                    "Give the folder that holds it, or rename it."));
-        }
-        for (const fs::path &path : meant)
-            collector.add(given, path);
+    FileCollector collector(links, progress);
+    try {
+        for (const fs::path &path : nativePathsOf(paths))
+            collector.add(path);
+    } catch (const ListingCancelled &) {
+        return {};
     }
     return collector.take();
+}
+
+QStringList firstOfMany(const QStringList &leftOut)
+{
+    constexpr qsizetype kMostNamed = 3;
+    if (leftOut.size() <= kMostNamed)
+        return leftOut;
+    return leftOut.first(kMostNamed - 1)
+           << Tr::tr("%1 more are left out.").arg(formatCount(leftOut.size() - kMostNamed + 1));
+}
+
+QString describeHiddenFiles(const std::vector<UploadFile> &files)
+{
+    const auto count = std::ranges::count(files, true, &UploadFile::isHidden);
+    if (count == 0)
+        return {};
+    const QString first = printable(std::ranges::find(files, true, &UploadFile::isHidden)->name);
+    return count == 1 ? Tr::tr("The upload includes 1 hidden file: %1.").arg(first)
+                      : Tr::tr("The upload includes %1 hidden files, such as %2.")
+                            .arg(formatCount(count), first);
 }
 
 } // namespace qs

@@ -16,7 +16,8 @@ TransportMaker UploadTransport::maker(std::shared_ptr<const Upload> upload)
 
 UploadTransport::UploadTransport(std::shared_ptr<const Upload> upload, const Scenario &scenario,
                                  const RunClock &clock, EventSink &events)
-    : m_upload(std::move(upload)), m_route(m_upload->destination), m_folders(m_upload->destination)
+    : m_upload(std::move(upload)), m_route(m_upload->destination), m_folders(m_upload->destination),
+      m_hasRetries(scenario.client.retry.max > 0)
 {
     if (!m_upload->destination.url.isEmpty())
         return;
@@ -50,7 +51,7 @@ void UploadTransport::send(const Request &request, bool paced)
         m_embedded->expect(request, http);
     else
         http.setUrl(urlFor(m_upload->destination, file.nameBytes));
-    m_sending.emplace(id, Sending{file, http, paced});
+    m_sending.emplace(id, Sending{file, http, paced, m_resentJobs.erase(id.job) > 0});
     proceed(id);
 }
 
@@ -77,53 +78,69 @@ void UploadTransport::wakeWaiting()
     });
 }
 
+FileTransfer &UploadTransport::makeTransfer(AttemptId id, const QNetworkRequest &request,
+                                            std::optional<UploadFile> file)
+{
+    Sending &sending = m_sending.at(id);
+    sending.transfer = new FileTransfer(m_route, request, std::move(file), this);
+    if (sending.isResend)
+        sending.transfer->useNewConnection();
+    if (m_hasRetries)
+        sending.transfer->allowRepeats();
+    connect(sending.transfer, &FileTransfer::requestSent, this,
+            [this, id] { emit requestSent(id); });
+    return *sending.transfer;
+}
+
 void UploadTransport::makeFolder(AttemptId id, const QUrl &folder)
 {
     QNetworkRequest request = m_route.prototype();
     request.setUrl(folder);
-    Sending &sending = m_sending.at(id);
-    sending.folder = folder;
-    sending.transfer = new FileTransfer(m_route, request, std::nullopt, this);
-    connect(sending.transfer, &FileTransfer::finished, this,
-            [this, id](Status status, std::optional<Time> retryAfter) {
-                Sending &maker = m_sending.at(id);
-                std::exchange(maker.transfer, nullptr)->deleteLater();
-                wakeWaiting();
-                if (!m_folders.noteAnswer(std::exchange(maker.folder, {}), status))
-                    finish({id, status, {}, retryAfter}, 0);
-            });
-    sending.transfer->start();
+    m_sending.at(id).folder = folder;
+    FileTransfer &transfer = makeTransfer(id, request, std::nullopt);
+    connect(&transfer, &FileTransfer::finished, this, [this, id](const TransferEnd &end) {
+        Sending &maker = m_sending.at(id);
+        std::exchange(maker.transfer, nullptr)->deleteLater();
+        wakeWaiting();
+        if (!m_folders.noteAnswer(std::exchange(maker.folder, {}), end.status))
+            finish(id, end);
+    });
+    transfer.start();
 }
 
 void UploadTransport::sendFile(AttemptId id, Status folderRefusal)
 {
-    Sending &sending = m_sending.at(id);
-    sending.transfer = new FileTransfer(m_route, sending.request, sending.file, this);
-    connect(sending.transfer, &FileTransfer::progressed, this,
+    const Sending &sending = m_sending.at(id);
+    FileTransfer &transfer = makeTransfer(id, sending.request, sending.file);
+    connect(&transfer, &FileTransfer::progressed, this,
             [this, id](qint64 sent) { emit progressed(id, sent); });
-    connect(sending.transfer, &FileTransfer::finished, this,
-            [this, id, folderRefusal](Status status, std::optional<Time> retryAfter, qint64 sent) {
-                // Why its folder could not be made says more than that it has none.
-                const bool lacksFolder = code(status) == 409 && folderRefusal != Status::None;
-                finish({id, lacksFolder ? folderRefusal : status, {}, retryAfter}, sent);
-            });
+    connect(&transfer, &FileTransfer::finished, this, [this, id, folderRefusal](TransferEnd end) {
+        // Why its folder could not be made says more than that it has none.
+        if (code(end.status) == 409 && folderRefusal != Status::None)
+            end.status = folderRefusal;
+        finish(id, end);
+    });
     if (sending.paced)
-        sending.transfer->allow(0);
-    sending.transfer->start();
+        transfer.allow(0);
+    transfer.start();
 }
 
-void UploadTransport::finish(const Reply &reply, qint64 bytesSent)
+void UploadTransport::finish(AttemptId id, const TransferEnd &end)
 {
-    const UploadFile &file = m_sending.at(reply.id).file;
+    const UploadFile &file = m_sending.at(id).file;
     const qint64 size = file.size;
-    if (m_upload->log && isSuccess(reply.status))
+    if (m_upload->log && isSuccess(end.status))
         m_upload->log->append(file);
-    qCDebug(logUpload) << "file" << number(reply.id.job) << "sent" << bytesSent << "of" << size
+    qCDebug(logUpload) << "file" << number(id.job) << "sent" << end.bytesSent << "of" << size
                        << "bytes";
-    abort(reply.id);
-    if (bytesSent < size)
-        emit cutShort(reply.id, size - bytesSent);
-    emit replied(reply);
+    // What the embedded server has received, it has dropped on purpose.
+    const bool needsResend = end.needsResend && !hasReachedServer(id);
+    if (needsResend)
+        m_resentJobs.insert(id.job);
+    abort(id);
+    if (end.bytesSent < size)
+        emit cutShort(id, size - end.bytesSent);
+    emit replied({id, end.status, {}, end.retryAfter, needsResend});
 }
 
 void UploadTransport::allow(AttemptId id, qint64 bytes)

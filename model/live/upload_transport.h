@@ -8,6 +8,7 @@
 namespace qs {
 
 class FileTransfer;
+struct TransferEnd;
 
 /// Sends the files of an upload to its destination: a URL, or the embedded server.
 class UploadTransport final : public Transport
@@ -37,21 +38,26 @@ private:
         UploadFile file;
         QNetworkRequest request;
         bool paced = false;
+        bool isResend = false;
         FileTransfer *transfer = nullptr; ///< Null while another attempt makes its folder.
         QUrl folder = {};                 ///< The one that `transfer` makes, if any.
     };
 
     void proceed(AttemptId id);
     void wakeWaiting();
+    FileTransfer &makeTransfer(AttemptId id, const QNetworkRequest &request,
+                               std::optional<UploadFile> file);
     void makeFolder(AttemptId id, const QUrl &folder);
     void sendFile(AttemptId id, Status folderRefusal);
-    void finish(const Reply &reply, qint64 bytesSent);
+    void finish(AttemptId id, const TransferEnd &end);
 
     std::shared_ptr<const Upload> m_upload;
     std::unique_ptr<EmbeddedServer> m_embedded; ///< Null for an upload to a URL.
     UploadRoute m_route;
     WebDavFolders m_folders;
+    bool m_hasRetries;
     std::map<AttemptId, Sending> m_sending;
+    std::set<JobId> m_resentJobs; ///< Their next attempt gets a new connection.
 };
 
 } // namespace qs

@@ -69,6 +69,7 @@ ProgramSession::ProgramSession(const CallerContext &context, ProgramCopy &copy, 
     // Before time 0, so that a live run does not wait while the program's libraries load.
     converse({{"file", m_runtime->file()},
               {"source", program.source},
+              {"alone", program.runsAlone},
               {"url", kVirtualUrl},
               {"jobs", bounds.jobs},
               {"limit", limit == kUnlimited ? bounds.jobs : limit},

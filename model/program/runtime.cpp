@@ -4,11 +4,10 @@
 #include "format.h"
 #include "input_error.h"
 #include "platform.h"
+#include "temporary_folder.h"
 
 #include <QDirIterator>
-#include <QElapsedTimer>
 #include <QStandardPaths>
-#include <QTemporaryDir>
 
 namespace qs {
 
@@ -48,9 +47,6 @@ RuntimeKind kindOfRuntime(Language language)
 
 void unpackPrelude(const RuntimeKind &kind, const QTemporaryDir &folder)
 {
-    if (!folder.isValid())
-        throw InputError(
-            Tr::tr("a program needs a temporary folder: %1").arg(folder.errorString()));
     const QDir packed(u":/runtime/"_s + kind.folder);
     for (QDirIterator files(packed.path(), QDir::Files, QDirIterator::Subdirectories);
          files.hasNext();) {
@@ -75,7 +71,7 @@ QString runtimeOf(Language language)
                    "\"sudo apt install %3\" gets it; or set %4 to its path.")
                 .arg(kind.title, printable(command), kind.package, kind.variable));
     }
-    return found;
+    return QFileInfo(found).absoluteFilePath();
 }
 
 Runtime::Runtime(const Program &program)
@@ -85,23 +81,30 @@ Runtime::Runtime(const Program &program)
     const QFileInfo file(
         QString::fromStdString(program.path.empty() ? program.name : program.path));
     m_file = file.absoluteFilePath().toStdString();
-    const QTemporaryDir prelude; // The runtime has read all of it by the time that it is ready.
+    // The runtime has read all of it by the time that it is ready.
+    const QTemporaryDir prelude = makeTemporaryFolder();
     unpackPrelude(kind, prelude);
 
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert(u"PYTHONHASHSEED"_s, u"0"_s);
     environment.insert(u"PYTHONDONTWRITEBYTECODE"_s, u"1"_s);
+    if (program.runsAlone) {
+        m_process.setWorkingDirectory(file.path());
+        environment.insert(u"TMPDIR"_s, file.path());
+        environment.insert(u"PWD"_s, file.path());
+    }
     m_process.setProcessEnvironment(environment);
     platform::leadOwnGroup(m_process);
     // The pipes move to 3 and 4, where nothing that the program reads or prints can touch them.
     const QString wrapper =
         u"ulimit -c 0; ulimit -d %1; exec \"$@\" 3<&0 4>&1 </dev/null >&2"_s.arg(kMostMemoryMiB
                                                                                  * 1024);
-    m_process.start(u"/bin/sh"_s, QStringList{u"-c"_s, wrapper, u"sh"_s, runtime} + kind.options
-                                      + QStringList{prelude.filePath(kind.start)});
+    m_process.start(u"/bin/sh"_s,
+                    QStringList{u"-c"_s, wrapper, u"sh"_s, runtime} + kind.options
+                        + QStringList{QFileInfo(prelude.filePath(kind.start)).absoluteFilePath()});
     m_process.waitForStarted(-1);
     m_leader = m_process.processId();
-    m_allowance = m_timeLeft = std::chrono::seconds(60);
+    beginTurn(std::chrono::seconds(60));
     try {
         receive({});
     } catch (const RuntimeLost &) {
@@ -122,9 +125,15 @@ void Runtime::stop()
     m_process.waitForFinished();
 }
 
+void Runtime::beginTurn(Time allowance)
+{
+    m_turn = TurnTimer(allowance);
+    m_sinceSample.start();
+}
+
 void Runtime::send(const Json &message, Time allowance)
 {
-    m_allowance = m_timeLeft = allowance;
+    beginTurn(allowance);
     const std::string line = message.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
     m_process.write(line.data(), std::ssize(line));
 }
@@ -135,18 +144,19 @@ Json Runtime::receive(const std::function<bool()> &isInterrupted)
         stop();
         return RuntimeLost{std::move(failure)};
     };
-    for (QElapsedTimer clock; !m_process.canReadLine();) {
+    while (!m_process.canReadLine()) {
         if (isInterrupted && isInterrupted())
             throw lose({});
         if (m_process.state() == QProcess::NotRunning)
             throw lose(explainDeath());
-        if (m_timeLeft <= Time() || m_process.bytesAvailable() > kMostMessageBytes)
+        if (m_turn.overrun() != TurnTimer::Overrun::None
+            || m_process.bytesAvailable() > kMostMessageBytes)
             throw lose(explainSilence());
-        clock.start();
         m_process.waitForReadyRead(kSliceMs);
-        // Time in which the machine slept is not the program's.
-        m_timeLeft -= std::min<Time>(Time(clock.nsecsElapsed() / 1000),
-                                     std::chrono::milliseconds(2 * kSliceMs));
+        if (m_sinceSample.elapsed() >= kSliceMs) {
+            m_turn.sample(std::chrono::milliseconds(m_sinceSample.restart()),
+                          platform::activityOf(m_leader));
+        }
         keepLastErrors();
     }
     const QByteArray line = m_process.readLine();
@@ -187,11 +197,16 @@ ProgramFailure Runtime::explainSilence()
     const int line =
         at < 0 ? 0
                : m_errors.mid(at + place.size(), 12).replace('\n', ':').split(':').first().toInt();
-    return {line,
-            Tr::tr("The program ran for %1 without waiting for a request or a timer. It loops "
-                   "for ever, or waits on something real, which virtual time cannot do.")
-                .arg(formatTime(std::chrono::floor<std::chrono::seconds>(m_allowance)))
-                .toStdString()};
+    const Time allowed = std::chrono::floor<std::chrono::seconds>(m_turn.allowance());
+    const QString words =
+        m_turn.overrun() == TurnTimer::Overrun::Blocked
+            ? Tr::tr("The program was blocked for %1 on something real, which virtual time cannot "
+                     "wait for.")
+                  .arg(formatTime(allowed * TurnTimer::kTimesLongerBlocked))
+            : Tr::tr("The program ran for %1 without waiting for a request or a timer. It may loop "
+                     "for ever.")
+                  .arg(formatTime(allowed));
+    return {line, words.toStdString()};
 }
 
 } // namespace qs

@@ -3,7 +3,9 @@
 #include "json.h"
 #include "program.h"
 #include "run_end.h"
+#include "turn_timer.h"
 
+#include <QElapsedTimer>
 #include <QProcess>
 
 #include <functional>
@@ -34,12 +36,13 @@ public:
     /// The name by which the program knows its own file.
     const std::string &file() const { return m_file; }
 
-    /// The program then has `allowance` to become idle.
+    /// The program then has `allowance` of processor time to become idle.
     void send(const Json &message, Time allowance);
     /// The next list of messages. Throws `RuntimeLost`.
     Json receive(const std::function<bool()> &isInterrupted);
 
 private:
+    void beginTurn(Time allowance);
     void keepLastErrors();
     ProgramFailure explainDeath();
     ProgramFailure explainSilence();
@@ -49,8 +52,8 @@ private:
     QProcess m_process;
     qint64 m_leader = 0;
     QByteArray m_errors; ///< The end of what the process has printed past the prelude.
-    Time m_allowance{};
-    Time m_timeLeft{};
+    TurnTimer m_turn;
+    QElapsedTimer m_sinceSample;
 };
 
 } // namespace qs

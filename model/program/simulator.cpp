@@ -1,8 +1,10 @@
 #include "simulator.h"
 
+#include "file_format.h"
 #include "files.h"
 #include "input_error.h"
 #include "program_caller.h"
+#include "program_language.h"
 
 namespace qs {
 
@@ -69,15 +71,17 @@ RunEnd Simulator::run(const Scenario &scenario, std::vector<EventSink *> sinks, 
 Program loadProgram(const QString &path)
 {
     return within(path, [&] {
-        const QFileInfo info(path);
-        Program program{
-            info.fileName().toStdString(), {}, info.absoluteFilePath().toStdString(), 1};
-        if (!program.hasKnownEnding())
-            throw InputError(Tr::tr("a program's name must end in .js, .mjs, .cjs or .py"));
         QFile file;
         openForReading(file, path);
-        program.source = readText(file, kMaxProgramBytes);
-        return program;
+        std::string source = readText(file, kMaxProgramBytes);
+        const QFileInfo info(path);
+        std::optional<Language> language = languageOfName(info.fileName());
+        if (!language && !hasEndingOfAFormat(info.fileName()))
+            language = languageOfText(source);
+        if (!language)
+            throw InputError(Tr::tr("a program's name must end in .js, .mjs, .cjs or .py"));
+        return Program{nameWithEnding(info.fileName(), *language), std::move(source),
+                       info.absoluteFilePath().toStdString(), 1};
     });
 }
 

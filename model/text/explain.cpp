@@ -308,6 +308,12 @@ QString explainStatus(Status status)
         return Tr::tr("it is unconfirmed, since the server's final answer could not be read");
     case Status::BreakerOpen:
         return Tr::tr("the breaker was open");
+    case Status::NotStored:
+        return Tr::tr("the server only began a resumable upload, such as with tus, and does not "
+                      "have the whole file");
+    case Status::ClosedEarly:
+        return Tr::tr("the connection closed before the whole file was sent. The server may have "
+                      "refused its size or the login; allow a retry, and it is asked why");
     case Status::TooManyRequests:
         return Tr::tr("the server answered 429, too many requests");
     case Status::Unavailable:

@@ -78,6 +78,10 @@ QString statusName(Status status)
         return Tr::tr("unconfirmed");
     case Status::BreakerOpen:
         return Tr::tr("breaker open");
+    case Status::NotStored:
+        return Tr::tr("not stored");
+    case Status::ClosedEarly:
+        return Tr::tr("closed early");
     default:
         return QString::number(code(status));
     }

@@ -119,6 +119,7 @@ bool EventCheck::admitsAboutJob(const Event &event)
             fits = m_servers > 1 && isRequestMove({routed.job, routed.attempt}, job.attempts);
         },
         [&](const RetryRefused &) { fits = job.attempts > 0; },
+        [&](const RequestSent &) { fits = job.attempts > 0; },
         [&](const BodyProgress &body) { fits = job.attempts > 0 && isBodySize(body.bytesSent); },
         [&](const BodyCut &body) { fits = job.attempts > 0 && isBodySize(body.bytesUnsent); });
     return fits;

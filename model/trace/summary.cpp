@@ -22,6 +22,7 @@ void Tally::record(const Event &event)
             ++m_summary.attempts;
             m_summary.bytesSent += static_cast<double>(twin.bodyBytes);
         },
+        [&](const RequestSent &) { m_summary.requests = m_summary.requests.value_or(0) + 1; },
         [&](const JobsAdded &added) { addJobs(added.jobsInAll); },
         [&](const BodyCut &cut) { m_summary.bytesSent -= static_cast<double>(cut.bytesUnsent); },
         [&](const LimitSet &set) { m_limits[set.client] = set.limit; },

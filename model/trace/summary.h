@@ -32,6 +32,7 @@ struct Summary
     std::int64_t rejected = 0;
     std::int64_t cancelled = 0;
     std::int64_t attempts = 0;
+    std::optional<std::int64_t> requests; ///< That left for a real server.
     std::map<Status, std::int64_t> statuses;
     Time makespan{};
     std::optional<TimeStatistics> wait;

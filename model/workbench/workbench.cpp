@@ -1,5 +1,6 @@
 #include "workbench.h"
 
+#include "files.h"
 #include "recorded_source.h"
 #include "scenario_edits.h"
 #include "summary_text.h"
@@ -48,6 +49,19 @@ Scenario Workbench::settingsShown() const
     return settings;
 }
 
+bool Workbench::isMadeFrom(const QString &path) const
+{
+    QStringList inputs = m_document.sources();
+    for (const Scenario &variant : m_document.variants().all()) {
+        if (variant.program)
+            inputs << QString::fromStdString(variant.program->path);
+    }
+    const auto *sent = m_runs.shownAs<UploadSource>();
+    return (sent != nullptr && sent->upload()->reads(path))
+           || std::ranges::any_of(inputs,
+                                  [&](const QString &input) { return isSameFile(path, input); });
+}
+
 bool Workbench::confirmEndOfTraffic()
 {
     const QString question =
@@ -73,10 +87,10 @@ void Workbench::open(Variants variants, const Document::Origin &origin, std::opt
     runDocument();
 }
 
-void Workbench::openRecording(TracedRun recorded, bool wasLive)
+void Workbench::openRecording(TracedRun recorded, bool wasLive, const QString &path)
 {
     m_mode = Mode::Simulated;
-    m_document.open({recorded.trace->scenario()}, {});
+    m_document.open({recorded.trace->scenario()}, {.sources = {path}});
     m_runs.showOnly(std::make_unique<RecordedSource>(std::move(recorded), wasLive));
 }
 
@@ -171,7 +185,7 @@ void Workbench::restart()
 
 void Workbench::upload(const std::shared_ptr<const Upload> &upload)
 {
-    const QString notes = upload->notes.join(u' ');
+    const QString notes = (upload->notes + firstOfMany(upload->leftOut)).join(u' ');
     if (upload->files.empty()) {
         emit noted(notes.isEmpty() ? Tr::tr("There are no files to upload.")
                                    : notes + Tr::tr(" Nothing is sent."));

@@ -38,6 +38,9 @@ public:
     Time momentOfControls() const;
     /// What an upload or a watch starts with: the settings that the controls show.
     Scenario settingsShown() const;
+    /// Whether the file is the recording, a capture, a program or an uploaded file of what is
+    /// shown.
+    bool isMadeFrom(const QString &path) const;
 
     void setQuestions(Questions questions) { m_questions = std::move(questions); }
     bool confirmEndOfTraffic();
@@ -47,7 +50,7 @@ public:
     /// Live or simulated as before, unless a mode is given.
     void open(Variants variants, const Document::Origin &origin = {},
               std::optional<Mode> mode = {});
-    void openRecording(TracedRun recorded, bool wasLive);
+    void openRecording(TracedRun recorded, bool wasLive, const QString &path);
     /// Shows the scene alone: the queue is held, and `caption` describes it. Neither is in the
     /// document, and both go with the next run.
     void preview(const Scenario &scenario, const QString &caption);

@@ -43,6 +43,7 @@ class Reader:
         self.url = self.serve("queuescope serve --set server=null")
 
     def serve(self, command: str) -> str:
+        command = re.sub(r" --port \d+", "", command)
         server = self.stack.enter_context(subprocess.Popen(
             f"exec {command} --port 0", shell=True, cwd=self.folder, env=self.environment,
             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True))

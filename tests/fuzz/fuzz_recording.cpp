@@ -30,7 +30,7 @@ void showAndExport(const Recording &recording)
     file.open(QIODevice::WriteOnly);
     writeJobsCsv(file, ledger, trace.roster());
     writeAttemptsCsv(file, ledger, trace.roster());
-    writeHar(file, ledger, trace.roster());
+    writeHar(file, ledger, trace.roster(), recording.end.at);
     writeTraceEvents(file, trace, recording.end.at);
 
     const Frame frame{trace.lastTime() / 2, {}, std::chrono::milliseconds(250)};

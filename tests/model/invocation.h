@@ -6,6 +6,8 @@
 #include <QProcess>
 #include <QTemporaryDir>
 
+#include <csignal>
+
 namespace qs::test {
 
 inline constexpr int kPatienceMs = 300'000;
@@ -29,6 +31,13 @@ public:
     {
         waitForFinished(kPatienceMs);
         return state() == NotRunning && exitStatus() == NormalExit ? exitCode() : -1;
+    }
+
+    /// Sends Ctrl-C, and gives the exit code.
+    int interrupt()
+    {
+        ::kill(static_cast<pid_t>(processId()), SIGINT);
+        return finish();
     }
 
     Json json() { return parseJson(readAllStandardOutput().toStdString()); }

@@ -125,8 +125,7 @@ private slots:
                            QStringLiteral("jobs.0.count=2 jobs.0.service_ms.list=[0,3600000]"));
         program.setReadChannel(QProcess::StandardError);
         QVERIFY(program.waitForReadyRead(kPatienceMs));
-        QCOMPARE(::kill(static_cast<pid_t>(program.processId()), SIGINT), 0);
-        QCOMPARE(program.finish(), 130);
+        QCOMPARE(program.interrupt(), 130);
         const Json summary = program.json();
         QCOMPARE(summary.at("ok").get<int>(), 1);
         QCOMPARE(summary.at("unfinished").get<int>(), 1);

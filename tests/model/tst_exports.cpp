@@ -76,7 +76,7 @@ private slots:
                            kTwoJobs + QLatin1String(" stop_ms=40"));
         QCOMPARE(program.finish(), 0);
         const Json entry = fileAsJson(program, "a.har").at("log").at("entries").at(0);
-        QVERIFY(entry.at("response").at("status") == 0 && entry.at("time") == 0);
+        QVERIFY(entry.at("response").at("status") == 0 && entry.at("time") == 40);
         QVERIFY(entry.at("response").at("_error") == "unfinished");
         QVERIFY(program.file("a.json").contains(
             "\"dur\":40000,\"args\":{\"job\":1,\"attempt\":1,\"status\":\"unfinished\"}"));

@@ -159,6 +159,30 @@ private slots:
         }
     }
 
+    void aTypedNameIsKeptAndAQueryIsNot_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const char *typed :
+             {"I/O #1", "I/O#2", "Q1/Q2; final", "read/write?", "what/why? now", "photos/img#1.jpg",
+              "/data/take #1.mov", "/data/a#1.txt", "Ready?"})
+            QTest::newRow(typed) << typed;
+        QTest::newRow("https://me:pa;ss@h/a#secret") << "/a";
+        QTest::newRow("GET http://h?secret") << "/";
+        QTest::newRow("GET /a?secret HTTP/1.1") << "GET /a";
+        QTest::newRow("/a;sid=secret") << "/a";
+        QTest::newRow("/cb#token=secret") << "/cb";
+        QTest::newRow("/my file?key=top secret") << "/my file";
+        QTest::newRow("api/get?secret") << "api/get";
+        QTest::newRow("login?token=secret") << "login";
+    }
+
+    void aTypedNameIsKeptAndAQueryIsNot()
+    {
+        const QByteArray table = "name,duration\n\""_ba + QTest::currentDataTag() + "\",5\n";
+        const Scenario scenario = importWorkload(fileWith(table)).value().scenario;
+        QTEST(QString::fromStdString(scenario.jobs[0].name), "name");
+    }
+
     void anImportCanBeCancelledAndAHugeFileIsRefusedUnread()
     {
         const QString path = fileWith("duration\n1\n");

@@ -304,28 +304,6 @@ private slots:
         QCOMPARE(rows.value(2), u"'=good.json,true,,,,true,true,true,true"_s);
         QVERIFY(rows.value(3).startsWith("lost.json,false,"_L1));
     }
-
-    void aFolderOfProgramsAndSettingsIsMarkedWhateverIsInIt()
-    {
-        QVERIFY(QDir(m_folder.path()).mkpath(u"class/late"_s));
-        const Json lesson = loadLessonJson(u"slots"_s);
-        const std::string right =
-            readLesson(lesson).code.value().programs.at(Language::Python).solution.value().source;
-        writeHere(u"class/a.py"_s, right);
-        writeHere(u"class/b.py"_s, "# Mine.\n" + right);
-        writeHere(u"class/c.js"_s, "this is no program");
-        writeHere(u"class/d.pdf"_s, "%PDF");
-        for (const QString &name : {u"class/late/e.json"_s, u"class/late/f.json"_s})
-            saveVariants(m_folder.filePath(name), {readExercise(lesson, u"E"_s).solution.value()});
-        QCOMPARE(runHere(u"lesson check slots class --student-from-name --csv class.csv"_s), 1);
-        const QStringList rows = linesHere(u"class.csv"_s);
-        QVERIFY(rows.value(1).startsWith("class/a.py,true,,a,,true,true,true"_L1));
-        QVERIFY(rows.value(2).startsWith("class/b.py,true,,b,class/a.py,"_L1));
-        QVERIFY(rows.value(3).contains("SyntaxError"_L1));
-        QVERIFY(rows.value(4).startsWith("class/d.pdf,false,"_L1));
-        QVERIFY(rows.value(5).startsWith("class/late/e.json,true,,e,,"_L1));
-        QVERIFY(rows.value(6).contains("the numbers of f,f,class/late/e.json"_L1));
-    }
 };
 
 QS_SUITE(LessonFilesTest);

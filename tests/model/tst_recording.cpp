@@ -122,7 +122,8 @@ bool servesEveryUse(const Recording &recording)
         return Json::accept(bytesWrittenBy(write).toStdString());
     };
     return explained && summaryOf(recording)["attempts"] == ledger.attemptsByJob().size()
-           && isJson([&](QIODevice &file) { writeHar(file, ledger, trace.roster()); })
+           && isJson(
+               [&](QIODevice &file) { writeHar(file, ledger, trace.roster(), recording.end.at); })
            && isJson([&](QIODevice &file) { writeTraceEvents(file, trace, recording.end.at); });
 }
 

@@ -25,15 +25,17 @@ class ReleasedTest : public QObject
 {
     Q_OBJECT
 
-    static QString pathOf(const char *name)
+    static QString pathOf(const char *name, const QString &release = QStringLiteral("385e113"))
     {
-        return QLatin1String(SOURCE_DIR "/tests/data/release-385e113/") + QLatin1String(name);
+        return QLatin1String(SOURCE_DIR "/tests/data/release-") + release + u'/'
+               + QLatin1String(name);
     }
 
-    static QByteArray contentOf(const char *name)
+    static QByteArray contentOf(const char *name,
+                                const QString &release = QStringLiteral("385e113"))
     {
         QFile file;
-        openForReading(file, pathOf(name));
+        openForReading(file, pathOf(name, release));
         return file.readAll();
     }
 
@@ -135,8 +137,22 @@ private slots:
         QVERIFY(standingOf(first, true).isSolved);
     }
 
+    void aResumeLogStillSkipsWhatItConfirmed_data()
+    {
+        QTest::addColumn<QString>("release");
+        QTest::addColumn<QByteArray>("token");
+        QTest::addColumn<QString>("doubt");
+        QTest::newRow("no destination") << "385e113" << QByteArray() << "by which server";
+        QTest::newRow("a destination") << "e48ac5c" << QByteArray() << "";
+        QTest::newRow("and now a token")
+            << "e48ac5c" << QByteArray("x") << "under which credentials";
+    }
+
     void aResumeLogStillSkipsWhatItConfirmed()
     {
+        const QFETCH(QString, release);
+        const QFETCH(QByteArray, token);
+        const QFETCH(QString, doubt);
         const QTemporaryDir place;
         const QString folder = QFileInfo(place.path()).canonicalFilePath();
         for (const auto &[name, bytes] :
@@ -148,14 +164,21 @@ private slots:
         }
         const QString log = folder + QLatin1String("/resume.log");
         saveFile(log, [&](QIODevice &file) {
-            file.write(contentOf("resume.log").replace("/tmp/uploads", folder.toUtf8()));
+            file.write(contentOf("resume.log", release).replace("/tmp/uploads", folder.toUtf8()));
         });
 
-        std::vector<UploadFile> files = collectFiles({folder});
-        const ResumeLog::Findings found = ResumeLog(log, {}).skipConfirmed(files);
-        QCOMPARE(found.skipped, 2);
-        QVERIFY(found.notes().last().startsWith(u"For 2 of them the log names no destination"));
-        QVERIFY(files.size() == 1 && files.front().name == u"c.txt");
+        UploadOrder order{{QStringLiteral("http://127.0.0.1:3000/{name}")}, {folder}, log};
+        if (!token.isEmpty())
+            order.destination.headers = {{"Authorization", token}};
+        const Upload upload = prepareUpload(order);
+        QVERIFY(upload.files.size() == 1 && upload.files.front().name == u"c.txt");
+        QCOMPARE(upload.log->doubt(),
+                 doubt.isEmpty()
+                     ? QString()
+                     : QStringLiteral("The log has 2 files as confirmed, but does not say %1.")
+                           .arg(doubt));
+        upload.log->begin();
+        QCOMPARE(prepareUpload(order).log->doubt(), QString());
     }
 };
 

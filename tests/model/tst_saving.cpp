@@ -23,9 +23,9 @@ private slots:
         const QString locked =
             u"chmod 555 .; [ $(id -u) = 0 ] && as='setpriv --bounding-set=-dac_override'; $as \"$0\" "_s;
         for (const char *command :
-             {"run api-rate --jobs-csv old.json", "run api-rate --attempts-csv old.json",
+             {"run api-rate --jobs-csv old.csv", "run api-rate --attempts-csv old.csv",
               "run api-rate --har old.json", "run api-rate --trace old.json",
-              "run api-rate --record old.json", "import table.csv -o old.json",
+              "run api-rate --record old.qsrec", "import table.csv -o old.json",
               "render classic -o old.png", "render classic -o old.svg", "render classic -o old.pdf",
               "render classic --size 320x180 --set jobs.0.count=1 -o old.gif",
               "sweep classic --vary client.limit=1 --plot old.png"}) {

@@ -44,7 +44,7 @@ private slots:
                                            {u"self"_s, u"in/self"_s}})
             QVERIFY(QFile::link(target, folder.filePath(link)));
         QStringList listed;
-        for (const UploadFile &file : collectFiles({folder.filePath(u"in"_s), hidden}))
+        for (const UploadFile &file : collectFiles({folder.filePath(u"in"_s), hidden}).files)
             listed << file.name + u'=' + QString::number(file.size);
         QCOMPARE(listed.join(u' '), u".a=0 z/b=2"_s);
         QVERIFY_THROWS_EXCEPTION(InputError, collectFiles({folder.filePath(u"none"_s)}));
@@ -117,7 +117,7 @@ private slots:
         QFETCH(QString, attempts);
         const UploadFolder folder;
         MockServer server(answerByPath);
-        Upload upload{collectFiles({folder.write(u"a"_s, "abc")}),
+        Upload upload{collectFiles({folder.write(u"a"_s, "abc")}).files,
                       destinationAt(server.url(QLatin1String(QTest::currentDataTag())))};
         if (attempts.startsWith(u"stalled"))
             upload.destination.stallTimeout = 50ms;
@@ -128,8 +128,9 @@ private slots:
     {
         const UploadFolder folder;
         const QString closed = MockServer().url(u"/"_s);
-        QCOMPARE(attemptsOf({collectFiles({folder.write(u"a"_s, "a")}), destinationAt(closed)}),
-                 u"refused"_s);
+        QCOMPARE(
+            attemptsOf({collectFiles({folder.write(u"a"_s, "a")}).files, destinationAt(closed)}),
+            u"refused"_s);
     }
 
     void aFormFollowsARedirectButSecretsDoNot()
@@ -138,7 +139,7 @@ private slots:
         MockServer first(answerByPath);
         MockServer second(answerByPath);
         const QByteArray bytes = countingBytes(100'000);
-        Upload upload{collectFiles({folder.write(u"a\"\r\n.txt"_s, bytes)}),
+        Upload upload{collectFiles({folder.write(u"a\"\r\n.txt"_s, bytes)}).files,
                       destinationAt(first.url(u"/307?"_s).replace(u"//"_s, u"//me:pw@"_s)
                                     + second.url(u"/200"_s))};
         upload.destination.field = u"file"_s;
@@ -167,7 +168,8 @@ private slots:
         // Far more than the sockets hold, so that it shrinks while it is being read.
         QVERIFY(QFile::resize(folder.filePath(u"a"_s), 1 << 30));
         server.onHead = [&](MockCall &) { QFile::resize(folder.filePath(u"a"_s), 1); };
-        const Upload upload{collectFiles({folder.path()}), destinationAt(server.url(u"/200"_s))};
+        const Upload upload{collectFiles({folder.path()}).files,
+                            destinationAt(server.url(u"/200"_s))};
         folder.write(u"b"_s, "longer");
         QDir dir(folder.path());
         QVERIFY(dir.remove(u"c"_s) && dir.remove(u"d"_s) && dir.mkdir(u"d"_s));
@@ -180,7 +182,8 @@ private slots:
         const UploadFolder folder;
         folder.write(u"a"_s, countingBytes(200'000));
         folder.write(u"b"_s, "");
-        const auto upload = std::make_shared<Upload>(Upload{collectFiles({folder.path()}), {}});
+        const auto upload =
+            std::make_shared<Upload>(Upload{collectFiles({folder.path()}).files, {}});
         const Scenario scenario =
             uploadScenario(*upload, scenarioOf(u"network.uplink_bytes_per_s=2000000"_s));
         UploadEvents events;

@@ -17,14 +17,16 @@ class UploadAnswersTest : public QObject
 
     static constexpr qint64 kLarge = 60'000'000;
 
-    /// Files `a`, `b` and so on, of these sizes, to be posted by name.
-    Upload uploadTo(const MockServer &server, const QList<qint64> &sizes)
+    /// Files `a`, `b` and so on, of these sizes, to be sent by name.
+    Upload uploadTo(const MockServer &server, const QList<qint64> &sizes,
+                    const QByteArray &method = "PUT")
     {
         m_folder = std::make_unique<UploadFolder>();
         char16_t letter = u'a';
         for (const qint64 size : sizes)
             QFile::resize(m_folder->write(QChar(letter++), {}), size);
-        return {collectFiles({m_folder->path()}), destinationAt(server.url(u"/{name}"_s))};
+        return {collectFiles({m_folder->path()}).files,
+                destinationAt(server.url(u"/{name}"_s), method)};
     }
 
     // Later versions of Qt read on to the final answer.
@@ -77,7 +79,7 @@ private slots:
     void aDroppedPostIsSeenOnce()
     {
         MockServer server([](MockCall &call) { call.close(); });
-        Upload upload = uploadTo(server, {3, 0, 3'000'000, 3});
+        Upload upload = uploadTo(server, {3, 0, 3'000'000, 3}, "POST");
         QCOMPARE(attemptsOf(upload), u"dropped dropped dropped dropped"_s);
         QCOMPARE(server.heads.join(','), "POST /a,POST /b,POST /c,POST /d");
 
@@ -86,7 +88,19 @@ private slots:
         QCOMPARE(server.heads.size(), 8);
     }
 
-    void aReusedConnectionThatDiesEarnsOneResend()
+    void aPostThatIsStoredAndDroppedGoesAgainOnlyAsARetry()
+    {
+        MockServer server(
+            [](MockCall &call) { call.target == "/b" ? call.close() : call.answer(201); });
+        const Upload upload = uploadTo(server, {3, 3, 3}, "POST");
+        QCOMPARE(attemptsOf(upload), u"201 dropped 201"_s);
+        QCOMPARE(std::exchange(server.heads, {}).join(','), "POST /a,POST /b,POST /c");
+        QCOMPARE(attemptsOf(upload, u"client.limit=1 client.retry.max=1"_s),
+                 u"201 dropped 201 dropped"_s);
+        QCOMPARE(server.heads.size(), 4);
+    }
+
+    void aPutOnAConnectionThatDiesGoesOnceMoreAsAnAttemptOfItsOwn()
     {
         MockServer server([](MockCall &call) {
             if (call.target == "/b" || (call.target == "/d" && call.earlierOnConnection > 0))
@@ -94,28 +108,84 @@ private slots:
             else
                 call.answer(201);
         });
-        QCOMPARE(attemptsOf(uploadTo(server, {3, 3, 3, 3})), u"201 dropped 201 201"_s);
-        QCOMPARE(server.heads.join(','), "POST /a,POST /b,POST /b,POST /c,POST /d,POST /d");
+        QCOMPARE(attemptsOf(uploadTo(server, {3, 3, 3, 3})),
+                 u"201 dropped dropped 201 dropped 201"_s);
+        QCOMPARE(server.heads.join(','), "PUT /a,PUT /b,PUT /b,PUT /c,PUT /d,PUT /d");
+    }
+
+    void theSummaryCountsEveryRequestThatLeaves()
+    {
+        MockServer server([](MockCall &call) {
+            if (call.target == "/x/b" && call.earlierOnConnection > 0)
+                call.close();
+            else
+                call.answer(call.target == "/x/a" ? 307 : 201, "Location: /moved\r\n");
+        });
+        uploadTo(server, {3, 3, 0});
+        const UploadOutcome outcome(u"qs upload %1 %2 --webdav --limit 1 --json"_s.arg(
+            server.url(u"/x/{name}"_s), m_folder->path()));
+        QCOMPARE(server.heads.join(','),
+                 "MKCOL /x/,PUT /x/a,PUT /moved,PUT /x/b,PUT /x/b,PUT /x/c");
+        const Json summary = parseJson(outcome.output.toStdString());
+        QVERIFY(summary["ok"] == 3 && summary["attempts"] == 4 && summary["requests"] == 6);
+    }
+
+    void aResumableUploadThatIsOnlyBegunIsNoSuccess_data()
+    {
+        QTest::addColumn<QByteArray>("length");
+        QTest::addColumn<QByteArray>("answer");
+        QTest::addColumn<QString>("attempts");
+        const QByteArray tus = "Tus-Resumable: 1.0.0\r\nLocation: /files/1\r\n";
+        QTest::newRow("tus, created") << "3"_ba << tus << "not_stored";
+        QTest::newRow("tus, unnamed") << "3"_ba
+                                      << "Location: /1\r\n"_ba
+                                      << "not_stored";
+        QTest::newRow("tus, in part") << "3"_ba << tus + "Upload-Offset: 2\r\n"
+                                      << "not_stored";
+        QTest::newRow("tus, awaits more") << "9"_ba << tus + "Upload-Offset: 3\r\n"
+                                          << "not_stored";
+        QTest::newRow("tus, whole") << "3"_ba << tus + "Upload-Offset: 3\r\n"
+                                    << "201";
+        QTest::newRow("the IETF's") << "3"_ba
+                                    << "Upload-Complete: ?0\r\n"_ba
+                                    << "not_stored";
+    }
+
+    void aResumableUploadThatIsOnlyBegunIsNoSuccess()
+    {
+        const QFETCH(QByteArray, length);
+        const QFETCH(QByteArray, answer);
+        MockServer server([&](MockCall &call) { call.answer(201, answer); });
+        Upload upload = uploadTo(server, {3}, "POST");
+        upload.destination.headers = {{"Tus-Resumable", "1.0.0"}, {"Upload-Length", length}};
+        QTEST(attemptsOf(upload, u"client.retry.max=1"_s), "attempts");
     }
 
     void aServerThatClosesAfterEveryReplyFailsNothing_data()
     {
+        QTest::addColumn<QByteArray>("method");
         QTest::addColumn<QByteArray>("header");
-        QTest::newRow("and says so") << QByteArray("Connection: close\r\n");
-        QTest::newRow("without a word") << QByteArray();
+        for (const QByteArray &method : {"POST"_ba, "PUT"_ba}) {
+            QTest::newRow(method + ", and says so") << method << "Connection: close\r\n"_ba;
+            QTest::newRow(method + ", without a word") << method << QByteArray();
+        }
     }
 
     void aServerThatClosesAfterEveryReplyFailsNothing()
     {
+        QFETCH(QByteArray, method);
         QFETCH(QByteArray, header);
         MockServer server([&](MockCall &call) {
             call.answer(201, header);
             call.socket.disconnectFromHost();
         });
         const Upload upload =
-            uploadTo(server, QList<qint64>(20, 3) << 0 << 0 << 900'000 << 900'000);
-        for (const QString &limit : {u"client.limit=1"_s, u"client.limit=8"_s})
-            QCOMPARE(attemptsOf(upload, limit), QStringList(24, u"201"_s).join(u' '));
+            uploadTo(server, QList<qint64>(20, 3) << 0 << 0 << 900'000 << 900'000, method);
+        for (const QString &limit : {u"client.limit=1"_s, u"client.limit=8"_s}) {
+            const QString attempts = attemptsOf(upload, limit);
+            QCOMPARE(attempts.count(u"201"_s), 24);
+            QVERIFY2(method == "PUT" || attempts.count(u' ') == 23, qPrintable(attempts));
+        }
         QCOMPARE(server.requests.size(), 48);
     }
 
@@ -141,8 +211,16 @@ private slots:
             call.answer(status, "Location: /moved\r\nWWW-Authenticate: Basic realm=\"x\"\r\n");
             call.close();
         };
-        QCOMPARE(attemptsOf(uploadTo(server, {kLarge}), u"client.retry.max=1"_s), attempts);
+        QCOMPARE(attemptsOf(uploadTo(server, {kLarge}, "POST"), u"client.retry.max=1"_s), attempts);
         QCOMPARE(server.requests.size(), status == 307 ? 1 : 0);
+    }
+
+    void notEvenTheHeadOfAPostGoesTwiceUnasked()
+    {
+        MockServer server;
+        server.onHead = [](MockCall &call) { call.close(); };
+        QCOMPARE(attemptsOf(uploadTo(server, {kLarge}, "POST")), u"closed_early"_s);
+        QCOMPARE(server.heads.size(), 1);
     }
 
     void anEarlyRetryAfterIsObeyedAndTheNextFileIsWhole()

@@ -1,5 +1,4 @@
 #include "mock_server.h"
-#include "resume_log.h"
 #include "suite.h"
 #include "upload_proxy.h"
 #include "upload_runs.h"
@@ -37,7 +36,7 @@ public:
 
     Upload upload(const UploadFolder &folder, const QString &path) const
     {
-        Upload upload{collectFiles({folder.path()}), destinationAt(url(path), "PUT")};
+        Upload upload{collectFiles({folder.path()}).files, destinationAt(url(path), "PUT")};
         upload.destination.makesFolders = true;
         return upload;
     }
@@ -58,46 +57,35 @@ class UploadPlacesTest : public QObject
     Q_OBJECT
 
 private slots:
-    void aResumeLogSkipsOnlyWhatThisDestinationHas()
+    void aFoldersSurprisesAreNamedAndItsOutwardLinksLeftOut()
     {
         const UploadFolder folder;
+        for (const QString &name : {u"in/a"_s, u"in/.env"_s, u"in/.git/x"_s, u"in-private/key"_s})
+            folder.write(name, "x");
+        for (const auto &[target, link] : {std::pair{u"../in-private"_s, u"in/out"_s},
+                                           {u"../in-private/key"_s, u"in/key"_s},
+                                           {u"key"_s, u"in/twice"_s},
+                                           {u"a"_s, u"in/b"_s},
+                                           {u"gone"_s, u"in/broken"_s}})
+            QVERIFY(QFile::link(target, folder.filePath(link)));
         MockServer server;
-        const QString rest =
-            u"' "_s + folder.write(u"a"_s, "a") + u" --resume "_s + folder.filePath(u"log"_s);
-        const auto run = [&](const QString &path, const QString &options = {}) {
-            return UploadOutcome(u"qs upload '"_s + server.url(path) + rest + options).errors;
-        };
-        QCOMPARE(run(u"/one/{name}?key=secret"_s), "");
-        QVERIFY(run(u"/two/{name}"_s).startsWith("1 file in the log went to another destination"));
-        for (const QString &path : {u"/one/{name}?key=secret"_s, u"/two/{name}"_s})
-            QCOMPARE(run(path, u" -H 'Authorization: new'"_s),
-                     "Skipping 1 file that was already confirmed.\n");
-        QCOMPARE(server.requests.size(), 2);
-        for (const QString &other :
-             {u" --method PUT"_s, u" --field f"_s, u" -H 'X-Folder: secret'"_s})
-            run(u"/two/{name}"_s, other);
-        QCOMPARE(server.requests.size(), 5);
-        QVERIFY(!folder.read(u"log"_s).contains("secret")
-                && !folder.read(u"log"_s).contains("127.0.0.1"));
+        const QString line =
+            u"qs upload %1 %2/in --limit 1"_s.arg(server.url(u"/{name}"_s), folder.path());
+        const UploadOutcome kept(line);
+        QCOMPARE(kept.exitCode, 0);
+        QCOMPARE(server.heads.join(','), "POST /.env,POST /.git/x,POST /a,POST /b");
+        QCOMPARE(kept.errors, "broken is left out: it is a link that cannot be followed.\n"
+                              "key is left out: it is a link that leads outside the folder.\n"
+                              "out is left out: it is a link that leads outside the folder.\n"
+                              "twice is left out: it is a link that leads outside the folder.\n"
+                              "To send what lies outside the folder too, add --follow-links.\n"
+                              "The upload includes 2 hidden files, such as .env.\n");
+        server.heads.clear();
+        QCOMPARE(UploadOutcome(line + u" --follow-links"_s).exitCode, 0);
+        QCOMPARE(server.heads.mid(4).join(','), "POST /key,POST /out/key,POST /twice");
     }
 
-    void aResumeLogHasAPortableTimeAndSurvivesAnEditor()
-    {
-        const UploadFolder folder;
-        QFile file(folder.write(u"a"_s, "a"));
-        QVERIFY(file.open(QFile::ReadWrite));
-        QVERIFY(file.setFileTime(QDateTime::fromSecsSinceEpoch(1'700'000'000),
-                                 QFile::FileModificationTime));
-        std::vector<UploadFile> files = collectFiles({file.fileName()});
-        ResumeLog(folder.filePath(u"log"_s), {}).append(files.front());
-        QByteArray log = folder.read(u"log"_s);
-        QVERIFY(log.contains(R"("modified_ns":1700000000000000000,)"));
-        const QString edited =
-            folder.write(u"log"_s, "\xEF\xBB\xBF\r\n" + log.replace("\n", " \r\n"));
-        QCOMPARE(ResumeLog(edited, {}).skipConfirmed(files).skipped, 1);
-    }
-
-    void filesThatWouldReplaceEachOtherAreRefusedOrWarnedOf()
+    void filesThatWouldReplaceEachOtherAreRefused()
     {
         const UploadFolder folder;
         MockServer server;
@@ -110,11 +98,12 @@ private slots:
         QCOMPARE(clash.exitCode, 2);
         QVERIFY(clash.errors.contains("x/same.txt and ")
                 && clash.errors.contains("y/same.txt would"));
+        const UploadOutcome onePlace = run(u"/one"_s, pair + u" --method PUT"_s);
+        QVERIFY(onePlace.exitCode == 2 && onePlace.errors.contains("Put {name} in the URL"));
+        QCOMPARE(run(u"/{name}"_s, pair).exitCode, 2);
+        QCOMPARE(run(u"/one"_s, pair + u" --field f"_s).exitCode, 2);
         QCOMPARE(server.connections, 0);
 
-        const UploadOutcome onePlace = run(u"/one"_s, pair + u" --method PUT"_s);
-        QVERIFY(onePlace.exitCode == 0 && onePlace.errors.contains("The URL has no {name}"));
-        QVERIFY(run(u"/{name}"_s, pair).errors.contains("may keep only one"));
         QCOMPARE(run(u"/one"_s, pair).errors, "");
         QCOMPARE(run(u"/{name}"_s, folder.path() + u" --method PUT"_s).errors, "");
     }

@@ -52,10 +52,12 @@ struct UploadOutcome
         Invocation program(line);
         if (QTest::qWaitFor([&] { return program.state() == QProcess::NotRunning; }, kPatienceMs))
             exitCode = program.finish();
+        output = program.readAllStandardOutput();
         errors = program.readAllStandardError();
     }
 
     int exitCode = -1;
+    QByteArray output;
     QByteArray errors;
 };
 

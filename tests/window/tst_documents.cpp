@@ -38,6 +38,36 @@ class DocumentsTest : public QObject
     }
 
 private slots:
+    void anExportAsksBeforeItReplacesAFileAndNeverReplacesItsSource()
+    {
+        const QByteArray table = "duration\n5\n";
+        const auto contentOf = [](const QString &path) {
+            QFile file(path);
+            return file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
+        };
+        for (const QString &name : {u"capture.csv"_s, u"other.csv"_s})
+            saveFile(m_folder.filePath(name), [&](QIODevice &file) { file.write(table); });
+        WindowDriver ui("uneven");
+        QVERIFY(ui.window.documents().open(m_folder.filePath(u"capture.csv"_s)));
+        ui.settle();
+        // After a refusal the dialog comes back.
+        QTimer backOut;
+        backOut.callOnTimeout([&] {
+            if (auto *dialog = qobject_cast<QFileDialog *>(QApplication::activeModalWidget());
+                dialog != nullptr && ui.wasAsked())
+                dialog->reject();
+        });
+        backOut.start(5);
+        for (const auto &[name, answer] : {std::pair{u"capture"_s, QMessageBox::Ok},
+                                           {u"other"_s, QMessageBox::Cancel},
+                                           {u"other"_s, QMessageBox::Yes}}) {
+            ui.answerNextQuestion(answer);
+            const QString path = exportThrough(ui, u"export-jobs.csv"_s, name) + u".csv"_s;
+            QVERIFY(ui.wasAsked());
+            QCOMPARE(contentOf(path) != table, answer == QMessageBox::Yes);
+        }
+    }
+
     void eachExportWritesItsKindOfFile_data()
     {
         QTest::addColumn<QString>("action");

@@ -142,6 +142,57 @@ private slots:
         QCOMPARE(ui.window.code().desk().draft().source, "// Unsaved.");
     }
 
+    void aScratchProgramIsNeverALessonsAnswer()
+    {
+        WindowDriver ui("uneven");
+        CodeDesk &desk = ui.window.code().desk();
+        openPage(ui, "slots", 2);
+        emit ui.find<QComboBox>("lessonLanguage").activated(1);
+        const std::string answer = desk.draft().source + "# Mine.\n";
+        typeProgram(ui, QString::fromStdString(answer));
+        ui.find<QAction>("runCode").trigger();
+        ui.click("start");
+        ui.click("wayWrite");
+        QVERIFY(desk.draft().path.empty() && desk.draft().source != answer);
+        ui.click("codeOffer"); // The scenario still has the answer as its program.
+        QVERIFY(desk.draft().path.empty() && desk.draft().source == answer);
+
+        typeProgram(ui, u"const url = process.env.QUEUESCOPE_URL;\nfetch(`${url}/1`);\n"_s);
+        QCOMPARE(desk.draft().language(), Language::JavaScript);
+        ui.find<QAction>("runCode").trigger();
+        ui.settle();
+        QCOMPARE(ui.result().ok, 1);
+        ui.answerNextQuestion(QMessageBox::Discard);
+        openPage(ui, "slots", 2);
+        QVERIFY(ui.wasAsked());
+        QCOMPARE(desk.draft().source, answer);
+    }
+
+    void theUsersOwnProgramComesBackAfterALesson()
+    {
+        WindowDriver ui("uneven");
+        CodeDesk &desk = ui.window.code().desk();
+        desk.startFrom({"own.js", "// Own."});
+        desk.saveTo(m_folder.filePath(u"own.js"_s));
+        const Program own = desk.draft();
+        openPage(ui, "slots", 2);
+        ui.find<QAction>("code").trigger();
+        QVERIFY(desk.draft() == own);
+    }
+
+    void undoingARunLeavesTheAnswerAsItWasTyped()
+    {
+        WindowDriver ui("uneven");
+        openPage(ui, "slots", 2);
+        for (const QString &text : {u"// First."_s, u"// Second."_s}) {
+            typeProgram(ui, text);
+            ui.find<QAction>("runCode").trigger();
+        }
+        ui.bench.undo();
+        ui.settle();
+        QCOMPARE(ui.window.code().desk().draft().source, "// Second.");
+    }
+
     void neitherAKeyNorRestartDerailsAStep()
     {
         WindowDriver ui("uneven");

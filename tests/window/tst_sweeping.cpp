@@ -124,7 +124,7 @@ private slots:
             saveFile(files.filePath(name), [](QIODevice &file) { put(file, "1"); });
         WindowDriver ui(R"({"jobs": [], "client": {"limit": 2}, "server": {"service_ms": 100}})");
         const auto upload = std::make_shared<Upload>();
-        upload->files = collectFiles({files.path()});
+        upload->files = collectFiles({files.path()}).files;
         ui.bench.upload(upload);
         QTRY_VERIFY_WITH_TIMEOUT(ui.view.summary() != nullptr, 60'000);
         sweep(ui);

@@ -134,7 +134,8 @@ private slots:
         ui.bench.open({readScenario(parseJson(R"({"jobs": [], "server": {"service_ms": 1e8}})"))});
         ui.openFolds();
         if (uploads)
-            ui.bench.upload(std::make_shared<Upload>(Upload{collectFiles({m_folder.path()})}));
+            ui.bench.upload(
+                std::make_shared<Upload>(Upload{collectFiles({m_folder.path()}).files}));
         else
             watch(ui, 0);
         const Source *traffic = ui.bench.outsideTraffic();
@@ -245,7 +246,8 @@ private slots:
         dropFolder(ui);
         ui.find<QComboBox>("method").setCurrentIndex(2);
         ui.find<QLineEdit>("url").setText(server.url().remove(u"{name}"_s));
-        QVERIFY(ui.find<QLabel>("verdict").text().contains("has no {name}"_L1));
+        QTRY_VERIFY(ui.find<QLabel>("verdict").text().contains("Put {name} in the URL"_L1));
+        QVERIFY(!ui.find<QPushButton>("send").isEnabled());
         ui.find<QCheckBox>("detectType").setChecked(true);
         ui.find<QPlainTextEdit>("headers").setPlainText(u"X-Key: 7"_s);
         ui.find<QLineEdit>("resumeLog").setText(place.filePath(u"log"_s));
@@ -263,6 +265,42 @@ private slots:
         sendFolder(ui, server);
         QVERIFY2(ui.notice().endsWith("confirmed. Nothing is sent."_L1), qPrintable(ui.notice()));
         QCOMPARE(server.requests.size(), 4);
+    }
+
+    void anotherAccountsLogIsAdoptedOnlyIfTheUserSaysSo()
+    {
+        const StatusServer server;
+        const QTemporaryDir place;
+        WindowDriver ui(kQuick);
+        dropFolder(ui);
+        ui.find<QLineEdit>("resumeLog").setText(place.filePath(u"log"_s));
+        sendFolder(ui, server);
+        QVERIFY(confirms(ui, 3));
+        ui.find<QPlainTextEdit>("headers").setPlainText(u"Authorization: other"_s);
+        for (const auto answer : {QMessageBox::Cancel, QMessageBox::Yes}) {
+            ui.answerNextQuestion(answer);
+            sendFolder(ui, server);
+            QVERIFY(ui.wasAsked());
+            QCOMPARE(ui.find<QPushButton>("send").isVisible(), answer == QMessageBox::Cancel);
+        }
+        sendFolder(ui, server);
+        QVERIFY(ui.notice().startsWith("Skipping 3 files"_L1));
+        QCOMPARE(server.requests.size(), 3);
+    }
+
+    void theDialogTellsOfHiddenFilesAndLinksBeforeItSends()
+    {
+        const QTemporaryDir place;
+        QVERIFY(QFile::copy(m_folder.filePath(u"a.txt"_s), place.filePath(u".env"_s)));
+        QVERIFY(QFile::link(m_folder.path(), place.filePath(u"private"_s)));
+        WindowDriver ui(kQuick);
+        ui.window.findChild<RealTraffic *>()->offerUpload({place.path()});
+        QTRY_COMPARE(ui.find<QLabel>("fileRemarks").text(),
+                     u"The upload includes 1 hidden file: .env.\n"
+                     u"private is left out: it is a link that leads outside the folder."_s);
+        ui.find<QCheckBox>("followLinks").click();
+        ui.click("send");
+        QVERIFY(confirms(ui, 4));
     }
 
     void aRealUploadTakesANewLimitAndCancelAllLeavesItsBarShort()

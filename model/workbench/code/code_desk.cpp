@@ -1,7 +1,10 @@
 #include "code_desk.h"
 
+#include "examples.h"
 #include "files.h"
 #include "input_error.h"
+#include "own_imports.h"
+#include "program_language.h"
 #include "scenario_edits.h"
 #include "simulator.h"
 
@@ -14,6 +17,11 @@ namespace {
 bool hasText(const std::optional<Program> &program, const Program &other)
 {
     return program && program->source == other.source && program->language() == other.language();
+}
+
+Program firstExample()
+{
+    return examplesIn(Language::JavaScript).front().program;
 }
 
 } // namespace
@@ -42,17 +50,40 @@ bool CodeDesk::isShownRunning() const
     return hasText(bench().view().trace().scenario().program, m_draft);
 }
 
-const Program *CodeDesk::otherProgram() const
+std::optional<Program> CodeDesk::otherProgram() const
 {
     const bool isOwnEarlierRun = m_followed && m_followed->permit != 0
                                  && m_followed->name == m_draft.name && bench().runs().size() == 1;
-    return m_followed && !hasText(m_followed, m_draft) && !isOwnEarlierRun ? &*m_followed : nullptr;
+    if (!m_followed || hasText(m_followed, m_draft) || isOwnEarlierRun)
+        return std::nullopt;
+    return withoutAnswerFile(*m_followed);
+}
+
+// The document outlives a lesson, and its program can become the draft again.
+Program CodeDesk::withoutAnswerFile(Program program) const
+{
+    if (m_answerPaths.contains(program.path))
+        program.path.clear();
+    return program;
 }
 
 void CodeDesk::type(const QString &text)
 {
     m_draft.source = text.toStdString();
+    followLanguageOfText();
     emit changed();
+}
+
+// Until a program has a file, its ending is only a guess, which pasted code can prove wrong.
+void CodeDesk::followLanguageOfText()
+{
+    const std::optional<Language> language =
+        m_draft.path.empty() ? languageOfText(m_draft.source) : std::nullopt;
+    if (!language || language == m_draft.language())
+        return;
+    const std::string saved = m_savedTexts[keyOfDraft()];
+    m_draft.name = nameWithEnding(QString::fromStdString(m_draft.name), *language);
+    m_savedTexts[keyOfDraft()] = saved;
 }
 
 void CodeDesk::startFrom(Program program)
@@ -65,6 +96,12 @@ void CodeDesk::startFrom(Program program)
 void CodeDesk::open(const QString &path)
 {
     startFrom(loadProgram(path));
+}
+
+void CodeDesk::ensureDraft()
+{
+    if (m_draft.name.empty())
+        startFrom(firstExample());
 }
 
 void CodeDesk::adopt(Program program)
@@ -81,8 +118,10 @@ void CodeDesk::adopt(Program program)
 void CodeDesk::saveTo(const QString &path)
 {
     const QFileInfo file(path);
-    const Program saved{file.fileName().toStdString(), m_draft.source,
-                        file.absoluteFilePath().toStdString()};
+    Program saved{file.fileName().toStdString(), m_draft.source,
+                  file.absoluteFilePath().toStdString()};
+    if (saved.path == m_draft.path)
+        saved.name = m_draft.name; // Its file may have no ending.
     if (!saved.hasKnownEnding())
         throw InputError(path, Tr::tr("a program's name must end in .js, .mjs, .cjs or .py"));
     saveFile(path, [&](QIODevice &device) { put(device, saved.source); });
@@ -136,8 +175,8 @@ void CodeDesk::followDocument()
         };
         const bool losesNothing =
             !isModified() || std::ranges::any_of(bench().document().variants().all(), holdsDraft);
-        if (program && !hasText(program, m_draft) && losesNothing)
-            adopt(*program);
+        if (program && !hasText(program, m_draft) && losesNothing && !m_isInLesson)
+            adopt(withoutAnswerFile(*program));
         if (program && program->permit == 0)
             emit needsAttention();
     }
@@ -148,10 +187,16 @@ void CodeDesk::followDocument()
     emit changed();
 }
 
-void CodeDesk::run()
+Program CodeDesk::draftToRun()
 {
     Program program = m_draft;
     program.permit = ++m_permits;
+    return program;
+}
+
+void CodeDesk::run()
+{
+    const Program program = draftToRun();
     // Only a simulation knows in advance which job a task will request.
     const std::optional<Mode> mode =
         m_editor.runsProgram() ? std::nullopt : std::optional(Mode::Simulated);
@@ -182,10 +227,19 @@ GradedTask CodeDesk::task(bool ordered) const
 
 void CodeDesk::lendToLesson(std::optional<GradedTask> task)
 {
-    m_isInLesson = true;
+    if (!std::exchange(m_isInLesson, true)) {
+        m_putAside = m_draft;
+        m_putAside.source = m_savedTexts[keyOfDraft()];
+    }
     m_lessonTask = task;
     m_checked.reset();
     stopChecking();
+}
+
+void CodeDesk::openAnswer(const QString &path)
+{
+    m_answerPaths.insert(QFileInfo(path).absoluteFilePath().toStdString());
+    open(path);
 }
 
 void CodeDesk::takeBackFromLesson()
@@ -193,7 +247,21 @@ void CodeDesk::takeBackFromLesson()
     if (std::exchange(m_isInLesson, false)) {
         m_lessonTask.reset();
         m_checked.reset();
+        restoreOwnProgram();
         stopChecking();
+    }
+}
+
+// Changes that are in no file stay on the desk, as an unsaved program that is tied to no answer.
+void CodeDesk::restoreOwnProgram()
+{
+    if (!isModified()) {
+        startFrom(m_putAside.name.empty() ? firstExample() : m_putAside);
+        if (!m_draft.path.empty())
+            followFile();
+    } else if (m_answerPaths.contains(m_draft.path)) {
+        m_savedTexts[m_draft.name] = m_savedTexts[m_draft.path];
+        adopt(withoutAnswerFile(m_draft));
     }
 }
 
@@ -205,13 +273,13 @@ bool CodeDesk::mayReplaceDocument() const
 
 void CodeDesk::check(bool ordered)
 {
-    Program program = m_draft;
-    program.permit = ++m_permits;
     m_checked.reset();
     m_checker.start(
-        [program, task = task(ordered)](const Progress &progress) {
+        [program = draftToRun(), task = task(ordered),
+         isAnswer = m_isInLesson](const Progress &progress) {
             return Checked{program.source, task,
-                           tryProgram(program, task, kUsualTrialRuns, progress)};
+                           isAnswer ? tryAnswer(program, ownImportsOf(program), task, progress)
+                                    : tryProgram(program, task, kUsualTrialRuns, progress)};
         },
         [this](Checked checked) {
             m_checked = std::move(checked);
@@ -234,8 +302,9 @@ void CodeDesk::showCounterexample(const Counterexample &example)
     if (!mayReplaceDocument())
         return;
     const Document &document = bench().document();
-    auto before = m_before.value_or(std::pair(
-        document.variants().all(), Document::Origin{document.path(), !document.isModified()}));
+    auto before = m_before.value_or(
+        std::pair(document.variants().all(),
+                  Document::Origin{document.path(), !document.isModified(), document.sources()}));
     bench().open({example.scenario}, {}, Mode::Simulated);
     m_before = std::move(before);
     bench().view().pauseWhenReady(example.at);

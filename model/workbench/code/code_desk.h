@@ -8,6 +8,7 @@
 #include <QTimer>
 
 #include <map>
+#include <set>
 
 namespace qs {
 
@@ -29,12 +30,14 @@ public:
     /// The run on screen is of this very text, so its lines are the editor's.
     bool isShownRunning() const;
     /// The chosen variant's, if that is not the draft and could not simply take its place.
-    const Program *otherProgram() const;
+    std::optional<Program> otherProgram() const;
 
     void type(const QString &text);
     /// These replace the draft. Ask about its changes first.
     void startFrom(Program program);
     void open(const QString &path);
+    /// Begins with an example if there is no draft, so that the editor is never empty.
+    void ensureDraft();
     /// Throws an `InputError`, as `open` does.
     void saveTo(const QString &path);
 
@@ -45,8 +48,12 @@ public:
     bool isChecking() const { return m_checker.isBusy(); }
     GradedTask task(bool ordered) const;
     /// While a lesson has the desk, its task is the one that is checked, and its scenario may be
-    /// replaced without a question.
+    /// replaced without a question. The user's own program is put aside, and comes back afterwards.
     void lendToLesson(std::optional<GradedTask> task);
+    /// Opens the file in which the lesson keeps the student's answer. Nothing but this draft is
+    /// ever tied to that file. Throws an `InputError`.
+    void openAnswer(const QString &path);
+    bool holdsAnswer() const { return m_isInLesson && m_answerPaths.contains(m_draft.path); }
     void takeBackFromLesson();
     bool isInLesson() const { return m_isInLesson; }
     bool offersCheck() const { return !m_isInLesson || m_lessonTask; }
@@ -73,6 +80,10 @@ signals:
 
 private:
     void adopt(Program program);
+    Program draftToRun();
+    Program withoutAnswerFile(Program program) const;
+    void followLanguageOfText();
+    void restoreOwnProgram();
     void followDocument();
     void followFile();
     void watchFile();
@@ -89,6 +100,8 @@ private:
     int m_permits = 0;
     bool m_isInLesson = false;
     std::optional<GradedTask> m_lessonTask;
+    std::set<std::string> m_answerPaths; ///< Of every answer that has been open.
+    Program m_putAside; ///< The draft before the lesson, as it was last opened or saved.
     bool m_isBehindItsFile = false;
     QFileSystemWatcher *m_watcher = nullptr;
     QTimer m_reload;

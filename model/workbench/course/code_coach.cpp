@@ -41,10 +41,9 @@ Language CodeCoach::language() const
 void CodeCoach::saveAnswer()
 {
     m_autosave.stop();
-    const QString path = QString::fromStdString(m_desk.draft().path);
-    if (m_desk.isModified() && !m_desk.isBehindItsFile()
-        && QFileInfo(path).path() == folderOfAnswers())
-        runOrReportFailure(this, [&] { m_desk.saveTo(path); });
+    if (m_desk.holdsAnswer() && m_desk.isModified() && !m_desk.isBehindItsFile())
+        runOrReportFailure(this,
+                           [this] { m_desk.saveTo(QString::fromStdString(m_desk.draft().path)); });
 }
 
 bool CodeCoach::mayReplaceDraft()
@@ -78,7 +77,7 @@ void CodeCoach::showProgram()
         if (!QFileInfo::exists(pathOfAnswer()))
             saveFile(pathOfAnswer(),
                      [this](QIODevice &file) { put(file, program().start.source); });
-        m_desk.open(pathOfAnswer());
+        m_desk.openAnswer(pathOfAnswer());
     };
     if (m_showsSolution)
         m_desk.startFrom(program().solution.value_or(program().start));

@@ -64,11 +64,11 @@ void Document::open(Variants variants, const Origin &origin)
 {
     qCDebug(logDocument) << "opening" << variants.size() << "variants from" << origin.path;
     if (m_hasOpened && origin.path == path() && variants == this->variants().all() && origin.isSaved
-        && !isModified())
+        && origin.sources == sources() && !isModified())
         return;
     const QString step = Tr::tr("opening “%1”").arg(titleOf(variants.front()));
-    const auto file =
-        std::make_shared<File>(File{origin.path, origin.isSaved ? variants : Variants()});
+    const auto file = std::make_shared<File>(
+        File{origin.path, origin.isSaved ? variants : Variants(), origin.sources});
     const std::shared_ptr<State> opened = share({VariantSet(std::move(variants)), file});
 
     // Steps share their jobs, but each document has its own, and the history must not hoard them.
@@ -99,7 +99,7 @@ void Document::chooseVariant(std::size_t index)
 
 void Document::markSaved(const QString &path, Variants saved)
 {
-    *m_state->file = {path, std::move(saved)};
+    *m_state->file = {path, std::move(saved), sources()};
     emit changed();
 }
 

@@ -16,8 +16,9 @@ public:
     /// Where the variants that are opened come from.
     struct Origin
     {
-        QString path = {};   ///< Where Save writes. Empty for a preset or an import.
-        bool isSaved = true; ///< They can be had again from there.
+        QString path = {};        ///< Where Save writes. Empty for a preset or an import.
+        bool isSaved = true;      ///< They can be had again from there.
+        QStringList sources = {}; ///< The recording or the captures that they were made from.
     };
 
     Document();
@@ -26,6 +27,7 @@ public:
     const VariantSet &variants() const { return m_state->variants; }
     const Scenario &scenario() const { return variants().chosen(); }
     const QString &path() const { return m_state->file->path; }
+    const QStringList &sources() const { return m_state->file->sources; }
     /// Running a program is no change, unless the file or a comparison holds it: it has its own
     /// file.
     bool isModified() const;
@@ -54,6 +56,7 @@ private:
     {
         QString path;
         Variants saved;
+        QStringList sources = {};
     };
 
     struct State

@@ -1,6 +1,11 @@
 // Runs a user's JavaScript in virtual time, one run after another, as the driver asks.
 'use strict';
 
+if (parseInt(process.versions.node) < 18) {
+  console.error(`It is Node ${process.versions.node}.`);
+  process.exit(1);
+}
+
 const channel = require('./channel');
 const { runProgram } = require('./loader');
 const { Run } = require('./run');

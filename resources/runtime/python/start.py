@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import itertools
 import os
 import random
 import signal
@@ -59,9 +60,17 @@ def replace_world() -> None:
         [asyncio.ensure_future(each) for each in dict.fromkeys(waits)], **options))
 
 
-def execute(run: _run.Run, start: dict[str, Any]) -> None:
+def place_in_path(is_alone: bool) -> int:
+    """In an answer that is being marked, no file beside it hides a standard module."""
+    installed = [index for index, folder in enumerate(sys.path) if "-packages" in folder]
+    return min(installed, default=len(sys.path)) if is_alone else 0
+
+
+def execute(run: _run.Run, start: dict[str, Any], is_first: bool) -> None:
     folder = os.path.dirname(run.file)
-    sys.argv, sys.path[0] = [run.file], folder
+    sys.argv = [run.file]
+    if is_first:
+        sys.path.insert(place_in_path(start["alone"]), folder)
     os.environ.update(QUEUESCOPE_URL=run.url, QUEUESCOPE_JOBS=str(run.jobs),
                       QUEUESCOPE_LIMIT=str(start["limit"]))
     random.seed(start["seed"])
@@ -98,15 +107,18 @@ def tell_where_it_is(_signal: int, frame: types.FrameType | None) -> None:
 
 
 def serve() -> None:
+    if sys.hexversion < 0x030B0000:
+        sys.exit(f"It is Python {sys.version.split()[0]}.")
+    del sys.path[0]  # The prelude's own folder, which is about to go.
     signal.signal(signal.SIGINT, tell_where_it_is)
     replace_world()
     start = None
-    while True:
+    for number in itertools.count():
         while not isinstance(start, dict):
             _channel.send("idle", None, False)
             start = _channel.receive()
         run = _run.begin(start)
-        execute(run, start)
+        execute(run, start, number == 0)
         start = run.next_start
 
 

@@ -4,6 +4,7 @@
 #include "examples.h"
 #include "file_prompts.h"
 #include "input_error.h"
+#include "program_language.h"
 #include "report_failure.h"
 
 #include <QApplication>
@@ -24,7 +25,7 @@ CodeFiles::CodeFiles(CodeDesk &desk, QWidget &window) : m_desk(desk), m_window(w
 
 bool CodeFiles::opens(const QString &path)
 {
-    return QFileInfo(path).isFile() && Program{path.toStdString(), {}}.hasKnownEnding();
+    return QFileInfo(path).isFile() && languageOfName(path);
 }
 
 bool CodeFiles::confirmDiscard()
@@ -48,7 +49,7 @@ void CodeFiles::askAndOpen()
     const QString path =
         QFileDialog::getOpenFileName(&m_window, Tr::tr("Open a program"),
                                      QFileInfo(QString::fromStdString(m_desk.draft().path)).path(),
-                                     Tr::tr("Programs (*.js *.mjs *.cjs *.py)"));
+                                     Tr::tr("Programs (*.js *.mjs *.cjs *.py);;All files (*)"));
     if (!path.isEmpty())
         open(path);
 }
@@ -82,12 +83,6 @@ void CodeFiles::startFrom(const Program &program)
 void CodeFiles::startNew(Language language)
 {
     startFrom(blankProgram(language));
-}
-
-void CodeFiles::ensureDraft()
-{
-    if (m_desk.draft().name.empty())
-        m_desk.startFrom(examplesIn(Language::JavaScript).front().program);
 }
 
 void CodeFiles::withClientAsProgram(Language language,

@@ -26,8 +26,6 @@ public:
     bool saveAs();
     void startFrom(const Program &program);
     void startNew(Language language);
-    /// So that the editor is never empty.
-    void ensureDraft();
 
     void fillExamplesMenu(QMenu &menu);
     void fillCopyMenu(QMenu &menu);

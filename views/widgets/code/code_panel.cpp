@@ -155,7 +155,7 @@ CodePanel::Message CodePanel::message() const
                 QPalette::LinkVisited};
         }
     }
-    if (const Program *other = m_desk.otherProgram()) {
+    if (const std::optional<Program> other = m_desk.otherProgram()) {
         return {Tr::tr("The scenario has another program: %1. Run puts this one in its place.")
                     .arg(printable(QString::fromStdString(other->name))),
                 QPalette::PlaceholderText, Tr::tr("Show that"),

@@ -2,6 +2,7 @@
 
 #include "controls.h"
 #include "file_prompts.h"
+#include "files.h"
 #include "flat_style.h"
 #include "lesson_form.h"
 #include "report_failure.h"
@@ -125,8 +126,10 @@ void LessonEditor::makeFileButtons(QBoxLayout &row)
     });
     addButton(row, "saveLesson", Tr::tr("Save…"), [this] { save(); });
     addButton(row, "saveHandout", Tr::tr("Save without solutions…"), [this] {
-        const QString path = askWhereToSave(this, Tr::tr("Save a handout"), Tr::tr("Lesson"),
-                                            m_draft.text("/id") + QLatin1String("-handout.json"));
+        const QString path =
+            askWhereToSave(this, Tr::tr("Save a handout"), Tr::tr("Lesson"),
+                           m_draft.text("/id") + QLatin1String("-handout.json"), {},
+                           [this](const QString &chosen) { return isSameFile(chosen, m_path); });
         if (!path.isEmpty() && runOrReportFailure(this, [&] {
                 saveLesson(path, withoutSolutions(m_draft.json()));
             }))

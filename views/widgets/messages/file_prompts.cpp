@@ -1,7 +1,8 @@
 #include "file_prompts.h"
 
+#include "file_format.h"
 #include "flat_style.h"
-#include "tr.h"
+#include "format.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -9,15 +10,65 @@
 
 namespace qs {
 
+namespace {
+
+/// The answer that loses nothing is the one that Enter and Esc give.
+bool askCarefully(QWidget *parent, const QString &title, const QString &question,
+                  const QString &yes, const QString &no)
+{
+    QMessageBox box(QMessageBox::NoIcon, title, question, QMessageBox::Yes | QMessageBox::Cancel,
+                    parent);
+    box.setTextFormat(Qt::PlainText);
+    box.button(QMessageBox::Yes)->setText(yes);
+    box.button(QMessageBox::Cancel)->setText(no);
+    box.button(QMessageBox::Cancel)->setProperty(FlatStyle::kPrimary, true);
+    box.setDefaultButton(QMessageBox::Cancel);
+    return box.exec() == QMessageBox::Yes;
+}
+
+bool askToReplace(QWidget *parent, const QString &title, const QString &path)
+{
+    const QString name = printable(QFileInfo(path).fileName());
+    const QString what = describeFile(path);
+    return askCarefully(parent, title,
+                        what.isEmpty()
+                            ? Tr::tr("“%1” already exists. Replace it?").arg(name)
+                            : Tr::tr("“%1” already exists, and is %2. Replace it?").arg(name, what),
+                        Tr::tr("&Replace it"), Tr::tr("&Keep it"));
+}
+
+void tellOfInput(QWidget *parent, const QString &title, const QString &path)
+{
+    QMessageBox box(QMessageBox::NoIcon, title,
+                    Tr::tr("What you are saving is made from “%1”, so it cannot replace that file. "
+                           "Choose another name.")
+                        .arg(printable(QFileInfo(path).fileName())),
+                    QMessageBox::Ok, parent);
+    box.setTextFormat(Qt::PlainText);
+    box.exec();
+}
+
+} // namespace
+
 QString askWhereToSave(QWidget *parent, const QString &title, const QString &kind,
-                       const QString &suggestion, const QStringList &otherEndings)
+                       const QString &suggestion, const QStringList &otherEndings,
+                       const std::function<bool(const QString &)> &isInput)
 {
     const QString ending = QFileInfo(suggestion).suffix();
     const QString patterns = (QStringList(ending) + otherEndings).join(QLatin1String(" *."));
     QFileDialog dialog(parent, title, suggestion, QStringLiteral("%1 (*.%2)").arg(kind, patterns));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(ending);
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    // A platform's own dialog would ask before the ending is added, and so about another file.
+    dialog.setOption(QFileDialog::DontConfirmOverwrite);
+    while (dialog.exec() == QDialog::Accepted) {
+        QString path = dialog.selectedFiles().value(0);
+        if (isInput && isInput(path))
+            tellOfInput(parent, title, path);
+        else if (!QFileInfo(path).isFile() || askToReplace(parent, title, path))
+            return path;
+    }
+    return {};
 }
 
 Unsaved askAboutUnsaved(QWidget *parent, const QString &title)
@@ -36,16 +87,19 @@ Unsaved askAboutUnsaved(QWidget *parent, const QString &title)
                                             : Unsaved::Cancel;
 }
 
+bool askToAdopt(QWidget *parent, const QString &doubt)
+{
+    return askCarefully(parent, Tr::tr("Resume log"),
+                        Tr::tr("%1\n\nSkip them only if this server and account already have them. "
+                               "To send everything, go back and name a new log.")
+                            .arg(doubt),
+                        Tr::tr("&Skip them"), Tr::tr("Go &back"));
+}
+
 bool askToEndTraffic(QWidget *parent, const QString &question)
 {
-    QMessageBox box(QMessageBox::NoIcon, Tr::tr("Real traffic"), question,
-                    QMessageBox::Yes | QMessageBox::Cancel, parent);
-    box.setTextFormat(Qt::PlainText);
-    box.button(QMessageBox::Yes)->setText(Tr::tr("&End it"));
-    box.button(QMessageBox::Cancel)->setText(Tr::tr("&Keep it"));
-    box.button(QMessageBox::Cancel)->setProperty(FlatStyle::kPrimary, true);
-    box.setDefaultButton(QMessageBox::Cancel);
-    return box.exec() == QMessageBox::Yes;
+    return askCarefully(parent, Tr::tr("Real traffic"), question, Tr::tr("&End it"),
+                        Tr::tr("&Keep it"));
 }
 
 } // namespace qs

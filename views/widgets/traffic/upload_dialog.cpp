@@ -32,7 +32,9 @@ QLayout *formRowOf(std::initializer_list<QWidget *> widgets)
 } // namespace
 
 UploadDialog::UploadDialog(QWidget *parent)
-    : QDialog(parent), m_files(plainLabel()), m_url(new QLineEdit), m_method(new QComboBox),
+    : QDialog(parent), m_files(plainLabel()), m_remarks(plainLabel({}, {13})),
+      m_followLinks(new QCheckBox(Tr::tr("Also send what lin&ks lead to outside the folder"))),
+      m_url(new QLineEdit), m_method(new QComboBox),
       m_detectType(new QCheckBox(Tr::tr("Send each file's own media t&ype"))),
       m_field(new QLineEdit), m_headers(new QPlainTextEdit), m_caFile(new QLineEdit),
       m_log(new QLineEdit), m_stallSeconds(new QSpinBox),
@@ -60,6 +62,8 @@ UploadDialog::UploadDialog(QWidget *parent)
         form->addRow(label, row);
     };
     form->addRow(Tr::tr("Files"), makeFileRow());
+    form->addRow(QString(), m_remarks);
+    form->addRow(QString(), m_followLinks);
     form->addRow(Tr::tr("Send &to"), m_url);
     addRow(Tr::tr("&Method"), m_method, formRowOf({m_method, m_detectType}));
     form->addRow(Tr::tr("Form fie&ld"), m_field);
@@ -76,11 +80,15 @@ UploadDialog::UploadDialog(QWidget *parent)
     connect(m_headers, &QPlainTextEdit::textChanged, this, &UploadDialog::refresh);
     connect(m_method, &QComboBox::currentIndexChanged, this, &UploadDialog::refresh);
     connect(m_detectType, &QCheckBox::toggled, this, &UploadDialog::refresh);
-    refresh();
+    connect(m_followLinks, &QCheckBox::toggled, this, &UploadDialog::listFiles);
+    showFiles();
 }
 
 void UploadDialog::setUpFields()
 {
+    m_remarks->setObjectName(QStringLiteral("fileRemarks"));
+    m_remarks->setWordWrap(true);
+    m_followLinks->setObjectName(QStringLiteral("followLinks"));
     m_url->setObjectName(QStringLiteral("url"));
     m_url->setPlaceholderText(Tr::tr("The embedded server; or type https://example.com/in/{name}"));
     m_method->setObjectName(QStringLiteral("method"));
@@ -161,9 +169,61 @@ std::optional<QString> UploadDialog::logPath() const
 
 void UploadDialog::setPaths(const QStringList &paths)
 {
-    if (!paths.isEmpty())
-        m_paths = paths;
+    if (!paths.isEmpty() && std::exchange(m_paths, paths) != paths)
+        m_followLinks->setChecked(false); // It was ticked for the links of other folders.
+    listFiles();
+}
+
+OutwardLinks UploadDialog::links() const
+{
+    return m_followLinks->isChecked() ? OutwardLinks::Followed : OutwardLinks::LeftOut;
+}
+
+// What cannot be listed is reported by Send.
+void UploadDialog::listFiles()
+{
+    m_listed.reset();
+    m_lister.start([paths = m_paths, links = links()](
+                       const Progress &progress) { return collectFiles(paths, links, progress); },
+                   [this](FileList list) {
+                       m_listed = std::move(list);
+                       showFiles();
+                   });
+    showFiles();
+}
+
+void UploadDialog::showFiles()
+{
+    QString name = m_paths.isEmpty() ? Tr::tr("None yet")
+                   : m_paths.size() == 1
+                       ? printable(QFileInfo(m_paths.first()).fileName())
+                       : Tr::tr("%1 files or folders").arg(formatCount(m_paths.size()));
+    QStringList remarks;
+    if (m_listed && !m_paths.isEmpty()) {
+        const QString count =
+            plural(std::ssize(m_listed->files), Tr::tr("1 file"), Tr::tr("%1 files"));
+        if (m_paths.size() > 1)
+            name = count;
+        else if (QFileInfo(m_paths.first()).isDir())
+            name = Tr::tr("%1, with %2").arg(name, count);
+        remarks << describeHiddenFiles(m_listed->files) << firstOfMany(m_listed->leftOut);
+        remarks.removeAll(QString());
+    }
+    m_files->setText(name);
+    m_remarks->setText(remarks.join(u'\n'));
+    constexpr qsizetype kMostInTip = 40;
+    m_remarks->setToolTip(m_listed ? plainTip(m_listed->leftOut.mid(0, kMostInTip).join(u'\n'))
+                                   : QString());
+    auto *form = static_cast<QFormLayout *>(layout());
+    form->setRowVisible(m_remarks, !remarks.isEmpty());
+    form->setRowVisible(m_followLinks,
+                        m_followLinks->isChecked() || (m_listed && m_listed->hasOutwardLinks));
     refresh();
+}
+
+UploadOrder UploadDialog::order() const
+{
+    return {destination(), m_paths, logPath(), links()};
 }
 
 Destination UploadDialog::destination() const
@@ -186,10 +246,6 @@ Destination UploadDialog::destination() const
 
 void UploadDialog::refresh()
 {
-    m_files->setText(m_paths.isEmpty() ? Tr::tr("None yet")
-                     : m_paths.size() == 1
-                         ? printable(QFileInfo(m_paths.first()).fileName())
-                         : Tr::tr("%1 files or folders").arg(formatCount(m_paths.size())));
     const auto say = [this](const QString &text, bool alarming, bool sendable) {
         m_verdict->setText(text);
         m_verdict->setForegroundRole(alarming ? QPalette::BrightText : QPalette::PlaceholderText);
@@ -197,15 +253,13 @@ void UploadDialog::refresh()
     };
     try {
         const Destination to = destination();
-        QString text = leavesMachine(to)
-                           ? Tr::tr("The files will leave this machine, for %1.").arg(shownHost(to))
-                           : Tr::tr("The files stay on this machine.");
-        const bool areSeveral = m_paths.size() > 1 || QFileInfo(m_paths.value(0)).isDir();
-        const bool shareUrl =
-            areSeveral && to.method == "PUT" && !to.url.isEmpty() && !urlHoldsName(to);
-        if (shareUrl)
-            text += Tr::tr(" The URL has no {name}, so each file may replace the one before.");
-        say(text, leavesMachine(to) || shareUrl, true);
+        constexpr std::size_t kMostCheckedWhileTyping = 10'000; // Send checks any number.
+        if (m_listed && m_listed->files.size() <= kMostCheckedWhileTyping)
+            checkNames(to, m_listed->files);
+        say(leavesMachine(to)
+                ? Tr::tr("The files will leave this machine, for %1.").arg(shownHost(to))
+                : Tr::tr("The files stay on this machine."),
+            leavesMachine(to), true);
     } catch (const InputError &error) {
         say(error.message(), true, false);
     }

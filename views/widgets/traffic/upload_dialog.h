@@ -1,5 +1,6 @@
 #pragma once
 
+#include "task.h"
 #include "upload.h"
 
 #include <QDialog>
@@ -26,12 +27,16 @@ public:
     void setClient(const ClientSettings &client);
     void setPaths(const QStringList &paths);
     void forgetPaths() { m_paths.clear(); }
-    const QStringList &paths() const { return m_paths; }
     /// Throws an `InputError` for what cannot be used.
-    Destination destination() const;
-    std::optional<QString> logPath() const;
+    UploadOrder order() const;
 
 private:
+    Destination destination() const;
+    std::optional<QString> logPath() const;
+    OutwardLinks links() const;
+    /// In the background, so that what a folder holds is known before it is sent.
+    void listFiles();
+    void showFiles();
     void setUpFields();
     QLayout *makeFileRow();
     QLayout *makeLogRow();
@@ -39,7 +44,11 @@ private:
     void refresh();
 
     QStringList m_paths;
+    Task m_lister;
+    std::optional<FileList> m_listed;
     QLabel *m_files;
+    QLabel *m_remarks;
+    QCheckBox *m_followLinks;
     QLineEdit *m_url;
     QComboBox *m_method;
     QCheckBox *m_detectType;

@@ -1,0 +1,98 @@
+#include "native_paths.h"
+
+#include "files.h"
+
+#include <QBuffer>
+#include <QTextStream>
+
+#include <fstream>
+
+namespace qs {
+namespace {
+
+namespace fs = std::filesystem;
+
+// An argument or a dropped file comes as text, with a mark in the place of each byte that is not
+// UTF-8. These are the paths that read so.
+std::vector<fs::path> pathsThatReadAs(const QString &given)
+{
+    std::vector<fs::path> paths(1);
+    for (const fs::path &part : fs::path(given.toStdString())) {
+        const QString text = QString::fromStdString(part.string());
+        std::vector<fs::path> longer;
+        for (const fs::path &path : paths) {
+            if (!text.contains(QChar::ReplacementCharacter)) {
+                longer.push_back(path / part);
+                continue;
+            }
+            std::error_code error;
+            for (fs::directory_iterator entry(path / ".", error); entry != fs::directory_iterator();
+                 entry.increment(error)) {
+                if (QString::fromStdString(entry->path().filename().string()) == text)
+                    longer.push_back(path / entry->path().filename());
+            }
+        }
+        paths = std::move(longer);
+    }
+    std::erase_if(paths, [](const fs::path &path) {
+        std::error_code error;
+        return !fs::exists(path, error);
+    });
+    std::ranges::sort(paths);
+    return paths;
+}
+
+QByteArray firstBytesOf(std::ifstream &file, std::int64_t count)
+{
+    QByteArray bytes(count, '\0');
+    bytes.resize(file.read(bytes.data(), count).gcount());
+    return bytes;
+}
+
+} // namespace
+
+std::vector<fs::path> nativePathsOf(const QStringList &given)
+{
+    std::vector<fs::path> paths;
+    for (const QString &text : given) {
+        std::vector<fs::path> meant;
+        if (text.contains(QChar::ReplacementCharacter))
+            meant = pathsThatReadAs(text);
+        if (meant.empty())
+            meant.emplace_back(text.toStdString());
+        if (meant.size() > 1 && given.count(text) < std::ssize(meant)) {
+            throw InputError(text, Tr::tr("is not UTF-8, and cannot be told from a name beside it. "
+                                          "Give the folder that holds it, or rename it."));
+        }
+        paths.insert(paths.end(), meant.begin(), meant.end());
+    }
+    return paths;
+}
+
+QString shownPath(const fs::path &path)
+{
+    return QString::fromStdString(path.generic_string());
+}
+
+std::string readTextFile(const fs::path &path, std::int64_t maxBytes)
+{
+    std::error_code error;
+    const auto size = static_cast<std::int64_t>(fs::file_size(path, error));
+    std::ifstream file(path, std::ios::binary);
+    if (error || !file)
+        throw InputError(
+            Tr::tr("cannot be read: %1").arg(qt_error_string(error ? error.value() : errno)));
+    QByteArray bytes = firstBytesOf(file, std::min(size, maxBytes + 1));
+    QBuffer buffer(&bytes);
+    buffer.open(QIODevice::ReadOnly);
+    return readText(buffer, maxBytes);
+}
+
+QString readStartOfFile(const fs::path &path)
+{
+    constexpr std::int64_t kBytesToJudgeBy = 65'536;
+    std::ifstream file(path, std::ios::binary);
+    return QTextStream(firstBytesOf(file, kBytesToJudgeBy)).readAll();
+}
+
+} // namespace qs

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QStringList>
+
+#include <filesystem>
+
+// A file's name need not be UTF-8, and Qt can neither list nor open one that is not.
+
+namespace qs {
+
+/// The paths that these arguments or dropped files stand for. Throws an `InputError` if a name that
+/// is not UTF-8 could be any of several.
+std::vector<std::filesystem::path> nativePathsOf(const QStringList &given);
+
+/// For people: a byte that is not UTF-8 shows as a mark.
+QString shownPath(const std::filesystem::path &path);
+
+/// As `readText`. Its errors do not name the path.
+std::string readTextFile(const std::filesystem::path &path, std::int64_t maxBytes);
+/// The text of the file's first bytes, to tell what it is. Empty if it cannot be read.
+QString readStartOfFile(const std::filesystem::path &path);
+
+} // namespace qs

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "program.h"
+
+#include <QStringList>
+
+#include <filesystem>
+#include <optional>
+
+namespace qs {
+
+inline constexpr int kMostAnswers = 10'000;
+
+/// What a student has handed in: a program, settings, or something that cannot be marked.
+struct AnswerFile
+{
+    std::filesystem::path path;
+    std::optional<Language> language = {}; ///< Set for a program.
+    QString problem = {};                  ///< Why it is neither a program nor settings.
+    bool hasOwnFolder = false;             ///< Its folder is not the whole class's.
+    /// The files that a program needs beside itself, relative to its folder.
+    std::vector<std::filesystem::path> imports = {};
+};
+
+struct AnswerList
+{
+    std::vector<AnswerFile> answers;
+    QStringList notes; ///< They name all that is left out.
+
+    /// Whether `path` is an answer, or a file that one imports.
+    bool reads(const QString &path) const;
+};
+
+/// Each file as it is named, and in place of a folder the files in it and below it, by name. Left
+/// out are the file at `marks`, what systems and tools put into folders, and whatever else a
+/// student has handed in beside an answer. Throws an `InputError` if there are no answers, or too
+/// many.
+AnswerList listAnswers(const QStringList &filesAndFolders, const QString &marks);
+
+/// With a permit to run. Throws an `InputError`.
+Program loadAnswerProgram(const AnswerFile &answer);
+
+} // namespace qs
