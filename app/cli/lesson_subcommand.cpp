@@ -5,6 +5,7 @@
 #include "native_paths.h"
 #include "outputs.h"
 #include "platform.h"
+#include "program_language.h"
 #include "scenario_writer.h"
 #include "student_names.h"
 #include "subcommand.h"
@@ -74,6 +75,13 @@ Exit startLesson(const QCommandLineParser &arguments)
     const Json json = loadLessonJson(source);
     const Lesson lesson = within(source, [&] { return readLesson(json); });
     const bool isCode = isSet(arguments, "language");
+    if (const auto named = languageOfName(valueOf(arguments, "output"))) {
+        const QLatin1String key(
+            std::ranges::find(kLessonLanguages, *named, &LessonLanguage::language)->key);
+        if (valueOf(arguments, "language").toLower() != key)
+            throw InputError(valueOf(arguments, "output"),
+                             Tr::tr("a file of this name needs --language %1").arg(key));
+    }
     Outputs outputs(arguments,
                     {{"output", isCode ? FileFormat::Program : FileFormat::Scenario, true}},
                     inputsOfLesson(source));
@@ -127,6 +135,12 @@ void printMarks(const Lesson &lesson, const std::vector<MarkedAnswer> &answers, 
                      : answer.isUnreadable ? Tr::tr("not marked")
                                            : Tr::tr("not yet"),
                      printable(answer.detail())});
+        // A copy of a classmate's settings passes under the classmate's name.
+        if (!answer.student.isEmpty()) {
+            rows.last().insert(1, printable(answer.student));
+            if (passed && !answer.sameAs.isEmpty())
+                rows.last().last() = Tr::tr("the same as %1").arg(printable(answer.sameAs));
+        }
         Json checks = Json::object();
         for (const Marking::Result &result : answer.marking.results) {
             if (!result.check.isEmpty())
@@ -156,11 +170,12 @@ Exit checkAnswers(const QCommandLineParser &arguments)
     const Lesson lesson = within(words[1], [&] { return readLesson(json); });
     const StudentsOfAnswer studentsOf = [&,
                                          student = studentOf(arguments)](const AnswerFile &file) {
-        return byName ? studentsNamedBy(shownPath(file.path), lesson.id, file.hasOwnFolder)
+        return byName ? studentsNamedBy(shownPath(file.path), shownPath(file.ownFolder.filename()),
+                                        lesson.id)
                       : QStringList(student);
     };
     Outputs outputs(arguments, {{"csv", FileFormat::Csv}}, inputsOfLesson(words[1]) + words.mid(2));
-    const AnswerList list = listAnswers(words.mid(2), valueOf(arguments, "csv"));
+    const AnswerList list = listAnswers(words.mid(2), lesson.id, valueOf(arguments, "csv"));
     outputs.refuseInputs([&](const QString &path) { return list.reads(path); });
     for (const QString &note : list.notes)
         printNote(note);

@@ -4,6 +4,7 @@
 #include "files.h"
 #include "platform.h"
 
+#include <QCoreApplication>
 #include <QFileInfo>
 
 namespace qs {
@@ -17,7 +18,18 @@ QString flagOfOutput(std::string_view option)
                                  : QLatin1String("--") + QLatin1String(option.data());
 }
 
-void refuseToReplace(const Output &output, const QString &path)
+/// As in `--jobs-csv data/*.csv`, where the output's own name was forgotten.
+bool headsAListOfInputs(const QString &path, const QStringList &inputs)
+{
+    const QStringList words = QCoreApplication::arguments();
+    const QString next = words.value(words.indexOf(path) + 1);
+    const QFileInfo file(path);
+    const QFileInfo following(next);
+    const bool areAlike = file.path() == following.path() && file.suffix() == following.suffix();
+    return file.size() > 0 && inputs.contains(next) && areAlike;
+}
+
+void refuseToReplace(const Output &output, const QString &path, const QStringList &inputs)
 {
     if (isStream(path) || !QFileInfo(path).isFile())
         return;
@@ -25,10 +37,17 @@ void refuseToReplace(const Output &output, const QString &path)
         throw InputError(path, Tr::tr("already exists, and may hold your work. Choose another "
                                       "name, or add --force to replace it."));
     }
-    if (isOfAnotherFormat(path, output.format)) {
-        throw InputError(path, Tr::tr("is %1, and %2 would replace it with something else. Choose "
-                                      "another name, or add --force to replace it.")
-                                   .arg(describeFile(path), flagOfOutput(output.option)));
+    if (const QString other = otherFormatOfFile(path, output.format); !other.isEmpty()) {
+        throw InputError(
+            path, Tr::tr("is %1, and %2 would replace it with %3. Choose another name, "
+                         "or add --force to replace it.")
+                      .arg(other, flagOfOutput(output.option), describeFormat(output.format)));
+    }
+    if (headsAListOfInputs(path, inputs) && formatOfFile(path) != output.format) {
+        throw InputError(path,
+                         Tr::tr("looks like one of the inputs that follow it. Give %1 a name of "
+                                "its own, or add --force to replace it.")
+                             .arg(flagOfOutput(output.option)));
     }
 }
 
@@ -81,7 +100,7 @@ Outputs::Outputs(const QCommandLineParser &arguments, const std::vector<Output> 
         if (!writesFile(output.option))
             continue;
         if (!isSet(arguments, "force"))
-            refuseToReplace(output, m_paths[output.option]);
+            refuseToReplace(output, m_paths[output.option], inputs);
         checkWritable(m_paths[output.option]);
     }
 }

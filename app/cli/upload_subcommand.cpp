@@ -4,6 +4,8 @@
 #include "scenario_reader.h"
 #include "upload_text.h"
 
+#include <set>
+
 namespace qs {
 namespace {
 
@@ -15,8 +17,23 @@ public:
 
     bool logFailed() const { return m_logFailed; }
 
+    /// After Ctrl-C: the server may have stored these, though no log has them.
+    void tellOfUnanswered() const
+    {
+        for (const JobId job : m_unanswered) {
+            m_report.note(
+                Tr::tr("%1: interrupted before the answer came, so the server may have it; "
+                       "the next upload sends it again")
+                    .arg(m_upload.files[indexOf(job)].name));
+        }
+    }
+
     void record(const Event &event) override
     {
+        if (event.is<RequestSent>())
+            m_unanswered.insert(event.job());
+        else if (event.is<AttemptEnded>())
+            m_unanswered.erase(event.job());
         const auto move = event.as<JobMoved>();
         if (!move || !hasEnded(move->phase))
             return;
@@ -30,7 +47,7 @@ public:
 private:
     const Upload &m_upload;
     RunReport &m_report;
-
+    std::set<JobId> m_unanswered;
     bool m_logFailed = false;
 };
 
@@ -123,6 +140,7 @@ Exit uploadFiles(const QCommandLineParser &arguments)
     std::vector<EventSink *> sinks = report.sinks();
     sinks.push_back(&outcomes);
     const RunEnd end = runUpload(*scenario, sinks, report.bounds(), upload);
+    outcomes.tellOfUnanswered();
     const Summary summary = report.finish(end);
     return report.exitCode(summary.ok == summary.jobs && !outcomes.logFailed() ? Exit::Ran
                                                                                : Exit::Failed);

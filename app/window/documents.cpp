@@ -196,7 +196,9 @@ void Documents::askAndOpen()
 
 bool Documents::save()
 {
-    return m_document.path().isEmpty() ? saveAs() : saveTo(m_document.path());
+    const bool keepsOthersChanges =
+        m_document.isBehindItsFile() && !askToReplaceChanges(&m_window, fileName());
+    return m_document.path().isEmpty() || keepsOthersChanges ? saveAs() : saveTo(m_document.path());
 }
 
 bool Documents::saveAs()

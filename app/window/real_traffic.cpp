@@ -38,6 +38,12 @@ void RealTraffic::offerUpload(const QStringList &paths)
 void RealTraffic::upload()
 {
     runOrReportFailure(this, [this] {
+        // The log is read only once the upload on screen can no longer add to it.
+        if (m_dialog->order().logPath) {
+            m_bench.endOutsideTraffic();
+            if (m_bench.outsideTraffic() != nullptr)
+                return;
+        }
         const auto upload = std::make_shared<Upload>();
         const auto prepare = [&upload, order = m_dialog->order()](const Progress &progress) {
             *upload = prepareUpload(order, progress);

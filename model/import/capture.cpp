@@ -14,14 +14,15 @@ namespace {
 QString jobName(const QString &text)
 {
     constexpr qsizetype kLongest = 80;
-    static const QRegularExpression origin(QStringLiteral(R"(\b\w+://[^/?#]*)"));
+    static const QRegularExpression origin(
+        QStringLiteral(R"(\b\w+://[^/?#]*|(?<!\S)[^\s/:@]+:[^\s/@]+@[^\s/]+(?=/))"));
     static const QRegularExpression query(
         QStringLiteral(
             R"((?<![^\s])(?:)"
             R"([^\s/]*://[^\s/?#]*+[^\s?#;]*\K[?#;])"      // Anything after a whole URL's path.
             R"(|/[^\s?]*?\K(?:\?|[#;](?=[^\s=]{0,200}=)))" // A path's query or parameters.
-            R"(|[^\s/?]*/[^\s?]*?\K(?:\?\S|[#;][^\s=]{0,200}=))" // A relative path's.
-            R"(|[^\s?]*\K\?[^\s=]{0,200}=).*)"),                 // Any query with a value.
+            R"(|[^\s/?]*/[^\s?]*?\K(?:\?\S|[#;][^\s=]{0,200}=))"  // A relative path's.
+            R"(|[^\s?]*\K\?[^\s=]{0,200}=).*?(?=\s+[(\[#]|\z))"), // Any query with a value.
         QRegularExpression::DotMatchesEverythingOption);
     QString name = text.trimmed();
     if (name.contains(u'/') || name.contains(u'?')) {

@@ -33,9 +33,10 @@ constexpr std::array kFormatTraits{
                  QT_TR_NOOP("a lesson")},
     FormatTraits{FileFormat::Scenario, "json", R"(\A\s*\{.*"jobs"\s*:\s*\[)",
                  QT_TR_NOOP("a scenario")},
-    FormatTraits{FileFormat::Csv, "csv", nullptr, nullptr},
-    FormatTraits{FileFormat::Picture, "png svg pdf gif html", nullptr, nullptr},
-    FormatTraits{FileFormat::Page, "html htm", nullptr, nullptr}};
+    FormatTraits{FileFormat::Csv, "csv", R"(\A(id,name,arrive_ms|id,attempt,|file,passed,))",
+                 QT_TR_NOOP("a table of results")},
+    FormatTraits{FileFormat::Picture, "png svg pdf gif html", nullptr, QT_TR_NOOP("a picture")},
+    FormatTraits{FileFormat::Page, "html htm", nullptr, QT_TR_NOOP("a web page")}};
 
 const FormatTraits &traitsOf(FileFormat format)
 {
@@ -49,21 +50,6 @@ bool hasEndingOf(const FormatTraits &traits, const QString &name)
         .contains(QFileInfo(name).suffix(), Qt::CaseInsensitive);
 }
 
-/// Null for a format that is told by its ending alone.
-const FormatTraits *formatFoundIn(const QString &path)
-{
-    const QString start = readStartOfFile(path.toStdString());
-    if (languageOfName(path) || (!hasEndingOfAFormat(path) && languageOfText(start.toStdString())))
-        return &traitsOf(FileFormat::Program);
-    for (const FormatTraits &traits : kFormatTraits) {
-        if (traits.telltale != nullptr
-            && start.contains(QRegularExpression(QLatin1String(traits.telltale),
-                                                 QRegularExpression::DotMatchesEverythingOption)))
-            return &traits;
-    }
-    return nullptr;
-}
-
 } // namespace
 
 bool hasEndingOfAFormat(const QString &name)
@@ -75,21 +61,38 @@ bool hasEndingOfAFormat(const QString &name)
     return !type.isEmpty() && type != u"txt";
 }
 
-QString describeFile(const QString &path)
+std::optional<FileFormat> formatOfFile(const QString &path)
 {
     const QString real = QFileInfo(path).canonicalFilePath();
-    if (const FormatTraits *found = formatFoundIn(real))
-        return Tr::tr(found->description);
-    return hasEndingOfAFormat(real) ? Tr::tr("a .%1 file").arg(QFileInfo(real).suffix())
-                                    : QString();
+    const QString start = readStartOfFile(real.toStdString());
+    if (languageOfName(real) || (!hasEndingOfAFormat(real) && languageOfText(start.toStdString())))
+        return FileFormat::Program;
+    for (const FormatTraits &traits : kFormatTraits) {
+        if (traits.telltale != nullptr
+            && start.contains(QRegularExpression(QLatin1String(traits.telltale),
+                                                 QRegularExpression::DotMatchesEverythingOption)))
+            return traits.format;
+    }
+    return std::nullopt;
 }
 
-bool isOfAnotherFormat(const QString &path, FileFormat format)
+QString describeFormat(FileFormat format)
 {
-    const QString real = QFileInfo(path).canonicalFilePath();
-    if (const FormatTraits *found = formatFoundIn(real))
-        return found->format != format;
-    return !hasEndingOf(traitsOf(format), real) && hasEndingOfAFormat(real);
+    return Tr::tr(traitsOf(format).description);
+}
+
+QString otherFormatOfFile(const QString &path, FileFormat format)
+{
+    if (const std::optional<FileFormat> found = formatOfFile(path))
+        return found == format ? QString() : describeFormat(*found);
+    const QFileInfo real(QFileInfo(path).canonicalFilePath());
+    if (hasEndingOf(traitsOf(format), real.fileName()))
+        return {};
+    if (hasEndingOfAFormat(real.fileName()))
+        return Tr::tr("a .%1 file").arg(real.suffix());
+    return readStartOfFile(real.filesystemFilePath()).contains(QChar::Null)
+               ? Tr::tr("a binary file")
+               : QString();
 }
 
 } // namespace qs

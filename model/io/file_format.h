@@ -2,6 +2,8 @@
 
 #include <QString>
 
+#include <optional>
+
 // What a file holds, so that an output does not take the place of something else.
 
 namespace qs {
@@ -22,11 +24,14 @@ enum class FileFormat : std::uint8_t {
 /// Whether the ending of `name` belongs to some format. `.txt` and unknown endings belong to none.
 bool hasEndingOfAFormat(const QString &name);
 
-/// What the existing file at `path` is, such as `a program` or `a .pdf file`; empty if that cannot
-/// be told. A link counts as the file that it leads to.
-QString describeFile(const QString &path);
+/// Of an existing file, if it is a program or begins as one of Queuescope's own files does. A link
+/// counts as the file that it leads to.
+std::optional<FileFormat> formatOfFile(const QString &path);
+/// Such as `a program`.
+QString describeFormat(FileFormat format);
 
-/// Whether the existing file at `path` is, by its ending or by what it holds, no file of `format`.
-bool isOfAnotherFormat(const QString &path, FileFormat format);
+/// What the existing file is, such as `a program` or `a .pdf file`, if by its ending or its content
+/// it is not of `format`. Otherwise empty.
+QString otherFormatOfFile(const QString &path, FileFormat format);
 
 } // namespace qs

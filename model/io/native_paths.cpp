@@ -69,6 +69,19 @@ std::vector<fs::path> nativePathsOf(const QStringList &given)
     return paths;
 }
 
+fs::path fullPathOf(const fs::path &path)
+{
+    std::error_code error;
+    const fs::path full = fs::absolute(path, error).lexically_normal();
+    return full.has_filename() ? full : full.parent_path();
+}
+
+bool isAtOrBelow(const fs::path &path, const fs::path &folder)
+{
+    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first
+           == folder.end();
+}
+
 QString shownPath(const fs::path &path)
 {
     return QString::fromStdString(path.generic_string());

@@ -12,6 +12,11 @@ namespace qs {
 /// is not UTF-8 could be any of several.
 std::vector<std::filesystem::path> nativePathsOf(const QStringList &given);
 
+/// Absolute, and without `.` or `..`. Links stay as they are.
+std::filesystem::path fullPathOf(const std::filesystem::path &path);
+/// By their names alone.
+bool isAtOrBelow(const std::filesystem::path &path, const std::filesystem::path &folder);
+
 /// For people: a byte that is not UTF-8 shows as a mark.
 QString shownPath(const std::filesystem::path &path);
 

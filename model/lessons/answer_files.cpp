@@ -4,14 +4,12 @@
 #include "files.h"
 #include "format.h"
 #include "native_paths.h"
-#include "own_imports.h"
 #include "program_language.h"
-#include "student_names.h"
+#include "submissions.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include <map>
 #include <set>
 
 namespace qs {
@@ -34,7 +32,8 @@ bool isClutter(const fs::path &path)
         R"(|__MACOSX|__pycache__|__init__\.py|node_modules|(package(-lock)?|[jt]sconfig)\.json)"
         R"(|.*\.lock|.*\.config\.[mc]?js|requirements\.txt|pyproject\.toml|(README|LICENSE)(\..*)?)\z)");
     std::error_code error;
-    return shownPath(path.filename()).contains(name) || fs::exists(path / "pyvenv.cfg", error);
+    return (shownPath(path.filename()).contains(name) && path.extension() != ".icloud")
+           || fs::exists(path / "pyvenv.cfg", error);
 }
 
 /// A lesson, or a table of marks.
@@ -50,6 +49,9 @@ AnswerFile identifyAnswer(const fs::path &path, const QString &start)
     static const QRegularExpression settings = patternOf(R"(\A\s*\{.*"jobs"\s*:)");
     static const QRegularExpression archive = patternOf(R"(\.(zip|7z|rar|tar|tgz|gz|bz2|xz)\z)");
     const QString name = withoutAddedTxt(shownPath(path.filename()));
+    if (path.extension() == ".icloud")
+        return {.path = path,
+                .problem = Tr::tr("stands for a file that iCloud has not downloaded")};
     if (const std::optional<Language> language = languageOfName(name))
         return {path, language};
     if (name.endsWith(u".json", Qt::CaseInsensitive) || start.contains(settings))
@@ -68,12 +70,6 @@ AnswerFile identifyAnswer(const fs::path &path, const QString &start)
             .problem = Tr::tr("is neither JavaScript, Python nor the exercise's settings")};
 }
 
-fs::path fullPathOf(const fs::path &path)
-{
-    std::error_code error;
-    return fs::absolute(path, error).lexically_normal();
-}
-
 class AnswerCollector
 {
 public:
@@ -87,26 +83,27 @@ public:
             m_clutter << shownPath(path);
         else if (fs::is_directory(path, error))
             addFolder(path, m_list.answers.size());
+        else if (!fs::exists(path, error) && path != "-")
+            m_list.answers.push_back(
+                {.path = path, .problem = Tr::tr("there is no such file or folder")});
         else if (!fs::is_regular_file(path, error))
-            m_list.answers.push_back({path, languageOfName(shownPath(path))}); // Reading tells.
+            m_list.answers.push_back({path}); // Settings, through a pipe.
         else if (isAlone)
             m_list.answers.push_back(identifyAnswer(path, readStartOfFile(path)));
         else
             addFile(path);
     }
 
-    AnswerList finish()
+    AnswerList finish(const QString &lessonId)
     {
-        findClassFolder();
-        findImports();
-        leaveOutAttachments();
+        groupSubmissions(m_list, lessonId);
         if (!m_clutter.isEmpty()) {
             constexpr qsizetype kMostNamed = 8;
             QStringList named = m_clutter.mid(0, kMostNamed);
             if (m_clutter.size() > kMostNamed)
                 named << Tr::tr("and %1 more").arg(formatCount(m_clutter.size() - kMostNamed));
-            m_list.notes
-                << Tr::tr("Left out, as no student's work: %1.").arg(named.join(Tr::tr(", ")));
+            m_list.notes << Tr::tr("These are no answers, and have no rows: %1.")
+                                .arg(named.join(Tr::tr(", ")));
         }
         return std::move(m_list);
     }
@@ -126,8 +123,9 @@ private:
         }
         if (!m_seen.insert(fs::canonical(folder, error)).second)
             return;
-        if (entries.empty())
-            m_list.notes << Tr::tr("%1 is an empty folder.").arg(shownPath(folder));
+        // It may be that of a student who has handed nothing in.
+        if (std::ranges::all_of(entries, isClutter) && !fs::exists(folder / "__init__.py", error))
+            m_list.answers.push_back({.path = folder, .problem = Tr::tr("has no answer in it")});
         std::ranges::sort(entries);
         for (const fs::path &path : entries) {
             if (isClutter(path))
@@ -137,7 +135,8 @@ private:
             else if (fs::is_regular_file(path, error))
                 addFile(path);
             else
-                leaveOut(path, Tr::tr("it is no plain file or folder"));
+                m_list.answers.push_back(
+                    {.path = path, .problem = Tr::tr("is a link to a folder, or no plain file")});
             if (m_list.answers.size() - countBefore > kMostAnswers) {
                 throw InputError(
                     Tr::tr("a folder may have at most %1 answers").arg(formatCount(kMostAnswers)));
@@ -158,112 +157,34 @@ private:
             m_list.answers.push_back(std::move(answer));
     }
 
-    void leaveOut(const fs::path &path, const QString &reason)
-    {
-        m_list.notes << Tr::tr("%1 is left out: %2.").arg(shownPath(path), reason);
-    }
-
-    /// The innermost that holds every answer.
-    void findClassFolder()
-    {
-        for (const AnswerFile &answer : m_list.answers) {
-            const fs::path folder = fullPathOf(answer.path).parent_path();
-            if (m_classFolder.empty())
-                m_classFolder = folder;
-            while (*folder.lexically_relative(m_classFolder).begin() == "..")
-                m_classFolder = m_classFolder.parent_path();
-        }
-        for (AnswerFile &answer : m_list.answers) {
-            const fs::path folder = fullPathOf(answer.path).parent_path();
-            answer.hasOwnFolder =
-                folder != m_classFolder || !studentNamedByMoodle(shownPath(folder)).isEmpty();
-        }
-    }
-
-    // An answer gets the files that it imports, but never a classmate's answer.
-    void findImports()
-    {
-        std::set<fs::path> classmates;
-        for (const AnswerFile &answer : m_list.answers) {
-            if (!answer.hasOwnFolder)
-                classmates.insert(fullPathOf(answer.path));
-        }
-        for (AnswerFile &answer : m_list.answers) {
-            if (!answer.language)
-                continue;
-            try {
-                answer.imports = ownImportsOf(loadAnswerProgram(answer), [&](const fs::path &path) {
-                    return classmates.contains(path);
-                });
-            } catch (const InputError &) {
-                continue; // Its row will say why.
-            }
-            for (const fs::path &name : answer.imports)
-                m_importers.try_emplace(fullPathOf(answer.path).parent_path() / name, answer.path);
-        }
-    }
-
-    /// The same for all that one student has handed in.
-    QString submissionOf(const AnswerFile &answer) const
-    {
-        const fs::path path = fullPathOf(answer.path);
-        const QString student = studentNamedByMoodle(shownPath(path));
-        return student.isEmpty()
-                   ? plainStemOf(shownPath(*path.lexically_relative(m_classFolder).begin()))
-                   : student;
-    }
-
-    // What cannot be marked keeps its row if the student has nothing else, so that nobody is
-    // missed.
-    void leaveOutAttachments()
-    {
-        std::set<QString> markable;
-        for (const AnswerFile &answer : m_list.answers) {
-            if (answer.problem.isEmpty())
-                markable.insert(submissionOf(answer));
-        }
-        std::erase_if(m_list.answers, [&](const AnswerFile &answer) {
-            const auto importer = m_importers.find(fullPathOf(answer.path));
-            if (importer != m_importers.end() && importer->second != answer.path
-                && !readStartOfFile(answer.path).contains(u"QUEUESCOPE_JOBS")) {
-                m_list.notes << Tr::tr("%1 is taken as part of %2, which imports it.")
-                                    .arg(shownPath(answer.path), shownPath(importer->second));
-                return true;
-            }
-            if (answer.problem.isEmpty() || !markable.contains(submissionOf(answer)))
-                return false;
-            leaveOut(answer.path, Tr::tr("it is no answer, and lies beside one"));
-            return true;
-        });
-    }
-
     QString m_marks;
     AnswerList m_list;
     QStringList m_clutter;
     std::set<fs::path> m_seen;
-    fs::path m_classFolder;
-    std::map<fs::path, fs::path> m_importers; ///< Of each file that an answer imports, the first.
 };
 
 } // namespace
 
+bool AnswerFile::owns(const fs::path &other) const
+{
+    return !ownFolder.empty() && isAtOrBelow(other, ownFolder);
+}
+
 bool AnswerList::reads(const QString &path) const
 {
+    const auto isIt = [&](const fs::path &other) { return isSameFile(path, shownPath(other)); };
     return QFileInfo::exists(path) && std::ranges::any_of(answers, [&](const AnswerFile &answer) {
-               const auto isImport = [&](const fs::path &name) {
-                   return isSameFile(path, shownPath(answer.path.parent_path() / name));
-               };
-               return isSameFile(path, shownPath(answer.path))
-                      || std::ranges::any_of(answer.imports, isImport);
+               return isIt(answer.path) || std::ranges::any_of(answer.imports, isIt);
            });
 }
 
-AnswerList listAnswers(const QStringList &filesAndFolders, const QString &marks)
+AnswerList listAnswers(const QStringList &filesAndFolders, const QString &lessonId,
+                       const QString &marks)
 {
     AnswerCollector collector(marks);
     for (const fs::path &path : nativePathsOf(filesAndFolders))
         collector.addNamed(path, filesAndFolders.size() == 1);
-    AnswerList list = collector.finish();
+    AnswerList list = collector.finish(lessonId);
     if (list.answers.empty())
         throw InputError(filesAndFolders.first(),
                          (QStringList{Tr::tr("has no answers.")} + list.notes).join(u' '));

@@ -17,9 +17,11 @@ struct AnswerFile
     std::filesystem::path path;
     std::optional<Language> language = {}; ///< Set for a program.
     QString problem = {};                  ///< Why it is neither a program nor settings.
-    bool hasOwnFolder = false;             ///< Its folder is not the whole class's.
-    /// The files that a program needs beside itself, relative to its folder.
-    std::vector<std::filesystem::path> imports = {};
+    /// Its student's or its group's; empty if it lies in the whole class's.
+    std::filesystem::path ownFolder = {};
+    std::vector<std::filesystem::path> imports = {}; ///< The files that a program needs.
+
+    bool owns(const std::filesystem::path &other) const;
 };
 
 struct AnswerList
@@ -35,7 +37,8 @@ struct AnswerList
 /// out are the file at `marks`, what systems and tools put into folders, and whatever else a
 /// student has handed in beside an answer. Throws an `InputError` if there are no answers, or too
 /// many.
-AnswerList listAnswers(const QStringList &filesAndFolders, const QString &marks);
+AnswerList listAnswers(const QStringList &filesAndFolders, const QString &lessonId,
+                       const QString &marks);
 
 /// With a permit to run. Throws an `InputError`.
 Program loadAnswerProgram(const AnswerFile &answer);

@@ -6,6 +6,7 @@
 #include "native_paths.h"
 #include "runtime.h"
 #include "scenario_reader.h"
+#include "student_numbers.h"
 #include "task.h"
 
 #include <QScopeGuard>
@@ -80,7 +81,10 @@ public:
         if (!marking)
             return std::nullopt;
         answer.marking = *marking;
-        return MarkedRow{answer, essenceOf(program)};
+        std::string essence = essenceOf(program);
+        for (const std::filesystem::path &path : file.imports)
+            essence += essenceOf({program.name, readStartOfFile(path).toStdString()});
+        return MarkedRow{answer, essence};
     }
 
 private:
@@ -117,6 +121,8 @@ private:
         for (const QString &student : students.mid(1)) {
             if (exercise.start.stop == settings.stop)
                 break;
+            if (!StudentNumbers(student, m_lesson.id, false).mayHaveStop(settings.stop))
+                continue;
             if (Exercise other = exerciseOf(student); other.start.stop == settings.stop) {
                 exercise = std::move(other);
                 answer.student = student;

@@ -11,7 +11,8 @@ QStringList lockedChanges(const Exercise &exercise, const Scenario &answer)
 {
     const Scenario &start = exercise.start;
     if (answer.stop != start.stop && !exercise.student.isEmpty())
-        return {Tr::tr("this does not come from the start that has the numbers of %1")
+        return {Tr::tr("this file does not have the numbers of %1; if it was handed out under "
+                       "another name, mark it with --student")
                     .arg(exercise.student)};
     if (answer.stop > Scenario().stop && answer.stop != kNever && start.stop == Scenario().stop)
         return {Tr::tr(

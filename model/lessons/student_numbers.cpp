@@ -54,6 +54,11 @@ Scenario StudentNumbers::scenarioOf(Json scenario) const
     return own;
 }
 
+bool StudentNumbers::mayHaveStop(Time stop) const
+{
+    return stop < Scenario().stop || stop == Scenario().stop + std::chrono::milliseconds(m_stamp);
+}
+
 Goal StudentNumbers::goalOf(Goal goal) const
 {
     if (goal.figure.unit == Unit::Ms && m_tenths != 10)

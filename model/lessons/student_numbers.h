@@ -18,6 +18,8 @@ public:
     std::size_t pick(std::size_t count) const { return m_choice % count; }
     /// Every time is longer by the student's factor, and `stop_ms` is theirs alone.
     Scenario scenarioOf(Json scenario) const;
+    /// False if no scenario of theirs has this `stop_ms`. It simulates nothing.
+    bool mayHaveStop(Time stop) const;
     Goal goalOf(Goal goal) const;
 
 private:

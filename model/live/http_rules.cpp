@@ -3,6 +3,7 @@
 #include "upload.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 #include <QTimeZone>
 
 namespace qs {
@@ -75,6 +76,12 @@ std::optional<QUrl> redirectTarget(const QUrl &from, int status, const QByteArra
     const bool schemeFits =
         to.scheme() == u"https" || (to.scheme() == u"http" && from.scheme() == u"http");
     if (!schemeFits || to.host().isEmpty() || (isLoopback(from) && !isLoopback(to)))
+        return std::nullopt;
+    // Its 200 would only be that of the page.
+    static const QRegularExpression loginPage(
+        QStringLiteral(R"(/((log|sign)[-_]?[io]n|sso|oauth2?|authori[sz]e)(/|\.|\z))"),
+        QRegularExpression::CaseInsensitiveOption);
+    if (to.path().contains(loginPage) && !from.path().contains(loginPage))
         return std::nullopt;
     return to;
 }

@@ -23,8 +23,8 @@ quint16 portOf(const QUrl &url);
 QByteArray basicCredentials(const QString &user, const QString &password);
 bool isSameOrigin(const QUrl &one, const QUrl &other);
 
-/// Where to send the body again; none if the redirect would drop the body, give up HTTPS, or take
-/// an upload off this machine that was meant to stay on it.
+/// Where to send the body again; none if the redirect would drop the body, lead to a login page,
+/// give up HTTPS, or take an upload off this machine that was meant to stay on it.
 std::optional<QUrl> redirectTarget(const QUrl &from, int status, const QByteArray &location);
 
 /// Whether the server speaks a protocol for resumable uploads, and by that does not have the whole

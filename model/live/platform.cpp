@@ -89,6 +89,9 @@ const std::atomic<bool> &interruptFlag()
     if (!interrupted) {
         static_cast<void>(std::signal(SIGINT, onInterrupt));
         static_cast<void>(std::signal(SIGTERM, onInterrupt));
+        // A closed terminal, unless nohup has said to ignore that.
+        if (std::signal(SIGHUP, onInterrupt) == SIG_IGN)
+            static_cast<void>(std::signal(SIGHUP, SIG_IGN));
     }
     return interrupted;
 }

@@ -17,7 +17,8 @@ namespace qs::platform {
 /// Raises the limit on open files as far as the user may, and returns it.
 int raiseOpenFileLimit();
 
-/// From the first call on, Ctrl-C or SIGTERM sets the flag; a second one ends the process.
+/// From the first call on, Ctrl-C, SIGTERM or a closed terminal sets the flag; a second Ctrl-C or
+/// SIGTERM ends the process.
 const std::atomic<bool> &interruptFlag();
 /// Reads the flag, without catching signals from now on.
 bool wasInterrupted();

@@ -3,10 +3,14 @@
 #include "format.h"
 #include "http_rules.h"
 #include "json.h"
+#include "native_paths.h"
 #include "program_language.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QPasswordDigestor>
+#include <QRegularExpression>
+
+#include <mutex>
 
 namespace qs {
 
@@ -15,10 +19,21 @@ namespace {
 constexpr auto kLineOpening = R"({"confirmed":")";
 constexpr auto kDestinationKey = R"(,"to":")";
 
-bool isCredential(const QByteArray &header)
+bool isLogin(const QByteArray &header)
 {
     return header.toLower() == "authorization" || header.toLower() == "cookie";
 }
+
+/// A login, or a header such as `X-API-Key` or `X-Auth-Token`.
+bool isCredential(const QByteArray &header)
+{
+    static const QRegularExpression secret(
+        QStringLiteral("api-?key|access-?key|token|secret|password"),
+        QRegularExpression::CaseInsensitiveOption);
+    return isLogin(header) || QString::fromLatin1(header).contains(secret);
+}
+
+using HeaderTest = bool (*)(const QByteArray &);
 
 // Slow to compute, since what it stands for may be a secret to guess at.
 QByteArray slowDigest(const QByteArrayList &parts, const QByteArray &salt, int rounds, int bytes)
@@ -29,13 +44,13 @@ QByteArray slowDigest(const QByteArrayList &parts, const QByteArray &salt, int r
 }
 
 /// All that can say where a file ends up, but for credentials, which change while the place stays.
-QByteArray digestOfPlace(const Destination &destination)
+QByteArray digestOfPlace(const Destination &destination, HeaderTest isSecret)
 {
     QUrl url = urlFor(destination, "{name}").adjusted(QUrl::RemovePassword);
     url.setPort(portOf(url));
     QByteArrayList headers;
     for (const auto &[name, value] : destination.headers) {
-        if (!isCredential(name) && name.toLower() != "proxy-authorization")
+        if (!isSecret(name) && name.toLower() != "proxy-authorization")
             headers << name.toLower() + ':' + value;
     }
     std::ranges::sort(headers);
@@ -46,13 +61,13 @@ QByteArray digestOfPlace(const Destination &destination)
     return slowDigest(parts + headers, "queuescope resume log", kRounds, kDigestBytes);
 }
 
-QByteArrayList credentialsOf(const Destination &destination)
+QByteArrayList credentialsOf(const Destination &destination, HeaderTest isSecret)
 {
     QByteArrayList credentials;
     if (const QString password = urlFor(destination, {}).password(); !password.isEmpty())
         credentials << "password:" + password.toUtf8();
     for (const auto &[name, value] : destination.headers) {
-        if (isCredential(name))
+        if (isSecret(name))
             credentials << name.toLower() + ':' + value;
     }
     std::ranges::sort(credentials);
@@ -108,19 +123,54 @@ bool isCutOffEntry(const QByteArray &line)
                                          : QByteArray(kLineOpening).startsWith(line);
 }
 
+// Two uploads at once would each send what the other has yet to confirm. The lock is not beside the
+// log, which may lie in the folder that is sent. A window shows one upload at a time, so those of
+// one process share it.
+std::shared_ptr<QLockFile> lockFor(const QString &log, const QByteArray &destination)
+{
+    static std::mutex mutex;
+    static QHash<QString, std::weak_ptr<QLockFile>> held;
+    std::error_code error;
+    const std::string place =
+        std::filesystem::weakly_canonical(fullPathOf(log.toStdString()), error);
+    const QByteArray key = QCryptographicHash::hash(QByteArray::fromStdString(place) + destination,
+                                                    QCryptographicHash::Sha1);
+    const QString path =
+        QDir::temp().filePath(QStringLiteral("queuescope-%1.lock").arg(QLatin1String(key.toHex())));
+
+    const std::scoped_lock guard(mutex);
+    std::shared_ptr<QLockFile> lock = held.value(path).lock();
+    if (lock)
+        return lock;
+    lock = std::make_shared<QLockFile>(path);
+    lock->setStaleLockTime(0); // Only the end of its process frees it.
+    if (!lock->tryLock() && lock->error() == QLockFile::LockFailedError) {
+        throw InputError(Tr::tr("another upload to this destination is using the log. Let it end "
+                                "first, or files would be sent twice."));
+    }
+    held.insert(path, lock);
+    return lock;
+}
+
 } // namespace
 
 ResumeLog::ResumeLog(const QString &path, const Destination &destination)
-    : m_file(path), m_destinationField(kDestinationKey + digestOfPlace(destination) + '"'),
+    : m_file(path),
+      m_destinationField(kDestinationKey + digestOfPlace(destination, isCredential) + '"'),
       m_ending(m_destinationField + R"(,"as":")"
-               + digestOfCredentials(credentialsOf(destination), m_destinationField) + "\"}"),
-      m_hasCredentials(!credentialsOf(destination).isEmpty()),
+               + digestOfCredentials(credentialsOf(destination, isCredential), m_destinationField)
+               + "\"}"),
+      m_olderEnding(kDestinationKey + digestOfPlace(destination, isLogin) + "\"}"),
+      m_hasLogin(!credentialsOf(destination, isLogin).isEmpty()),
       m_isForTus(!destination.header("Tus-Resumable").isNull())
 {
     if (path.isEmpty())
         throw InputError(Tr::tr("the resume log needs a name"));
-    if (QFileInfo::exists(path))
-        within(path, [this] { read(); });
+    within(path, [&] {
+        m_lock = lockFor(path, m_destinationField);
+        if (QFileInfo::exists(path))
+            read();
+    });
 }
 
 void ResumeLog::read()
@@ -164,10 +214,10 @@ void ResumeLog::remember(const QByteArray &line)
         entry = Entry::NoDestination;
     } else if (ending == m_ending) {
         entry = Entry::Confirmed;
-    } else if (ending == m_destinationField + '}') {
+    } else if (ending == m_olderEnding) {
         if (m_isForTus)
             return; // Whoever wrote lines of this form took an empty tus upload for the file.
-        entry = m_hasCredentials ? Entry::UnknownCredentials : Entry::Confirmed;
+        entry = m_hasLogin ? Entry::UnknownCredentials : Entry::Confirmed;
     } else if (ending.startsWith(m_destinationField)) {
         entry = Entry::OtherCredentials;
     }
@@ -208,10 +258,11 @@ QStringList ResumeLog::skipConfirmed(std::vector<UploadFile> &files)
                         Tr::tr("Skipping %1 files that were already confirmed."));
     }
     if (sentElsewhere > 0) {
-        notes << plural(
-            sentElsewhere,
-            Tr::tr("1 file in the log went to another destination, and is not skipped."),
-            Tr::tr("%1 files in the log went to another destination, and are not skipped."));
+        notes << plural(sentElsewhere,
+                        Tr::tr("1 file in the log went to another destination (URL, method, field "
+                               "or headers), and is not skipped."),
+                        Tr::tr("%1 files in the log went to another destination (URL, method, "
+                               "field or headers), and are not skipped."));
     }
     return notes;
 }
@@ -222,10 +273,10 @@ QString ResumeLog::doubt() const
     for (const auto &[entry, files] : m_inDoubt) {
         const QString form =
             entry == Entry::NoDestination
-                ? Tr::tr("The log has %1 as confirmed, but does not say by which server.")
+                ? Tr::tr("The log lists %1 as sent, but does not say to which server.")
             : entry == Entry::UnknownCredentials
-                ? Tr::tr("The log has %1 as confirmed, but does not say under which credentials.")
-                : Tr::tr("The log has %1 as confirmed under other credentials.");
+                ? Tr::tr("The log lists %1 as sent, but does not say with which credentials.")
+                : Tr::tr("The log lists %1 as sent with other credentials.");
         sentences << form.arg(plural(std::ssize(files), Tr::tr("1 file"), Tr::tr("%1 files")));
     }
     return sentences.join(u' ');

@@ -4,6 +4,7 @@
 
 #include <QFile>
 #include <QHash>
+#include <QLockFile>
 
 #include <atomic>
 #include <map>
@@ -16,7 +17,7 @@ class ResumeLog
 {
 public:
     /// Reads the log, if there is one, and changes nothing. Throws an `InputError`, also for a file
-    /// that is no such log.
+    /// that is no such log, or while another process uses it for this destination.
     ResumeLog(const QString &path, const Destination &destination);
 
     /// Takes out the files that the destination has confirmed as they are now, or may have: see
@@ -48,10 +49,13 @@ private:
     std::optional<Entry> entryFor(const UploadFile &file) const;
 
     QFile m_file;
+    std::shared_ptr<QLockFile> m_lock;
     std::atomic<bool> m_failed{false};
     QByteArray m_destinationField; ///< `,"to":"…"`
     QByteArray m_ending;           ///< Of each new line, from that field on.
-    bool m_hasCredentials;
+    /// Of lines without `as`, whose digest has every header but a login.
+    QByteArray m_olderEnding;
+    bool m_hasLogin;
     bool m_isForTus;
     bool m_endsInMidLine = false;
     QHash<QByteArray, Entry> m_entries; ///< By their lines without endings, until `skipConfirmed`.

@@ -37,6 +37,11 @@ void checkUrl(const Destination &destination)
     const QUrl url = urlFor(destination, "a");
     if (url.authority() != urlFor(destination, "b").authority())
         throw InputError(Tr::tr("{name} can stand only in the URL's path or query"));
+    static const QRegularExpression misspelt(
+        QStringLiteral(R"((?!\{name\})\{(?i:file|(file_?)?name|path)\})"));
+    if (const auto match = misspelt.match(destination.url); match.hasMatch())
+        throw InputError(
+            Tr::tr("the URL has %1; write {name} for each file's name").arg(match.captured()));
     if (!url.isValid() || url.host().isEmpty() || url.port() == 0
         || (url.scheme() != u"http" && url.scheme() != u"https")) {
         throw InputError(Tr::tr("the URL must be like http://host:port/path or https://host/path"));
@@ -143,8 +148,10 @@ void checkDestination(const Destination &destination)
         checkUrl(destination);
     if (destination.method != "POST" && destination.method != "PUT")
         throw InputError(Tr::tr("the method must be POST or PUT"));
-    if (destination.makesFolders && (destination.method != "PUT" || !destination.field.isEmpty()))
-        throw InputError(Tr::tr("WebDAV takes each file by PUT, and not in a form"));
+    if (destination.makesFolders && destination.method != "PUT")
+        throw InputError(Tr::tr("WebDAV takes each file by PUT"));
+    if (destination.makesFolders && !destination.field.isEmpty())
+        throw InputError(Tr::tr("WebDAV takes each file as it is, and not in a form"));
     if (destination.makesFolders && destination.url.isEmpty())
         throw InputError(Tr::tr("WebDAV needs the URL of a server"));
     for (const auto &[name, value] : destination.headers) {

@@ -7,6 +7,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <span>
 
@@ -32,12 +33,6 @@ qint64 modifiedNsOf(const fs::path &path)
         return 0;
     const auto since1970 = std::chrono::file_clock::to_sys(time).time_since_epoch();
     return std::chrono::duration_cast<std::chrono::nanoseconds>(since1970).count();
-}
-
-bool isAtOrBelow(const fs::path &path, const fs::path &folder)
-{
-    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first
-           == folder.end();
 }
 
 QString leftOutText(const fs::path &path, const QString &reason)
@@ -99,6 +94,10 @@ private:
             std::error_code error;
             if (entered.insert(fs::canonical(folder.path, error)).second || error)
                 addEntries(folder);
+            else
+                m_list.leftOut << leftOutText(
+                    folder.name,
+                    Tr::tr("it is a link to a folder that is sent under its own name"));
         }
         const std::span added(files.begin() + first, files.end());
         std::ranges::sort(added, {}, &UploadFile::nameBytes);
@@ -161,8 +160,15 @@ private:
 
     void addFile(const fs::path &path, const fs::path &name)
     {
-        if (!m_seen.insert(path.native()).second)
+        const QByteArray nameBytes = bytesOfPath(name);
+        if (const auto [first, isNew] = m_names.try_emplace(path.native(), nameBytes); !isNew) {
+            if (first->second != nameBytes) {
+                m_list.leftOut << leftOutText(
+                    name, Tr::tr("the same file is sent as %1")
+                              .arg(printable(QString::fromUtf8(first->second))));
+            }
             return;
+        }
         if (std::ssize(m_list.files) == kMaxLiveJobs) {
             throw InputError(
                 Tr::tr("there are more files than the limit of %1").arg(formatCount(kMaxLiveJobs)));
@@ -170,7 +176,6 @@ private:
         std::error_code error;
 
         const auto size = static_cast<qint64>(fs::file_size(path, error));
-        const QByteArray nameBytes = bytesOfPath(name);
         m_list.files.push_back({bytesOfPath(path), nameBytes, QString::fromUtf8(nameBytes),
                                 error ? 0 : size, modifiedNsOf(path)});
     }
@@ -178,8 +183,8 @@ private:
     OutwardLinks m_links;
     const Progress &m_progress;
     FileList m_list;
-    fs::path m_root; ///< The given folder that is being listed.
-    std::set<fs::path::string_type> m_seen;
+    fs::path m_root;                                     ///< The given folder that is being listed.
+    std::map<fs::path::string_type, QByteArray> m_names; ///< Of the files so far, by path.
     std::deque<Folder> m_waiting;
 };
 
@@ -199,7 +204,7 @@ FileList collectFiles(const QStringList &paths, OutwardLinks links, const Progre
 
 QStringList firstOfMany(const QStringList &leftOut)
 {
-    constexpr qsizetype kMostNamed = 3;
+    constexpr qsizetype kMostNamed = 2;
     if (leftOut.size() <= kMostNamed)
         return leftOut;
     return leftOut.first(kMostNamed - 1)

@@ -14,7 +14,7 @@ namespace qs {
 class FreshFolder
 {
 public:
-    /// `imports` are relative to the program's folder. Throws an `InputError` if the temporary
+    /// Throws an `InputError` if the temporary
     /// folder is missing or full.
     FreshFolder(const Program &program, const std::vector<std::filesystem::path> &imports);
     ~FreshFolder();
@@ -29,10 +29,12 @@ public:
     QString withoutPath(QString text) const;
 
 private:
+    /// Where the copy of a file goes. It makes the folders on the way.
+    std::filesystem::path place(const std::filesystem::path &original);
     void removeMadeIn(const std::filesystem::path &folder) const;
 
     QTemporaryDir m_top;
-    std::filesystem::path m_folder;
+    std::filesystem::path m_root;
     std::set<std::filesystem::path> m_placed; ///< What was put there, and the folders on the way.
     Program m_program;
 };

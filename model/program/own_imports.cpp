@@ -24,7 +24,8 @@ std::vector<fs::path> mayImportInJavaScript(const QString &source, const fs::pat
 }
 
 // Any word of an import may be a module, by itself or in the package that the line begins with.
-std::vector<fs::path> mayImportInPython(const QString &source, const fs::path &folder)
+std::vector<fs::path> mayImportInPython(const QString &source, const fs::path &folder,
+                                        const fs::path &root)
 {
     static const QRegularExpression line(QStringLiteral(R"(^[ \t]*(?:import|from) (.{1,200}))"),
                                          QRegularExpression::MultilineOption);
@@ -39,7 +40,7 @@ std::vector<fs::path> mayImportInPython(const QString &source, const fs::path &f
     for (const QRegularExpressionMatch &match : line.globalMatch(source)) {
         const QStringList words = match.captured(1).split(gaps, Qt::SkipEmptyParts);
         for (const QString &word : words) {
-            const fs::path base = words.first().startsWith(u'.') ? folder : fs::path();
+            const fs::path base = words.first().startsWith(u'.') ? folder : root;
             addModule(base, word);
             addModule(base, words.first() + u'.' + word);
         }
@@ -47,32 +48,56 @@ std::vector<fs::path> mayImportInPython(const QString &source, const fs::path &f
     return paths;
 }
 
+// The name of a folder, as for `sys.path`, stands for the files in it.
+std::vector<fs::path> mayRead(const QString &source, const fs::path &folder, const fs::path &within)
+{
+    static const QRegularExpression string(
+        QStringLiteral(R"(['"`]/?([\w./-]{0,99}\w)(?=/?['"`]))"));
+    std::vector<fs::path> paths;
+    for (const QRegularExpressionMatch &match : string.globalMatch(source)) {
+        const fs::path path = fullPathOf(folder / match.captured(1).toStdString());
+        if (within.empty() || !isAtOrBelow(path, within))
+            continue;
+        paths.push_back(path);
+        std::error_code error;
+        for (fs::directory_iterator entry(path, error); entry != fs::directory_iterator();
+             entry.increment(error))
+            paths.push_back(entry->path());
+    }
+    return paths;
+}
+
 } // namespace
 
-std::vector<fs::path> ownImportsOf(const Program &program,
-                                   const std::function<bool(const fs::path &)> &isLeftOut)
+std::vector<fs::path> ownImportsOf(const Program &program, const ImportScope &scope)
 {
     constexpr std::size_t kMostFiles = 200;
-    const bool isPython = program.language() == Language::Python;
-    const fs::path root = fs::path(program.path).parent_path();
+    constexpr std::uintmax_t kLargestFile = 16 << 20;
+    if (program.path.empty())
+        return {};
+    const fs::path root = fullPathOf(program.path).parent_path();
     std::vector<fs::path> found;
-    std::set<fs::path> tried;
-    const auto follow = [&](const QString &source, const fs::path &folder) {
-        for (const fs::path &named :
-             isPython ? mayImportInPython(source, folder) : mayImportInJavaScript(source, folder)) {
-            const fs::path path = named.lexically_normal();
-            std::error_code error;
-            if (found.size() < kMostFiles && tried.insert(path).second && *path.begin() != ".."
-                && fs::is_regular_file(root / path, error)
-                && !(isLeftOut && isLeftOut(root / path)))
+    std::set<fs::path> tried{fullPathOf(program.path)};
+    const auto add = [&](const std::vector<fs::path> &candidates) {
+        for (const fs::path &candidate : candidates) {
+            const fs::path path = fullPathOf(candidate);
+            std::error_code error; // For anything but a plain file, the size is the largest number.
+            if (found.size() < kMostFiles && tried.insert(path).second
+                && fs::file_size(path, error) <= kLargestFile
+                && std::ranges::count(path, "node_modules") == 0
+                && !(scope.isLeftOut && scope.isLeftOut(path)))
                 found.push_back(path);
         }
     };
-    if (!program.path.empty())
-        follow(QString::fromStdString(program.source), {});
+    const auto follow = [&](const QString &source, const fs::path &folder) {
+        add(program.language() == Language::Python ? mayImportInPython(source, folder, root)
+                                                   : mayImportInJavaScript(source, folder));
+        add(mayRead(source, folder, scope.dataFolder));
+    };
+    follow(QString::fromStdString(program.source), root);
     // NOLINTNEXTLINE(modernize-loop-convert): `follow` makes the list longer.
     for (std::size_t next = 0; next < found.size(); ++next)
-        follow(readStartOfFile(root / found[next]), found[next].parent_path());
+        follow(readStartOfFile(found[next]), found[next].parent_path());
     return found;
 }
 

@@ -8,11 +8,17 @@
 
 namespace qs {
 
-/// The files beside or below a program's own that it imports, directly or through one another,
-/// relative to its folder. They are found by reading, so nothing runs. A file for which
-/// `isLeftOut` is true does not count, and is not read.
-std::vector<std::filesystem::path>
-ownImportsOf(const Program &program,
-             const std::function<bool(const std::filesystem::path &)> &isLeftOut = {});
+struct ImportScope
+{
+    /// In this folder, any file that a string names counts too, such as one that the program reads.
+    std::filesystem::path dataFolder = {};
+    /// Such a file does not count, and is not read.
+    std::function<bool(const std::filesystem::path &)> isLeftOut = {};
+};
+
+/// The user's own files that a program imports, directly or through one another, by their full
+/// paths. They are found by reading, so nothing runs.
+std::vector<std::filesystem::path> ownImportsOf(const Program &program,
+                                                const ImportScope &scope = {});
 
 } // namespace qs

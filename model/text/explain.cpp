@@ -298,8 +298,8 @@ QString explainStatus(Status status)
     case Status::Stalled:
         return Tr::tr("the transfer stalled, with no progress for too long");
     case Status::BadRedirect:
-        return Tr::tr("the server redirected it in a way that would drop the file, is unsafe or "
-                      "does not end");
+        return Tr::tr(
+            "the server redirected it to a login page, without its body, unsafely or in a loop");
     case Status::AnsweredEarly:
         return Tr::tr("the server answered before it had the whole file");
     case Status::NetworkFailed:
@@ -312,8 +312,8 @@ QString explainStatus(Status status)
         return Tr::tr("the server only began a resumable upload, such as with tus, and does not "
                       "have the whole file");
     case Status::ClosedEarly:
-        return Tr::tr("the connection closed before the whole file was sent. The server may have "
-                      "refused its size or the login; allow a retry, and it is asked why");
+        return Tr::tr("the server closed the connection before it had the whole file. With a retry "
+                      "allowed (--retries 1), Queuescope asks it why");
     case Status::TooManyRequests:
         return Tr::tr("the server answered 429, too many requests");
     case Status::Unavailable:

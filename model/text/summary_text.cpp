@@ -145,8 +145,13 @@ QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
         {Tr::tr("Peaks"), Tr::tr("%1 in flight, %2 queued, %3 tasks, %4 on the server")
                               .arg(formatCount(totals.peakInFlight), formatCount(totals.peakQueued),
                                    formatCount(totals.peakTasks), formatCount(totals.serverPeak))}};
-    if (summary.requests)
+    // Of a real server's load nothing is known.
+    if (summary.requests) {
+        rows.last().second =
+            Tr::tr("%1 in flight, %2 queued")
+                .arg(formatCount(totals.peakInFlight), formatCount(totals.peakQueued));
         rows.insert(2, {Tr::tr("Requests sent"), formatCount(*summary.requests)});
+    }
     for (const auto &[label, times] : {std::pair(Tr::tr("Wait"), summary.wait),
                                        {Tr::tr("Latency of ok jobs"), summary.latency},
                                        {Tr::tr("Bystanders"), summary.bystander}}) {

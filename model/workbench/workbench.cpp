@@ -185,7 +185,7 @@ void Workbench::restart()
 
 void Workbench::upload(const std::shared_ptr<const Upload> &upload)
 {
-    const QString notes = (upload->notes + firstOfMany(upload->leftOut)).join(u' ');
+    const QString notes = (upload->notes + firstOfMany(upload->leftOut)).join(u'\n');
     if (upload->files.empty()) {
         emit noted(notes.isEmpty() ? Tr::tr("There are no files to upload.")
                                    : notes + Tr::tr(" Nothing is sent."));

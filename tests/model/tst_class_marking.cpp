@@ -117,13 +117,15 @@ private slots:
         handIn(u"ada/tools/one.py"_s, "from . import two\nx = two.y\n");
         handIn(u"ada/tools/two.py"_s, "y = 1\n");
         handIn(u"ada/report.pdf"_s, "%PDF");
-        handIn(u"ben/main.js"_s, "require('./pool');\n" + m_javaScript);
-        handIn(u"ben/pool.js"_s, "require('small');\n");
+        handIn(u"ben/src/main.js"_s,
+               "require('../lib/pool');\nrequire('fs').readFileSync('own.json');\n" + m_javaScript);
+        handIn(u"ben/src/own.json"_s, "{}");
+        handIn(u"ben/lib/pool.js"_s, "require('small');\n");
         handIn(u"node_modules/small/index.js"_s, "");
         QCOMPARE(check(u"class"_s), 0);
-        QCOMPARE(marks(), u"ada/main.py,true ben/main.js,true"_s);
-        QVERIFY(m_errors.contains("ben/pool.js is taken as part of")
-                && m_errors.contains("report.pdf is left out"));
+        QCOMPARE(marks(), u"ada/main.py,true ben/src/main.js,true"_s);
+        QVERIFY(m_errors.contains("pool.js has no row: it is part of")
+                && m_errors.contains("report.pdf has no row"));
         QVERIFY(QFile::exists(m_folder->filePath(u"class/node_modules/small/index.js"_s)));
     }
 
@@ -151,8 +153,21 @@ private slots:
         QVERIFY(rows[2].startsWith("class/b,true,,b,class/a.PY,"));
         QVERIFY(rows[3].contains("SyntaxError"));
         QVERIFY(rows[6].contains("is a .zip archive; unpack it"));
-        QVERIFY(rows[8].contains("the numbers of h,h,class/late/g"));
+        QVERIFY(rows[8].contains("the numbers of h;") && rows[8].contains(",h,class/late/g"));
         QVERIFY(m_errors.contains("Thumbs.db"));
+    }
+
+    void noStudentIsLeftWithoutARow()
+    {
+        handInSettings(u"group/ada.json"_s, {});
+        for (const QString &name : {u"group/ada.pdf"_s, u"group/bo.pdf"_s, u"cy/README.md"_s,
+                                    u"di/.main.py.icloud"_s, u"S_ed_attempt_2026-01-02-03.txt"_s})
+            handIn(name, "x");
+        handInSettings(u"S_ed_attempt_2026-01-02-03_a.json"_s, {});
+        QCOMPARE(check(u"class"_s), 1);
+        QCOMPARE(marks(),
+                 u"S_ed_attempt_2026-01-02-03_a.json,true cy,false di/.main.py.icloud,false "
+                 u"group/ada.json,true group/bo.pdf,false"_s);
     }
 
     void aNameThatIsNotUtf8IsMarked()
@@ -184,8 +199,16 @@ private slots:
 
     void aStudentIsReadFromAPath()
     {
-        QTEST(studentsNamedBy(QString::fromUtf8(QTest::currentDataTag()), u"slots"_s, true).first(),
-              "student");
+        const QString path = QString::fromUtf8(QTest::currentDataTag());
+        QTEST(studentsNamedBy(path, path.section(u'/', -2, -2), u"slots"_s).first(), "student");
+    }
+
+    void aNameIsFoundInOtherSpellings()
+    {
+        for (const QString &stem : {u"King, Ada"_s, u"Copy of Ada King final"_s, u"AdaKing"_s,
+                                    u"Ada%20King[1]"_s, u"kingada_101_9001_Áda_King"_s})
+            QVERIFY2(studentsNamedBy(stem + u".json"_s, {}, u"slots"_s).contains(u"Ada King"),
+                     qPrintable(stem));
     }
 
     void settingsPassOnlyUnderTheirStudentsName()

@@ -172,6 +172,8 @@ private slots:
         QTest::newRow("/a;sid=secret") << "/a";
         QTest::newRow("/cb#token=secret") << "/cb";
         QTest::newRow("/my file?key=top secret") << "/my file";
+        QTest::newRow("GET /a?key=secret (cold)") << "GET /a (cold)";
+        QTest::newRow("me:secret@h/a") << "/a";
         QTest::newRow("api/get?secret") << "api/get";
         QTest::newRow("login?token=secret") << "login";
     }

@@ -20,7 +20,7 @@ class OutputsTest : public QObject
         return uR"(
             mkdir work && cd work && mkdir in class
             echo '{"jobs": [{"count": 2}]}' > s.json
-            printf 'duration\n5\n' > x.csv
+            printf 'duration\n5\n' | tee y.csv > x.csv; printf '\0' > blob
             printf 'const a = 1;\nconsole.log(a);\n' | tee mine.js MINE.JS mine.js.txt mine > class/ada
             echo 'print(1)' | tee a.py > b.py
             echo words | tee notes.txt thesis.pdf in/j.csv > in/a.txt
@@ -62,7 +62,8 @@ private slots:
               "run classic --jobs-csv mine", "run classic --jobs-csv link.csv",
               "run classic --jobs-csv s.json", "run classic --trace s.json",
               "run classic --record thesis.pdf", "run classic --jobs-csv sent",
-              "sweep classic --vary client.limit=1 --report x.csv", "probe $URL -o a.py"});
+              "sweep classic --vary client.limit=1 --report x.csv", "probe $URL -o a.py",
+              "upload $URL --jobs-csv x.csv y.csv", "run classic --har blob"});
         rows("is named by both", {"run classic --jobs-csv new.csv --attempts-csv ahead.csv"});
         rows("is not a resume log",
              {"upload $URL a.py --resume s.json", "upload $URL a.py --resume b.py"});
@@ -73,6 +74,7 @@ private slots:
               "lesson start slots --student a --student b", "serve --port 0 --port 0"});
         rows("give only one", {"run classic --seed 1 --set seed=2",
                                "upload $URL a.py --limit 1 --set client.limit=2"});
+        rows("needs --language python", {"lesson start slots -o new.py"});
         rows("is only for", {"lesson check slots s.json -o marks.csv"});
     }
 

@@ -280,6 +280,11 @@ private slots:
         row("a loop", "a.js", "\nfor (;;) {}", kOne, "3 The program ran for 3 s without waiting");
         row("a loop", "a.py", "\nwhile True: pass", kOne,
             "3 The program ran for 3 s without waiting");
+        row("an error after rewrapping stdout", "a.py",
+            "import io, sys; sys.stdout.reconfigure(encoding='utf-8'); "
+            "sys.stdout.buffer.write(b'a')\n"
+            "sys.stdout = io.TextIOWrapper(sys.stdout.buffer); print(1 / 0)",
+            kOne, "3 ZeroDivisionError");
         row("endless timers", "a.js", "\nsetInterval(() => {}, 10)", kOne, "3 Timers keep firing");
         row("endless waits of 0", "a.js", "for (;;) await sleep(0)", kOne, "1 Waits of 0 ms");
         row("endless waits of 0", "a.py",

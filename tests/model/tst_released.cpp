@@ -142,10 +142,10 @@ private slots:
         QTest::addColumn<QString>("release");
         QTest::addColumn<QByteArray>("token");
         QTest::addColumn<QString>("doubt");
-        QTest::newRow("no destination") << "385e113" << QByteArray() << "by which server";
+        QTest::newRow("no destination") << "385e113" << QByteArray() << "to which server";
         QTest::newRow("a destination") << "e48ac5c" << QByteArray() << "";
         QTest::newRow("and now a token")
-            << "e48ac5c" << QByteArray("x") << "under which credentials";
+            << "e48ac5c" << QByteArray("x") << "with which credentials";
     }
 
     void aResumeLogStillSkipsWhatItConfirmed()
@@ -172,11 +172,11 @@ private slots:
             order.destination.headers = {{"Authorization", token}};
         const Upload upload = prepareUpload(order);
         QVERIFY(upload.files.size() == 1 && upload.files.front().name == u"c.txt");
-        QCOMPARE(upload.log->doubt(),
-                 doubt.isEmpty()
-                     ? QString()
-                     : QStringLiteral("The log has 2 files as confirmed, but does not say %1.")
-                           .arg(doubt));
+        QCOMPARE(
+            upload.log->doubt(),
+            doubt.isEmpty()
+                ? QString()
+                : QStringLiteral("The log lists 2 files as sent, but does not say %1.").arg(doubt));
         upload.log->begin();
         QCOMPARE(prepareUpload(order).log->doubt(), QString());
     }

@@ -60,6 +60,8 @@ private slots:
                                  << "-H 'Authorization: other'";
         QTest::newRow("a cookie") << "-H 'Cookie: id=secret'"
                                   << "-H 'Cookie: id=other'";
+        QTest::newRow("a key") << "-H 'X-API-Key: secret'"
+                               << "-H 'X-API-Key: other'";
         QTest::newRow("none at first") << ""
                                        << "-H 'Authorization: secret'";
         QTest::newRow("none later") << "-H 'Authorization: secret'"
@@ -75,7 +77,7 @@ private slots:
         const QByteArray log = m_folder->read(u"log"_s);
         const UploadOutcome refused = upload(second);
         QCOMPARE(refused.exitCode, 2);
-        QVERIFY(refused.errors.contains("1 file as confirmed under other credentials")
+        QVERIFY(refused.errors.contains("1 file as sent with other credentials")
                 && refused.errors.contains("a new log") && refused.errors.contains("--adopt"));
         QCOMPARE(m_folder->read(u"log"_s), log);
         QCOMPARE(m_server->heads.join(','), "POST /a");
@@ -97,7 +99,7 @@ private slots:
         upload();
         removeFromLog(R"(,"to":[^}]*)");
         const UploadOutcome refused = upload();
-        QVERIFY(refused.exitCode == 2 && refused.errors.contains("does not say by which server"));
+        QVERIFY(refused.exitCode == 2 && refused.errors.contains("does not say to which server"));
         QCOMPARE(upload(u"--adopt"_s).exitCode, 0);
         QCOMPARE(upload().exitCode, 0);
         QCOMPARE(m_server->heads.size(), 1);
@@ -137,6 +139,19 @@ private slots:
         QCOMPARE(upload().exitCode, isLog ? 0 : 2);
         QCOMPARE(m_folder->read(u"log"_s) != text, isLog);
         QCOMPARE(upload().errors.startsWith("Skipping 1 file"), isLog);
+    }
+
+    void aSecondUploadIsRefusedAndAnInterruptNamesWhatIsInDoubt()
+    {
+        m_server->onRequest = [](MockCall &) {};
+        Invocation first(u"cd %1; qs upload '%2' in --resume log"_s.arg(
+            m_folder->path(), m_server->url(u"/{name}"_s)));
+        QTRY_COMPARE_WITH_TIMEOUT(m_server->requests.size(), 1, kPatienceMs);
+        const UploadOutcome second = upload();
+        QVERIFY(second.exitCode == 2 && second.errors.contains("another upload"));
+        QCOMPARE(first.interrupt(), 130);
+        QVERIFY(first.readAllStandardError().contains("a: interrupted before the answer came"));
+        QCOMPARE(m_server->requests.size(), 1);
     }
 
     void aLogInTheFolderIsNotSent()

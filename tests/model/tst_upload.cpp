@@ -47,6 +47,11 @@ private slots:
         for (const UploadFile &file : collectFiles({folder.filePath(u"in"_s), hidden}).files)
             listed << file.name + u'=' + QString::number(file.size);
         QCOMPARE(listed.join(u' '), u".a=0 z/b=2"_s);
+        const QString leftOut =
+            collectFiles({folder.filePath(u"in/z/b"_s), folder.filePath(u"in"_s)})
+                .leftOut.join(u' ');
+        for (const QString &name : {u"alias"_s, u"self"_s, u"up"_s, u"z/b"_s, u"z/up"_s})
+            QVERIFY2(leftOut.contains(name + u" is left out"_s), qPrintable(name));
         QVERIFY_THROWS_EXCEPTION(InputError, collectFiles({folder.filePath(u"none"_s)}));
     }
 
@@ -63,8 +68,9 @@ private slots:
         for (const QString &line :
              {u"secret"_s, u"A secret: x"_s, u"A: secret\r\nB: c"_s, u"Content-Length: secret"_s})
             QVERIFY2(refuses([&] { parseHeader(line); }), qPrintable(line));
-        for (const QString &url : {u"ftp://a:secret@localhost/"_s, u"secret"_s, u"http://{name}/"_s,
-                                   u"http://a:secret@localhost:99999/"_s})
+        for (const QString &url :
+             {u"ftp://a:secret@localhost/"_s, u"secret"_s, u"http://{name}/"_s,
+              u"http://localhost/secret/{filename}"_s, u"http://a:secret@localhost:99999/"_s})
             QVERIFY2(refuses([&] { checkDestination(destinationAt(url)); }), qPrintable(url));
 
         const Destination far =
@@ -107,6 +113,7 @@ private slots:
         QTest::newRow("/429") << "429 429";
         QTest::newRow("/302?/200") << "bad_redirect";
         QTest::newRow("/307?/200") << "200";
+        QTest::newRow("/307?/200/login") << "bad_redirect";
         QTest::newRow("/308") << "bad_redirect";
         QTest::newRow("/endless") << "200";
         QTest::newRow("/silent") << "stalled stalled";

@@ -68,6 +68,26 @@ private slots:
         }
     }
 
+    void savingAsksBeforeItReplacesChangesMadeElsewhere()
+    {
+        const QString path = m_folder.filePath(u"shared.json"_s);
+        const auto writeJobs = [&](const QByteArray &count) {
+            saveFile(path, [&](QIODevice &file) {
+                file.write(R"({"jobs": [{"count": )" + count + "}]}");
+            });
+        };
+        writeJobs("6");
+        WindowDriver ui("uneven");
+        QVERIFY(ui.window.documents().open(path));
+        ui.settle();
+        writeJobs("60");
+        ui.answerNextQuestion(QMessageBox::Yes);
+        ui.find<QAction>("save").trigger();
+        QVERIFY(ui.wasAsked());
+        QCOMPARE(loadScenario(path).jobCount(), 6);
+        ui.find<QAction>("save").trigger(); // Its own save calls for no question.
+    }
+
     void eachExportWritesItsKindOfFile_data()
     {
         QTest::addColumn<QString>("action");

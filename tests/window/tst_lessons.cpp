@@ -168,6 +168,19 @@ private slots:
         QCOMPARE(desk.draft().source, answer);
     }
 
+    void codeOfTheOtherLanguageIsNotSavedOverAnAnswer()
+    {
+        WindowDriver ui("uneven");
+        CodeDesk &desk = ui.window.code().desk();
+        openPage(ui, "slots", 2);
+        const Program answer = desk.draft();
+        typeProgram(ui, u"import asyncio\nasyncio.run(asyncio.sleep(1))\n"_s);
+        QVERIFY(desk.draft().language() == Language::Python && desk.draft().path.empty());
+        QVERIFY(ui.find<QLabel>("codeMessage").text().endsWith("slots.js stays as it was."_L1));
+        typeProgram(ui, QString::fromStdString(answer.source));
+        QVERIFY(desk.draft() == answer && !desk.isModified());
+    }
+
     void theUsersOwnProgramComesBackAfterALesson()
     {
         WindowDriver ui("uneven");

@@ -74,16 +74,32 @@ void CodeDesk::type(const QString &text)
     emit changed();
 }
 
-// Until a program has a file, its ending is only a guess, which pasted code can prove wrong.
+// Code that is pasted in the other language is another program, and is not saved over this one's
+// file. Undoing the paste brings the file back.
 void CodeDesk::followLanguageOfText()
 {
-    const std::optional<Language> language =
-        m_draft.path.empty() ? languageOfText(m_draft.source) : std::nullopt;
+    const std::optional<Language> language = languageOfText(m_draft.source);
+    const std::string saved = m_savedTexts[keyOfDraft()];
     if (!language || language == m_draft.language())
         return;
-    const std::string saved = m_savedTexts[keyOfDraft()];
-    m_draft.name = nameWithEnding(QString::fromStdString(m_draft.name), *language);
-    m_savedTexts[keyOfDraft()] = saved;
+    if (const std::optional<Program> before = std::exchange(m_beforePaste, std::nullopt)) {
+        m_draft.name = before->name;
+        m_draft.path = before->path;
+    } else if (languageOfText(saved) != language) {
+        m_beforePaste = Program{m_draft.name, {}, std::exchange(m_draft.path, {})};
+        m_draft.name = nameWithEnding(QString::fromStdString(m_draft.name), *language);
+        m_savedTexts[keyOfDraft()] = saved;
+        m_isBehindItsFile = false;
+    }
+    watchFile();
+    m_reload.start();
+}
+
+QString CodeDesk::fileLeftByPaste() const
+{
+    return m_beforePaste && !m_beforePaste->path.empty()
+               ? QString::fromStdString(m_beforePaste->name)
+               : QString();
 }
 
 void CodeDesk::startFrom(Program program)
@@ -108,6 +124,7 @@ void CodeDesk::adopt(Program program)
 {
     m_draft = std::move(program);
     m_draft.permit = 0;
+    m_beforePaste.reset();
     m_savedTexts.try_emplace(keyOfDraft(), m_draft.source);
     m_isBehindItsFile = false;
     watchFile();
@@ -126,6 +143,7 @@ void CodeDesk::saveTo(const QString &path)
         throw InputError(path, Tr::tr("a program's name must end in .js, .mjs, .cjs or .py"));
     saveFile(path, [&](QIODevice &device) { put(device, saved.source); });
     m_draft = saved;
+    m_beforePaste.reset();
     m_savedTexts[keyOfDraft()] = m_draft.source;
     m_isBehindItsFile = false;
     watchFile();
@@ -262,6 +280,8 @@ void CodeDesk::restoreOwnProgram()
     } else if (m_answerPaths.contains(m_draft.path)) {
         m_savedTexts[m_draft.name] = m_savedTexts[m_draft.path];
         adopt(withoutAnswerFile(m_draft));
+    } else if (m_beforePaste) {
+        m_beforePaste = withoutAnswerFile(*m_beforePaste);
     }
 }
 
@@ -302,9 +322,7 @@ void CodeDesk::showCounterexample(const Counterexample &example)
     if (!mayReplaceDocument())
         return;
     const Document &document = bench().document();
-    auto before = m_before.value_or(
-        std::pair(document.variants().all(),
-                  Document::Origin{document.path(), !document.isModified(), document.sources()}));
+    auto before = m_before.value_or(std::pair(document.variants().all(), document.origin()));
     bench().open({example.scenario}, {}, Mode::Simulated);
     m_before = std::move(before);
     bench().view().pauseWhenReady(example.at);

@@ -27,6 +27,9 @@ public:
     bool isModified() const;
     /// Its file has changed elsewhere, while it had changes here.
     bool isBehindItsFile() const { return m_isBehindItsFile; }
+    /// The name of the file that the draft had until code of the other language was pasted in, if
+    /// any.
+    QString fileLeftByPaste() const;
     /// The run on screen is of this very text, so its lines are the editor's.
     bool isShownRunning() const;
     /// The chosen variant's, if that is not the draft and could not simply take its place.
@@ -100,7 +103,8 @@ private:
     int m_permits = 0;
     bool m_isInLesson = false;
     std::optional<GradedTask> m_lessonTask;
-    std::set<std::string> m_answerPaths; ///< Of every answer that has been open.
+    std::set<std::string> m_answerPaths;  ///< Of every answer that has been open.
+    std::optional<Program> m_beforePaste; ///< Only its name and path.
     Program m_putAside; ///< The draft before the lesson, as it was last opened or saved.
     bool m_isBehindItsFile = false;
     QFileSystemWatcher *m_watcher = nullptr;

@@ -4,7 +4,23 @@
 #include "logging.h"
 #include "task.h"
 
+#include <QDateTime>
+#include <QFileInfo>
+
 namespace qs {
+
+namespace {
+
+/// Empty if there is no such file.
+QByteArray stampOfFile(const QString &path)
+{
+    const QFileInfo file(path);
+    return file.isFile() ? QByteArray::number(file.lastModified().toMSecsSinceEpoch()) + ' '
+                               + QByteArray::number(file.size())
+                         : QByteArray();
+}
+
+} // namespace
 
 class Document::Step final : public QUndoCommand
 {
@@ -60,15 +76,27 @@ bool Document::isModified() const
     return !std::ranges::equal(variants().all(), m_state->file->saved, isAsSaved);
 }
 
+bool Document::isBehindItsFile() const
+{
+    const QByteArray now = stampOfFile(path());
+    return !now.isEmpty() && now != m_state->file->stamp;
+}
+
+Document::Origin Document::origin() const
+{
+    return {path(), !isModified(), sources(), m_state->file->stamp};
+}
+
 void Document::open(Variants variants, const Origin &origin)
 {
     qCDebug(logDocument) << "opening" << variants.size() << "variants from" << origin.path;
     if (m_hasOpened && origin.path == path() && variants == this->variants().all() && origin.isSaved
-        && origin.sources == sources() && !isModified())
+        && origin.sources == sources() && !isModified() && !isBehindItsFile())
         return;
     const QString step = Tr::tr("opening “%1”").arg(titleOf(variants.front()));
     const auto file = std::make_shared<File>(
-        File{origin.path, origin.isSaved ? variants : Variants(), origin.sources});
+        File{origin.path, origin.isSaved ? variants : Variants(), origin.sources,
+             origin.stamp.value_or(stampOfFile(origin.path))});
     const std::shared_ptr<State> opened = share({VariantSet(std::move(variants)), file});
 
     // Steps share their jobs, but each document has its own, and the history must not hoard them.
@@ -99,7 +127,7 @@ void Document::chooseVariant(std::size_t index)
 
 void Document::markSaved(const QString &path, Variants saved)
 {
-    *m_state->file = {path, std::move(saved), sources()};
+    *m_state->file = {path, std::move(saved), sources(), stampOfFile(path)};
     emit changed();
 }
 

@@ -19,6 +19,7 @@ public:
         QString path = {};        ///< Where Save writes. Empty for a preset or an import.
         bool isSaved = true;      ///< They can be had again from there.
         QStringList sources = {}; ///< The recording or the captures that they were made from.
+        std::optional<QByteArray> stamp = {}; ///< Unset: they have just been read from `path`.
     };
 
     Document();
@@ -31,6 +32,10 @@ public:
     /// Running a program is no change, unless the file or a comparison holds it: it has its own
     /// file.
     bool isModified() const;
+    /// Its file has been written by something else since it was opened or saved.
+    bool isBehindItsFile() const;
+    /// To open the variants again as they are now.
+    Origin origin() const;
     const QUndoStack &history() const { return m_history; }
 
     // Each of these two is one step of the history. `step` completes "Undo ...".
@@ -57,6 +62,7 @@ private:
         QString path;
         Variants saved;
         QStringList sources = {};
+        QByteArray stamp = {}; ///< Of the file, when it was opened or saved.
     };
 
     struct State

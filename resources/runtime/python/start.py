@@ -1,6 +1,7 @@
 """Runs a user's Python in virtual time, one run after another, as the driver asks."""
 
 import asyncio
+import codecs
 import io
 import itertools
 import os
@@ -21,15 +22,28 @@ from queuescope._loop import VirtualLoop
 START_OF_TIME = 946_684_800  # 2000-01-01, in seconds.
 
 
-class Output(io.TextIOBase):
-    encoding = "utf-8"
+class Output(io.BufferedIOBase):
+    """The bytes under `sys.stdout` or `sys.stderr`."""
 
     def __init__(self, is_error: bool) -> None:
-        self.is_error = is_error
+        self._is_error = is_error
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
-    def write(self, text: str) -> int:
-        _run.current().print(text, self.is_error)
-        return len(text)
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        _run.current().print(self._decoder.decode(bytes(data)), self._is_error)
+        return len(data)
+
+    def close(self) -> None:
+        """A library that stays loaded may print to it in the next run."""
+
+
+def replace_output() -> None:
+    for name in ("stdout", "stderr"):
+        buffer: Any = Output(name == "stderr")
+        setattr(sys, name, io.TextIOWrapper(buffer, "utf-8", "replace", write_through=True))
 
 
 def refusing(what: str) -> Callable[..., NoReturn]:
@@ -37,7 +51,7 @@ def refusing(what: str) -> Callable[..., NoReturn]:
 
 
 def replace_world() -> None:
-    """Puts the run's time, chance and output in the place of Python's own."""
+    """Puts the run's time and chance in the place of Python's own."""
     clocks = {"time": START_OF_TIME, "monotonic": 0, "perf_counter": 0}
     for name, zero in clocks.items():
         setattr(time, name, lambda zero=zero: zero + _run.current().now / 1e6)
@@ -52,7 +66,6 @@ def replace_world() -> None:
                         (socket.socket, "listen")):
         setattr(owner, name, refusing("a socket"))
     setattr(threading.Thread, "start", refusing("a thread"))
-    vars(sys).update(stdout=Output(False), stderr=Output(True))
 
     # It would start coroutines in the order of their addresses, which differ from run to run.
     unordered = asyncio.as_completed
@@ -73,6 +86,7 @@ def execute(run: _run.Run, start: dict[str, Any], is_first: bool) -> None:
         sys.path.insert(place_in_path(start["alone"]), folder)
     os.environ.update(QUEUESCOPE_URL=run.url, QUEUESCOPE_JOBS=str(run.jobs),
                       QUEUESCOPE_LIMIT=str(start["limit"]))
+    replace_output()
     random.seed(start["seed"])
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         asyncio.set_event_loop_policy(None)  # The old one holds the loop of the run before.
@@ -81,7 +95,10 @@ def execute(run: _run.Run, start: dict[str, Any], is_first: bool) -> None:
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__file__ = run.file
     try:
-        exec(compile(start["source"], run.file, "exec"), main.__dict__)
+        try:
+            exec(compile(start["source"], run.file, "exec"), main.__dict__)
+        finally:
+            sys.stdout.flush()  # The program may have put a buffer of its own in front.
         run.end_with("exit", 0)
     except SystemExit as leaving:
         if isinstance(leaving.code, str):

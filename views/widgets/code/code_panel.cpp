@@ -155,6 +155,14 @@ CodePanel::Message CodePanel::message() const
                 QPalette::LinkVisited};
         }
     }
+    if (const QString left = m_desk.fileLeftByPaste();
+        !left.isEmpty() && !m_desk.isShownRunning()) {
+        return {
+            Tr::tr("This is %1, so it is a new program, not saved yet. %2 stays as it was.")
+                .arg(draft.language() == Language::Python ? Tr::tr("Python") : Tr::tr("JavaScript"),
+                     printable(left)),
+            QPalette::WindowText};
+    }
     if (const std::optional<Program> other = m_desk.otherProgram()) {
         return {Tr::tr("The scenario has another program: %1. Run puts this one in its place.")
                     .arg(printable(QString::fromStdString(other->name))),

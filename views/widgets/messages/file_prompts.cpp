@@ -29,21 +29,21 @@ bool askCarefully(QWidget *parent, const QString &title, const QString &question
 bool askToReplace(QWidget *parent, const QString &title, const QString &path)
 {
     const QString name = printable(QFileInfo(path).fileName());
-    const QString what = describeFile(path);
+    const std::optional<FileFormat> format = formatOfFile(path);
     return askCarefully(parent, title,
-                        what.isEmpty()
-                            ? Tr::tr("“%1” already exists. Replace it?").arg(name)
-                            : Tr::tr("“%1” already exists, and is %2. Replace it?").arg(name, what),
+                        format
+                            ? Tr::tr("“%1” is %2. Replace it?").arg(name, describeFormat(*format))
+                            : Tr::tr("“%1” already exists. Replace it?").arg(name),
                         Tr::tr("&Replace it"), Tr::tr("&Keep it"));
 }
 
 void tellOfInput(QWidget *parent, const QString &title, const QString &path)
 {
-    QMessageBox box(QMessageBox::NoIcon, title,
-                    Tr::tr("What you are saving is made from “%1”, so it cannot replace that file. "
-                           "Choose another name.")
-                        .arg(printable(QFileInfo(path).fileName())),
-                    QMessageBox::Ok, parent);
+    QMessageBox box(
+        QMessageBox::NoIcon, title,
+        Tr::tr("“%1” is in use as an input, so it cannot be replaced. Choose another name.")
+            .arg(printable(QFileInfo(path).fileName())),
+        QMessageBox::Ok, parent);
     box.setTextFormat(Qt::PlainText);
     box.exec();
 }
@@ -85,6 +85,15 @@ Unsaved askAboutUnsaved(QWidget *parent, const QString &title)
     return answer == QMessageBox::Save      ? Unsaved::Save
            : answer == QMessageBox::Discard ? Unsaved::Discard
                                             : Unsaved::Cancel;
+}
+
+bool askToReplaceChanges(QWidget *parent, const QString &name)
+{
+    return askCarefully(parent, Tr::tr("Changed elsewhere"),
+                        Tr::tr("“%1” has been changed elsewhere since you opened or saved it. "
+                               "Replace those changes with yours?")
+                            .arg(name),
+                        Tr::tr("&Replace them"), Tr::tr("&Keep them"));
 }
 
 bool askToAdopt(QWidget *parent, const QString &doubt)

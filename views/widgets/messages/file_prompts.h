@@ -19,6 +19,9 @@ enum class Unsaved : std::uint8_t { Save, Discard, Cancel };
 /// Asks what is to become of the changes to the scenario called `title`.
 Unsaved askAboutUnsaved(QWidget *parent, const QString &title);
 
+/// Asks whether a file that has changed elsewhere is to be saved over. Enter and Esc both say no.
+bool askToReplaceChanges(QWidget *parent, const QString &name);
+
 /// Asks whether the files that a resume log has in doubt are to be skipped. Enter and Esc both say
 /// no.
 bool askToAdopt(QWidget *parent, const QString &doubt);

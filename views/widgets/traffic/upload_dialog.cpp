@@ -55,7 +55,7 @@ UploadDialog::UploadDialog(QWidget *parent)
 
     auto *form = new QFormLayout(this);
     form->setContentsMargins(20, 18, 20, 16);
-    form->setSpacing(10);
+    form->setSpacing(8);
     const auto addRow = [form](const QString &text, QWidget *buddy, QLayout *row) {
         auto *label = new QLabel(text);
         label->setBuddy(buddy);
@@ -205,7 +205,7 @@ void UploadDialog::showFiles()
         if (m_paths.size() > 1)
             name = count;
         else if (QFileInfo(m_paths.first()).isDir())
-            name = Tr::tr("%1, with %2").arg(name, count);
+            name = Tr::tr("“%1”, a folder with %2").arg(name, count);
         remarks << describeHiddenFiles(m_listed->files) << firstOfMany(m_listed->leftOut);
         remarks.removeAll(QString());
     }
