@@ -2,13 +2,12 @@
 #include "console.h"
 #include "files.h"
 #include "lesson_file.h"
-#include "native_paths.h"
 #include "outputs.h"
 #include "platform.h"
 #include "program_language.h"
 #include "scenario_writer.h"
-#include "student_names.h"
 #include "subcommand.h"
+#include "submissions.h"
 #include "verdict.h"
 
 namespace qs {
@@ -168,15 +167,13 @@ Exit checkAnswers(const QCommandLineParser &arguments)
         throw InputError(Tr::tr("give either --student or --student-from-name"));
     const Json json = loadLessonJson(words[1]);
     const Lesson lesson = within(words[1], [&] { return readLesson(json); });
-    const StudentsOfAnswer studentsOf = [&,
-                                         student = studentOf(arguments)](const AnswerFile &file) {
-        return byName ? studentsNamedBy(shownPath(file.path), shownPath(file.ownFolder.filename()),
-                                        lesson.id)
-                      : QStringList(student);
-    };
     Outputs outputs(arguments, {{"csv", FileFormat::Csv}}, inputsOfLesson(words[1]) + words.mid(2));
-    const AnswerList list = listAnswers(words.mid(2), lesson.id, valueOf(arguments, "csv"));
+    AnswerList list = listAnswers(words.mid(2), lesson.id, valueOf(arguments, "csv"));
     outputs.refuseInputs([&](const QString &path) { return list.reads(path); });
+    for (AnswerFile &answer : list.answers)
+        answer.students = {studentOf(arguments)};
+    if (byName)
+        readStudentsFromNames(list.answers, lesson.id);
     for (const QString &note : list.notes)
         printNote(note);
 
@@ -185,7 +182,7 @@ Exit checkAnswers(const QCommandLineParser &arguments)
     const Progress follower =
         bar.follower(plural(count, Tr::tr("marking 1 answer"), Tr::tr("marking %1 answers")));
     const std::vector<MarkedAnswer> answers = within(Tr::tr("no marks were given"), [&] {
-        return markClass(json, lesson, list.answers, studentsOf, follower);
+        return markClass(json, lesson, list.answers, follower);
     });
     bar.erase();
     const bool isWhole = std::ssize(answers) == count;

@@ -29,10 +29,11 @@ bool isClutter(const fs::path &path)
 {
     static const QRegularExpression name = patternOf(
         R"(\A(\.[^.].*|~\$.*|.*(~|\.pyc|\.bak|\.swp|:Zone\.Identifier)|Thumbs\.db|desktop\.ini|Icon\r)"
-        R"(|__MACOSX|__pycache__|__init__\.py|node_modules|(package(-lock)?|[jt]sconfig)\.json)"
+        R"(|__MACOSX|__pycache__|node_modules|(package(-lock)?|[jt]sconfig)\.json)"
         R"(|.*\.lock|.*\.config\.[mc]?js|requirements\.txt|pyproject\.toml|(README|LICENSE)(\..*)?)\z)");
     std::error_code error;
     return (shownPath(path.filename()).contains(name) && path.extension() != ".icloud")
+           || (path.filename() == "__init__.py" && fs::is_empty(path, error))
            || fs::exists(path / "pyvenv.cfg", error);
 }
 
@@ -124,7 +125,7 @@ private:
         if (!m_seen.insert(fs::canonical(folder, error)).second)
             return;
         // It may be that of a student who has handed nothing in.
-        if (std::ranges::all_of(entries, isClutter) && !fs::exists(folder / "__init__.py", error))
+        if (std::ranges::all_of(entries, isClutter))
             m_list.answers.push_back({.path = folder, .problem = Tr::tr("has no answer in it")});
         std::ranges::sort(entries);
         for (const fs::path &path : entries) {

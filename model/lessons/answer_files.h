@@ -20,6 +20,8 @@ struct AnswerFile
     /// Its student's or its group's; empty if it lies in the whole class's.
     std::filesystem::path ownFolder = {};
     std::vector<std::filesystem::path> imports = {}; ///< The files that a program needs.
+    /// Whose numbers it may have, the likeliest first. With none, it has the lesson's own.
+    QStringList students = {};
 
     bool owns(const std::filesystem::path &other) const;
 };

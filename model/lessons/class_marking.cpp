@@ -60,10 +60,9 @@ public:
     }
 
     /// Unset if `progress` has stopped it.
-    std::optional<MarkedRow> mark(const AnswerFile &file, const QStringList &students,
-                                  const Progress &progress) const
+    std::optional<MarkedRow> mark(const AnswerFile &file, const Progress &progress) const
     {
-        MarkedAnswer answer{shownPath(file.path), students.value(0)};
+        MarkedAnswer answer{shownPath(file.path), file.students.value(0)};
         std::variant<Program, Scenario> content;
         // Only what goes wrong in reading it is the answer's own fault.
         try {
@@ -74,7 +73,7 @@ public:
             return MarkedRow{answer};
         }
         if (const auto *settings = std::get_if<Scenario>(&content))
-            return markSettings(std::move(answer), *settings, students);
+            return markSettings(std::move(answer), *settings, file.students);
         const Program &program = std::get<Program>(content);
         const std::optional<Marking> marking = markingOf(
             tryAnswer(program, file.imports, m_lesson.code.value().task.value(), progress));
@@ -157,7 +156,7 @@ std::vector<MarkedAnswer> withSameAnswersNoted(const std::vector<std::optional<M
 
 std::vector<MarkedAnswer> markClass(const Json &json, const Lesson &lesson,
                                     const std::vector<AnswerFile> &answers,
-                                    const StudentsOfAnswer &studentsOf, const Progress &progress)
+                                    const Progress &progress)
 {
     const ClassMarker marker(json, lesson);
     marker.findRuntimes(answers);
@@ -168,8 +167,7 @@ std::vector<MarkedAnswer> markClass(const Json &json, const Lesson &lesson,
     const auto markSome = [&] {
         auto stopOthers = qScopeGuard([&] { goesOn = false; });
         for (std::size_t index = next++; index < answers.size() && goesOn; index = next++, ++done) {
-            rows[index] = marker.mark(answers[index], studentsOf(answers[index]),
-                                      [&](double) { return goesOn.load(); });
+            rows[index] = marker.mark(answers[index], [&](double) { return goesOn.load(); });
         }
         stopOthers.dismiss();
     };

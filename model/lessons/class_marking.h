@@ -16,17 +16,13 @@ struct MarkedAnswer
     QString detail() const { return marking.shortfalls().join(QLatin1String("; ")); }
 };
 
-/// Whose numbers an answer may have, the likeliest first. An empty name stands for the lesson's
-/// own.
-using StudentsOfAnswer = std::function<QStringList(const AnswerFile &)>;
-
 /// Marks settings and programs, on all cores, for the `lesson` that was read from `json`.
 /// Whatever is wrong with an answer ends in its own row,
 /// and one that `progress` has kept from being marked has none. Throws an `InputError` for what is
 /// no student's fault: a mistake in the lesson, a missing runtime, a full temporary folder.
 std::vector<MarkedAnswer> markClass(const Json &json, const Lesson &lesson,
                                     const std::vector<AnswerFile> &answers,
-                                    const StudentsOfAnswer &studentsOf, const Progress &progress);
+                                    const Progress &progress);
 
 void writeMarksCsv(QIODevice &file, const std::vector<MarkedAnswer> &answers);
 

@@ -13,13 +13,8 @@ StudentNumbers::StudentNumbers(const QString &student, const QString &lesson, bo
 {
     if (student.isEmpty())
         return;
-    static const QRegularExpression gaps(QStringLiteral(R"([\s_.-]+)"));
-    const QString name = student.normalized(QString::NormalizationForm_KC)
-                             .toCaseFolded()
-                             .replace(gaps, QStringLiteral(" "))
-                             .trimmed();
-    const QByteArray hash =
-        QCryptographicHash::hash((lesson + u'/' + name).toUtf8(), QCryptographicHash::Sha256);
+    const QByteArray hash = QCryptographicHash::hash((lesson + u'/' + keyOfName(student)).toUtf8(),
+                                                     QCryptographicHash::Sha256);
     const auto word = [&](qsizetype index) {
         return qFromBigEndian<std::uint32_t>(hash.sliced(4 * index).constData());
     };
@@ -27,6 +22,15 @@ StudentNumbers::StudentNumbers(const QString &student, const QString &lesson, bo
     m_stamp = 1 + word(1) % 1'000'000'000;
     if (scalesTime)
         m_tenths = 11 + static_cast<int>(word(2) % 10);
+}
+
+QString StudentNumbers::keyOfName(const QString &student)
+{
+    static const QRegularExpression gaps(QStringLiteral(R"([\s_.-]+)"));
+    return student.normalized(QString::NormalizationForm_KC)
+        .toCaseFolded()
+        .replace(gaps, QStringLiteral(" "))
+        .trimmed();
 }
 
 void StudentNumbers::scaleTimes(Json &json, bool isTime) const

@@ -10,8 +10,10 @@ namespace qs {
 class StudentNumbers
 {
 public:
-    /// Letter case does not count in a name, and nor does what stands between its words.
     StudentNumbers(const QString &student, const QString &lesson, bool scalesTime);
+
+    /// Letter case does not count in a name, and nor does what stands between its words.
+    static QString keyOfName(const QString &student);
 
     const QString &student() const { return m_student; }
     /// An index below `count`.

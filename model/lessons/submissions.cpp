@@ -4,6 +4,7 @@
 #include "native_paths.h"
 #include "own_imports.h"
 #include "student_names.h"
+#include "student_numbers.h"
 
 #include <map>
 #include <set>
@@ -157,6 +158,27 @@ private:
 void groupSubmissions(AnswerList &list, const QString &lessonId)
 {
     SubmissionGrouper(list, lessonId).run();
+}
+
+void readStudentsFromNames(std::vector<AnswerFile> &answers, const QString &lessonId)
+{
+    // A file's own name is the student's to choose, but a platform's name or a folder's is not.
+    const auto senderOf = [](const AnswerFile &answer) {
+        const QString login = studentNamedByPlatform(shownPath(answer.path));
+        return StudentNumbers::keyOfName(login.isEmpty() ? shownPath(answer.ownFolder.filename())
+                                                         : login);
+    };
+    std::set<QString> senders;
+    for (const AnswerFile &answer : answers)
+        senders.insert(senderOf(answer));
+    for (AnswerFile &answer : answers) {
+        answer.students = studentsNamedBy(shownPath(answer.path),
+                                          shownPath(answer.ownFolder.filename()), lessonId);
+        answer.students.removeIf([&, own = senderOf(answer)](const QString &student) {
+            const QString key = StudentNumbers::keyOfName(student);
+            return !own.isEmpty() && key != own && senders.contains(key);
+        });
+    }
 }
 
 } // namespace qs

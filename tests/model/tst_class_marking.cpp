@@ -215,12 +215,14 @@ private slots:
     {
         handInSettings(u"Ada King_1_assignsubmission_file_/answer.json"_s, u"Ada King"_s);
         handInSettings(u"Ben_2_assignsubmission_file_/Ada King.json"_s, u"Ada King"_s);
+        handInSettings(u"Cy/Ada King.json"_s, u"Ada King"_s);
         handInSettings(u"Group (2).json"_s, u"Group (2)"_s);
         handInSettings(u"José García (1).json"_s, u"José García"_s);
         QCOMPARE(check(u"class --student-from-name"_s), 1);
-        QCOMPARE(marks(), u"Ada King_1_assignsubmission_file_/answer.json,true "
-                          u"Ben_2_assignsubmission_file_/Ada King.json,false Group (2).json,true "
-                          u"José García (1).json,true"_s);
+        QCOMPARE(marks(),
+                 u"Ada King_1_assignsubmission_file_/answer.json,true "
+                 u"Ben_2_assignsubmission_file_/Ada King.json,false Cy/Ada King.json,false "
+                 u"Group (2).json,true José García (1).json,true"_s);
     }
 
     void aFaultOfTheMachineGivesNoMarks_data()
