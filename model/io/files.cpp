@@ -7,8 +7,6 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
-#include <filesystem>
-
 namespace qs {
 namespace {
 
@@ -20,18 +18,6 @@ namespace {
 std::filesystem::path nativePath(const QString &path)
 {
     return QFileInfo(path).filesystemFilePath();
-}
-
-/// Where a file is or would be made, with every link followed.
-std::filesystem::path placeOfFile(const QString &path)
-{
-    constexpr int kMostLinks = 40;
-    QFileInfo file(path);
-    for (int link = 0; link < kMostLinks && file.isSymLink() && !file.exists(); ++link)
-        file.setFile(file.symLinkTarget());
-    std::error_code error;
-    return std::filesystem::weakly_canonical(
-        std::filesystem::absolute(file.filesystemFilePath(), error), error);
 }
 
 /// The shell may have pointed either of these at a file, which it has already begun.
@@ -153,6 +139,17 @@ bool isStream(const QString &path)
 {
     const QFileInfo info(path);
     return info.exists() && !info.isDir() && (!info.isFile() || standardStreamAt(path) != nullptr);
+}
+
+std::filesystem::path placeOfFile(const QString &path)
+{
+    constexpr int kMostLinks = 40;
+    QFileInfo file(path);
+    for (int link = 0; link < kMostLinks && file.isSymLink() && !file.exists(); ++link)
+        file.setFile(file.symLinkTarget());
+    std::error_code error;
+    return std::filesystem::weakly_canonical(
+        std::filesystem::absolute(file.filesystemFilePath(), error), error);
 }
 
 bool isSameFile(const QString &one, const QString &other)

@@ -5,6 +5,7 @@
 
 #include <QFile>
 
+#include <filesystem>
 #include <functional>
 
 namespace qs {
@@ -18,6 +19,9 @@ std::string readText(QIODevice &device, std::int64_t maxBytes);
 /// Whether `path` is written to and never replaced: a pipe, a device, or whatever standard output
 /// or standard error is.
 bool isStream(const QString &path);
+
+/// Where a file is or would be made, with every link followed.
+std::filesystem::path placeOfFile(const QString &path);
 
 /// Whether two paths lead to one plain file, by any kind of link, or would if it were made.
 bool isSameFile(const QString &one, const QString &other);

@@ -103,7 +103,7 @@ public:
             QStringList named = m_clutter.mid(0, kMostNamed);
             if (m_clutter.size() > kMostNamed)
                 named << Tr::tr("and %1 more").arg(formatCount(m_clutter.size() - kMostNamed));
-            m_list.notes << Tr::tr("These are no answers, and have no rows: %1.")
+            m_list.notes << Tr::tr("These are not answers, so they have no rows: %1.")
                                 .arg(named.join(Tr::tr(", ")));
         }
         return std::move(m_list);

@@ -43,7 +43,7 @@ public:
         }
         leaveOut([this](const AnswerFile &file) {
             return !file.problem.isEmpty() && liesBesideAnAnswer(file)
-                       ? Tr::tr("it is no answer, and its student has one")
+                       ? Tr::tr("it is not an answer, and the same student handed one in")
                        : QString();
         });
     }

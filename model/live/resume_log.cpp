@@ -1,9 +1,9 @@
 #include "resume_log.h"
 
+#include "files.h"
 #include "format.h"
 #include "http_rules.h"
 #include "json.h"
-#include "native_paths.h"
 #include "program_language.h"
 
 #include <QDir>
@@ -130,11 +130,9 @@ std::shared_ptr<QLockFile> lockFor(const QString &log, const QByteArray &destina
 {
     static std::mutex mutex;
     static QHash<QString, std::weak_ptr<QLockFile>> held;
-    std::error_code error;
-    const std::string place =
-        std::filesystem::weakly_canonical(fullPathOf(log.toStdString()), error);
-    const QByteArray key = QCryptographicHash::hash(QByteArray::fromStdString(place) + destination,
-                                                    QCryptographicHash::Sha1);
+    const QByteArray key =
+        QCryptographicHash::hash(QByteArray::fromStdString(placeOfFile(log).string()) + destination,
+                                 QCryptographicHash::Sha1);
     const QString path =
         QDir::temp().filePath(QStringLiteral("queuescope-%1.lock").arg(QLatin1String(key.toHex())));
 
@@ -162,7 +160,7 @@ ResumeLog::ResumeLog(const QString &path, const Destination &destination)
                + "\"}"),
       m_olderEnding(kDestinationKey + digestOfPlace(destination, isLogin) + "\"}"),
       m_hasLogin(!credentialsOf(destination, isLogin).isEmpty()),
-      m_isForTus(!destination.header("Tus-Resumable").isNull())
+      m_isForTus(destination.countOfHeader("Tus-Resumable") > 0)
 {
     if (path.isEmpty())
         throw InputError(Tr::tr("the resume log needs a name"));

@@ -4,6 +4,7 @@
 
 #include "files.h"
 #include "format.h"
+#include "native_paths.h"
 #include "resume_log.h"
 #include "upload_proxy.h"
 
@@ -63,10 +64,7 @@ void checkCaFile(const QString &path)
 void refuseRepeatedHeaders(const Destination &destination)
 {
     for (const QByteArray name : {"Authorization", "Content-Type", "Host", "Proxy-Authorization"}) {
-        const auto isIt = [&](const auto &header) {
-            return header.first.toLower() == name.toLower();
-        };
-        if (std::ranges::count_if(destination.headers, isIt) > 1) {
+        if (destination.countOfHeader(name) > 1) {
             throw InputError(
                 Tr::tr("the header %1 is given more than once, but takes only one value")
                     .arg(QLatin1String(name)));
@@ -87,23 +85,20 @@ auto isFileAt(const QString &path)
 
 } // namespace
 
-QByteArray Destination::header(const QByteArray &name) const
+qsizetype Destination::countOfHeader(const QByteArray &name) const
 {
-    for (const auto &[own, value] : headers) {
-        if (own.compare(name, Qt::CaseInsensitive) == 0)
-            return value;
-    }
-    return {};
+    return std::ranges::count_if(headers, [&](const auto &header) {
+        return header.first.compare(name, Qt::CaseInsensitive) == 0;
+    });
 }
 
 bool Upload::reads(const QString &path) const
 {
-    const QFileInfo file(path);
+    const bool exists = QFileInfo(path).isFile();
     const auto holdsIt = [&](const QString &input) {
-        const QFileInfo folder(input);
         return isSameFile(path, input)
-               || (file.isFile() && folder.isDir()
-                   && file.canonicalFilePath().startsWith(folder.canonicalFilePath() + u'/'));
+               || (exists && QFileInfo(input).isDir()
+                   && isAtOrBelow(placeOfFile(path), placeOfFile(input)));
     };
     return std::ranges::any_of(inputs, holdsIt) || std::ranges::any_of(files, isFileAt(path));
 }

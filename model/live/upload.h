@@ -23,8 +23,8 @@ struct Destination
     bool detectsType = false;  ///< A body that is no form has the file's own media type.
     Time stallTimeout = std::chrono::seconds(60);
 
-    /// The value of the first header of that name, in any letter case; null if there is none.
-    QByteArray header(const QByteArray &name) const;
+    /// In any letter case.
+    qsizetype countOfHeader(const QByteArray &name) const;
 };
 
 /// What the user asks to have uploaded.

@@ -79,20 +79,23 @@ void CodeDesk::type(const QString &text)
 void CodeDesk::followLanguageOfText()
 {
     const std::optional<Language> language = languageOfText(m_draft.source);
-    const std::string saved = m_savedTexts[keyOfDraft()];
     if (!language || language == m_draft.language())
         return;
     if (const std::optional<Program> before = std::exchange(m_beforePaste, std::nullopt)) {
         m_draft.name = before->name;
         m_draft.path = before->path;
-    } else if (languageOfText(saved) != language) {
+    } else {
+        const std::string saved = m_savedTexts[keyOfDraft()];
+        if (languageOfText(saved) == language)
+            return; // The file itself reads so, and nothing was pasted.
         m_beforePaste = Program{m_draft.name, {}, std::exchange(m_draft.path, {})};
         m_draft.name = nameWithEnding(QString::fromStdString(m_draft.name), *language);
         m_savedTexts[keyOfDraft()] = saved;
         m_isBehindItsFile = false;
     }
     watchFile();
-    m_reload.start();
+    if (!m_draft.path.empty())
+        m_reload.start(); // It may have changed while it was not watched.
 }
 
 QString CodeDesk::fileLeftByPaste() const
