@@ -358,11 +358,21 @@ QString failureWords(Status status)
                                        : statusName(status);
 }
 
-QString outcomeWords(const JobState &job)
+QString totalOfJob(const JobState &job)
 {
-    return job.phase == Phase::Ok ? Tr::tr("ok in %1").arg(formatTime(job.since - job.attemptStart))
-           : job.phase == Phase::Rejected ? Tr::tr("rejected")
-                                          : failureWords(job.status);
+    return Tr::tr("total %1").arg(formatTime(job.total()));
+}
+
+QString endOfJob(const JobState &job)
+{
+    const QString wait = Tr::tr("wait %1").arg(formatTime(job.wait()));
+    const QString reply = Tr::tr("reply %1").arg(formatTime(job.replyTime()));
+    const QString tries = Tr::tr("%1 tries").arg(job.attempt);
+    const QString form = QStringLiteral("%1 · %2");
+    if (job.phase == Phase::Ok)
+        return job.attempt > 1 ? form.arg(reply, tries) : form.arg(wait, reply);
+    const QString words = failureWords(job.status);
+    return form.arg(words, job.attempt > 1 ? tries : isHttp(job.status) ? reply : wait);
 }
 
 QString replyLine(const Roster &roster, const JobState &job)

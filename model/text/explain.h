@@ -20,7 +20,9 @@ QString paceText(double pace);
 
 /// `failed (500)`, `timed out`
 QString failureWords(Status status);
-/// How a job has ended, with the time of its last attempt: `ok in 2.4 s`.
-QString outcomeWords(const JobState &job);
+/// `total 3 s`
+QString totalOfJob(const JobState &job);
+/// `wait 1 s · reply 2 s`, `failed (500) · 3 tries`
+QString endOfJob(const JobState &job);
 
 } // namespace qs

@@ -19,7 +19,7 @@ Remark loadRemark(const TracePart &part, const ServerSettings &server, Position 
         text = (*server.cores == 1 ? Tr::tr("%1 on %2 core") : Tr::tr("%1 on %2 cores"))
                    .arg(text, formatNumber(*server.cores, 1));
     if (inLine > 0)
-        text = Tr::tr("%1, %2 in line").arg(text, formatCount(inLine));
+        text = Tr::tr("%1, %2 queued").arg(text, formatCount(inLine));
     if (slower >= 1.05)
         text = Tr::tr("%2× slower: %1").arg(text, formatNumber(slower, slower < 10 ? 1 : 0));
     return {text, slower >= 2 || (inLine > 0 && inLine >= working)};

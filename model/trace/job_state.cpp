@@ -10,12 +10,12 @@ void applyMove(JobState &job, Time at, const JobMoved &move)
     job.phase = move.phase;
     job.since = at;
     job.until = kNever;
-    if (isOpen(job.phase))
-        job.arrived = std::min(job.arrived, at);
+    job.arrived = std::min(job.arrived, at);
 
     if (move.startsAttempt()) {
         job.attempt += 1 + std::exchange(job.twins, 0);
         job.attemptStart = at;
+        job.firstStart = std::min(job.firstStart, at);
         job.inFlight = 1;
         job.retryWasRefused = job.wasShed = job.twinHasWon = false;
         job.bodyBytes = move.bodyBytes;
@@ -73,7 +73,7 @@ double fractionOf(Time from, Time to, Time moment)
 
 double JobState::progress() const
 {
-    if (bodyBytes > 0)
+    if (sendingTakesTime)
         return static_cast<double>(bytesSent) / static_cast<double>(bodyBytes);
     if (request == RequestState::Working && service)
         return fractionOf(Time(), *service, workDone);
@@ -125,6 +125,14 @@ JobState jobState(const Trace &trace, JobId job, Time moment, Position position)
         state.bytesSent =
             static_cast<std::int64_t>(std::min(shared, static_cast<double>(state.bodyBytes)));
     }
+    constexpr Time kNoticeable = std::chrono::milliseconds(150);
+    const Time sentAt = state.phase == Phase::Sending ? moment : state.since;
+    state.sendingTakesTime =
+        state.bodyBytes > 0
+        && (trace.scenario().network.uplinkBytesPerSecond
+            || sentAt - state.attemptStart > kNoticeable
+            || (state.phase != Phase::Sending && !state.request
+                && moment - state.attemptStart > kNoticeable + trace.scenario().network.rtt));
     return state;
 }
 

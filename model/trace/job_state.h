@@ -15,6 +15,7 @@ struct JobState
     Time since{};
     Time until = kNever; ///< When the wait ends, where that is known.
     Time arrived = kNever;
+    Time firstStart = kNever;
     Status status = Status::None; ///< Of the job once it has ended; before, of its last attempt.
     bool obeysRetryAfter = false;
     bool leakedSlot = false;
@@ -31,14 +32,20 @@ struct JobState
     Time attemptStart{};
     std::int64_t bodyBytes = 0;
     std::int64_t bytesSent = 0;
+    bool sendingTakesTime = false; ///< Or else the body is through before anyone could see it go.
     std::optional<RequestState> request; ///< Unset until the server has it.
     Time requestSince{};
     std::optional<Time> service; ///< At full speed.
     Time workDone{};             ///< Of `service`, while the server works on it.
     Time workTook{};             ///< Once the server has answered.
 
-    /// From 0 to 1: of the body, or of the server's work where there is no body.
+    /// From 0 to 1: of the body where sending it takes time, and else of the server's work.
     double progress() const;
+    /// Once the job has ended: from its arrival to its first attempt, from the start of its last
+    /// attempt to its end, and from its arrival to its end.
+    Time wait() const { return std::min(firstStart, since) - arrived; }
+    Time replyTime() const { return since - attemptStart; }
+    Time total() const { return since - arrived; }
 };
 
 JobState jobState(const Trace &trace, JobId job, Time moment);

@@ -21,6 +21,8 @@ public:
     }
 
     void free(std::uint32_t seat) { m_freed.push(seat); }
+    /// The most that were ever taken at once.
+    std::uint32_t used() const { return m_next; }
 
 private:
     std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> m_freed;

@@ -29,6 +29,8 @@ enum class Place : std::uint8_t {
     Nowhere,
 };
 
+Place placeOfJob(Phase phase, bool bystander);
+
 /// What a scenario uses at some time, be it only through a command.
 struct UsedFeatures
 {
@@ -93,6 +95,15 @@ public:
     const std::map<std::string, Series> &hosts() const { return m_hosts; }
 
     const Stays &stays(Place place) const { return m_stays[static_cast<std::size_t>(place)]; }
+    /// The most that were ever in a place with seats: any but the queues and `Done`.
+    int seatsUsed(Place place) const
+    {
+        return static_cast<int>(m_seats[static_cast<std::size_t>(place)].used());
+    }
+    /// The events that took a job from a start delay or a backoff into the queue.
+    const std::vector<Position> &requeues() const { return m_requeues; }
+    /// The events with which a request reached a server. Only in a fleet.
+    const std::vector<Position> &requests() const { return m_requests; }
     const ProgramLog &program() const { return m_program; }
     const Overview &overview() const { return m_overview; }
     /// The first `most` jobs of a client's queue, in the order that they would leave it.
@@ -170,6 +181,7 @@ private:
     void add(Gauge gauge, int delta);
     void addTraffic(Gauge gauge, int delta);
     Stays &staysOf(Place place, int priority = 0);
+    Seats &seatsOf(Place place) { return m_seats[static_cast<std::size_t>(place)]; }
     Position current() const { return size() - 1; }
 
     std::shared_ptr<const Scenario> m_scenario;
@@ -191,14 +203,14 @@ private:
     std::map<std::string, Series> m_hosts;
 
     std::array<Stays, static_cast<std::size_t>(Place::Queue)> m_stays;
+    std::array<Seats, static_cast<std::size_t>(Place::Queue)> m_seats;
+    std::vector<Position> m_requeues;
+    std::vector<Position> m_requests;
 
     std::unordered_map<std::uint64_t, Visit> m_visits;
     std::unordered_map<std::uint32_t, std::uint32_t> m_objectStays;
     ProgramLog m_program;
     Overview m_overview;
-    Seats m_slotSeats;
-    Seats m_workSeats;
-    Seats m_poolSeats;
     std::uint32_t m_lentSeat = 0; ///< Of the object that was lent last.
 };
 

@@ -112,7 +112,8 @@ private:
     std::map<int, Stays, std::greater<>> m_queues; ///< By priority.
     Stays m_inSlots;
     Stays m_resting;
-    Seats m_seats;
+    Seats m_slotSeats;
+    Seats m_restingSeats;
     Growth m_work{1};
     Growth m_uplinkShare{0};
     int m_senders = 0;

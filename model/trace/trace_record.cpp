@@ -7,22 +7,9 @@
 namespace qs {
 namespace {
 
-Place placeOfJob(Phase phase, bool bystander)
+bool isResting(Place place)
 {
-    if (needsSlot(phase))
-        return bystander ? Place::Bystanders : Place::Slots;
-    switch (phase) {
-    case Phase::Pending:
-        return Place::Nowhere;
-    case Phase::Delayed:
-        return Place::Delay;
-    case Phase::Queued:
-        return Place::Queue;
-    case Phase::BackingOff:
-        return Place::Backoff;
-    default:
-        return Place::Done;
-    }
+    return place == Place::Delay || place == Place::Backoff;
 }
 
 Place placeOfRequest(RequestState state)
@@ -70,6 +57,24 @@ Gauge gaugeAfter(Gauge first, State firstState, State state)
 }
 
 } // namespace
+
+Place placeOfJob(Phase phase, bool bystander)
+{
+    if (needsSlot(phase))
+        return bystander ? Place::Bystanders : Place::Slots;
+    switch (phase) {
+    case Phase::Pending:
+        return Place::Nowhere;
+    case Phase::Delayed:
+        return Place::Delay;
+    case Phase::Queued:
+        return Place::Queue;
+    case Phase::BackingOff:
+        return Place::Backoff;
+    default:
+        return Place::Done;
+    }
+}
 
 void Trace::record(const Event &event)
 {
@@ -196,15 +201,20 @@ void Trace::moveJob(const JobMoved &move)
         } else {
             m_overview.freeSlot(seat, lastTime());
             if (!isPool)
-                m_slotSeats.free(seat);
+                seatsOf(from).free(seat);
         }
+    } else if (isResting(from) || from == Place::Bystanders) {
+        seatsOf(from).free(stays(from)[job.stay].seat);
     }
+    if (isResting(from) && to == Place::Queue)
+        m_requeues.push_back(current());
     if (to == Place::Slots) {
-        const std::uint32_t seat = isPool ? m_lentSeat : m_slotSeats.take();
+        const std::uint32_t seat = isPool ? m_lentSeat : seatsOf(to).take();
         job.stay = staysOf(to).open(current(), seat);
         m_overview.takeSlot(seat, lastTime(), move.job);
     } else if (to != Place::Nowhere) {
-        job.stay = staysOf(to, group.priority).open(current());
+        const bool hasSeat = isResting(to) || to == Place::Bystanders;
+        job.stay = staysOf(to, group.priority).open(current(), hasSeat ? seatsOf(to).take() : 0);
     }
 }
 
@@ -213,18 +223,18 @@ void Trace::moveWithinClient(JobId job, Place from, Place to)
     const auto holdsSeat = [](Place place) {
         return place == Place::Slots || place == Place::Bystanders;
     };
-    const auto rests = [](Place place) { return place == Place::Delay || place == Place::Backoff; };
     std::uint32_t &stay = m_staysInClients[indexOf(job)];
     if (holdsSeat(from)) {
         m_part->m_inSlots.close(stay, current());
-        m_part->m_seats.free(m_part->m_inSlots[stay].seat);
-    } else if (rests(from)) {
+        m_part->m_slotSeats.free(m_part->m_inSlots[stay].seat);
+    } else if (isResting(from)) {
         m_part->m_resting.close(stay, current());
+        m_part->m_restingSeats.free(m_part->m_resting[stay].seat);
     }
     if (holdsSeat(to))
-        stay = m_part->m_inSlots.open(current(), m_part->m_seats.take());
-    else if (rests(to))
-        stay = m_part->m_resting.open(current());
+        stay = m_part->m_inSlots.open(current(), m_part->m_slotSeats.take());
+    else if (isResting(to))
+        stay = m_part->m_resting.open(current(), m_part->m_restingSeats.take());
 }
 
 void Trace::countJob(const JobGroup &group, Phase phase, int delta)
@@ -268,12 +278,14 @@ void Trace::moveRequest(const RequestMoved &move)
         return;
     }
     addTraffic(Gauge::Requests, visit.place == Place::Nowhere ? 1 : 0);
+    if (isFleet() && visit.place == Place::Nowhere)
+        m_requests.push_back(current());
 
     if (visit.place != Place::Nowhere) {
         staysOf(visit.place).close(visit.stay, current());
         add(gaugeOf(visit.place), -1);
-        if (visit.place == Place::Work)
-            m_workSeats.free(stays(Place::Work)[visit.stay].seat);
+        if (visit.place != Place::Line)
+            seatsOf(visit.place).free(stays(visit.place)[visit.stay].seat);
     }
     visit.place = placeOfRequest(move.state);
     countLoad(1);
@@ -282,8 +294,8 @@ void Trace::moveRequest(const RequestMoved &move)
         m_visits.erase(key);
         return;
     }
-    visit.stay =
-        staysOf(visit.place).open(current(), visit.place == Place::Work ? m_workSeats.take() : 0);
+    visit.stay = staysOf(visit.place)
+                     .open(current(), visit.place == Place::Line ? 0 : seatsOf(visit.place).take());
     add(gaugeOf(visit.place), 1);
 }
 
@@ -300,11 +312,11 @@ void Trace::moveObject(const ObjectMoved &move)
         add(gauge(m_events[stay.from].get<ObjectMoved>().state), -1);
         seat = stay.seat;
     } else {
-        seat = m_poolSeats.take();
+        seat = seatsOf(Place::Pool).take();
     }
 
     if (move.state == ObjectState::Gone) {
-        m_poolSeats.free(seat);
+        seatsOf(Place::Pool).free(seat);
         return;
     }
     if (move.state == ObjectState::Borrowed)

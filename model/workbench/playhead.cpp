@@ -23,14 +23,21 @@ Time Playhead::scaled(Time realTime) const
     return fromMs(toMs(realTime) * m_speed);
 }
 
-Time Playhead::glide() const
+Motion Playhead::motion() const
 {
-    return m_timer.isActive() ? scaled(kGlide) : Time();
+    return m_timer.isActive() ? Motion{m_speed, m_settledAt, m_overrun} : Motion();
+}
+
+void Playhead::settle()
+{
+    m_settledAt = m_time;
+    m_overrun = Time();
 }
 
 void Playhead::reset()
 {
     m_time = m_end = m_overrun = Time();
+    m_settledAt = Motion().since;
     m_clock.reset();
     m_playing = true;
     m_following = m_speed == 1;
@@ -39,7 +46,9 @@ void Playhead::reset()
 
 void Playhead::setEnd(Time end)
 {
-    if (end > m_time)
+    if (end > m_time && isAtEnd() && m_time > Time())
+        settle();
+    else if (end > m_time && m_playing)
         m_overrun = Time();
     m_end = end;
     m_time = std::min(m_time, end);
@@ -56,6 +65,8 @@ void Playhead::play()
 {
     if (isAtEnd())
         seek(Time());
+    else if (!m_playing)
+        settle();
     m_playing = true;
     update();
 }
@@ -70,7 +81,7 @@ void Playhead::pause()
 void Playhead::seek(Time moment)
 {
     m_time = std::clamp(moment, Time(), horizon());
-    m_overrun = Time();
+    settle();
     m_following = false;
     update();
 }
@@ -78,6 +89,7 @@ void Playhead::seek(Time moment)
 void Playhead::setSpeed(double speed)
 {
     m_speed = speed;
+    settle();
     m_following = m_following && speed == 1;
     update();
 }
@@ -88,16 +100,15 @@ void Playhead::goLive()
     m_playing = true;
     m_following = true;
     m_time = horizon();
+    settle();
     update();
 }
 
 void Playhead::advance(Time elapsed)
 {
-    if (!m_playing)
-        return;
-    if (isAtEnd()) {
-        m_overrun += scaled(elapsed);
-        m_overrun < scaled(kGlide) ? emit moved() : update();
+    if (!isMoving()) {
+        m_overrun += elapsed;
+        m_overrun < Motion::kLongest ? emit moved() : update();
         return;
     }
 
@@ -114,7 +125,8 @@ void Playhead::advance(Time elapsed)
 // The timer runs only while the picture changes, so that a window at rest draws nothing.
 void Playhead::update()
 {
-    if (!m_playing || (isAtEnd() && m_overrun >= scaled(kGlide))) {
+    const bool isAtRest = m_settledAt >= m_time || m_overrun >= Motion::kLongest;
+    if (!isMoving() && isAtRest) {
         m_timer.stop();
     } else if (!m_timer.isActive()) {
         m_timer.start();

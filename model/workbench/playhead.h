@@ -1,5 +1,6 @@
 #pragma once
 
+#include "motion.h"
 #include "run_clock.h"
 
 #include <QElapsedTimer>
@@ -15,9 +16,6 @@ class Playhead final : public QObject
     Q_OBJECT
 
 public:
-    /// How long, in real time, a view takes to ease a job from one place to the next.
-    static constexpr Time kGlide = std::chrono::milliseconds(250);
-
     Playhead();
 
     Time time() const { return m_time; }
@@ -31,10 +29,8 @@ public:
     /// The latest moment that there is anything to show of.
     Time horizon() const;
 
-    /// `kGlide` in the run's time; none when the picture should stand settled.
-    Time glide() const;
-    /// The run's time that has passed since the end, in which the last glides finish.
-    Time overrun() const { return m_overrun; }
+    /// After a pause or the end, what is on its way still arrives. A jump puts all in its place.
+    Motion motion() const;
 
     /// For a new run, of which nothing is known yet.
     void reset();
@@ -57,10 +53,12 @@ signals:
 
 private:
     Time scaled(Time realTime) const;
+    void settle();
     void update();
 
     Time m_time{};
     Time m_end{};
+    Time m_settledAt{-1};
     Time m_overrun{};
     double m_speed = 1;
     bool m_playing = true;

@@ -2,7 +2,7 @@
 'use strict';
 
 /**
- * @typedef {{screen: string, width: number, height: number, cutAt: number, settled: number[][], gliding?: number[][]}} Panel
+ * @typedef {{screen: string, width: number, height: number, cutAt: number, settled: number[][], playing?: number[][]}} Panel
  * @typedef {{name: string, reasons: [number, number, string][]}} Job
  * @typedef {object} Run
  * @property {(string | [string, string, number])[]} shapes
@@ -50,6 +50,8 @@ class Player {
   constructor(run) {
     this.run = run;
     this.last = run.clocks.length - 1;
+    // After the run's last frame come those in which the last tokens arrive.
+    this.end = Math.max(...run.panels.map((panel) => (panel.playing ?? panel.settled).length)) - 1;
     this.position = 0; // In frames, with a fraction.
     this.isPlaying = false;
     this.calm = matchMedia('(prefers-reduced-motion: reduce)');
@@ -61,7 +63,7 @@ class Player {
     this.tick = 0;
     for (const panel of run.panels) {
       panel.settled = expand(panel.settled);
-      panel.gliding = panel.gliding && expand(panel.gliding);
+      panel.playing = panel.playing && expand(panel.playing);
     }
     this.makeControls();
     this.layOut();
@@ -137,10 +139,10 @@ class Player {
       const seconds = (Math.min(now - then, 200) / 1000) * Number(element('speed').value);
       then = now;
       this.position = Math.min(
-        this.last,
+        this.end,
         this.position + (this.last * seconds) / Math.max(this.run.seconds, 1e-6),
       );
-      this.isPlaying = this.position < this.last;
+      this.isPlaying = this.position < this.end;
       if (this.isPlaying) this.tick = requestAnimationFrame(advance);
       this.show();
     };
@@ -149,7 +151,7 @@ class Player {
   }
 
   show() {
-    const frame = Math.floor(this.position);
+    const frame = Math.min(this.last, Math.floor(this.position));
     element('play').textContent = this.isPlaying
       ? 'Pause'
       : frame === this.last
@@ -160,8 +162,11 @@ class Player {
     element('scrubber').setAttribute('aria-valuetext', this.run.clocks[frame]);
     element('reason').textContent = this.reason(frame);
     for (const picture of this.pictures) {
-      const { settled, gliding } = picture.panel;
-      picture.marks = ((this.isPlaying && !this.calm.matches && gliding) || settled)[frame];
+      const { settled, playing } = picture.panel;
+      picture.marks =
+        this.isPlaying && !this.calm.matches && playing
+          ? playing[Math.floor(this.position)]
+          : settled[frame];
       this.draw(picture);
     }
   }
@@ -232,6 +237,7 @@ class Player {
     const [atX, atY] = [left + event.offsetX * scale, event.offsetY * scale];
     const target = marks
       .map((index) => this.run.marks[index])
+      .reverse()
       .find(
         ([shape, , x, y, w, h]) =>
           shape < 0 && atX >= x && atX <= x + w && atY >= y && atY <= y + h,

@@ -47,7 +47,7 @@ bool measure(const char *name, const TracedRun &run, bool playing, double target
     std::mt19937_64 random(1);
     std::vector<Time> times;
     for (int index = 0; index < kFrames; ++index) {
-        const Frame frame = playing ? Frame{end / 3 + index * 16ms, {}, 250ms}
+        const Frame frame = playing ? Frame{end / 3 + index * 16ms, {}, {.speed = 1}}
                                     : Frame{Time(random() % end.count())};
         QElapsedTimer timer;
         timer.start();

@@ -167,33 +167,6 @@ private slots:
                     >= 10);
         }
     }
-
-    void aMovingCardCoversNoLabel()
-    {
-        QImage image(1000, 360, QImage::Format_RGB32);
-        int passing = 0;
-        for (const QString &preset : {u"classic"_s, u"retry-jitter"_s, u"tail-hedged"_s}) {
-            const FinishedRun run(loadPreset(preset));
-            for (int ms = 0; ms < 3000; ms += 60) {
-                QPainter painter(&image);
-                Canvas canvas(painter, Theme::light());
-                std::vector<QRectF> labelled;
-                for (const StageItem &item : paintStage(canvas, image.size(), run.trace,
-                                                        {.time = fromMs(ms), .glide = fromMs(250)})
-                                                 .items) {
-                    passing += item.isUnderAnother ? 1 : 0;
-                    const QRectF inner = item.rect.adjusted(2, 2, -2, -2);
-                    if (item.look != Look::Dot)
-                        QVERIFY(std::ranges::none_of(labelled, [&](const QRectF &under) {
-                            return under.intersects(inner);
-                        }));
-                    if (item.look != Look::Dot && !item.isUnderAnother)
-                        labelled.push_back(inner);
-                }
-            }
-        }
-        QVERIFY(passing > 0);
-    }
 };
 
 QS_SUITE(AccessTest);

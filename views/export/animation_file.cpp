@@ -7,21 +7,21 @@ namespace qs {
 namespace {
 
 constexpr Centiseconds kFrameLength{4};
-constexpr Centiseconds kGlideLength{25};
-constexpr Centiseconds kLastFrameLength{200};
+constexpr Centiseconds kLastFrameLength{100};
 constexpr Centiseconds kLongestPlay{2000};
 constexpr std::size_t kPaletteSamples = 12;
 
 std::vector<Frame> framesUpTo(Time end)
 {
     const Time step = std::max<Time>(kFrameLength, end / (kLongestPlay / kFrameLength));
-    const Time glide = step * kGlideLength.count() / kFrameLength.count();
+    const double speed = toMs(step) / toMs(kFrameLength);
     std::vector<Frame> frames;
-    for (Time played{}; frames.empty() || frames.back().overrun < glide; played += step) {
-        Frame &frame = frames.emplace_back();
-        frame.time = std::min(played, end);
-        frame.glide = std::min(glide, played); // The first frame is also the preview: no fading in.
-        frame.overrun = played - frame.time;
+    for (Time played{}; frames.empty() || frames.back().motion.overrun < Motion::kLongest;
+         played += step) {
+        const Time time = std::min(played, end);
+        frames.push_back(
+            {.time = time,
+             .motion = {.speed = speed, .overrun = fromMs(toMs(played - time) / speed)}});
     }
     return frames;
 }

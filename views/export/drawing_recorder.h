@@ -1,34 +1,42 @@
 #pragma once
 
+#include <QColor>
 #include <QPaintDevice>
-#include <QRectF>
+#include <QPainterPath>
 
 #include <memory>
-#include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 namespace qs {
 
-/// Something to paint on that keeps what is drawn as data, for a browser to draw again. What
-/// recurs from one picture to the next is kept once.
-///
-/// A mark is `[shape, style, x, y]`. A shape is an SVG path, or `[text, font, width]`. A style is
-/// `[fill, stroke, width, dashes]`, where an empty colour is none.
+/// One thing that was drawn, in the pixels of the device: a shape, or a line of text.
+struct Mark
+{
+    QPainterPath path = {};
+    QColor fill = {}; ///< Invalid for none, as is `stroke`.
+    QColor stroke = {};
+    double strokeWidth = 0;
+    QList<double> dashes = {};
+
+    QString text = {};
+    QPointF baseline = {}; ///< At its left end.
+    double textWidth = 0;
+    double pixels = 0;
+    int weight = 0;
+
+    bool isText() const { return !text.isEmpty(); }
+};
+
+/// Something to paint on that keeps what is drawn as data.
 class DrawingRecorder final : public QPaintDevice
 {
 public:
     DrawingRecorder();
     ~DrawingRecorder() override;
 
-    /// The indexes of the marks that were drawn since the last call, in order.
-    std::vector<int> takeMarks() { return std::exchange(m_drawn, {}); }
-    /// A mark that draws nothing: `[-1, job, x, y, width, height]`.
-    void addTarget(std::uint32_t job, const QRectF &place);
-    std::size_t bytes() const { return m_bytes; }
-    /// The members `shapes`, `styles` and `marks` of a JSON object.
-    std::string tables() const;
+    /// What was drawn since the last call, in order.
+    std::vector<Mark> takeMarks() { return std::exchange(m_marks, {}); }
 
     QPaintEngine *paintEngine() const override;
 
@@ -38,21 +46,8 @@ protected:
 private:
     class Engine;
 
-    struct Table
-    {
-        std::unordered_map<std::string, int> indexes;
-        std::string list;
-    };
-
-    int indexIn(Table &table, std::string json);
-    void addMark(std::string shape, std::string style, QPointF at);
-
+    std::vector<Mark> m_marks;
     std::unique_ptr<Engine> m_engine;
-    Table m_shapes;
-    Table m_styles;
-    Table m_marks;
-    std::vector<int> m_drawn;
-    std::size_t m_bytes = 0;
 };
 
 } // namespace qs

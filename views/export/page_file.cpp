@@ -1,17 +1,18 @@
 #include "page_file.h"
 
-#include "drawing_recorder.h"
 #include "explain.h"
 #include "files.h"
 #include "fleet_plan.h"
 #include "job_state.h"
 #include "json.h"
+#include "mark_tables.h"
 #include "stage.h"
 
 namespace qs {
 namespace {
 
 constexpr std::size_t kMostPageData = 40 << 20; ///< Before it is compressed.
+constexpr int kFramesEachSecond = 25;
 constexpr int kWidePage = 960;
 constexpr int kNarrowPage = 480;
 
@@ -23,8 +24,8 @@ struct PagePanel
     Screen screen;
     QSize size;
     /// Gives the places where a click selects a job.
-    std::function<std::vector<StageItem>(Canvas &, QSizeF, const Frame &)> paint;
-    bool glides = false;
+    std::function<StageLayout(Canvas &, QSizeF, const Frame &)> paint;
+    bool moves = false;
     double cutAt = 0; ///< A narrow screen shows what lies right of this under the rest.
 };
 
@@ -74,7 +75,6 @@ public:
     PageWriter(PageContents contents, const Theme &theme, const Progress &progress)
         : m_page(std::move(contents)), m_theme(theme), m_progress(progress)
     {
-        constexpr double kFramesEachSecond = 25;
         const double seconds = std::max(toSeconds(m_page.end), 1e-6);
         m_speed = seconds > 30  ? roundUpNicely(seconds / 30)
                   : seconds < 2 ? roundUpNicely(seconds / 8)
@@ -99,10 +99,10 @@ public:
         Json clocks = Json::array();
         for (const Time moment : m_moments)
             clocks.push_back(formatClock(moment).toStdString());
-        const std::string data =
-            '{' + m_recorder.tables() + R"(,"panels":[)" + panels + R"(],"jobs":)"
-            + dumpJson(jobsJson()) + R"(,"clocks":)" + dumpJson(clocks) + R"(,"seconds":)"
-            + dumpJson(toSeconds(m_page.end)) + R"(,"speed":)" + dumpJson(m_speed) + '}';
+        const std::string data = '{' + m_tables.json() + R"(,"panels":[)" + panels + R"(],"jobs":)"
+                                 + dumpJson(jobsJson()) + R"(,"clocks":)" + dumpJson(clocks)
+                                 + R"(,"seconds":)" + dumpJson(toSeconds(m_page.end))
+                                 + R"(,"speed":)" + dumpJson(m_speed) + '}';
         // Without the length that Qt puts before it, this is the zlib format.
         const QByteArray packed = qCompress(QByteArray::fromStdString(data), 9).mid(4).toBase64();
         saveFile(path, [&](QIODevice &file) { put(file, html(packed).toStdString()); });
@@ -118,31 +118,48 @@ private:
                       {"height", panel.size.height()},
                       {"cutAt", panel.cutAt}});
         json.pop_back();
-        json += R"(,"settled":)" + framesJson(panel, Time());
-        if (panel.glides)
-            json += R"(,"gliding":)" + framesJson(panel, fromMs(250 * m_speed));
+        std::vector<Frame> frames;
+        for (const Time moment : m_moments)
+            frames.push_back({moment});
+        json += R"(,"settled":)" + framesJson(panel, frames);
+        if (panel.moves) {
+            for (Frame &frame : frames)
+                frame.motion.speed = m_speed;
+            // After the end, the last tokens still arrive.
+            while (frames.back().motion.overrun < Motion::kLongest) {
+                frames.push_back(frames.back());
+                frames.back().motion.overrun += fromMs(1e3 / kFramesEachSecond);
+            }
+            json += R"(,"playing":)" + framesJson(panel, frames);
+        }
         ++m_panelsDone;
         return json + '}';
     }
 
-    std::string framesJson(const PagePanel &panel, Time glide)
+    std::vector<int> marksOf(const PagePanel &panel, const Frame &frame)
+    {
+        QPainter painter(&m_recorder);
+        Canvas canvas(painter, m_theme);
+        const StageLayout layout = panel.paint(canvas, panel.size, frame);
+        std::vector<int> marks;
+        for (const Mark &mark : m_recorder.takeMarks())
+            marks.push_back(m_tables.add(mark));
+        for (const auto &[job, place] : layout.targets())
+            marks.push_back(m_tables.addTarget(number(job), place));
+        return marks;
+    }
+
+    std::string framesJson(const PagePanel &panel, const std::vector<Frame> &all)
     {
         std::string frames;
         std::vector<int> before;
-        for (std::size_t index = 0; index < m_moments.size() && !m_isCancelled; ++index) {
-            QPainter painter(&m_recorder);
-            Canvas canvas(painter, m_theme);
-            for (const StageItem &item :
-                 panel.paint(canvas, panel.size, {.time = m_moments[index], .glide = glide})) {
-                if (item.job != JobId::None && item.role != Role::Request)
-                    m_recorder.addTarget(number(item.job), item.rect);
-            }
-            std::vector<int> marks = m_recorder.takeMarks();
+        for (std::size_t index = 0; index < all.size() && !m_isCancelled; ++index) {
+            std::vector<int> marks = marksOf(panel, all[index]);
             const std::string frame = encodeFrame(marks, before);
             before = std::move(marks);
             frames += (frames.empty() ? "" : ",") + frame;
             m_frameBytes += frame.size();
-            if (m_frameBytes + m_recorder.bytes() > kMostPageData)
+            if (m_frameBytes + m_tables.bytes() > kMostPageData)
                 throw tooLargeForAPage(
                     Tr::tr("too much moves in it for too long"),
                     Tr::tr(
@@ -241,6 +258,7 @@ private:
     double m_speed = 1; ///< At which it plays for 2 to 30 s.
     std::vector<Time> m_moments;
     DrawingRecorder m_recorder;
+    MarkTables m_tables;
     std::size_t m_frameBytes = 0;
     int m_panelsDone = 0;
     bool m_isCancelled = false;
@@ -263,20 +281,20 @@ void saveRunPage(const QString &path, const ShownRun &run, const Theme &theme,
     const auto stage = [&run](Canvas &canvas, QSizeF size, Frame frame) {
         frame.isNarrow = true;
         frame.serverIsUnseen = run.serverIsUnseen;
-        return paintStage(canvas, size, *run.trace, frame).items;
+        return paintStage(canvas, size, *run.trace, frame);
     };
     const auto waterfall = [&run](Canvas &canvas, QSizeF size, const Frame &frame) {
         paintWaterfallWithLegend(canvas, size, run, frame, false);
-        return std::vector<StageItem>();
+        return StageLayout();
     };
-    const QSize stageSize(kWidePage, run.trace->isFleet() ? 330 : 290);
+    const QSize stageSize(kWidePage, 330);
     const double cut = run.trace->isFleet()
                            ? FleetPlan(*run.trace, stageSize).servers.area().left() - 8
-                           : StagePlan(*run.trace, stageSize).work.left() - 14;
+                           : StagePlan(*run.trace, stageSize, Time()).serverColumn.left() - 3;
     PageWriter({run.caption(),
                 run.end,
                 {{PagePanel::Screen::Any, stageSize, stage, true, cut},
-                 {PagePanel::Screen::Wide, {kWidePage, 190}, waterfall},
+                 {PagePanel::Screen::Wide, {kWidePage, 170}, waterfall},
                  {PagePanel::Screen::Narrow, {kNarrowPage, 260}, waterfall}},
                 {run.trace.get()}},
                theme, progress)
@@ -290,7 +308,7 @@ void saveRacePage(const QString &path, const Race &race, const Theme &theme,
         throw InputError(Tr::tr("The comparison is still being computed."));
     const auto paint = [&race](Canvas &canvas, QSizeF size, const Frame &frame) {
         paintRace(canvas, size, race, frame);
-        return std::vector<StageItem>();
+        return StageLayout();
     };
     const int lanes = static_cast<int>(race.lanes.size());
     PageContents page{captionOf(race),

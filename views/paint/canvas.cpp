@@ -6,6 +6,7 @@
 #include <QGlyphRun>
 #include <QPaintEngine>
 #include <QPainterPath>
+#include <QRegularExpression>
 #include <QTextLayout>
 
 namespace qs {
@@ -61,6 +62,11 @@ QPainterPath pathOf(Glyph glyph)
     case Glyph::Barred:
         path.addEllipse(QPointF(), 1.1, 1.1);
         stroke({{0.75, -0.75}, {-0.75, 0.75}});
+        break;
+    case Glyph::Upload:
+        stroke({{0, 0.4}, {0, -1}});
+        stroke({{-0.6, -0.4}, {0, -1}, {0.6, -0.4}});
+        stroke({{-1, 0.4}, {-1, 1}, {1, 1}, {1, 0.4}});
         break;
     case Glyph::Plus:
         stroke({{0, -1}, {0, 1}});
@@ -134,6 +140,26 @@ double Canvas::text(const QRectF &area, const QString &string, Type type, const 
     return shaped.width;
 }
 
+double Canvas::firstThatFits(const QRectF &area, const QStringList &forms, Type type,
+                             const QColor &colour, Qt::Alignment alignment)
+{
+    for (const QString &form : forms) {
+        if (widthOf(form, type) <= area.width())
+            return text(area, form, type, colour, alignment);
+    }
+    return 0;
+}
+
+double Canvas::clauses(const QRectF &area, const QString &string, Type type, const QColor &colour,
+                       Qt::Alignment alignment)
+{
+    static const QRegularExpression separator(QStringLiteral("( ·|[,;:]) "));
+    QString shown = string;
+    while (!shown.isEmpty() && widthOf(shown, type) > area.width())
+        shown.truncate(shown.lastIndexOf(separator));
+    return text(area, shown, type, colour, alignment);
+}
+
 void Canvas::box(const QRectF &area, double radius, const QColor &fill, const QPen &outline)
 {
     if (paintQuickBox(painter, area, radius, fill, outline))
@@ -167,11 +193,10 @@ void Canvas::bar(const QRectF &area, double fraction, const Hue &hue)
             hue.strong);
 }
 
-void Canvas::ring(QPointF centre, double radius, double fraction, const Hue &hue)
+void Canvas::ring(QPointF centre, double radius, double fraction, const Hue &hue, double width)
 {
     constexpr int kFullTurn = 360 * 16;
     const QRectF square(centre - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
-    const double width = std::max(2.0, radius / 3.2);
     box(square, radius, {}, QPen(trackOf(hue), width));
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(hue.strong, width, Qt::SolidLine, Qt::FlatCap));

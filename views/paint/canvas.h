@@ -25,6 +25,7 @@ enum class Glyph : std::uint8_t {
     Tick,
     Cross,
     Barred,
+    Upload,
     Minus,
     Plus,
     ChevronRight,
@@ -43,6 +44,12 @@ public:
     /// One line of plain text, cut short if it does not fit. Returns the width that it took.
     double text(const QRectF &area, const QString &string, Type type, const QColor &colour,
                 Qt::Alignment alignment = Qt::AlignLeft);
+    /// The first of `forms` that fits, or nothing.
+    double firstThatFits(const QRectF &area, const QStringList &forms, Type type,
+                         const QColor &colour, Qt::Alignment alignment = Qt::AlignLeft);
+    /// As many whole clauses from the start as fit, since a cut one would mislead.
+    double clauses(const QRectF &area, const QString &string, Type type, const QColor &colour,
+                   Qt::Alignment alignment = Qt::AlignLeft);
     static double widthOf(const QString &string, Type type);
 
     void box(const QRectF &area, double radius, const QColor &fill,
@@ -53,7 +60,7 @@ public:
     /// A track, filled from the left.
     void bar(const QRectF &area, double fraction, const Hue &hue);
     /// A track, filled clockwise from the top.
-    void ring(QPointF centre, double radius, double fraction, const Hue &hue);
+    void ring(QPointF centre, double radius, double fraction, const Hue &hue, double width);
     void glyph(Glyph glyph, QPointF centre, double radius, const QColor &colour);
 
     QPainter &painter;

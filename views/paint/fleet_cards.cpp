@@ -12,8 +12,6 @@ constexpr double kCardHead = 24;
 constexpr double kDefenceLine = 18;
 constexpr Type kCardTitleType{13, QFont::DemiBold};
 constexpr CellSize kCardDot{Look::Dot, 8, 8, 8, 3};
-constexpr std::array kCardCells{CellSize{Look::Chip, 118, 30, 34, 6},
-                                CellSize{Look::Number, 27, 19, 24, 3}, kCardDot};
 
 /// Left to right, as on the stage of one client. A part that is not used is null.
 struct ClientAreas
@@ -25,17 +23,17 @@ struct ClientAreas
                                     hasDefenceLine(scenario) ? -kDefenceLine - 4 : -6);
         hasCaptions = rest.height() >= 70;
         rest.setTop(rest.top() + (hasCaptions ? 20 : 0));
-        const double share = rest.width() * 0.27;
+        const double share = rest.width() * 0.3;
         const auto cutLeft = [&](bool used) {
             const QRectF cut(rest.topLeft(), QSizeF(share, rest.height()));
             rest.setLeft(rest.left() + (used ? share + 10 : 0));
             return used ? cut : QRectF();
         };
-        const auto ever = [&](Gauge gauge) { return trace.series(gauge).everChanged(); };
-        resting = cutLeft(scenario.client.retry.base > Time() || ever(Gauge::BackingOff)
-                          || ever(Gauge::Delayed));
-        queue = cutLeft(scenario.client.limit != kUnlimited || scenario.client.rate.isOn()
-                        || ever(Gauge::Queued));
+        const auto ever = [&](Gauge gauge) {
+            return trace.series(gauge).peak(0, trace.size()) > 0;
+        };
+        resting = cutLeft(ever(Gauge::BackingOff) || ever(Gauge::Delayed));
+        queue = cutLeft(ever(Gauge::Queued));
         flight = rest;
     }
 
@@ -44,14 +42,23 @@ struct ClientAreas
 };
 
 /// With no line for those that do not fit, since the card's heading counts them.
-StageGrid cardGrid(const QRectF &area, int wanted)
+StageGrid cardGrid(const Trace &trace, const QRectF &area, int wanted)
 {
     constexpr int kMostDrawn = 200;
     const auto fit = [](double length) {
         return static_cast<int>((length + kCardDot.gap) / (kCardDot.minWidth + kCardDot.gap));
     };
     return {area, std::min({wanted, fit(area.width()) * fit(area.height()), kMostDrawn}),
-            kCardCells};
+            std::array{numberCell(trace.roster().size()), kLargeDotCell, kCardDot}};
+}
+
+QueueLine cardQueue(const Trace &trace, std::uint32_t client, const QRectF &area)
+{
+    const int wanted = trace.client(client).series(Gauge::Queued).peak(0, trace.size());
+    const QueueLine numbered(area, {22, trace.roster().size()}, wanted);
+    const bool fits =
+        numbered.capacity() >= wanted && numbered.bounds().height() <= area.height() + 4;
+    return fits ? numbered : QueueLine(area, {kDotCell.minHeight, 0}, wanted);
 }
 
 void paintCardGround(Canvas &canvas, const QRectF &card, const QString &name, const Remark &remark)
@@ -60,8 +67,9 @@ void paintCardGround(Canvas &canvas, const QRectF &card, const QString &name, co
     canvas.box(card, 8, blend(theme.card, theme.ground, 0.7), QPen(theme.line, 1));
     QRectF row(card.left() + kCardInset, card.top() + 3, card.width() - 2 * kCardInset, 19);
     row.setLeft(row.left() + canvas.text(row, name, kCardTitleType, theme.text) + 8);
-    canvas.text(row, remark.text, kSmallType,
-                remark.isAlarming ? theme.failed.strong : theme.muted(), Qt::AlignRight);
+    canvas.clauses(row, remark.text,
+                   Canvas::widthOf(remark.text, kSmallType) <= row.width() ? kSmallType : Type{11},
+                   remark.isAlarming ? theme.failed.strong : theme.muted(), Qt::AlignRight);
 }
 
 void paintDefenceLine(Canvas &canvas, const Trace &trace, std::uint32_t client, QRectF row,
@@ -70,10 +78,10 @@ void paintDefenceLine(Canvas &canvas, const Trace &trace, std::uint32_t client, 
     const Theme &theme = canvas.theme;
     const ClientSettings &settings = trace.scenario().client;
     const auto say = [&](const QString &text, bool isAlarming) {
-        row.setLeft(
-            row.left()
-            + canvas.text(row, text, kSmallType, isAlarming ? theme.failed.strong : theme.muted())
-            + 12);
+        row.setLeft(row.left()
+                    + canvas.clauses(row, text, kSmallType,
+                                     isAlarming ? theme.failed.strong : theme.muted())
+                    + 12);
     };
     if (settings.breaker.isOn()) {
         const Remark state = breakerRemark(trace, client, moment);
@@ -137,48 +145,45 @@ private:
 } // namespace
 
 void layOutClientCard(StageLayout &layout, const Trace &trace, std::uint32_t client,
-                      const QRectF &card, Time moment)
+                      const QRectF &card, const Frame &frame)
 {
     const ClientAreas areas(trace, card);
     const TracePart &part = trace.client(client);
-    const Position position = trace.positionAt(moment);
-    const Position lately = trace.positionAt(moment - std::chrono::seconds(3));
-    const auto peak = [&](Gauge gauge) { return part.series(gauge).peak(lately, position); };
-    const auto add = [&](Role role, const StageGrid &grid, const QRectF &rect, const Stay &stay) {
-        layout.items.push_back({role, grid.look(), rect, stay.from, trace.event(stay.from).job()});
-    };
-    const auto present = [&](const Stays &stays, const StageGrid &grid) {
+    const Position position = trace.positionAt(frame.time);
+    const auto peak = [&](Gauge gauge) { return part.series(gauge).peak(0, trace.size()); };
+    const auto seat = [&](const Stays &stays, const StageGrid &grid, Role role) {
         std::vector<Stay> found;
         stays.collect(position, Stays::Direction::OldestFirst, grid.capacity(), found);
-        return found;
+        std::vector<bool> taken = fitIntoSeats(found, grid.capacity());
+        for (const Stay &stay : found)
+            layout.items.push_back({role, grid.look(), grid.cell(static_cast<int>(stay.seat)),
+                                    stay.from, trace.event(stay.from).job()});
+        return taken;
     };
 
     if (!areas.resting.isNull()) {
-        const StageGrid grid =
-            cardGrid(areas.resting, peak(Gauge::BackingOff) + peak(Gauge::Delayed));
-        for (int index = 0; const Stay &stay : present(part.resting(), grid))
-            add(Role::Waiting, grid, grid.cell(index++), stay);
+        seat(part.resting(),
+             cardGrid(trace, areas.resting, peak(Gauge::BackingOff) + peak(Gauge::Delayed)),
+             Role::Waiting);
     }
     if (!areas.queue.isNull()) {
-        const StageGrid grid = cardGrid(areas.queue, peak(Gauge::Queued));
-        for (int index = 0; const Stay &stay : trace.queue(position, grid.capacity(), client))
-            add(Role::Waiting, grid, grid.cellFromRight(index++), stay);
+        layout.addQueue(
+            cardQueue(trace, client, areas.queue), Role::Waiting, trace, position,
+            [&](Position at, std::size_t most) { return trace.queue(at, most, client); },
+            Journeys(trace, frame));
     }
 
     const int limit = part.count(Gauge::Limit, position);
-    const int seats =
-        std::max(limit == kUnlimited ? 0 : limit, peak(Gauge::InSlot)) + peak(Gauge::Bystanders);
-    const StageGrid grid = cardGrid(areas.flight, seats);
-    std::vector<Stay> stays = present(part.inSlots(), grid);
-    const std::vector<bool> taken = fitIntoSeats(stays, grid.capacity(), grid.capacity());
-    for (const Stay &stay : stays)
-        add(Role::Flying, grid, grid.cell(static_cast<int>(stay.seat)), stay);
+    const StageGrid grid = cardGrid(trace, areas.flight,
+                                    std::max(limit == kUnlimited ? 0 : limit, peak(Gauge::InSlot))
+                                        + peak(Gauge::Bystanders));
+    const std::vector<bool> taken = seat(part.inSlots(), grid, Role::Flying);
     int free = limit == kUnlimited ? 0
                                    : limit - part.count(Gauge::InSlot, position)
                                          - part.count(Gauge::Leaked, position);
     for (int index = 0; index < grid.capacity() && free > 0; ++index) {
         if (!taken[index] && free-- > 0)
-            layout.vacancies.push_back({grid.cell(index), grid.look(), true, true});
+            layout.vacancies.push_back({grid.cell(index), grid.look(), true});
     }
 }
 
@@ -188,6 +193,8 @@ void paintClientCard(Canvas &canvas, const Trace &trace, std::uint32_t client, c
     paintCardGround(canvas, card, clientName(client),
                     clientRemark(trace, client, trace.positionAt(moment)));
     const ClientAreas areas(trace, card);
+    if (!areas.queue.isNull())
+        cardQueue(trace, client, areas.queue).paint(canvas);
     for (const auto &[area, caption] :
          {std::pair(areas.resting, trace.scenario().client.startDelay > Time()
                                        ? Tr::tr("Waiting")
@@ -214,13 +221,12 @@ void paintServerCard(Canvas &canvas, const Trace &trace, std::uint32_t server, c
     const auto count = [&](Gauge gauge) { return part.count(gauge, position); };
     const int capacity = trace.scenario().serverAt(moment, server).capacity;
     const int free = capacity == kUnlimited ? 0 : capacity - count(Gauge::Working);
-    const int lately =
-        part.series(Gauge::Load).peak(trace.positionAt(moment - std::chrono::seconds(3)), position);
+    const int most = part.series(Gauge::Load).peak(0, trace.size());
     const int wasted = count(Gauge::AbandonedWork);
     const int wastedInLine = std::min(count(Gauge::Abandoned) - wasted, count(Gauge::InLine));
 
     PipRow pips(canvas, card.adjusted(kCardInset, kCardHead, -kCardInset, -6),
-                std::max(lately, capacity == kUnlimited ? 0 : capacity));
+                std::max(most, capacity == kUnlimited ? 0 : capacity));
     pips.add(wasted, theme.card, theme.failed.strong);
     pips.add(count(Gauge::Working) - wasted, theme.flight.strong, theme.flight.strong);
     pips.add(free, theme.card, theme.line);

@@ -9,7 +9,7 @@ namespace qs {
 
 /// Adds the client's jobs, and its free slots, to `layout`.
 void layOutClientCard(StageLayout &layout, const Trace &trace, std::uint32_t client,
-                      const QRectF &card, Time moment);
+                      const QRectF &card, const Frame &frame);
 /// All but its jobs.
 void paintClientCard(Canvas &canvas, const Trace &trace, std::uint32_t client, const QRectF &card,
                      Time moment);

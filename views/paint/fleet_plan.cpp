@@ -5,12 +5,19 @@
 namespace qs {
 namespace {
 
-QRectF fleetBand(QSizeF size, double from, double to)
+constexpr double kBalancerWidth = 88;
+constexpr double kFiguresWidth = 72;
+
+/// The clients, the balancer with its wires, the servers, and the figures.
+QRectF fleetBand(QSizeF size, const TokenSize &token, std::size_t index)
 {
     constexpr double kSide = 20;
     constexpr double kTop = 10 + StagePlan::kHeadingHeight;
-    const double width = size.width() - 2 * kSide;
-    return {kSide + from * width, kTop, (to - from) * width,
+    const double middle = kBalancerWidth + 2 * (token.width + 22);
+    const double each = (size.width() - 2 * kSide - middle - kFiguresWidth - 16) / 2;
+    const std::array lefts{0.0, each, each + middle, 2 * each + middle + 16};
+    const std::array widths{each, middle, each, kFiguresWidth + 10};
+    return {kSide + lefts.at(index), kTop, widths.at(index),
             std::max(140.0, size.height() - kTop - 10)};
 }
 
@@ -59,6 +66,23 @@ std::optional<std::uint32_t> FleetColumn::indexAt(QPointF point) const
     return index < m_count ? std::optional(index) : std::nullopt;
 }
 
+std::uint32_t FleetColumn::wires() const
+{
+    constexpr std::uint32_t kMostOfAStrip = 6;
+    const std::uint32_t rows = (m_count + m_columns - 1) / m_columns;
+    return isHeatStrip() ? std::min(rows, kMostOfAStrip) : rows;
+}
+
+std::uint32_t FleetColumn::wireOf(std::uint32_t index) const
+{
+    return index / m_columns * wires() / ((m_count + m_columns - 1) / m_columns);
+}
+
+double FleetColumn::wireY(std::uint32_t wire) const
+{
+    return cells().top() + (cells().height() + m_gap) * (wire + 0.5) / wires() - m_gap / 2;
+}
+
 std::vector<std::pair<std::uint32_t, QRectF>>
 FleetColumn::cards(std::optional<std::uint32_t> opened) const
 {
@@ -76,11 +100,13 @@ bool hasDefenceLine(const Scenario &scenario)
 }
 
 FleetPlan::FleetPlan(const Trace &trace, QSizeF size)
-    : clients(fleetBand(size, 0, 0.36), trace.roster().clients(),
-              hasDefenceLine(trace.scenario()) ? 68 : 50, 230),
-      balancer(fleetBand(size, 0.385, 0.48)),
-      servers(fleetBand(size, 0.525, 0.885), trace.roster().servers(), 42, 84),
-      figures(fleetBand(size, 0.905, 1.01))
-{}
+    : token(27, trace.roster().size()), clients(fleetBand(size, token, 0), trace.roster().clients(),
+                                                hasDefenceLine(trace.scenario()) ? 72 : 54, 230),
+      servers(fleetBand(size, token, 2), trace.roster().servers(), 42, 84),
+      figures(fleetBand(size, token, 3))
+{
+    const QPointF hub = fleetBand(size, token, 1).center();
+    balancer = {hub.x() - kBalancerWidth / 2, hub.y() - 62, kBalancerWidth, 124};
+}
 
 } // namespace qs

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "token.h"
 #include "trace.h"
-
-#include <QRectF>
 
 namespace qs {
 
@@ -19,6 +18,10 @@ public:
     /// Its card, or its square.
     QRectF cell(std::uint32_t index) const;
     std::optional<std::uint32_t> indexAt(QPointF point) const;
+    /// Each card has a wire, and the rows of a heat strip share a few.
+    std::uint32_t wires() const;
+    std::uint32_t wireOf(std::uint32_t index) const;
+    double wireY(std::uint32_t wire) const;
     const QRectF &legend() const { return m_legend; }
     const QRectF &openedCard() const { return m_openedCard; }
     /// All cards, or all squares.
@@ -47,9 +50,10 @@ struct FleetPlan
 
     Opened partAt(QPointF point) const { return {clients.indexAt(point), servers.indexAt(point)}; }
 
+    TokenSize token;
     FleetColumn clients;
-    QRectF balancer;
     FleetColumn servers;
+    QRectF balancer; ///< The wire runs through its middle.
     QRectF figures;
 };
 

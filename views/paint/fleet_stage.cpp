@@ -3,10 +3,9 @@
 #include "fleet_cards.h"
 #include "fleet_plan.h"
 #include "fleet_text.h"
+#include "fleet_wires.h"
 #include "job_state.h"
 #include "stage_items.h"
-
-#include <QPainterPath>
 
 #include <bit>
 
@@ -45,22 +44,23 @@ public:
 
     StageLayout paint()
     {
-        paintLinks();
         paintBalancer();
+        paintFleetWires(m_canvas, m_trace, m_plan, m_earlier, m_position);
         paintClients();
         paintServers();
         paintFigures();
 
-        StageLayout layout = glidingLayout(m_trace, m_frame, [this](Time moment) {
-            StageLayout settled;
-            for (const auto &[client, card] : m_plan.clients.cards(m_opened.client))
-                layOutClientCard(settled, m_trace, client, card, moment);
-            return settled;
-        });
+        const Journeys journeys = journeysInFleet(m_trace, m_plan, m_frame);
+        StageLayout layout{.stream = journeys.stream()};
+        for (const Token &token : journeys.tokens())
+            layout.addToken(token);
+        for (const auto &[client, card] : m_plan.clients.cards(m_opened.client))
+            layOutClientCard(layout, m_trace, client, card, m_frame);
         for (const Vacancy &slot : layout.vacancies)
-            m_canvas.box(slot.rect, slot.rect.height() / 4, {},
+            m_canvas.box(slot.rect, cornerOf(slot.rect, slot.look), {},
                          QPen(blend(m_theme.card, m_theme.muted(), 0.5), 1));
-        paintStageItems(m_canvas, m_trace, layout.items, m_frame);
+        paintStageItems(m_canvas, m_trace, layout, m_frame.time);
+        paintStageTokens(m_canvas, layout, m_frame);
         return layout;
     }
 
@@ -73,77 +73,39 @@ private:
 
     void paintHeading(const QRectF &column, const QString &title, const Remark &remark = {})
     {
-        QRectF row(column.left(), 10, column.width() + 16, 26);
+        QRectF row(column.left(), 10, column.width() + 8, 26);
         row.setLeft(row.left() + m_canvas.text(row, title, kHeadingType, m_theme.text) + 8);
-        m_canvas.text(row, remark.text, kLabelType,
-                      remark.isAlarming ? m_theme.failed.strong : m_theme.muted());
-    }
-
-    QRectF balancerBox() const
-    {
-        return {m_plan.balancer.left(), m_plan.balancer.center().y() - 38, m_plan.balancer.width(),
-                76};
-    }
-
-    // Each is as thick as its share of the latest requests.
-    void paintLink(QPointF from, QPointF to, double share)
-    {
-        QPainterPath path(from);
-        const double middle = (from.x() + to.x()) / 2;
-        path.cubicTo({middle, from.y()}, {middle, to.y()}, to);
-        m_canvas.painter.strokePath(
-            path, share > 0 ? QPen(blend(m_theme.card, m_theme.flight.strong, 0.38),
-                                   1.5 + 11 * share, Qt::SolidLine, Qt::FlatCap)
-                            : QPen(m_theme.muted(), 1, Qt::DotLine));
-    }
-
-    void paintLinks(const FleetColumn &column, bool areServers)
-    {
-        const QRectF box = balancerBox();
-        const QPointF hub(areServers ? box.right() : box.left(), box.center().y());
-        const Gauge gauge = areServers ? Gauge::Requests : Gauge::Attempts;
-        const double all = std::max(1, lately(gauge));
-        const auto link = [&](const QRectF &end, int count) {
-            const double y =
-                column.isHeatStrip() ? std::min(hub.y(), end.bottom() - 6) : end.center().y();
-            paintLink(hub, {areServers ? end.left() : end.right(), y}, count / all);
-        };
-        if (column.isHeatStrip())
-            link(column.cells().adjusted(-4, 0, 4, 0), lately(gauge));
-        for (const auto &[index, card] : column.cards({}))
-            link(
-                card,
-                lately((areServers ? m_trace.server(index) : m_trace.client(index)).series(gauge)));
-    }
-
-    void paintLinks()
-    {
-        paintLinks(m_plan.clients, false);
-        paintLinks(m_plan.servers, true);
+        m_canvas.clauses(row, remark.text,
+                         Canvas::widthOf(remark.text, kLabelType) <= row.width() ? kLabelType
+                                                                                 : kSmallType,
+                         remark.isAlarming ? m_theme.failed.strong : m_theme.muted());
     }
 
     void paintBalancer()
     {
         const bool balances = m_plan.servers.count() > 1;
-        paintHeading(m_plan.balancer, balances ? Tr::tr("Balancer") : Tr::tr("Traffic"));
-        const QRectF box = balancerBox();
-        m_canvas.box(box, 9, m_theme.flight.wash, QPen(m_theme.flight.strong, 1.3));
+        const QRectF &box = m_plan.balancer;
+        m_canvas.text({box.left() - 20, 10, box.width() + 40, 26},
+                      balances ? Tr::tr("Balancer") : Tr::tr("Traffic"), kHeadingType, m_theme.text,
+                      Qt::AlignHCenter);
+        m_canvas.box(box.adjusted(0, 0, 0, balances ? 0 : -38), 11, m_theme.flight.wash,
+                     QPen(m_theme.flight.strong, 1.3));
         const double seconds =
             toSeconds(std::clamp<Time>(m_frame.time, std::chrono::seconds(1), kLately));
         const double rate = lately(Gauge::Requests) / seconds;
         const auto say = [&](double top, const QString &text, Type type, const QColor &colour) {
-            m_canvas.text({box.left() - 18, box.top() + top, box.width() + 36, 20}, text, type,
-                          colour, Qt::AlignHCenter);
+            m_canvas.text({box.left(), box.top() + top, box.width(), 20}, text, type, colour,
+                          Qt::AlignHCenter);
         };
-        say(9, formatNumber(rate, rate < 10 ? 1 : 0), kHeadingType, m_theme.text);
-        say(30, Tr::tr("requests"), kSmallType, m_theme.muted());
-        say(46, Tr::tr("a second"), kSmallType, m_theme.muted());
+        say(6, formatNumber(rate, rate < 10 ? 1 : 0), kHeadingType, m_theme.text);
+        say(25, Tr::tr("requests/s"), kSmallType, m_theme.muted());
         if (balances) {
             const QStringList policies{Tr::tr("round robin"), Tr::tr("random"),
                                        Tr::tr("least\nconnections"), Tr::tr("two choices")};
-            double top = box.height() + 3;
-            for (const QString &word :
-                 policies.at(static_cast<int>(m_trace.scenario().balancer.policy)).split(u'\n'))
+            const QStringList words =
+                policies.at(static_cast<int>(m_trace.scenario().balancer.policy)).split(u'\n');
+            double top = words.size() > 1 ? 80 : 88;
+            for (const QString &word : words)
                 say(std::exchange(top, top + 15), word, kSmallType, m_theme.text);
         }
     }
@@ -157,7 +119,9 @@ private:
         m_canvas.box(rect, rect.width() / 5, square.fill);
         if (square.glyph)
             m_canvas.glyph(*square.glyph, rect.center(), rect.width() / 4.6, m_theme.onStrong);
-        else if (rect.width() >= 22 && square.count > 0 && square.count < 1000)
+        else if (square.count > 0
+                 && rect.width() >= std::max(
+                        20.0, Canvas::widthOf(QString::number(square.count), kSmallType) + 2))
             m_canvas.text(rect, QString::number(square.count), kSmallType,
                           square.isPale ? m_theme.text : m_theme.onStrong, Qt::AlignHCenter);
     }
@@ -165,6 +129,8 @@ private:
     void paintLegend(QRectF row, const std::vector<std::pair<Square, QString>> &entries)
     {
         for (const auto &[square, name] : entries) {
+            if (18 + Canvas::widthOf(name, kSmallType) > row.width())
+                break;
             paintSquare({row.left(), row.center().y() - 6.5, 13, 13}, square);
             row.setLeft(row.left() + 18);
             row.setLeft(row.left() + m_canvas.text(row, name, kSmallType, m_theme.muted()) + 12);
@@ -206,12 +172,12 @@ private:
                                        : idle);
         }
         if (column.isHeatStrip()) {
-            std::vector<std::pair<Square, QString>> entries{{busy, Tr::tr("in flight")},
-                                                            {idle, Tr::tr("idle")}};
+            std::vector<std::pair<Square, QString>> entries{{busy, Tr::tr("in flight")}};
             if (settings.retry.base > Time() || m_trace.series(Gauge::BackingOff).everChanged())
                 entries.emplace_back(resting, Tr::tr("backing off"));
             if (settings.breaker.isOn())
                 entries.emplace_back(barred, Tr::tr("breaker open"));
+            entries.emplace_back(idle, Tr::tr("idle"));
             paintLegend(column.legend(), entries);
         }
         for (const auto &[client, card] : column.cards(m_opened.client))
@@ -250,7 +216,7 @@ private:
         const int abandoned = m_trace.count(Gauge::Abandoned, m_position);
         QString text = plural(load, Tr::tr("1 request"), Tr::tr("%1 requests"));
         if (abandoned > 0)
-            text = Tr::tr("%1 of %2 abandoned (hollow)")
+            text = Tr::tr("%1 of %2 abandoned, drawn hollow")
                        .arg(formatCount(abandoned), formatCount(std::max(load, abandoned)));
         else if (out > 0 && column.isHeatStrip())
             text = Tr::tr("%1; %2 down or ejected").arg(text, formatCount(out));
@@ -298,12 +264,16 @@ private:
         if (retries || client.hedge.isOn() || extra > 0)
             figures.emplace_back(extra,
                                  !client.hedge.isOn() ? Tr::tr("retries")
-                                 : retries            ? Tr::tr("retries, twins")
-                                                      : Tr::tr("twins"),
+                                 : retries            ? Tr::tr("sent again")
+                                                      : Tr::tr("hedges"),
                                  m_theme.text);
         QRectF row(m_plan.figures.topLeft(), QSizeF(m_plan.figures.width(), 28));
         for (const auto &[count, name, colour] : figures) {
-            m_canvas.text(row, formatCount(count), {count < 100'000 ? 24 : 17, QFont::DemiBold},
+            m_canvas.text(row, formatCount(count),
+                          {count < 10'000      ? 24
+                           : count < 1'000'000 ? 17
+                                               : 13,
+                           QFont::DemiBold},
                           count > 0 ? colour : m_theme.muted());
             m_canvas.text(row.translated(0, 22), name, {13}, m_theme.muted());
             row.translate(0, std::min(66.0, m_plan.figures.height() / 4));

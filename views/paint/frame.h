@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ids.h"
-#include "timebase.h"
+#include "motion.h"
 
 #include <vector>
 
@@ -12,8 +12,7 @@ struct Frame
 {
     Time time{};
     JobId selected = JobId::None;
-    Time glide{};   ///< How much of the run's time a move is eased over.
-    Time overrun{}; ///< Added to `time` for the easing alone, once the run has ended.
+    Motion motion = {};
     bool largeType = false;
     std::vector<JobId> highlighted = {}; ///< The jobs that a lesson points at.
     bool serverIsUnseen = false;         ///< It is a real one, or one that a lesson keeps secret.

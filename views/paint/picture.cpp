@@ -26,7 +26,7 @@ void paintUnderTitle(Canvas &canvas, QSizeF size, double scale, const QString &t
     const double clock =
         canvas.text(row, formatClock(moment), kHeadingType, theme.muted(), Qt::AlignRight);
     canvas.text(row.adjusted(0, 0, -clock - 12, 0), title, {19, QFont::DemiBold}, theme.text);
-    canvas.text({row.left(), 33, row.width(), 18}, caption, kSmallType, theme.muted());
+    canvas.clauses({row.left(), 33, row.width(), 18}, caption, kSmallType, theme.muted());
     canvas.fill({row.left(), kTitleHeight - 1, row.width(), 1}, theme.line);
     canvas.painter.translate(0, kTitleHeight);
     paintBody(size / scale - QSizeF(0, kTitleHeight));
@@ -72,11 +72,10 @@ QString ShownRun::caption() const
 
 QString captionOf(const Race &race)
 {
-    return race.lanes.empty()
-               ? QString()
-               : Tr::tr("Simulated · %1 variants on the same jobs and the same luck · seed %2")
-                     .arg(race.lanes.size())
-                     .arg(race.lanes.front().trace->scenario().seed);
+    return race.lanes.empty() ? QString()
+                              : Tr::tr("Simulated · %1 variants on the same jobs · seed %2")
+                                    .arg(race.lanes.size())
+                                    .arg(race.lanes.front().trace->scenario().seed);
 }
 
 void paintWaterfallWithLegend(Canvas &canvas, QSizeF size, const ShownRun &run, const Frame &frame,

@@ -3,8 +3,10 @@
 #include "explain.h"
 #include "fleet_stage.h"
 #include "names.h"
+#include "stage_headings.h"
 #include "stage_items.h"
 #include "stage_meters.h"
+#include "stage_tracks.h"
 #include "strategies.h"
 
 namespace qs {
@@ -15,28 +17,27 @@ class StagePainter
 public:
     StagePainter(Canvas &canvas, QSizeF size, const Trace &trace, const Frame &frame)
         : m_canvas(canvas), m_theme(canvas.theme), m_trace(trace), m_frame(frame),
-          m_position(trace.positionAt(frame.time)), m_plan(trace, size),
-          m_layout(glidingLayout(
-              trace, frame, [this](Time moment) { return layOutStage(m_trace, m_plan, moment); }))
-    {
-        const auto change = trace.latest<GateChanged>(m_position);
-        if (change && count(Gauge::Queued) > 0)
-            m_gate = change->gate;
-    }
+          m_position(trace.positionAt(frame.time)), m_plan(trace, size, frame.time),
+          m_layout(layOutStage(trace, m_plan, frame)), m_gate(gateAt(trace, m_position))
+    {}
 
     StageLayout paint()
     {
-        paintHeadings();
-        paintCaptions();
-        paintGate();
-        m_canvas.box(m_layout.serverBox, 9, blend(m_theme.card, m_theme.ground, 0.7),
-                     QPen(m_theme.line, 1));
+        paintTracks();
+        m_plan.queue.paint(m_canvas);
+        paintBarrier();
+        m_canvas.box(m_plan.serverBox, 11, tray(), QPen(m_theme.line, 1));
+        if (m_plan.serverQueue.capacity() > 0)
+            m_plan.serverQueue.paint(m_canvas);
+        paintRefusing();
+        paintWires();
         for (const Vacancy &vacancy : m_layout.vacancies)
             paintVacancy(vacancy);
-        paintLinks();
-        paintStageItems(m_canvas, m_trace, m_layout.items, m_frame);
+        paintStageItems(m_canvas, m_trace, m_layout, m_frame.time, &m_plan);
+        paintStageHeadings(m_canvas, m_trace, m_plan, m_frame);
         for (const auto &[rect, text] : m_layout.overflows)
-            m_canvas.text(rect, text, kSmallType, m_theme.muted(), Qt::AlignRight);
+            m_canvas.firstThatFits(rect, {text, text.section(u' ', 0, 0)}, kSmallType,
+                                   m_theme.muted(), Qt::AlignRight);
         paintPoolLog();
         for (const auto &[part, rect] : m_plan.meters) {
             const bool isOfServer = part == StagePart::ServerPace || part == StagePart::ServerRate
@@ -44,110 +45,55 @@ public:
             if (!isOfServer || !m_frame.serverIsUnseen)
                 paintStageMeter(m_canvas, m_trace, part, rect, m_frame.time);
         }
+        paintStageTokens(m_canvas, m_layout, m_frame);
         return std::move(m_layout);
     }
 
 private:
-    struct Words
-    {
-        QString text;
-        QColor colour;
-    };
+    QColor tray() const { return blend(m_theme.card, m_theme.ground, 0.7); }
 
-    int count(Gauge gauge) const { return m_trace.count(gauge, m_position); }
-
-    // The figures shrink until they fit, since a cut-off number would mislead.
-    void paintHeading(const QRectF &column, const QString &title, const std::vector<Words> &parts)
+    /// Those that have been needed so far, so that the picture does not give the future away.
+    int rowsOfSlots() const
     {
-        QRectF row(column.left(), column.top() - StagePlan::kHeadingHeight, column.width() + 6, 26);
-        row.setLeft(row.left() + m_canvas.text(row, title, kHeadingType, m_theme.text) + 8);
-        QString whole;
-        for (const Words &part : parts)
-            whole += part.text;
-        Type type = kStrongType;
-        while (type.pixels > 10 && Canvas::widthOf(whole, type) > row.width())
-            --type.pixels;
-        for (const Words &part : parts)
-            row.setLeft(row.left() + m_canvas.text(row, part.text, type, part.colour));
+        const StageGrid &grid = m_plan.flight;
+        const int limit = m_trace.series(Gauge::Limit).peak(0, m_position);
+        int rows = (std::min(grid.capacity(),
+                             std::max({1, limit == kUnlimited ? 0 : limit,
+                                       m_trace.series(Gauge::InSlot).peak(0, m_position)}))
+                    - 1)
+                       / grid.columns()
+                   + 1;
+        for (const StageItem &item : m_layout.items) {
+            while (rows < grid.rows() && grid.bounds().contains(item.rect.center())
+                   && item.rect.center().y() > grid.cell(rows * grid.columns()).top())
+                ++rows;
+        }
+        return rows;
     }
 
-    QString gateLabel() const
+    // Small cells lie on a tray, which the tracks lead to.
+    void paintTracks()
     {
-        return m_gate == Gate::Open || m_gate == Gate::Program
-                   ? QString()
-                   : afterDot(doingName(doingBehind(m_gate)));
-    }
-
-    static QString afterDot(const QString &text) { return QStringLiteral(" · ") + text; }
-
-    void paintHeadings()
-    {
-        paintHeading(
-            m_plan.queue, Tr::tr("Queued"),
-            {{formatCount(count(Gauge::Queued)), m_theme.muted()},
-             {gateLabel(), m_gate == Gate::Held ? m_theme.failed.strong : m_theme.muted()}});
-
-        const int limit = count(Gauge::Limit);
-        const int taken = count(Gauge::InSlot) + count(Gauge::Leaked)
-                          + (m_trace.scenario().program ? count(Gauge::Twins) : 0);
-        const QString form = limit == kUnlimited ? Tr::tr("%1, %2")
-                             : taken > limit     ? Tr::tr("%1, over the limit of %2")
-                                                 : Tr::tr("%1 of %2");
-        paintHeading(m_plan.flight, Tr::tr("In flight"),
-                     {{form.arg(formatCount(taken), formatLimit(limit)),
-                       taken > limit ? m_theme.failed.strong : m_theme.flight.strong}});
-
-        const ServerSettings server = m_trace.scenario().serverAt(m_frame.time);
-        const QString working = formatCount(count(Gauge::Working));
-        paintHeading(
-            m_plan.work, Tr::tr("Server"),
-            {m_frame.serverIsUnseen ? Words{Tr::tr("out of sight"), m_theme.muted()}
-             : server.down
-                 ? Words{Tr::tr("down"), m_theme.failed.strong}
-                 : Words{server.capacity == kUnlimited
-                             ? Tr::tr("%1 busy").arg(working)
-                             : Tr::tr("%1 of %2").arg(working, formatCount(server.capacity)),
-                         m_theme.muted()}});
-
-        std::vector<Words> outcomes{
-            {Tr::tr("%1 ok").arg(formatCount(count(Gauge::Ok))), m_theme.ok.strong}};
-        const auto mention = [&](Gauge gauge, const QString &words, const QColor &colour) {
-            if (count(gauge) > 0)
-                outcomes.push_back({afterDot(words.arg(formatCount(count(gauge)))), colour});
-        };
-        mention(Gauge::Failed, Tr::tr("%1 failed"), m_theme.failed.strong);
-        mention(Gauge::Rejected, Tr::tr("%1 rejected"), m_theme.backoff.strong);
-        mention(Gauge::Cancelled, Tr::tr("%1 cancelled"), m_theme.muted());
-        paintHeading(m_plan.done, Tr::tr("Done"), outcomes);
-    }
-
-    void paintCaption(const QRectF &area, const QString &title, const QString &figure,
-                      bool alarming = false)
-    {
-        if (area.isNull())
-            return;
-        QRectF row(area.left(), area.top() - StagePlan::kCaptionHeight, area.width() + 16, 20);
-        row.setLeft(row.left() + m_canvas.text(row, title, {13, QFont::Medium}, m_theme.text) + 6);
-        m_canvas.text(row, figure, {13}, alarming ? m_theme.failed.strong : m_theme.muted());
-    }
-
-    void paintCaptions()
-    {
-        const auto figure = [this](Gauge gauge) { return formatCount(count(gauge)); };
-        paintCaption(m_plan.delay, Tr::tr("Start delay"), figure(Gauge::Delayed));
-        paintCaption(m_plan.backoff, Tr::tr("Backing off"), figure(Gauge::BackingOff));
-        paintCaption(m_plan.bystanders, Tr::tr("Bystanders"), figure(Gauge::Bystanders));
-        const int wasted =
-            std::min(count(Gauge::Abandoned) - count(Gauge::AbandonedWork), count(Gauge::InLine));
-        paintCaption(
-            m_plan.line, Tr::tr("Line"),
-            wasted == 0 ? figure(Gauge::InLine)
-            : wasted == count(Gauge::InLine)
-                ? Tr::tr("%1, all abandoned").arg(formatCount(wasted))
-                : Tr::tr("%1 · %2 abandoned").arg(figure(Gauge::InLine), formatCount(wasted)),
-            wasted > 0);
-        paintCaption(m_plan.hang, Tr::tr("Hanging"), figure(Gauge::Hanging));
-        paintCaption(m_plan.poolLog, Tr::tr("Pool events"), {});
+        const int rows = rowsOfSlots();
+        for (int row = 0; m_plan.flight.columns() == 1 && row < rows; ++row) {
+            const QRectF cell = m_plan.flight.cell(row);
+            m_canvas.box(cell, cornerOf(cell, m_plan.flight.look()), tray());
+        }
+        m_canvas.painter.strokePath(tracksOf(m_trace, m_plan, rows),
+                                    QPen(m_theme.line, 2.5, Qt::SolidLine, Qt::FlatCap));
+        m_canvas.box(m_plan.doneRow(0), cornerOf(m_plan.doneRow(0), Look::Row), tray());
+        for (const StageGrid *grid :
+             {&m_plan.flight, &m_plan.bystanders, &m_plan.delay, &m_plan.backoff}) {
+            if (!grid->isUsed() || (grid->look() <= Look::Row && grid->columns() == 1))
+                continue;
+            QRectF area = grid->bounds();
+            if (grid == &m_plan.flight && rows < grid->rows())
+                area.setBottom(grid->cell(rows * grid->columns() - 1).bottom());
+            area.setHeight(
+                std::max(area.height(), grid == &m_plan.flight ? m_plan.token.height / 2 + 4 : 0));
+            const double radius = grid->look() == Look::Socket ? m_plan.token.height / 2 + 3 : 7;
+            m_canvas.box(area.adjusted(-3, -3, 3, 3), radius, tray());
+        }
     }
 
     bool isBarred() const
@@ -156,78 +102,95 @@ private:
                || m_gate == Gate::BatchPause;
     }
 
-    // An arrow where jobs flow as slots free up, and a barrier where something else stops them.
-    void paintGate()
+    // Where something other than the slots stops the queue.
+    void paintBarrier()
     {
-        const double x = (m_plan.queue.right() + m_plan.flight.left()) / 2;
-        if (isBarred())
-            m_canvas.box({x - 2.5, m_plan.flight.top(), 5, m_plan.flight.height()}, 2.5,
-                         m_theme.backoff.strong);
-        else
-            m_canvas.glyph(Glyph::ChevronRight, {x, m_plan.flight.top() + 20}, 6, m_theme.muted());
+        if (!isBarred())
+            return;
+        const double height = m_plan.token.height + 6;
+        m_canvas.box({m_plan.queue.bounds().right() + 2, m_plan.queue.pointAt(0).y() - height / 2,
+                      5, height},
+                     2.5, m_gate == Gate::Held ? m_theme.failed.strong : m_theme.backoff.strong);
+    }
+
+    // The server's side turns red while requests bounce off it.
+    void paintRefusing()
+    {
+        if (m_layout.bounces)
+            m_canvas.box({m_plan.serverBox.left() - 2, m_plan.serverBox.top() + 6, 4,
+                          m_plan.serverBox.height() - 12},
+                         2, m_theme.failed.strong);
     }
 
     void paintVacancy(const Vacancy &vacancy)
     {
-        const QColor edge = blend(m_theme.card, m_theme.muted(), 0.6);
         if (vacancy.look == Look::Dot) {
             m_canvas.fill(vacancy.rect, m_theme.line);
             return;
         }
-        const auto covers = [&](const StageItem &item) { return item.rect == vacancy.rect; };
-        if (!vacancy.free
-            && (!vacancy.isSlot || vacancy.look == Look::Number
-                || std::ranges::any_of(m_layout.items, covers)))
+        m_canvas.box(vacancy.rect, cornerOf(vacancy.rect, vacancy.look),
+                     vacancy.isSlot && vacancy.look == Look::Row ? m_theme.card : QColor(),
+                     QPen(blend(m_theme.card, m_theme.muted(), 0.6), 1,
+                          vacancy.look == Look::Number ? Qt::SolidLine : Qt::DashLine));
+        if (!vacancy.isSlot || vacancy.look == Look::Number)
             return;
-        m_canvas.box(vacancy.rect, std::min(9.0, vacancy.rect.height() / 4), {},
-                     QPen(edge, 1, vacancy.look == Look::Number ? Qt::SolidLine : Qt::DashLine));
-        if (!vacancy.free || !vacancy.isSlot || vacancy.look == Look::Number)
-            return;
+
+        // Clear of any token that passes through.
+        const QRectF socket = m_plan.token.at(m_plan.socketOf(vacancy.rect, vacancy.look));
+        QRectF row = vacancy.rect.adjusted(12, 2, -12, -2);
+        if (vacancy.look == Look::Lane)
+            row.setBottom(socket.top());
+        else
+            row.setLeft(socket.right() + 7);
         if (const auto claims = std::ssize(pendingClaims(m_trace, m_frame.time)); claims > 0) {
-            m_canvas.text(
-                vacancy.rect,
-                plural(claims, Tr::tr("1 claim is coming"), Tr::tr("%1 claims are coming")),
-                {13, QFont::Medium}, m_theme.failed.strong, Qt::AlignHCenter);
-            return;
+            m_canvas.firstThatFits(
+                row,
+                {plural(claims, Tr::tr("1 claim is coming"), Tr::tr("%1 claims are coming")),
+                 Tr::tr("claimed")},
+                {13, QFont::Medium}, m_theme.failed.strong);
+        } else if (m_gate == Gate::Program) {
+            m_canvas.clauses(row, Tr::tr("unused, while jobs wait"), {13, QFont::Medium},
+                             m_theme.failed.strong);
+        } else if (isBarred()) {
+            m_canvas.firstThatFits(row,
+                                   {m_gate == Gate::BatchRunning
+                                        ? Tr::tr("idle until the batch ends")
+                                        : Tr::tr("idle slot"),
+                                    Tr::tr("idle")},
+                                   {13}, m_theme.backoff.strong);
+        } else {
+            m_canvas.firstThatFits(row,
+                                   {strategyOf(m_trace.scenario().client).lendsObjects
+                                        ? Tr::tr("no object")
+                                        : Tr::tr("free slot")},
+                                   {13}, m_theme.muted());
         }
-        if (m_gate == Gate::Program) {
-            m_canvas.text(vacancy.rect,
-                          vacancy.rect.width() > 180 ? Tr::tr("unused, while jobs wait")
-                                                     : Tr::tr("unused"),
-                          {13, QFont::Medium}, m_theme.failed.strong, Qt::AlignHCenter);
-            return;
-        }
-        const QString words = m_gate == Gate::BatchRunning && vacancy.rect.width() > 180
-                                  ? Tr::tr("idle until the batch ends")
-                              : isBarred() ? Tr::tr("idle slot")
-                              : strategyOf(m_trace.scenario().client).lendsObjects
-                                  ? Tr::tr("no object")
-                                  : Tr::tr("free slot");
-        m_canvas.text(vacancy.rect, words, {13},
-                      isBarred() ? m_theme.backoff.strong : m_theme.muted(), Qt::AlignHCenter);
     }
 
-    void paintLinks()
+    // From each slot that has a connection to its request.
+    void paintWires()
     {
-        for (const StageItem &card : m_layout.items) {
-            const bool atEdge = std::abs(card.rect.right() - m_plan.flight.right()) < 1
-                                && card.rect.width() > m_plan.flight.width() * 0.9;
-            if (card.role != Role::Flying || !atEdge)
+        for (const StageItem &slot : m_layout.items) {
+            if (slot.role != Role::Flying || slot.look > Look::Row
+                || slot.rect.width() < m_plan.flightColumn.width() - 1)
                 continue;
-            const JobState job = jobState(m_trace, card.job, m_frame.time, m_position);
+            const JobState job = jobState(m_trace, slot.job, m_frame.time, m_position);
             if (!hasConnection(job.phase))
                 continue;
-            const double y = card.rect.center().y();
+            const double y = m_plan.socketOf(slot.rect, slot.look).y();
             const auto request = std::ranges::find_if(m_layout.items, [&](const StageItem &item) {
-                return item.role == Role::Request && item.job == card.job
+                return item.role == Role::Request && item.job == slot.job
                        && m_trace.event(item.event).get<RequestMoved>().attempt
                               == shortNumber(job.attempt);
             });
-            const double arrival = request != m_layout.items.end()
-                                       ? request->rect.center().y()
-                                       : std::min(y, m_layout.serverBox.bottom() - 8);
-            m_canvas.line({card.rect.right(), y}, {m_plan.work.left(), arrival},
-                          QPen(m_theme.flight.strong, 1.5, Qt::DotLine));
+            const double arrival = request != m_layout.items.end() ? request->rect.center().y() : y;
+            m_canvas.painter.strokePath(
+                Route({{slot.rect.right(), y},
+                       {m_plan.exitX + 6, y},
+                       {m_plan.serverBox.left(), arrival}})
+                    .path(),
+                QPen(m_theme.flight.strong, 1.5,
+                     job.phase == Phase::Sending ? Qt::SolidLine : Qt::DotLine));
         }
     }
 
@@ -244,9 +207,13 @@ private:
         QRectF row(m_plan.poolLog.topLeft(), QSizeF(m_plan.poolLog.width(), kRow));
         for (std::ptrdiff_t index = 0; index < std::min(rows, std::ssize(events)); ++index) {
             const Event &event = m_trace.event(events[index]);
-            m_canvas.text(row, formatClock(event.at), kSmallType, m_theme.muted());
-            m_canvas.text(row.adjusted(62, 0, 0, 0), describePoolEvent(event), kSmallType,
-                          m_theme.text);
+            const QString words = describePoolEvent(event);
+            const QRectF rest = row.adjusted(
+                std::max(44.0, Canvas::widthOf(formatClock(event.at), kSmallType) + 8), 0, 12, 0);
+            const bool fits = Canvas::widthOf(words, kSmallType) <= rest.width();
+            if (fits)
+                m_canvas.text(row, formatClock(event.at), kSmallType, m_theme.muted());
+            m_canvas.text(fits ? rest : row, words, kSmallType, m_theme.text);
             row.translate(0, kRow);
         }
     }
@@ -258,7 +225,7 @@ private:
     Position m_position;
     StagePlan m_plan;
     StageLayout m_layout;
-    Gate m_gate = Gate::Open;
+    Gate m_gate;
 };
 
 } // namespace

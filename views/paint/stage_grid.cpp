@@ -5,7 +5,6 @@
 namespace qs {
 namespace {
 
-constexpr double kFooterHeight = 18;
 /// More would cost a frame its time, and tell the eye nothing.
 constexpr int kMostCells = 300;
 
@@ -15,6 +14,12 @@ int howManyFit(double length, double each, double gap)
 }
 
 } // namespace
+
+CellSize numberCell(std::size_t jobs)
+{
+    const QString widest(std::max<qsizetype>(2, QString::number(jobs).size()), u'4');
+    return {Look::Number, Canvas::widthOf(widest, kCellType) + 9, 20, 30, 4};
+}
 
 StageGrid::StageGrid(const QRectF &area, int count, std::span<const CellSize> sizes) : m_area(area)
 {
@@ -30,27 +35,48 @@ StageGrid::StageGrid(const QRectF &area, int count, std::span<const CellSize> si
         const double height = area.height() - (fits ? 0 : kFooterHeight);
         m_look = size.look;
         m_gap = size.gap;
-        m_columns =
-            size.look <= Look::Chip && fits ? (count + mostRows - 1) / mostRows : mostColumns;
+        m_columns = mostColumns;
+        if (fits && size.look <= Look::Row) {
+            m_columns = (count + mostRows - 1) / mostRows;
+        } else if (fits && size.look == Look::Number) { // Wider cells, while the rows hold them.
+            const int roomy = howManyFit(area.width(), size.minWidth * 1.5, size.gap);
+            m_columns = std::max(roomy, (count + mostRows - 1) / mostRows);
+        }
         m_rows = fits ? (count + m_columns - 1) / m_columns
                       : std::min(howManyFit(height, size.minHeight, size.gap),
                                  std::max(1, kMostCells / m_columns));
         m_cell = {(area.width() + m_gap) / m_columns - m_gap,
                   std::clamp((height + m_gap) / m_rows - m_gap, size.minHeight, size.maxHeight)};
+        m_area.setHeight(m_rows * (m_cell.height() + m_gap) - m_gap + (fits ? 0 : kFooterHeight));
         return;
     }
 }
 
-QRectF StageGrid::cell(int row, int column) const
+QRectF StageGrid::cell(int index) const
 {
+    const int place = m_isReversed ? capacity() - 1 - index : index;
+    const int row = place / m_columns;
     return {m_area.topLeft()
-                + QPointF(column * (m_cell.width() + m_gap), row * (m_cell.height() + m_gap)),
+                + QPointF(place % m_columns * (m_cell.width() + m_gap),
+                          row * (m_cell.height() + m_gap)),
             m_cell};
+}
+
+QRectF StageGrid::bounds() const
+{
+    return m_area;
 }
 
 QRectF StageGrid::footer() const
 {
-    return {m_area.left(), cell(m_rows - 1, 0).bottom() + 2, m_area.width(), kFooterHeight};
+    return {m_area.left(), m_area.top() + m_rows * (m_cell.height() + m_gap) - m_gap + 1,
+            m_area.width(), kFooterHeight};
+}
+
+void StageGrid::standOn(double bottom)
+{
+    m_area.moveBottom(bottom);
+    m_isReversed = true;
 }
 
 } // namespace qs

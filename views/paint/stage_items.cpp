@@ -1,297 +1,223 @@
 #include "stage_items.h"
 
 #include "explain.h"
+#include "stage_faces.h"
 
 namespace qs {
 namespace {
 
-/// What an item says, whichever look it has room for.
-struct Face
+constexpr Type kNoteType{13, QFont::Medium};
+
+class ItemPainter
 {
-    Hue hue;
-    QString title = {};
-    QString shortTitle = {};
-    QString note = {};
-    std::optional<double> progress = {};
-    Qt::PenStyle outline = Qt::NoPen;
-    bool hasTwin = false;
+public:
+    ItemPainter(Canvas &canvas, const StageItem &item, Face face)
+        : m_canvas(canvas), m_theme(canvas.theme), m_item(item), m_rect(item.rect),
+          m_face(std::move(face)), m_hue(m_theme.*m_face.tone)
+    {}
+
+    void paintLane(const StagePlan &plan)
+    {
+        paintGround();
+        const QPointF start = plan.socketOf(m_rect, Look::Lane);
+        const double thickness = std::round(plan.token.height / 4);
+        const QRectF bar(m_rect.left() + 12, start.y() - thickness / 2, m_rect.width() - 24,
+                         thickness);
+        // It is filled up to where the token belongs.
+        const double filled =
+            plan.socketOf(m_rect, Look::Lane, m_face.progress.value_or(0)).x() - bar.left();
+        if (m_item.role == Role::Flying)
+            m_canvas.bar(bar, m_face.progress ? filled / bar.width() : 0, m_hue);
+        else if (m_face.progress)
+            m_canvas.bar(bar, *m_face.progress, m_hue);
+        const double bottom = start.y() - plan.token.height / 2;
+        paintWords({bar.left(), m_rect.top() + 2, bar.width(), bottom - m_rect.top() - 2},
+                   bottom - m_rect.top() > 24 ? kStrongType : kLabelType);
+    }
+
+    void paintRow(const StagePlan &plan)
+    {
+        paintGround();
+        const QRectF socket = plan.token.at(plan.socketOf(m_rect, Look::Row));
+        if (m_item.awaitsToken)
+            paintEmptySocket(socket);
+        const QRectF rest(QPointF(socket.right() + 7, m_rect.top()),
+                          m_rect.bottomRight() - QPointF(11, 0));
+        if (m_face.progress)
+            m_canvas.bar({rest.left(), rest.bottom() - 6, rest.width(), 3}, *m_face.progress,
+                         m_hue);
+        if (m_item.role == Role::Flying)
+            m_face.shortTitle.clear(); // Its token says that.
+        paintWords(rest.adjusted(0, 0, 0, -4), kNoteType);
+    }
+
+    void paintRequest()
+    {
+        const double radius = std::min(11.0, m_rect.height() * 0.32);
+        if (m_face.outline != Qt::NoPen)
+            paintGround();
+        m_canvas.ring({m_rect.left() + radius + 5, m_rect.center().y()}, radius,
+                      m_face.progress.value_or(0), m_hue, radius / 3);
+        paintWords(m_rect.adjusted(2 * radius + 13, 0, m_face.note.isEmpty() ? 0 : -4, 0),
+                   m_rect.width() > 115 ? kLabelType : kNoteType, {11});
+    }
+
+    void paintEmptySocket(const QRectF &socket)
+    {
+        m_canvas.box(socket.adjusted(1, 1, -1, -1), socket.height() / 2, m_hue.wash,
+                     QPen(blend(m_hue.wash, m_hue.strong, 0.45), 1.5));
+    }
+
+    void paintNumber()
+    {
+        paintGround();
+        if (m_face.progress)
+            m_canvas.fill({m_rect.left() + 4, m_rect.bottom() - 4,
+                           (m_rect.width() - 8) * *m_face.progress, 2},
+                          m_hue.strong);
+        m_canvas.firstThatFits(m_rect.adjusted(0, 0, 0, -2), {m_face.shortTitle}, kCellType,
+                               m_theme.text, Qt::AlignHCenter);
+    }
+
+    // Solid for what is under way, and pale for what waits.
+    void paintDot()
+    {
+        const bool active =
+            m_face.outline == Qt::SolidLine || (m_face.progress && m_face.outline == Qt::NoPen);
+        m_canvas.fill(m_rect, m_face.isHedged ? m_theme.bystander.strong
+                              : active        ? m_hue.strong
+                                              : blend(m_hue.wash, m_hue.strong, 0.45));
+    }
+
+private:
+    void paintGround()
+    {
+        const double radius = cornerOf(m_rect, m_item.look);
+        if (m_face.isHedged) // A second one lies under it.
+            m_canvas.box(m_rect.translated(2, 2), radius, m_theme.bystander.strong);
+        m_canvas.box(m_rect, radius, m_hue.wash, QPen(m_hue.strong, 1.3, m_face.outline));
+    }
+
+    /// The title, the size and the note, as far as they fit. A numbered job may go by its number.
+    void paintWords(QRectF row, Type type, Type noteType = kNoteType)
+    {
+        const bool isNumbered =
+            m_item.role == Role::Object || m_item.role == Role::Leak
+            || m_face.title.endsWith(u' ' + QString::number(number(m_item.job)));
+        const double titleWidth = Canvas::widthOf(m_face.title, type);
+        const double least = isNumbered ? Canvas::widthOf(m_face.shortTitle, type)
+                                        : std::min(titleWidth, row.width() / 2);
+        const double noted = m_canvas.clauses(row.adjusted(least + 6, 0, 0, 0), m_face.note,
+                                              noteType, m_hue.strong, Qt::AlignRight);
+        row.setRight(row.right() - (noted > 0 ? noted + 6 : 0));
+        const bool isShort = isNumbered && titleWidth > row.width();
+        row.setLeft(
+            row.left()
+            + m_canvas.text(row, isShort ? m_face.shortTitle : m_face.title, type, m_theme.text)
+            + 9);
+        constexpr double kIcon = 16;
+        if (!m_face.size.isEmpty()
+            && m_canvas.firstThatFits(row.adjusted(kIcon, 0, 0, 0), {m_face.size}, kSmallType,
+                                      m_theme.muted())
+                   > 0)
+            m_canvas.glyph(Glyph::Upload, {row.left() + 6, row.center().y()}, 4.5, m_theme.muted());
+    }
+
+    Canvas &m_canvas;
+    const Theme &m_theme;
+    const StageItem &m_item;
+    QRectF m_rect;
+    Face m_face;
+    const Hue &m_hue;
 };
 
-QString countdown(Time until, Time moment)
+void paintDoneRow(Canvas &canvas, const StageItem &item, const StagePlan &plan,
+                  const Roster &roster, const JobState &job)
 {
-    return formatClock(std::max(Time(), until - moment));
-}
-
-Face faceOfJob(const Theme &theme, const Trace &trace, const JobState &job, Time moment)
-{
-    Face face{theme.waiting};
-    const bool bystander = trace.roster().groupOf(job.id).bypass;
-    if (hasConnection(job.phase)) {
-        face = {bystander ? theme.bystander : theme.flight};
-        face.note = formatClock(moment - job.attemptStart);
-        face.progress = job.progress();
-        face.outline = Qt::SolidLine;
-        face.hasTwin = job.inFlight > 1;
-        if (face.hasTwin)
-            face.note = plural(job.inFlight - 1, Tr::tr("+ twin · %2"), Tr::tr("+ %1 twins · %2"))
-                            .arg(face.note);
-        else if (job.request == RequestState::InLine)
-            face.note = Tr::tr("in line");
-        else if (job.request == RequestState::Hanging)
-            face.note = Tr::tr("no reply %1").arg(face.note);
-        else if (job.attempt > 1)
-            face.note = Tr::tr("try %1 · %2").arg(job.attempt).arg(face.note);
-    } else if (job.phase == Phase::AwaitingConnection || job.phase == Phase::AwaitingRate) {
-        face.hue = bystander ? theme.bystander : theme.waiting;
-        face.note =
-            (job.phase == Phase::AwaitingRate ? Tr::tr("no token %1") : Tr::tr("no connection %1"))
-                .arg(formatClock(moment - job.since));
-        face.outline = Qt::DashLine;
-    } else if (job.phase != Phase::Queued) {
-        face.hue = job.phase == Phase::Delayed ? theme.waiting : theme.backoff;
-        face.note = countdown(job.until, moment);
-        face.progress = 1 - fractionOf(job.since, job.until, moment);
-        if (job.phase == Phase::BackingOffInSlot) {
-            face.note = Tr::tr("retry in %1").arg(face.note);
-            face.outline = Qt::DashLine;
-        }
-    } else {
-        for (const PendingClaim &claim : pendingClaims(trace, moment)) {
-            if (claim.job == job.id) {
-                face.hue = theme.failed;
-                face.note = Tr::tr("checked");
-                face.progress = fractionOf(claim.at - kLateClaimDelay, claim.at, moment);
-                face.outline = Qt::DashLine;
-            }
-        }
-    }
-    return face;
-}
-
-Face faceOfObject(const Theme &theme, const Event &event, Time moment)
-{
-    const auto move = event.get<ObjectMoved>();
-    const ObjectState state = move.state;
-    const Hue &hue = state == ObjectState::Idle         ? theme.ok
-                     : state == ObjectState::Creating   ? theme.backoff
-                     : state == ObjectState::Validating ? theme.bystander
-                                                        : theme.failed;
-    Face face{hue, Tr::tr("object #%1").arg(move.object), Tr::tr("#%1").arg(move.object),
-              objectStateName(state)};
-    face.outline = state == ObjectState::Idle ? Qt::SolidLine : Qt::DashLine;
-    if (state == ObjectState::Idle)
-        face.note += u' ' + formatClock(moment - event.at);
-    else
-        face.progress = fractionOf(event.at, move.doneAt, moment);
-    return face;
-}
-
-Face faceOfRequest(const Theme &theme, const Trace &trace, const Event &event, const JobState &job,
-                   Time moment)
-{
-    const auto move = event.get<RequestMoved>();
-    const bool wanted =
-        hasConnection(job.phase) && shortNumber(move.attempt - job.attempt) <= job.twins;
-    const bool working = move.state == RequestState::Working;
-    Face face{!wanted ? theme.failed : working ? theme.flight : theme.waiting};
-
-    if (working)
-        face.progress = fractionOf(Time(), move.work, trace.workDone(event.at, moment));
-    if (!wanted) {
-        face.note = Tr::tr("abandoned");
-        face.outline = Qt::DashLine;
-    }
-    return face;
-}
-
-void paintGround(Canvas &canvas, const QRectF &rect, const Face &face)
-{
-    if (face.hasTwin) { // A second card lies under it.
-        const double shift = std::min(4.0, rect.height() / 8);
-        canvas.box(rect.translated(shift, shift), std::min(9.0, rect.height() / 4),
-                   canvas.theme.bystander.strong);
-    }
-    canvas.box(rect, std::min(9.0, rect.height() / 4), face.hue.wash,
-               QPen(face.hue.strong, 1.3, face.outline));
-}
-
-// Solid for what is under way, and pale for what waits.
-void paintDot(Canvas &canvas, const QRectF &rect, const Face &face)
-{
-    const bool active =
-        face.outline == Qt::SolidLine || (face.progress && face.outline == Qt::NoPen);
-    canvas.fill(rect, active ? face.hue.strong : blend(face.hue.wash, face.hue.strong, 0.45));
-}
-
-/// The title, and the note to its right if both fit; if not, the one that tells more.
-void paintTitleRow(Canvas &canvas, const QRectF &row, const Face &face, Type type)
-{
-    constexpr Type kNoteType{13, QFont::Medium};
-    const double noteWidth = face.note.isEmpty() ? 0 : Canvas::widthOf(face.note, kNoteType) + 6;
-    const double titleWidth = Canvas::widthOf(face.title, type);
-    const bool showsNote = noteWidth + Canvas::widthOf(face.shortTitle, type) <= row.width();
-    const double room = row.width() - (showsNote ? noteWidth : 0);
-    if (showsNote)
-        canvas.text(row, face.note, kNoteType, face.hue.strong, Qt::AlignRight);
-    const bool centred = face.note.isEmpty();
-    const bool shorten = titleWidth > room && (face.title.endsWith(face.shortTitle) || room < 40);
-    canvas.text({row.topLeft(), QSizeF(room, row.height())}, shorten ? face.shortTitle : face.title,
-                type, canvas.theme.text, centred ? Qt::AlignHCenter : Qt::AlignLeft);
-}
-
-void paintCard(Canvas &canvas, const QRectF &rect, const Face &face)
-{
-    paintGround(canvas, rect, face);
-    const double inset = rect.width() > 180 ? 14 : 8;
-    const QRectF inner = rect.adjusted(inset, rect.height() * 0.1, -inset, -rect.height() * 0.2);
-    const double barHeight = rect.height() > 52 ? 8 : 6;
-    const double textHeight = face.progress ? inner.height() - barHeight - 2 : rect.height() * 0.8;
-    paintTitleRow(canvas, {inner.topLeft(), QSizeF(inner.width(), textHeight)}, face,
-                  rect.width() > 180 ? kStrongType : Type{13, QFont::Medium});
-    if (face.progress)
-        canvas.bar({inner.left(), inner.bottom() - barHeight, inner.width(), barHeight},
-                   *face.progress, face.hue);
-}
-
-void paintChip(Canvas &canvas, const QRectF &rect, const Face &face, Look look)
-{
-    paintGround(canvas, rect, face);
-    if (face.progress) {
-        canvas.fill(
-            QRectF(rect.left() + 4, rect.bottom() - 4, (rect.width() - 8) * *face.progress, 2.5),
-            face.hue.strong);
-    }
-    if (look == Look::Chip) {
-        paintTitleRow(canvas, rect.adjusted(6, 0, -6, 0), face,
-                      rect.height() > 32 ? kLabelType : Type{13, QFont::Medium});
-    } else {
-        const Type type{face.shortTitle.size() > 4 ? 8 : face.shortTitle.size() > 3 ? 10 : 12};
-        if (Canvas::widthOf(face.shortTitle, type) <= rect.width())
-            canvas.text(rect.adjusted(0, 0, 0, -1), face.shortTitle, type, canvas.theme.text,
-                        Qt::AlignHCenter);
-    }
-}
-
-void paintWork(Canvas &canvas, const QRectF &rect, const Face &face)
-{
-    const bool wide = rect.width() > 100;
-    const double radius = std::min(wide ? 11.0 : 7.0, rect.height() * 0.3);
-    const QPointF centre(rect.left() + radius + (wide ? 8 : 5), rect.center().y());
-    if (face.outline != Qt::NoPen)
-        paintGround(canvas, rect, face);
-    canvas.ring(centre, radius, face.progress.value_or(0), face.hue);
-    QRectF row = rect.adjusted(2 * radius + (wide ? 16 : 9), 0, wide ? -5 : 0, 0);
-    row.setLeft(row.left()
-                + canvas.text(row, face.title, wide ? kLabelType : kSmallType, canvas.theme.text)
-                + 4);
-    if (Canvas::widthOf(face.note, {11}) <= row.width())
-        canvas.text(row, face.note, {11}, face.hue.strong, Qt::AlignRight);
-}
-
-/// A numbered job that has no room for its name goes by its number.
-QString nameThatFits(const Roster &roster, JobId job, Type type, double room)
-{
-    const QString name = jobLabel(roster, job);
-    const QString id = QString::number(number(job));
-    // Measured with the widest digit, so that neighbours are all named or all numbered.
-    const QString widest = name.left(name.size() - id.size()) + QString(id.size(), u'4');
-    return name.endsWith(u' ' + id) && Canvas::widthOf(widest, type) > room ? id : name;
-}
-
-void paintReply(Canvas &canvas, const QRectF &rect, const Roster &roster, const JobState &job)
-{
-    const bool bystander = roster.groupOf(job.id).bypass;
     const Theme &theme = canvas.theme;
-    const bool ok = job.phase == Phase::Ok;
-    const Hue &hue = ok                             ? (bystander ? theme.bystander : theme.ok)
-                     : job.phase == Phase::Failed   ? theme.failed
-                     : job.phase == Phase::Rejected ? theme.backoff
-                                                    : theme.waiting;
-    canvas.box(rect, 7, hue.wash);
-    canvas.glyph(ok                           ? Glyph::Tick
+    const Hue &hue = theme.*tokenStyleOf(job.phase, roster.groupOf(job.id).bypass).tone;
+    canvas.box(item.rect, cornerOf(item.rect, Look::Row), hue.wash);
+    const double left = plan.socketOf(item.rect, Look::Row).x() + plan.token.width / 2 + 7;
+    const QRectF lower(left, item.rect.center().y(), item.rect.right() - 9 - left, 15);
+    const QRectF upper = lower.translated(0, -15.5).adjusted(14, 0, 0, 0);
+    canvas.glyph(job.phase == Phase::Ok       ? Glyph::Tick
                  : job.phase == Phase::Failed ? Glyph::Cross
                                               : Glyph::Barred,
-                 {rect.left() + 16, rect.center().y()}, 4.5, hue.strong);
-    const QRectF row = rect.adjusted(30, 0, -8, 0);
-    const double taken = canvas.text(row, outcomeWords(job), {13}, hue.strong, Qt::AlignRight);
-    canvas.text(row.adjusted(0, 0, -taken - 6, 0),
-                nameThatFits(roster, job.id, kBodyType, row.width() - taken - 6), kBodyType,
-                theme.text);
-}
-
-void paintStageItem(Canvas &canvas, const Trace &trace, const StageItem &item, Time moment,
-                    Position position)
-{
-    const Theme &theme = canvas.theme;
-    const Event &event = trace.event(item.event);
-    const bool onlyQueued =
-        item.role == Role::Waiting && event.get<JobMoved>().phase == Phase::Queued;
-    const JobState job = item.role == Role::Object || onlyQueued
-                             ? JobState{item.job, Phase::Queued}
-                             : jobState(trace, item.job, moment, position);
-    if (item.isUnderAnother) {
-        canvas.box(item.rect, std::min(9.0, item.rect.height() / 4), theme.waiting.wash,
-                   QPen(theme.line, 1));
-        return;
-    }
-    if (item.role == Role::Done) {
-        paintReply(canvas, item.rect, trace.roster(), job);
-        return;
-    }
-
-    Face face;
-    if (item.role == Role::Object) {
-        face = faceOfObject(theme, event, moment);
-    } else if (item.role == Role::Request) {
-        face = faceOfRequest(theme, trace, event, job, moment);
-        if (item.look != Look::Dot) {
-            face.shortTitle = QString::number(number(job.id));
-            const double room = item.rect.width() - (face.note.isEmpty() ? 44 : 104);
-            face.title = nameThatFits(trace.roster(), job.id, kLabelType, room);
-        }
-    } else if (item.role == Role::Leak) {
-        face = {theme.failed,
-                Tr::tr("leaked"),
-                Tr::tr("leak"),
-                Tr::tr("by job %1").arg(number(item.job)),
-                {},
-                Qt::DashLine};
-    } else {
-        face = faceOfJob(theme, trace, job, moment);
-        if (item.look != Look::Dot) {
-            face.title = jobLabel(trace.roster(), job.id);
-            face.shortTitle = QString::number(number(job.id));
-        }
-    }
-
-    if (item.look == Look::Dot)
-        paintDot(canvas, item.rect, face);
-    else if (item.look != Look::Card)
-        paintChip(canvas, item.rect, face, item.look);
-    else if (item.role == Role::Request)
-        paintWork(canvas, item.rect, face);
-    else
-        paintCard(canvas, item.rect, face);
+                 {left + 5, upper.center().y()}, 4, hue.strong);
+    // A name that ends in the token's number can give way to the total. A file's name cannot.
+    const QString name = jobLabel(roster, job.id);
+    const QString total = totalOfJob(job);
+    const double taken =
+        name.endsWith(u' ' + QString::number(number(job.id)))
+            ? canvas.firstThatFits(upper.adjusted(0, 0, -Canvas::widthOf(total, kSmallType) - 5, 0),
+                                   {name, outcomeText(job.phase)}, kNoteType, theme.text)
+            : canvas.text(upper, name, kNoteType, theme.text);
+    canvas.firstThatFits(upper.adjusted(taken + 4, 0, 0, 0), {total}, kSmallType, hue.strong,
+                         Qt::AlignRight);
+    canvas.clauses(lower, endOfJob(job), {11}, job.phase == Phase::Ok ? theme.muted() : hue.strong);
 }
 
 } // namespace
 
-void paintStageItems(Canvas &canvas, const Trace &trace, const std::vector<StageItem> &items,
-                     const Frame &frame)
+double cornerOf(const QRectF &place, Look look)
 {
-    const Position position = trace.positionAt(frame.time);
-    for (const StageItem &item : items) {
-        if (item.opacity != canvas.painter.opacity())
+    return look == Look::Lane ? 11 : look == Look::Number ? 5 : std::min(place.height() / 2, 13.0);
+}
+
+void paintStageItems(Canvas &canvas, const Trace &trace, const StageLayout &layout, Time moment,
+                     const StagePlan *plan)
+{
+    const Position position = trace.positionAt(moment);
+    for (const StageItem &item : layout.items) {
+        if (item.role == Role::Done) {
             canvas.painter.setOpacity(item.opacity);
-        if (item.role != Role::Request && std::ranges::count(frame.highlighted, item.job) > 0)
-            canvas.box(item.rect.adjusted(-1.5, -1.5, 1.5, 1.5),
-                       std::min(10.0, item.rect.height() / 3), {}, QPen(canvas.theme.marker, 3));
-        paintStageItem(canvas, trace, item, frame.time, position);
-        if (item.job == frame.selected && item.job != JobId::None && item.role != Role::Request)
-            canvas.box(item.rect, std::min(9.0, item.rect.height() / 4), {},
-                       QPen(canvas.theme.text, 2));
+            paintDoneRow(canvas, item, *plan, trace.roster(),
+                         jobState(trace, item.job, moment, position));
+            canvas.painter.setOpacity(1);
+            continue;
+        }
+        ItemPainter painter(canvas, item, faceOf(trace, item, position, moment));
+        if (item.look == Look::Dot)
+            painter.paintDot();
+        else if (item.look == Look::Number)
+            painter.paintNumber();
+        else if (item.look == Look::Lane)
+            painter.paintLane(*plan);
+        else if (item.role == Role::Request)
+            painter.paintRequest();
+        else if (item.look == Look::Row)
+            painter.paintRow(*plan);
+        else if (item.awaitsToken)
+            painter.paintEmptySocket(plan->token.at(item.rect.center()));
     }
-    canvas.painter.setOpacity(1);
+}
+
+void paintStageTokens(Canvas &canvas, const StageLayout &layout, const Frame &frame)
+{
+    const auto mark = [&](JobId job, const QRectF &rect, double radius) {
+        if (std::ranges::count(frame.highlighted, job) > 0)
+            canvas.box(rect.adjusted(-2, -2, 2, 2), radius + 2, {}, QPen(canvas.theme.marker, 3));
+        else if (job == frame.selected && job != JobId::None)
+            canvas.box(rect.adjusted(-1.5, -1.5, 1.5, 1.5), radius + 1.5, {},
+                       QPen(canvas.theme.text, 2));
+    };
+    for (const StageItem &item : layout.items) {
+        if (item.role != Role::Request && item.look != Look::Socket)
+            mark(item.job, item.rect, item.look == Look::Dot ? 0 : cornerOf(item.rect, item.look));
+    }
+    constexpr double kDrop = 3.5;
+    for (const Drop &drop : layout.stream)
+        canvas.box({drop.centre - QPointF(kDrop, kDrop), QSizeF(2 * kDrop, 2 * kDrop)},
+                   drop.tone == &Theme::failed ? 1.5 : kDrop, (canvas.theme.*drop.tone).strong);
+    for (const Token &token : layout.tokens) {
+        paintToken(canvas, token);
+        const bool isInMarkedPlace = std::ranges::any_of(layout.items, [&](const StageItem &item) {
+            return item.job == token.job && item.look <= Look::Row
+                   && item.rect.contains(token.centre);
+        });
+        if (!isInMarkedPlace)
+            mark(token.job, token.rect(), token.size.height / 2);
+    }
 }
 
 } // namespace qs

@@ -1,12 +1,16 @@
 #pragma once
 
-#include "canvas.h"
 #include "stage_layout.h"
 
 namespace qs {
 
-/// Each in the look that it has room for, and marked if it is selected or pointed at.
-void paintStageItems(Canvas &canvas, const Trace &trace, const std::vector<StageItem> &items,
-                     const Frame &frame);
+double cornerOf(const QRectF &place, Look look);
+
+/// The places that are taken, each in the look that it has room for. `plan` is for the looks that
+/// hold a token, which a fleet has none of.
+void paintStageItems(Canvas &canvas, const Trace &trace, const StageLayout &layout, Time moment,
+                     const StagePlan *plan = nullptr);
+/// The stream and the tokens, over all else; and a ring around what is selected or pointed at.
+void paintStageTokens(Canvas &canvas, const StageLayout &layout, const Frame &frame);
 
 } // namespace qs

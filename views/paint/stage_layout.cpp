@@ -1,52 +1,43 @@
 #include "stage_layout.h"
 
 #include "format.h"
-#include "job_state.h"
+#include "stage_faces.h"
+#include "stage_tracks.h"
 #include "strategies.h"
 
 namespace qs {
 namespace {
 
-constexpr CellSize kNumberCell{Look::Number, 32, 20, 26, 4};
-constexpr CellSize kDotCell{Look::Dot, 9, 9, 9, 3};
-constexpr std::array kWaitingCells{CellSize{Look::Chip, 84, 26, 48, 6}, kNumberCell, kDotCell};
-constexpr std::array kSlotCells{CellSize{Look::Card, 112, 42, 88, 8},
-                                CellSize{Look::Chip, 112, 24, 34, 5}, kNumberCell, kDotCell};
-constexpr std::array kServerCells{CellSize{Look::Card, 58, 24, 40, 4}, kNumberCell, kDotCell};
-constexpr std::array kDoneCells{CellSize{Look::Card, 9999, 26, 32, 5}};
-
 class StageLayouter
 {
 public:
-    StageLayouter(const Trace &trace, const StagePlan &plan, Time moment)
-        : m_trace(trace), m_plan(plan), m_moment(moment), m_position(trace.positionAt(moment)),
-          m_lately(trace.positionAt(moment - std::chrono::seconds(3)))
+    StageLayouter(const Trace &trace, const StagePlan &plan, const Frame &frame)
+        : m_trace(trace), m_plan(plan), m_frame(frame), m_moment(frame.time),
+          m_position(trace.positionAt(m_moment)), m_journeys(journeysOnStage(trace, plan, frame))
     {}
 
     StageLayout run()
     {
-        placeQueue();
-        placeInOrder(m_plan.delay, Place::Delay, Gauge::Delayed, Role::Waiting, kWaitingCells);
-        placeInOrder(m_plan.backoff, Place::Backoff, Gauge::BackingOff, Role::Waiting,
-                     kWaitingCells);
+        m_layout.stream = m_journeys.stream();
+        m_layout.bounces = m_journeys.isBouncing();
+        for (const Token &token : m_journeys.tokens())
+            m_layout.addToken(token);
+        placeQueues();
+        placeInSeats(m_plan.delay, Place::Delay, Gauge::Delayed, Role::Waiting);
+        placeInSeats(m_plan.backoff, Place::Backoff, Gauge::BackingOff, Role::Waiting);
         placeSlots();
-        placeInOrder(m_plan.bystanders, Place::Bystanders, Gauge::Bystanders, Role::Flying,
-                     kSlotCells);
-        if (!placeWorkAcrossFromJobs())
+        placeInSeats(m_plan.bystanders, Place::Bystanders, Gauge::Bystanders, Role::Flying);
+        if (m_plan.serverMirrorsSlots)
+            placeWorkAcrossFromJobs();
+        else
             placeWork();
-        placeInOrder(m_plan.line, Place::Line, Gauge::InLine, Role::Request,
-                     std::span(kServerCells).subspan(1));
-        placeInOrder(m_plan.hang, Place::Hang, Gauge::Hanging, Role::Request,
-                     std::span(kServerCells).subspan(1));
+        placeInSeats(m_plan.hang, Place::Hang, Gauge::Hanging, Role::Request);
         placeDone();
         return std::move(m_layout);
     }
 
 private:
     int count(Gauge gauge) const { return m_trace.count(gauge, m_position); }
-
-    // Cells are sized for the most there has been lately, or they would flicker between sizes.
-    int recentPeak(Gauge gauge) const { return m_trace.series(gauge).peak(m_lately, m_position); }
 
     std::vector<Stay> present(Place place, int most) const
     {
@@ -60,149 +51,190 @@ private:
     void add(Role role, Look look, const QRectF &rect, const Stay &stay)
     {
         const Event &event = m_trace.event(stay.from);
-        if (role == Role::Flying && hasEnded(event.get<JobMoved>().phase))
+        if (event.is<ObjectMoved>())
+            role = Role::Object;
+        else if (role == Role::Flying && hasEnded(event.get<JobMoved>().phase))
             role = Role::Leak;
-        m_layout.items.push_back({role, look, rect, stay.from, event.job()});
-    }
-
-    void noteOverflow(const StageGrid &grid, int total, const QString &form = Tr::tr("+%1 more"))
-    {
-        if (total > grid.capacity())
-            m_layout.overflows.emplace_back(grid.footer(),
-                                            form.arg(formatCount(total - grid.capacity())));
-    }
-
-    void placeQueue()
-    {
-        const StageGrid grid(m_plan.queue, recentPeak(Gauge::Queued), kWaitingCells);
-        int index = 0;
-        for (const Stay &stay : m_trace.queue(m_position, grid.capacity()))
-            add(Role::Waiting, grid.look(), grid.cellFromRight(index++), stay);
-        noteOverflow(grid, count(Gauge::Queued));
-    }
-
-    void placeInOrder(const QRectF &area, Place place, Gauge gauge, Role role,
-                      std::span<const CellSize> sizes)
-    {
-        if (area.isNull())
+        const bool hasToken = role == Role::Flying || role == Role::Waiting;
+        const double rested = m_journeys.now() - m_journeys.arrivalOf(stay.from);
+        m_layout.items.push_back(
+            {role, look, rect, stay.from, event.job(), hasToken && rested < 0});
+        if (!hasToken || look > Look::Socket || rested < 0)
             return;
-        const StageGrid grid(area, recentPeak(gauge), sizes);
-        int index = 0;
-        for (const Stay &stay : present(place, grid.capacity()))
-            add(role, grid.look(), grid.cell(index++), stay);
-        noteOverflow(grid, count(gauge));
+
+        const JobState job = jobState(m_trace, event.job(), m_moment, m_position);
+        Token token{rect.center(), m_plan.token, job.id,
+                    tokenStyleOf(job.phase, m_trace.roster().groupOf(job.id).bypass)};
+        if (look == Look::Socket)
+            token.countdown = 1 - fractionOf(job.since, job.until, m_moment);
+        else
+            token.centre = m_plan.socketOf(rect, look, ridden(job, stay) * caughtUp(rested));
+        m_layout.addToken(token);
     }
 
-    /// Numbered seats, of which `free` more may be taken. Returns the grid, and each stay's cell in
-    /// its `seat`.
-    StageGrid seat(const QRectF &area, std::vector<Stay> &stays, int wanted, int free,
-                   std::span<const CellSize> sizes, bool areSlots = false)
+    /// Where a new phase would make the token jump, as when a retry begins, it slides there.
+    double ridden(const JobState &job, const Stay &stay) const
     {
-        const StageGrid grid(area, wanted, sizes);
-        const auto seats = static_cast<std::size_t>(std::min(std::max(wanted, 1), grid.capacity()));
-        const std::vector<bool> taken = fitIntoSeats(stays, seats, grid.capacity());
-        for (int index = 0; index < grid.capacity(); ++index) {
-            const bool isFree = !taken[index] && free-- > 0;
-            if (isFree || (taken[index] && grid.look() != Look::Dot))
-                m_layout.vacancies.push_back({grid.cell(index), grid.look(), areSlots, isFree});
+        constexpr double kSlideTime = 0.35;
+        const double share = laneShare(job, m_moment);
+        const double age = m_journeys.now() - m_journeys.timeOf(job.moved);
+        if (age >= kSlideTime || job.since == m_trace.event(stay.from).at)
+            return share;
+        const Time before = job.since - Time(1);
+        return std::lerp(laneShare(jobState(m_trace, job.id, before), before), share,
+                         eased(age, kSlideTime));
+    }
+
+    void noteOverflow(const QRectF &footer, int hidden, const QString &form = Tr::tr("+%1 more"))
+    {
+        if (hidden > 0)
+            m_layout.overflows.emplace_back(footer, form.arg(formatCount(hidden)));
+    }
+
+    void placeQueues()
+    {
+        const auto ofClient = [this](Position position, std::size_t most) {
+            return m_trace.queue(position, most);
+        };
+        const int shown = m_layout.addQueue(m_plan.queue, Role::Waiting, m_trace, m_position,
+                                            ofClient, m_journeys);
+        noteOverflow(m_plan.queue.footer(), count(Gauge::Queued) - shown);
+        if (m_plan.serverQueue.capacity() == 0)
+            return;
+        const auto direction = m_trace.scenario().serverAt(m_moment).queueOrder == Order::Lifo
+                                   ? Stays::Direction::NewestFirst
+                                   : Stays::Direction::OldestFirst;
+        const auto ofServer = [&](Position position, std::size_t most) {
+            std::vector<Stay> stays;
+            m_trace.stays(Place::Line).collect(position, direction, most, stays);
+            return stays;
+        };
+        m_layout.addQueue(m_plan.serverQueue, Role::Request, m_trace, m_position, ofServer,
+                          Journeys(m_trace, m_frame));
+        noteOverflow(m_plan.serverQueue.footer(),
+                     count(Gauge::InLine) - m_plan.serverQueue.capacity());
+    }
+
+    /// `free` more seats may be taken.
+    void seat(const StageGrid &grid, std::vector<Stay> stays, Role role, int total, int free = 0)
+    {
+        const auto cells = static_cast<std::size_t>(grid.capacity());
+        const std::vector<bool> taken = fitIntoSeats(stays, cells);
+        for (const Stay &stay : stays)
+            add(role, grid.look(), grid.cell(static_cast<int>(stay.seat)), stay);
+        for (int index = 0; index < grid.capacity() && free > 0; ++index) {
+            if (!taken[index] && free-- > 0)
+                m_layout.vacancies.push_back({grid.cell(index), grid.look(), role == Role::Flying});
         }
-        return grid;
+        noteOverflow(grid.footer(), total - grid.capacity());
+    }
+
+    void placeInSeats(const StageGrid &grid, Place place, Gauge gauge, Role role)
+    {
+        if (grid.isUsed())
+            seat(grid, present(place, grid.capacity()), role, count(gauge));
     }
 
     void placeSlots()
     {
-        const bool isPool = strategyOf(m_trace.scenario().client).lendsObjects;
-        const int limit = count(Gauge::Limit);
-        const int unlent = count(Gauge::Creating) + count(Gauge::Idle) + count(Gauge::Validating)
-                           + count(Gauge::Destroying);
-        const int taken = count(Gauge::InSlot) + count(Gauge::Leaked) + unlent;
-        const int wanted = std::max(limit == kUnlimited ? recentPeak(Gauge::InSlot) : limit, taken);
-
-        std::vector<Stay> stays = present(Place::Slots, kMostSeats);
-        for (const Stay &stay : present(Place::Pool, isPool ? kMostSeats : 0)) {
+        const int most = m_plan.flight.capacity();
+        std::vector<Stay> stays = present(Place::Slots, most);
+        for (const Stay &stay : present(Place::Pool, most)) {
             if (m_trace.event(stay.from).get<ObjectMoved>().state != ObjectState::Borrowed)
                 stays.push_back(stay);
         }
-        const int free =
-            limit == kUnlimited
-                ? 0
-                : limit - taken - (m_trace.scenario().program ? count(Gauge::Twins) : 0);
-        const StageGrid grid = seat(m_plan.flight, stays, wanted, free, kSlotCells, true);
-        for (const Stay &stay : stays) {
-            const bool isObject = m_trace.event(stay.from).is<ObjectMoved>();
-            add(isObject ? Role::Object : Role::Flying, grid.look(),
-                grid.cell(static_cast<int>(stay.seat)), stay);
-        }
-        noteOverflow(grid, taken);
-        if (grid.columns() == 1 && grid.look() == Look::Card)
-            m_cardsBottom = grid.cell(grid.capacity() - 1).bottom();
+        const int taken = count(Gauge::InSlot) + count(Gauge::Leaked) + count(Gauge::Creating)
+                          + count(Gauge::Idle) + count(Gauge::Validating)
+                          + count(Gauge::Destroying);
+        const int limit = count(Gauge::Limit);
+        seat(m_plan.flight, std::move(stays), Role::Flying, taken,
+             limit == kUnlimited
+                 ? 0
+                 : limit - taken - (m_trace.scenario().program ? count(Gauge::Twins) : 0));
     }
 
-    bool placeWorkAcrossFromJobs()
+    void placeWorkAcrossFromJobs()
     {
-        if (!m_plan.serverMirrorsSlots || m_cardsBottom == 0 || recentPeak(Gauge::Abandoned) > 0
-            || recentPeak(Gauge::Twins) > 0 || recentPeak(Gauge::Bystanders) > 1)
-            return false;
-        for (const Stay &stay : present(Place::Work, kMostSeats)) {
-            const auto card = std::ranges::find_if(m_layout.items, [&](const StageItem &item) {
+        const int most = m_plan.flight.capacity() + m_plan.bystanders.capacity();
+        for (const Stay &stay : present(Place::Work, most)) {
+            const auto slot = std::ranges::find_if(m_layout.items, [&](const StageItem &item) {
                 return item.role == Role::Flying && item.job == m_trace.event(stay.from).job();
             });
-            if (card != m_layout.items.end()) {
-                const QRectF row(m_plan.work.left(), card->rect.top(), m_plan.work.width(),
-                                 card->rect.height());
-                add(Role::Request, Look::Card, row.adjusted(8, 0, -8, 0), stay);
-            }
+            if (slot == m_layout.items.end())
+                continue;
+            const double height = m_plan.token.height;
+            add(Role::Request, Look::Row,
+                {m_plan.serverBox.left() + 7,
+                 m_plan.socketOf(slot->rect, slot->look).y() - height / 2,
+                 m_plan.serverBox.width() - 14, height},
+                stay);
         }
-        m_layout.serverBox = m_plan.work;
-        if (m_plan.bystanders.isNull())
-            m_layout.serverBox.setBottom(m_cardsBottom);
-        return true;
     }
 
     void placeWork()
     {
         const int capacity = m_trace.scenario().serverAt(m_moment).capacity;
-        const bool limited = capacity != kUnlimited;
-        std::vector<Stay> stays = present(Place::Work, kMostSeats);
-        const StageGrid grid =
-            seat(m_plan.work.adjusted(6, 6, -6, -6), stays,
-                 limited ? std::max(capacity, count(Gauge::Working)) : recentPeak(Gauge::Working),
-                 limited ? capacity - count(Gauge::Working) : 0, kServerCells);
-        for (const Stay &stay : stays)
-            add(Role::Request, grid.look(), grid.cell(static_cast<int>(stay.seat)), stay);
-        noteOverflow(grid, count(Gauge::Working));
-        m_layout.serverBox = m_plan.work;
+        seat(m_plan.work, present(Place::Work, m_plan.work.capacity()), Role::Request,
+             count(Gauge::Working), capacity == kUnlimited ? 0 : capacity - count(Gauge::Working));
     }
 
+    /// The share of a row that has opened for a job at the top of the list.
+    double roomInList(const Stay &stay) const
+    {
+        const Journey *journey = m_journeys.find(stay.from);
+        if (journey == nullptr)
+            return 1;
+        double opens = journey->arrives - 0.3;
+        for (const Journey &other : m_journeys.all()) {
+            if (other.to == Move::To::List && other.event < stay.from)
+                opens = std::max(opens, other.arrives);
+        }
+        return eased(m_journeys.now() - opens, journey->arrives - 0.04 - opens);
+    }
+
+    // A row comes when its token does, and the rows below make way just before.
     void placeDone()
     {
-        const int total = count(Gauge::Ok) + count(Gauge::Failed) + count(Gauge::Rejected)
-                          + count(Gauge::Cancelled);
-        // Always as a full list, so that rows keep their height as it grows.
-        const StageGrid grid(m_plan.done, kUnlimited, kDoneCells);
-        int index = 0;
-        for (const Stay &stay : present(Place::Done, grid.capacity()))
-            add(Role::Done, Look::Card, grid.cell(index++), stay);
-        noteOverflow(grid, total, Tr::tr("+%1 earlier"));
+        constexpr int kMostOnTheirWay = 40;
+        const int rows = m_plan.doneRows();
+        int earlier = count(Gauge::Ok) + count(Gauge::Failed) + count(Gauge::Rejected)
+                      + count(Gauge::Cancelled);
+        double above = 0;
+        for (const Stay &stay : present(Place::Done, rows + kMostOnTheirWay)) {
+            const double rested = m_journeys.now() - m_journeys.arrivalOf(stay.from);
+            const double row = std::exchange(above, above + roomInList(stay));
+            if (rested >= 0 && row > rows - 1 + 1e-6)
+                break;
+            --earlier;
+            if (rested < 0)
+                continue;
+            const auto moved = m_trace.event(stay.from).get<JobMoved>();
+            m_layout.items.push_back({Role::Done, Look::Row, m_plan.doneRow(row), stay.from,
+                                      moved.job, false, 0.3 + 0.7 * eased(rested, 0.12)});
+            m_layout.addToken(
+                {m_plan.doneSocket(row), m_plan.token, moved.job,
+                 tokenStyleOf(moved.phase, m_trace.roster().groupOf(moved.job).bypass)});
+        }
+        QRectF footer = m_plan.doneRow(rows).translated(0, -3);
+        footer.setHeight(StageGrid::kFooterHeight);
+        noteOverflow(footer, earlier, Tr::tr("+%1 earlier"));
     }
-
-    static constexpr int kMostSeats = 320;
 
     const Trace &m_trace;
     const StagePlan &m_plan;
+    const Frame &m_frame;
     Time m_moment;
     Position m_position;
-    Position m_lately;
-    double m_cardsBottom = 0; ///< Where the slots end, if they are one column of cards.
+    Journeys m_journeys;
     StageLayout m_layout;
 };
 
 } // namespace
 
-std::vector<bool> fitIntoSeats(std::vector<Stay> &stays, std::size_t seats, std::size_t cells)
+std::vector<bool> fitIntoSeats(std::vector<Stay> &stays, std::size_t seats)
 {
     stays.resize(std::min(stays.size(), seats));
-    std::vector<bool> taken(cells);
+    std::vector<bool> taken(seats);
     for (const Stay &stay : stays) {
         if (stay.seat < seats)
             taken[stay.seat] = true;
@@ -217,17 +249,60 @@ std::vector<bool> fitIntoSeats(std::vector<Stay> &stays, std::size_t seats, std:
     return taken;
 }
 
-JobId StageLayout::jobAt(QPointF point) const
+std::vector<std::pair<JobId, QRectF>> StageLayout::targets() const
 {
-    const auto hit = std::find_if(items.rbegin(), items.rend(), [&](const StageItem &item) {
-        return item.rect.adjusted(-1.5, -1.5, 1.5, 1.5).contains(point);
-    });
-    return hit == items.rend() ? JobId::None : hit->job;
+    std::vector<std::pair<JobId, QRectF>> found;
+    for (const StageItem &item : items) {
+        if (item.job != JobId::None)
+            found.emplace_back(item.job, item.rect);
+    }
+    for (const Token &token : tokens)
+        found.emplace_back(token.job, token.rect());
+    return found;
 }
 
-StageLayout layOutStage(const Trace &trace, const StagePlan &plan, Time moment)
+JobId StageLayout::jobAt(QPointF point) const
 {
-    return StageLayouter(trace, plan, moment).run();
+    JobId hit = JobId::None;
+    for (const auto &[job, rect] : targets()) {
+        if (rect.adjusted(-1.5, -1.5, 1.5, 1.5).contains(point))
+            hit = job;
+    }
+    return hit;
+}
+
+void StageLayout::addToken(const Token &token)
+{
+    constexpr double kGraze = -2;
+    if (std::ranges::none_of(tokens, [&](const Token &other) {
+            return token.size.collide(token.centre, other.centre, kGraze);
+        }))
+        tokens.push_back(token);
+}
+
+int StageLayout::addQueue(const QueueLine &line, Role role, const Trace &trace, Position position,
+                          const QueueAt &queueAt, const Journeys &journeys)
+{
+    if (line.token().height <= kDotCell.minHeight) {
+        int place = 0;
+        for (const Stay &stay : queueAt(position, static_cast<std::size_t>(line.capacity())))
+            items.push_back({role, Look::Dot, line.token().at(line.pointAt(place++)), stay.from,
+                             trace.event(stay.from).job()});
+        return place;
+    }
+    LinedUp lined = lineUp(line, trace, position, queueAt, journeys);
+    for (std::size_t index = 0; index < lined.tokens.size(); ++index) {
+        Token &token = lined.tokens[index];
+        if (isInTrouble(trace, lined.events[index], position, journeys.moment()))
+            token.style.tone = &Theme::failed;
+        addToken(token);
+    }
+    return lined.shown;
+}
+
+StageLayout layOutStage(const Trace &trace, const StagePlan &plan, const Frame &frame)
+{
+    return StageLayouter(trace, plan, frame).run();
 }
 
 } // namespace qs

@@ -1,10 +1,6 @@
 #pragma once
 
-#include "frame.h"
-#include "stage_grid.h"
 #include "stage_plan.h"
-
-#include <QString>
 
 namespace qs {
 
@@ -17,6 +13,7 @@ enum class Role : std::uint8_t {
     Leak,
 };
 
+/// A place that is taken. It is so from the instant of its event, wherever its token is.
 struct StageItem
 {
     Role role = Role::Waiting;
@@ -24,9 +21,8 @@ struct StageItem
     QRectF rect;
     Position event = 0; ///< The one that put it here.
     JobId job = JobId::None;
+    bool awaitsToken = false;
     double opacity = 1;
-    double stillToGo = 0;        ///< How far it is from where it will settle.
-    bool isUnderAnother = false; ///< It is passing one, so it goes beneath and without its label.
 };
 
 struct Vacancy
@@ -34,27 +30,33 @@ struct Vacancy
     QRectF rect;
     Look look = Look::Dot;
     bool isSlot = false; ///< Or else it is the server's capacity.
-    bool free = false;   ///< Or else it lies under what fills it, to show while that glides.
 };
 
-/// Where everything on the stage is at one moment.
+/// Where everything on the stage is in one frame.
 struct StageLayout
 {
     std::vector<StageItem> items;
     std::vector<Vacancy> vacancies;
     std::vector<std::pair<QRectF, QString>> overflows; ///< `+120 more`
-    QRectF serverBox;
+    std::vector<Drop> stream;
+    std::vector<Token> tokens; ///< No two touch.
+    bool bounces = false;      ///< Something is bouncing off the server.
 
+    /// Where a click selects a job, the lowest first.
+    std::vector<std::pair<JobId, QRectF>> targets() const;
     JobId jobAt(QPointF point) const;
+
+    /// Unless one that was added before is passing over that spot.
+    void addToken(const Token &token);
+    /// As tokens or, if the line's places are too small for numbers, as dots that stand still.
+    /// Returns how many are shown.
+    int addQueue(const QueueLine &line, Role role, const Trace &trace, Position position,
+                 const QueueAt &queueAt, const Journeys &journeys);
 };
 
-/// Whoever sits beyond the first `seats` moves up. Returns which of the `cells` are taken.
-std::vector<bool> fitIntoSeats(std::vector<Stay> &stays, std::size_t seats, std::size_t cells);
+/// Whoever sits beyond the first `seats` moves up. Returns which are taken.
+std::vector<bool> fitIntoSeats(std::vector<Stay> &stays, std::size_t seats);
 
-/// With everything settled in its place.
-StageLayout layOutStage(const Trace &trace, const StagePlan &plan, Time moment);
-/// What `settled` gives, but with what moved in the last `frame.glide` still on its way.
-StageLayout glidingLayout(const Trace &trace, const Frame &frame,
-                          const std::function<StageLayout(Time)> &settled);
+StageLayout layOutStage(const Trace &trace, const StagePlan &plan, const Frame &frame);
 
 } // namespace qs

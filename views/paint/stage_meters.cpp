@@ -59,11 +59,11 @@ public:
                     m_scenario.client.retry.budget.tokens, state.isAlarming};
         }
         case StagePart::Hedge:
-            return {Tr::tr("Hedging"), Tr::tr("a twin after %1; %2 in flight")
+            return {Tr::tr("Hedging"), Tr::tr("another request after %1; %2 in flight")
                                            .arg(formatTime(m_scenario.client.hedge.after),
                                                 formatCount(count(Gauge::Twins)))};
         case StagePart::Shedding:
-            return {Tr::tr("Server's line"), lineRules()};
+            return {Tr::tr("Server's queue"), lineRules()};
         case StagePart::Fault:
             break;
         }
@@ -222,18 +222,22 @@ private:
     Position m_position;
 };
 
-constexpr double kPictureWidth = 136;
+/// It gives way to the words in a narrow place.
+double pictureWidth(const QRectF &area)
+{
+    return std::clamp(area.width() - 190, 60.0, 136.0);
+}
 
 double paintPips(Canvas &canvas, const QRectF &area, const Meter &meter)
 {
     const Hue &hue = canvas.theme.flight;
     constexpr int kMostPips = 12;
     if (meter.total > kMostPips) {
-        canvas.bar({area.left(), area.center().y() - 5, kPictureWidth, 10},
+        canvas.bar({area.left(), area.center().y() - 5, pictureWidth(area), 10},
                    meter.filled / meter.total, hue);
-        return kPictureWidth;
+        return pictureWidth(area);
     }
-    const double pitch = std::min(23.0, (kPictureWidth + 4) / meter.total);
+    const double pitch = std::min(23.0, (pictureWidth(area) + 4) / meter.total);
     for (int index = 0; index < meter.total; ++index) {
         const QRectF pip(area.left() + index * pitch, area.center().y() - 7, pitch - 4, 14);
         const double fill = std::clamp(meter.filled - index, 0.0, 1.0);
@@ -254,7 +258,7 @@ double paintLimitHistory(Canvas &canvas, const QRectF &area, const Trace &trace,
     QPolygonF steps;
     for (int sample = 0; sample <= kSamples; ++sample) {
         const double height = limit.at(trace.positionAt(moment / kSamples * sample)) / highest;
-        const QPointF point(area.left() + kPictureWidth * sample / kSamples,
+        const QPointF point(area.left() + pictureWidth(area) * sample / kSamples,
                             area.bottom() - 3 - height * (area.height() - 6));
         if (!steps.isEmpty())
             steps << QPointF(point.x(), steps.last().y());
@@ -262,7 +266,7 @@ double paintLimitHistory(Canvas &canvas, const QRectF &area, const Trace &trace,
     }
     canvas.painter.setPen(QPen(canvas.theme.flight.strong, 1.5));
     canvas.painter.drawPolyline(steps);
-    return kPictureWidth;
+    return pictureWidth(area);
 }
 
 } // namespace
@@ -280,7 +284,9 @@ void paintStageMeter(Canvas &canvas, const Trace &trace, StagePart part, const Q
         advance(paintLimitHistory(canvas, rest, trace, moment));
     else if (meter.total > 0)
         advance(paintPips(canvas, rest, meter));
-    canvas.text(rest, meter.note, {13}, meter.alarming ? theme.failed.strong : theme.muted());
+    canvas.clauses(rest, meter.note,
+                   Canvas::widthOf(meter.note, {13}) <= rest.width() ? Type{13} : Type{11},
+                   meter.alarming ? theme.failed.strong : theme.muted());
 }
 
 } // namespace qs

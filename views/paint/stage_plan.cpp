@@ -49,69 +49,223 @@ std::vector<StagePart> partsOf(const Trace &trace)
     return parts;
 }
 
-/// Takes `height`, and room for a caption, off the foot of `column`.
-QRectF cutFoot(QRectF &column, bool used, double height)
+int peakOf(const Trace &trace, Gauge gauge)
 {
-    if (!used)
-        return {};
+    return trace.series(gauge).peak(0, trace.size());
+}
+
+bool backsOff(const Trace &trace)
+{
+    return peakOf(trace, Gauge::BackingOff) > 0;
+}
+
+int slotsToDraw(const Trace &trace, Time moment)
+{
+    const bool isSetByHand =
+        std::ranges::any_of(trace.scenario().commands, [](const Command &command) {
+            return command.as<SetLimit>() != nullptr;
+        });
+    const Position to = isSetByHand ? trace.positionAt(moment) : trace.size();
+    const Position from = isSetByHand ? trace.positionAt(moment - std::chrono::seconds(3)) : 0;
+    const int limit = trace.series(Gauge::Limit).peak(isSetByHand ? to : 0, to);
+    const int taken = std::max(trace.series(Gauge::InSlot).peak(from, to),
+                               trace.count(Gauge::InSlot, to) + trace.count(Gauge::Leaked, to));
+    return std::max({limit == kUnlimited ? 0 : limit, taken, trace.seatsUsed(Place::Pool),
+                     isSetByHand ? 0 : trace.seatsUsed(Place::Slots)});
+}
+
+/// A grid at the foot of `column`, which gives up that and room for a caption.
+StageGrid cutFoot(QRectF &column, double height, int count, std::span<const CellSize> sizes)
+{
     const QRectF foot(column.left(), column.bottom() - height, column.width(), height);
-    column.setBottom(foot.top() - StagePlan::kCaptionHeight - 4);
-    return foot;
+    const double needed = StageGrid(foot, count, sizes).bounds().height();
+    column.setBottom(column.bottom() - needed - StagePlan::kCaptionHeight - 4);
+    return {foot.translated(0, height - needed), count, sizes};
 }
 
 } // namespace
 
-StagePlan::StagePlan(const Trace &trace, QSizeF size)
+StagePlan::StagePlan(const Trace &trace, QSizeF size, Time moment)
 {
-    const Scenario &scenario = trace.scenario();
-    const ClientSettings &client = scenario.client;
-    const double width = size.width() - 2 * kMargin;
+    constexpr double kTop = 10 + kHeadingHeight;
+    const QRectF body(kMargin, kTop, size.width() - 2 * kMargin,
+                      std::max(100.0, placeMeters(trace, size) - 4 - kTop));
+    token = {std::clamp(std::min(body.height() / 7.5, body.width() / 28), 24.0, 36.0),
+             trace.roster().size()};
+    placeColumns(trace, body);
 
+    const double band = token.height + 8;
+    placeSlots(trace, moment, flightColumn.adjusted(0, 0, 0, -band));
+    placeServer(trace, serverColumn.adjusted(0, 0, 0, -band));
+    const bool hasWaits = backsOff(trace) || trace.scenario().client.startDelay > Time();
+    returnY = hasWaits ? body.bottom() - token.height / 2
+                       : (serverBox | flight.bounds() | bystanders.bounds()).bottom() + 8
+                             + token.height / 2;
+    placeWaits(trace, queueColumn.adjusted(0, 0, 0, hasWaits ? -band : 0));
+
+    done = doneColumn;
+    if (strategyOf(trace.scenario().client).lendsObjects) {
+        poolLog = done.adjusted(0, done.height() * 0.66, 0, 0);
+        done.setBottom(poolLog.top() - kCaptionHeight - 2);
+    }
+}
+
+double StagePlan::placeMeters(const Trace &trace, QSizeF size)
+{
+    const double width = size.width() - 2 * kMargin;
     const std::vector<StagePart> parts = partsOf(trace);
     // The pool's meter is first, and takes a whole row.
-    const bool hasPool = strategyOf(client).lendsObjects;
+    const bool hasPool = strategyOf(trace.scenario().client).lendsObjects;
     const int count = static_cast<int>(parts.size());
-    const int perRow = std::clamp(static_cast<int>(width / 420), 1, std::max(count, 1));
+    const int perRow = std::clamp(static_cast<int>(width / 360), 1, std::clamp(count, 1, 2));
     const int skipped = hasPool ? perRow - 1 : 0;
     const int rows = (count + skipped + perRow - 1) / perRow;
-    const double metersTop = size.height() - 8 - rows * kMeterHeight;
+    const double top = size.height() - 6 - rows * kMeterHeight;
     for (int index = 0; index < count; ++index) {
         const bool whole = parts[index] == StagePart::Pool;
         const int cell = whole ? 0 : index + skipped;
         const int row = cell / perRow;
         const double each = (width + kMargin) / perRow;
         meters.emplace_back(parts[index],
-                            QRectF(kMargin + cell % perRow * each, metersTop + row * kMeterHeight,
+                            QRectF(kMargin + cell % perRow * each, top + row * kMeterHeight,
                                    whole ? width : each - kMargin, kMeterHeight));
     }
+    return top;
+}
 
-    const double top = 10 + kHeadingHeight;
-    const double height = std::max(60.0, metersTop - 6 - top);
-    const auto column = [&](double from, double to) {
-        return QRectF(kMargin + from * width, top, (to - from) * width, height);
+void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
+{
+    constexpr double kRunUp = 20; // For a refused request, from the track to the server and back.
+    const double gutter = token.width + 14;
+    const double width = body.width() - 3 * gutter - kRunUp;
+    const bool serverQueues = trace.usedFeatures().serverHasLine;
+    double left = body.left();
+    const auto next = [&](double share, double gap) {
+        return QRectF(std::exchange(left, left + share * width + gap), body.top(), share * width,
+                      body.height());
     };
-    queue = column(0, 0.205);
-    flight = column(0.24, 0.515);
-    work = column(0.555, 0.715);
-    done = column(0.74, 1);
+    queueColumn = next(serverQueues ? 0.19 : 0.225, gutter);
+    flightColumn = next(serverQueues ? 0.29 : 0.32, gutter + kRunUp);
+    serverColumn = next(serverQueues ? 0.22 : 0.155, gutter);
+    doneColumn = next(0.3, 0);
+    entryX = flightColumn.left() - gutter / 2;
+    exitX = flightColumn.right() + gutter / 2;
+    doneX = doneColumn.left() - gutter / 2;
+}
 
-    const bool delays = client.startDelay > Time();
-    const bool backsOff = scenario.program ? trace.stays(Place::Backoff).size() > 0
-                                           : client.retry.max > 0 && !client.retry.holdSlot;
-    const bool lines = trace.usedFeatures().serverHasLine;
-    const bool hangs = trace.usedFeatures().serverHangs;
-    // Without a limit or a rate nothing ever queues, so the other waits may have the room.
-    const bool queues = client.limit != kUnlimited || client.rate.isOn() || scenario.program;
-    const double share = delays && backsOff ? 0.2 : queues ? 0.3 : 0.72;
-    backoff = cutFoot(queue, backsOff, height * share);
-    delay = cutFoot(queue, delays, height * share);
-    bystanders = cutFoot(flight, hasBystanders(trace), std::clamp(height * 0.17, 28.0, 46.0));
-    hang = cutFoot(work, hangs, height * 0.16);
-    line = cutFoot(work, lines, height * (hangs ? 0.2 : 0.38));
-    poolLog = cutFoot(done, strategyOf(client).lendsObjects, height * 0.36);
+void StagePlan::placeSlots(const Trace &trace, Time moment, QRectF area)
+{
+    const std::array sizes{
+        CellSize{Look::Lane, area.width(), token.height + 23, token.height * 2.4, token.height / 5},
+        CellSize{Look::Row, token.width + 84, token.height + 3, token.height + 14, 4},
+        numberCell(trace.roster().size()), kLargeDotCell, kDotCell};
+    const int count = slotsToDraw(trace, moment);
+    if (!hasBystanders(trace)) {
+        flight = {area, count, sizes};
+        return;
+    }
+    const int others = trace.seatsUsed(Place::Bystanders);
+    const double height = std::max(token.height + 6, area.height() * (others > 1 ? 0.3 : 0.2));
+    const QRectF foot = cutFoot(area, height, others, sizes).bounds();
+    flight = {area, count, sizes};
+    bystanders = {foot.translated(0, flight.bounds().bottom() - area.bottom()), others, sizes};
+}
 
-    serverMirrorsSlots = !trace.usedFeatures().serverHasCapacity && !hangs
-                         && client.timeout == kNever && !client.hedge.isOn();
+void StagePlan::placeServer(const Trace &trace, QRectF area)
+{
+    const UsedFeatures &uses = trace.usedFeatures();
+    const auto isInRows = [](const StageGrid &grid) {
+        return !grid.isUsed() || (grid.columns() == 1 && grid.look() <= Look::Row);
+    };
+    serverMirrorsSlots = !uses.serverHasCapacity && !uses.serverHangs && isInRows(flight)
+                         && isInRows(bystanders) && peakOf(trace, Gauge::Abandoned) == 0
+                         && peakOf(trace, Gauge::Twins) == 0;
+    serverBox = area;
+    serverBox.setBottom((flight.bounds() | bystanders.bounds()).bottom());
+    if (serverMirrorsSlots)
+        return;
+
+    const std::array sizes{CellSize{Look::Row, 96, 24, 40, 4}, numberCell(trace.roster().size()),
+                           kLargeDotCell, kDotCell};
+    QRectF rest = area.adjusted(7, 7, -7, -7);
+    if (uses.serverHangs) {
+        hang = cutFoot(rest, std::max(9.0, rest.height() * 0.2), trace.seatsUsed(Place::Hang),
+                       std::span(sizes).subspan(1));
+        serverBox = area;
+    }
+    const int capacity = trace.scenario().serverAtStart(0).capacity;
+    work = {rest.adjusted(0, 0, 0, uses.serverHasLine ? -rest.height() * 0.6 : 0),
+            std::max(capacity == kUnlimited ? 0 : capacity, trace.seatsUsed(Place::Work)), sizes};
+    double bottom = work.bounds().bottom();
+    if (uses.serverHasLine) {
+        rest.setTop(bottom + kCaptionHeight + 4);
+        const int waiting = peakOf(trace, Gauge::InLine);
+        serverQueue = {rest, {22, trace.roster().size()}, waiting};
+        if (serverQueue.capacity() < waiting || serverQueue.bounds().height() > rest.height())
+            serverQueue = {rest, {kDotCell.minHeight, 0}, waiting};
+        bottom = serverQueue.capacity() < waiting ? serverQueue.footer().bottom()
+                                                  : serverQueue.bounds().bottom();
+    }
+    serverBox.setBottom(std::max(serverBox.bottom(), bottom + 7));
+}
+
+void StagePlan::placeWaits(const Trace &trace, QRectF area)
+{
+    const bool delays = trace.scenario().client.startDelay > Time();
+    const int queued = peakOf(trace, Gauge::Queued);
+    const int areas = int{delays} + int{backsOff(trace)};
+    const std::array sizes{CellSize{Look::Socket, token.width, token.height, token.height, 5},
+                           numberCell(trace.roster().size()), kLargeDotCell, kDotCell};
+    // A track leads up their left side to the far end of the queue.
+    QRectF waits =
+        area.adjusted(trace.requeues().empty() || queued == 0 ? 0 : token.width + 9, 0, 0, 0);
+    const double queueHeight = token.height + 10 + (queued > 0 ? StageGrid::kFooterHeight : 0);
+    const double height =
+        std::max(kDotCell.minHeight,
+                 (area.height() - queueHeight) / std::max(1, areas) * (queued > 8 ? 0.6 : 1)
+                     - kCaptionHeight - 4);
+    if (backsOff(trace)) {
+        const double bottom = waits.bottom();
+        backoff = cutFoot(waits, height, trace.seatsUsed(Place::Backoff), sizes);
+        if (backoff.capacity() >= trace.seatsUsed(Place::Backoff))
+            backoff.standOn(bottom);
+    }
+    if (delays)
+        delay = cutFoot(waits, height, trace.seatsUsed(Place::Delay), sizes);
+
+    area.setBottom(waits.bottom());
+    if (areas == 0 && flight.look() <= Look::Row) // Level with the first slot.
+        area.setTop(socketOf(flight.cell(0), flight.look()).y() - token.height / 2 - 3);
+    // Those who start at once pass through it too.
+    const int passing = std::min<int>(Journeys::kMostFollowed, trace.seatsUsed(Place::Slots));
+    queue = {area, token, queued + (queued > 0 ? passing : 0), areas > 0};
+}
+
+QPointF StagePlan::socketOf(const QRectF &cell, Look look, double ridden) const
+{
+    if (look != Look::Lane)
+        return {cell.left() + (cell.height() - token.height + token.width) / 2, cell.center().y()};
+    const double pad = std::min(11.0, 3 + (cell.height() - token.height - 23) * 0.35);
+    const double inset = 9 + token.width / 2;
+    return {std::lerp(cell.left() + inset, cell.right() - inset, ridden),
+            cell.bottom() - pad - token.height / 2};
+}
+
+QRectF StagePlan::doneRow(double index) const
+{
+    const double height = std::max(35.0, token.height + 8);
+    return {done.left(), done.top() + index * (height + 4), done.width(), height};
+}
+
+QPointF StagePlan::doneSocket(double index) const
+{
+    return socketOf(doneRow(index), Look::Row);
+}
+
+int StagePlan::doneRows() const
+{
+    const double pitch = doneRow(1).top() - done.top();
+    return std::max(1, static_cast<int>((done.height() + 4 - StageGrid::kFooterHeight) / pitch));
 }
 
 } // namespace qs

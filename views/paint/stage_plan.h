@@ -1,8 +1,7 @@
 #pragma once
 
-#include "trace.h"
-
-#include <QRectF>
+#include "queue_line.h"
+#include "stage_grid.h"
 
 namespace qs {
 
@@ -23,24 +22,55 @@ enum class StagePart : std::uint8_t {
     Fault,
 };
 
-/// Where each part of the stage lies. It follows from the scenario and not from the moment, so
-/// nothing shifts during a run. A part that the scenario does not use has a null rectangle.
+/// Where each part of the stage lies. It follows from the whole run and not from the moment, so
+/// nothing shifts while it plays; only a change of the limit by hand resizes the slots.
 struct StagePlan
 {
     static constexpr double kHeadingHeight = 32;
-    static constexpr double kCaptionHeight = 22;
+    static constexpr double kCaptionHeight = 20;
 
-    StagePlan(const Trace &trace, QSizeF size);
+    StagePlan(const Trace &trace, QSizeF size, Time moment);
 
-    // The first of each column has its heading above it, and the others a caption.
-    QRectF queue, delay, backoff;
-    QRectF flight, bystanders;
-    QRectF work, line, hang;
-    QRectF done, poolLog;
+    /// Where a token stands in a cell of the slots or the bystanders. In a lane, that is at the
+    /// share `ridden` of its bar.
+    QPointF socketOf(const QRectF &cell, Look look, double ridden = 0) const;
+    /// A fraction lies between two rows.
+    QRectF doneRow(double index) const;
+    QPointF doneSocket(double index) const;
+    int doneRows() const;
+
+    TokenSize token;
+    /// Each has its heading above it.
+    QRectF queueColumn, flightColumn, serverColumn, doneColumn;
+
+    // A part that the scenario does not use has no places.
+    QueueLine queue;
+    StageGrid delay, backoff;
+    StageGrid flight, bystanders;
+    StageGrid work, hang;
+    QueueLine serverQueue;
+    QRectF serverBox, done, poolLog;
+    /// Each request is drawn across from its job and not in `work`, since the server holds no
+    /// others.
+    bool serverMirrorsSlots = false;
+
+    // The tracks: down to the slots, down from them, up to Done, and the one below that joins
+    // these.
+    double entryX = 0;
+    double exitX = 0;
+    double doneX = 0;
+    double returnY = 0;
+
     /// The meters along the foot of the stage.
     std::vector<std::pair<StagePart, QRectF>> meters;
-    /// Each request is drawn across from its job, since the server holds no others.
-    bool serverMirrorsSlots = false;
+
+private:
+    /// Returns their top.
+    double placeMeters(const Trace &trace, QSizeF size);
+    void placeColumns(const Trace &trace, const QRectF &body);
+    void placeSlots(const Trace &trace, Time moment, QRectF area);
+    void placeServer(const Trace &trace, QRectF area);
+    void placeWaits(const Trace &trace, QRectF area);
 };
 
 } // namespace qs

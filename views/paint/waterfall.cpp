@@ -2,6 +2,7 @@
 
 #include "event_marks.h"
 #include "explain.h"
+#include "failure_bursts.h"
 #include "span_marks.h"
 
 #include <cmath>
@@ -36,14 +37,17 @@ public:
         paintBand(m_frame.selected, blend(m_theme.flight.wash, m_theme.flight.strong, 0.1));
         paintTimeGrid(m_canvas, m_axis, m_geometry.timeLabels, m_frame.time);
         paintRowLabels();
+        // Before the labels that reach past it, so that it strikes through none.
+        paintPlayhead(m_canvas, m_axis, m_frame.time, m_geometry.timeLabels);
         if (m_geometry.bySlot)
             paintSlots();
         else if (m_geometry.rowHeight >= kThinnestRow)
             paintJobs();
         else
             paintEnvelopes();
+        if (!m_geometry.bySlot && m_geometry.rowHeight < kThinnestLabelledRow)
+            paintBurstLabels(m_canvas, m_axis, m_trace, std::move(m_suddenFailures));
         paintEventNames(m_canvas, m_axis, events);
-        paintPlayhead(m_canvas, m_axis, m_frame.time, m_geometry.timeLabels);
     }
 
 private:
@@ -62,8 +66,21 @@ private:
 
     void mark(double top, double height, const Span &span)
     {
-        if (const QRectF box = boxOf(top, height, span.from, span.to); !box.isNull())
-            paintSpan(m_canvas, box, span.doing, span.status);
+        QRectF box = boxOf(top, height, span.from, span.to);
+        if (box.isNull())
+            return;
+        if (hasFailed(span) && box.width() < kNarrowestFailure) {
+            box.setWidth(kNarrowestFailure);
+            m_suddenFailures.push_back({span.to, box});
+        }
+        paintSpan(m_canvas, box, span.doing, span.status);
+    }
+
+    static bool hasFailed(const Span &span)
+    {
+        return (span.doing == Doing::Attempt || span.doing == Doing::Ends)
+               && span.status != Status::None && span.status != Status::Cancelled
+               && !isSuccess(span.status);
     }
 
     double topOf(std::size_t row) const { return m_geometry.y(static_cast<double>(row)); }
@@ -130,7 +147,8 @@ private:
         double limit = m_area.right() - 2;
         for (std::size_t left = spans.size(); left > 0; --left) {
             const Span *span = &spans[left - 1];
-            const QRectF box = boxOf(topOf(row), m_geometry.rowHeight, span->from, span->to);
+            QRectF box = boxOf(topOf(row), m_geometry.rowHeight, span->from, span->to);
+            box.setWidth(std::max(box.width(), hasFailed(*span) ? kNarrowestFailure : 0));
             if (box.height() < kThinnestLabelledRow - 1
                 || (span->doing != Doing::Attempt && span->doing != Doing::Ends))
                 continue;
@@ -181,8 +199,10 @@ private:
                  {jobs.firstStart, end, Doing::Attempt,
                   end <= m_frame.time ? ending : Status::None});
             // Among jobs of which some succeed, a failure is a tick.
-            for (const Time failure : {jobs.firstFailure, jobs.lastFailure})
-                mark(top, height, {failure, failure, Doing::Ends, Status::ServerError});
+            for (const Time failure : {jobs.firstFailure, jobs.lastFailure}) {
+                if (const QRectF tick = boxOf(top, height, failure, failure); !tick.isNull())
+                    paintSpan(m_canvas, tick, Doing::Ends, Status::ServerError);
+            }
         }
     }
 
@@ -262,6 +282,7 @@ private:
     Time m_until;
     std::size_t m_first;
     std::size_t m_last;
+    std::vector<SuddenFailure> m_suddenFailures;
 };
 
 } // namespace

@@ -123,8 +123,7 @@ Frame frameOf(const ViewState &state)
     const auto *upload = state.runs().shownAs<UploadSource>();
     return {playhead.time(),
             state.selected(),
-            motionIsReduced ? Time() : playhead.glide(),
-            playhead.overrun(),
+            motionIsReduced ? Motion() : playhead.motion(),
             isTypeLarge(),
             state.highlighted(),
             state.hidesServer() || (upload != nullptr && !upload->goesToEmbeddedServer()),

@@ -54,10 +54,11 @@ void StageView::mousePressEvent(QMouseEvent *event)
 
 QRect StageView::placeOf(JobId job) const
 {
-    const auto item = std::ranges::find(m_layout.items, job, &StageItem::job);
-    if (item == m_layout.items.end())
-        return {};
-    return QTransform::fromScale(m_layoutScale, m_layoutScale).mapRect(item->rect).toRect();
+    for (const auto &[target, place] : m_layout.targets()) {
+        if (target == job)
+            return QTransform::fromScale(m_layoutScale, m_layoutScale).mapRect(place).toRect();
+    }
+    return {};
 }
 
 } // namespace qs

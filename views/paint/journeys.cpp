@@ -1,0 +1,215 @@
+#include "journeys.h"
+
+#include "timetable.h"
+
+#include <ranges>
+
+namespace qs {
+namespace {
+
+/// Long enough that what happened earlier has next to no bearing on who waits for whom now.
+constexpr double kLookBack = 4.5;
+constexpr double kFadeTime = 0.1;
+
+/// How many of the log's events come before `position`.
+std::size_t countBefore(const MoveLog &log, Position position)
+{
+    const auto indexes = std::views::iota(std::size_t{0}, log.size);
+    return static_cast<std::size_t>(
+        std::ranges::lower_bound(indexes, position, {}, std::cref(log.eventAt)) - indexes.begin());
+}
+
+/// Adds the events from `first` up to `last` that are few enough to follow, each with the number
+/// of those in its instant. However many there are, a crowd is passed in a few steps.
+void addFollowed(const Trace &trace, const MoveLog &log, Position first, Position last,
+                 Time crowded, std::vector<std::pair<Position, std::size_t>> &found)
+{
+    const auto timeAt = [&](std::size_t index) { return trace.event(log.eventAt(index)).at; };
+    const std::size_t end = countBefore(log, last);
+    for (std::size_t index = countBefore(log, first); index < end;) {
+        const Time at = timeAt(index);
+        const std::size_t next = countBefore(log, trace.positionAt(at));
+        const Time calmFrom = next > Journeys::kMostFollowed
+                                  ? timeAt(next - 1 - Journeys::kMostFollowed) + crowded
+                                  : Time();
+        if (at < calmFrom) {
+            index = countBefore(log, trace.positionAt(calmFrom - Time(1)));
+            continue;
+        }
+        for (const std::size_t together = next - index; index < next; ++index)
+            found.emplace_back(log.eventAt(index), together);
+    }
+}
+
+bool hasJustBounced(const Route &route, double distance)
+{
+    constexpr double kRecoil = 160;
+    return route.turnsBackAt() > 0 && distance >= route.turnsBackAt()
+           && distance < route.turnsBackAt() + kRecoil;
+}
+
+/// Scattered evenly from -0.5 to 0.5, and the same in every frame.
+double scatter(std::int64_t index, double step)
+{
+    return std::fmod(static_cast<double>(index % 1009 * (index % 1013)) * step, 1) - 0.5;
+}
+
+} // namespace
+
+double eased(double seconds, double length)
+{
+    const double share = std::clamp(seconds / length, 0.0, 1.0);
+    return share * share * (3 - 2 * share);
+}
+
+// It speeds up for the first fifth of its time, and slows down for the last two.
+double Journey::distanceAt(double seconds) const
+{
+    constexpr double kStarting = 0.2;
+    constexpr double kStopping = 0.4;
+    const double share = std::clamp((seconds - leaves) / (arrives - leaves), 0.0, 1.0);
+    const double starting = std::min(share, kStarting);
+    const double stopping = std::max(0.0, share - (1 - kStopping));
+    const double gone = share - starting + starting * starting / (2 * kStarting)
+                        - stopping * stopping / (2 * kStopping);
+    return route.length() * gone / (1 - (kStarting + kStopping) / 2);
+}
+
+MoveLog moveLogOf(const Stays &stays)
+{
+    return {stays.size(), [&stays](std::size_t index) { return stays[index].from; }};
+}
+
+MoveLog moveLogOf(const std::vector<Position> &events)
+{
+    return {events.size(), [&events](std::size_t index) { return events[index]; }};
+}
+
+Journeys::Journeys(const Trace &trace, const Frame &frame)
+    : m_trace(trace), m_motion(frame.motion), m_moment(frame.time),
+      m_position(trace.positionAt(frame.time)),
+      m_now(isPlaying() ? secondsOf(frame.time) + toSeconds(m_motion.overrun) : 0)
+{}
+
+Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size,
+                   const std::vector<MoveLog> &logs, const MoveOf &moveOf)
+    : Journeys(trace, frame)
+{
+    if (!isPlaying())
+        return;
+    m_size = size;
+    const Time crowded = std::max(Time(1), fromMs(1e3 * kCrowdedTime * m_motion.speed));
+    std::vector<std::pair<Position, std::size_t>> followed;
+    for (const MoveLog &log : logs)
+        addFollowed(trace, log, positionAgo(kLookBack), m_position, crowded, followed);
+    std::ranges::sort(followed);
+
+    Timetable timetable(size);
+    for (const auto &[event, together] : followed) {
+        const JobId job = trace.event(event).job();
+        const double happened = timeOf(event);
+        const double caughtUp = timetable.restsFrom(job);
+        if (std::optional<Move> move = moveOf(event, happened - caughtUp)) {
+            timetable.book({std::move(*move), event, job, std::max(happened, caughtUp)}, happened,
+                           together);
+        }
+    }
+    m_journeys = timetable.take();
+    m_isBouncing = std::ranges::any_of(m_journeys, [this](const Journey &journey) {
+        return m_now < journey.arrives && hasJustBounced(journey.route, journey.distanceAt(m_now));
+    });
+    for (const MoveLog &log : logs)
+        addStream(log, moveOf);
+}
+
+// A drop sets out at each tick, on the route of one of the latest moves. In a burst they are an
+// even sample of it, so its colours keep their shares; a lone move gives one drop.
+void Journeys::addStream(const MoveLog &log, const MoveOf &moveOf)
+{
+    constexpr double kTick = 0.018;
+    constexpr int kTicksInSample = 20;
+    constexpr int kTicksOnTheWay = 60;
+    constexpr double kSpeed = 560;
+    constexpr double kSpread = 8;
+    const auto latest = static_cast<std::int64_t>(m_now / kTick);
+    const auto countBy = [&](std::int64_t tick) {
+        return countBefore(log, positionAt(static_cast<double>(tick) * kTick));
+    };
+    const std::int64_t earliest = std::max<std::int64_t>(0, latest - kTicksOnTheWay);
+    if (countBy(latest) == countBy(earliest - kTicksInSample))
+        return;
+    for (std::int64_t tick = earliest; tick <= latest; ++tick) {
+        const std::size_t first = countBy(tick - kTicksInSample);
+        const std::size_t count = countBy(tick) - first;
+        const auto turn = static_cast<std::size_t>(tick * 7 % kTicksInSample);
+        if (turn >= count)
+            continue;
+        const Position event = log.eventAt(
+            first + turn * std::max<std::size_t>(count, kTicksInSample) / kTicksInSample);
+        const std::optional<Move> move =
+            find(event) != nullptr ? std::nullopt : moveOf(event, -kLongAgo);
+        if (!move)
+            continue;
+        const double pace = std::max(kSpeed, move->route.length() / (kTicksOnTheWay * kTick));
+        const double distance = (m_now - static_cast<double>(tick) * kTick) * pace;
+        if (distance >= move->route.length())
+            continue;
+        m_isBouncing = m_isBouncing || hasJustBounced(move->route, distance);
+        const QPointF aside(scatter(tick, 0.7548776662), scatter(tick, 0.5698402910));
+        const bool isBeforeBounce = distance < move->route.turnsBackAt();
+        m_stream.push_back({move->route.pointAt(distance) + aside * kSpread,
+                            (isBeforeBounce ? move->styleBeforeBounce : move->style).tone});
+    }
+}
+
+double Journeys::timeOf(Position event) const
+{
+    const Time at = m_trace.event(event).at;
+    return isPlaying() && at > m_motion.since ? secondsOf(at) : kLongAgo;
+}
+
+Position Journeys::positionAt(double seconds) const
+{
+    const Time moment = std::max(m_motion.since, fromMs(1e3 * seconds * m_motion.speed));
+    return std::min(m_position, m_trace.positionAt(moment));
+}
+
+Position Journeys::positionAgo(double seconds) const
+{
+    return isPlaying() ? positionAt(m_now - seconds) : m_position;
+}
+
+const Journey *Journeys::find(Position event) const
+{
+    const auto found = std::ranges::lower_bound(m_journeys, event, {}, &Journey::event);
+    return found != m_journeys.end() && found->event == event ? &*found : nullptr;
+}
+
+double Journeys::arrivalOf(Position event) const
+{
+    const Journey *journey = find(event);
+    return journey != nullptr ? journey->arrives : kLongAgo;
+}
+
+std::vector<Token> Journeys::tokens() const
+{
+    std::vector<Token> tokens;
+    for (const Journey &journey : m_journeys) {
+        const bool waits = m_now < journey.leaves;
+        if (m_now < journey.ready || m_now >= journey.arrives
+            || (waits && journey.from != Move::From::Seat))
+            continue;
+        const double distance = journey.distanceAt(m_now);
+        Token token{waits ? journey.seat : journey.route.pointAt(distance), m_size, journey.job,
+                    distance < journey.route.turnsBackAt() ? journey.styleBeforeBounce
+                                                           : journey.style};
+        if (journey.from == Move::From::Gate)
+            token.opacity = 0.3 + 0.7 * eased(m_now - journey.leaves, kFadeTime);
+        if (journey.to == Move::To::Gate)
+            token.opacity *= 0.3 + 0.7 * eased(journey.arrives - m_now, kFadeTime);
+        tokens.push_back(token);
+    }
+    return tokens;
+}
+
+} // namespace qs

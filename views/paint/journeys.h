@@ -1,0 +1,125 @@
+#pragma once
+
+#include "frame.h"
+#include "route.h"
+#include "token.h"
+#include "trace.h"
+
+#include <functional>
+
+// A hand-over takes no time, so its token travels afterwards. Each frame works out the journeys of
+// the last seconds anew, and so a picture stays a function of the trace and the playhead. Times
+// that are a `double` are seconds on the viewer's clock.
+
+namespace qs {
+
+inline constexpr double kLongAgo = -1e18;
+/// How long a token takes to roll from the far end of a queue to its place.
+inline constexpr double kRollTime = 0.4;
+
+/// From 0 to 1, gently at both ends, as `seconds` goes from 0 to `length`.
+double eased(double seconds, double length);
+
+/// Where an event sends a job's token.
+struct Move
+{
+    enum class From : std::uint8_t {
+        Seat,  ///< It is seen at `seat` until it leaves.
+        Gate,  ///< It comes out of the side of a place, and fades in.
+        Queue, ///< It stands in the queue until it leaves by the head.
+    };
+    enum class To : std::uint8_t { Seat, Gate, Queue, List };
+
+    Route route;
+    TokenStyle style = {};
+    TokenStyle styleBeforeBounce = {}; ///< If the route turns back.
+    From from = From::Gate;
+    To to = To::Gate;
+    QPointF seat = {};
+    Position stayBegan = kNoPosition; ///< The event that began the stay which it leaves.
+};
+
+/// A move that a token makes, clear of all others.
+struct Journey : Move
+{
+    Position event = 0;
+    JobId job = JobId::None;
+    double ready = 0; ///< The event has happened, and the job's token has caught up with it.
+    double leaves = 0;
+    double arrives = 0;
+    double closingTime = 0; ///< In which the queue closes up behind it.
+
+    double distanceAt(double seconds) const;
+};
+
+/// The events of one kind of move, oldest first.
+struct MoveLog
+{
+    std::size_t size = 0;
+    std::function<Position(std::size_t index)> eventAt;
+};
+
+MoveLog moveLogOf(const Stays &stays);
+MoveLog moveLogOf(const std::vector<Position> &events);
+
+/// Gives an event's move, if it has one. The job's token had been in its place for `rested` by
+/// then.
+using MoveOf = std::function<std::optional<Move>(Position event, double rested)>;
+
+/// A drop of a stream, which stands for moves that come too fast to follow.
+struct Drop
+{
+    QPointF centre;
+    Tone tone;
+};
+
+/// All that is on its way in one frame.
+class Journeys
+{
+public:
+    /// More moves of one kind than this, within `kCrowdedTime`, become a stream.
+    static constexpr std::size_t kMostFollowed = 8;
+    static constexpr double kCrowdedTime = 0.6;
+
+    /// With nothing on its way.
+    Journeys(const Trace &trace, const Frame &frame);
+    Journeys(const Trace &trace, const Frame &frame, const TokenSize &size,
+             const std::vector<MoveLog> &logs, const MoveOf &moveOf);
+
+    bool isPlaying() const { return m_motion.speed > 0; }
+    Time moment() const { return m_moment; }
+    double now() const { return m_now; }
+    /// `kLongAgo` for what has been shown in its place already.
+    double timeOf(Position event) const;
+    /// The position after all that had happened so many seconds ago.
+    Position positionAgo(double seconds) const;
+
+    /// In the order of their events. Some have arrived, and some have yet to leave.
+    const std::vector<Journey> &all() const { return m_journeys; }
+    const Journey *find(Position event) const;
+    /// When the token comes to the place that the event put its job in.
+    double arrivalOf(Position event) const;
+
+    /// All but those that still stand in a queue.
+    std::vector<Token> tokens() const;
+    const std::vector<Drop> &stream() const { return m_stream; }
+    /// Whether a token or a drop has just turned back.
+    bool isBouncing() const { return m_isBouncing; }
+
+private:
+    double secondsOf(Time moment) const { return toSeconds(moment) / m_motion.speed; }
+    Position positionAt(double seconds) const;
+    void addStream(const MoveLog &log, const MoveOf &moveOf);
+
+    const Trace &m_trace;
+    Motion m_motion;
+    TokenSize m_size;
+    Time m_moment;
+    Position m_position;
+    double m_now;
+    std::vector<Journey> m_journeys;
+    std::vector<Drop> m_stream;
+    bool m_isBouncing = false;
+};
+
+} // namespace qs

@@ -1,0 +1,63 @@
+#include "route.h"
+
+#include <QLineF>
+
+#include <algorithm>
+
+namespace qs {
+
+Route::Route(const std::vector<QPointF> &corners, double cornerRadius)
+{
+    constexpr int kStepsInCorner = 5;
+    std::vector<QPointF> distinct = corners;
+    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    add(distinct.front());
+    for (std::size_t index = 1; index + 1 < distinct.size(); ++index) {
+        const QPointF corner = distinct[index];
+        const QLineF back(corner, distinct[index - 1]);
+        const QLineF on(corner, distinct[index + 1]);
+        const double cosine =
+            (back.dx() * on.dx() + back.dy() * on.dy()) / back.length() / on.length();
+        if (std::abs(cosine) > 0.99) {
+            add(corner);
+            if (cosine > 0)
+                m_turnsBackAt = length();
+            continue;
+        }
+        const double radius = std::min({cornerRadius, back.length() / 2, on.length() / 2});
+        const QPointF from = back.pointAt(radius / back.length());
+        const QPointF to = on.pointAt(radius / on.length());
+        for (int step = 0; step <= kStepsInCorner; ++step) {
+            const double share = 1.0 * step / kStepsInCorner;
+            add(QLineF(QLineF(from, corner).pointAt(share), QLineF(corner, to).pointAt(share))
+                    .pointAt(share));
+        }
+    }
+    add(distinct.back());
+}
+
+void Route::add(QPointF point)
+{
+    m_distances.push_back(m_points.empty() ? 0
+                                           : length() + QLineF(m_points.back(), point).length());
+    m_points.push_back(point);
+}
+
+QPointF Route::pointAt(double distance) const
+{
+    const auto next = static_cast<std::size_t>(std::ranges::upper_bound(m_distances, distance)
+                                               - m_distances.begin());
+    if (next == 0 || next == m_points.size())
+        return next == 0 ? m_points.front() : m_points.back();
+    return QLineF(m_points[next - 1], m_points[next])
+        .pointAt((distance - m_distances[next - 1]) / (m_distances[next] - m_distances[next - 1]));
+}
+
+QPainterPath Route::path() const
+{
+    QPainterPath path;
+    path.addPolygon(QList<QPointF>(m_points.begin(), m_points.end()));
+    return path;
+}
+
+} // namespace qs

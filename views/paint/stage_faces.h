@@ -1,0 +1,28 @@
+#pragma once
+
+#include "job_state.h"
+#include "stage_layout.h"
+
+namespace qs {
+
+/// What a taken place says, whichever look it has room for.
+struct Face
+{
+    Tone tone = &Theme::waiting;
+    QString title = {};
+    QString shortTitle = {};
+    QString size = {}; ///< Of an upload's body.
+    QString note = {};
+    std::optional<double> progress = {};
+    Qt::PenStyle outline = Qt::NoPen;
+    bool isHedged = false;
+};
+
+/// A dot has no words.
+Face faceOf(const Trace &trace, const StageItem &item, Position position, Time moment);
+
+/// Whether what the event put in a queue is a request that its client has given up, or a job that a
+/// faulty limiter is about to let through.
+bool isInTrouble(const Trace &trace, Position event, Position position, Time moment);
+
+} // namespace qs
