@@ -80,7 +80,7 @@ Subcommand sweepSubcommand()
         repeatableOption("goal", "BOUND", Tr::tr("A bound on a mean, such as latency_ms.p95<800.")),
         valueOption(
             "minimize", "FIGURE",
-            Tr::tr("Aim for the least of this, such as latency_ms.p95, in place of total time.")),
+            Tr::tr("Aim for the least of this, such as latency_ms.p95, in place of run time.")),
         valueOption("maximize", "FIGURE", Tr::tr("Aim for the most of this, such as ok.")),
         valueOption(
             "report", "FILE",

@@ -18,7 +18,7 @@ std::vector<Figure> makeFigures()
                                 {"cancelled", Tr::tr("cancelled jobs")},
                                 {"unfinished", Tr::tr("unfinished jobs")},
                                 {"attempts", Tr::tr("attempts")},
-                                {"makespan_ms", Tr::tr("total time"), Unit::Ms},
+                                {"makespan_ms", Tr::tr("run time"), Unit::Ms},
                                 {"peak_in_flight", Tr::tr("most in flight")},
                                 {"peak_queued", Tr::tr("longest queue")},
                                 {"peak_tasks", Tr::tr("most tasks alive")},
@@ -30,7 +30,8 @@ std::vector<Figure> makeFigures()
                                 {"pool.create_errors", Tr::tr("factory errors")},
                                 {"pool.peak_size", Tr::tr("largest pool")}};
     for (const auto &[path, name] : {std::pair("wait_ms.", Tr::tr("wait")),
-                                     {"latency_ms.", Tr::tr("latency")},
+                                     {"reply_ms.", Tr::tr("reply time")},
+                                     {"latency_ms.", Tr::tr("total time")},
                                      {"bystander_ms.", Tr::tr("bystander delay")}}) {
         for (const char *part : {"mean", "p50", "p95", "p99", "max"}) {
             const QString word =
@@ -49,8 +50,12 @@ const std::vector<Figure> &allFigures()
 }
 
 /// What is no label is taken for a path.
-QString pathOfLabel(const QString &label)
+QString pathOfLabel(QString label)
 {
+    // Saved lessons may have these words.
+    if (label == u"total time")
+        return QStringLiteral("makespan_ms");
+    label.replace(QLatin1String(" latency"), u' ' + Tr::tr("total time"));
     const std::optional<Figure> status =
         findFigure(std::string(kStatusPrefix) + label.section(u' ', -1).toStdString());
     if (status && status->label == label)

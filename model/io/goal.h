@@ -36,12 +36,12 @@ struct Goal : Bound
 {
     Figure figure;
 
-    /// `latency_ms.p95<800`, or by the label and with a unit of time: `p95 latency < 0.8 s`.
+    /// `latency_ms.p95<800`, or by the label and with a unit of time: `p95 total time < 0.8 s`.
     static Goal parse(const QString &text);
     bool isMetBy(const Json &summary) const { return allows(figure.in(summary)); }
-    /// `total time at most 8 s`
+    /// `run time at most 8 s`
     QString text() const;
-    /// `total time is 14 s, and must be at most 8 s`
+    /// `run time is 14 s, and must be at most 8 s`
     QString shortfall(const Json &summary) const;
 };
 

@@ -38,6 +38,7 @@ Json summaryToJson(const Summary &summary)
               {"producer_blocked_ms", jsonMs(totals.producerBlocked)},
               {"server_peak", totals.serverPeak},
               {"wait_ms", statisticsToJson(summary.wait)},
+              {"reply_ms", statisticsToJson(summary.reply)},
               {"latency_ms", statisticsToJson(summary.latency)},
               {"bystander_ms", statisticsToJson(summary.bystander)},
               {"bytes_sent", jsonNumber(summary.bytesSent)},

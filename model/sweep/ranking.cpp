@@ -51,7 +51,7 @@ Ranking::Points Ranking::withoutClearLosers(Points points) const
         return difference.mean > std::max(difference.halfWidth, negligible);
     });
 
-    // However seldom a run stalls, its short total time is no merit.
+    // However seldom a run stalls, its short run time is no merit.
     const auto stalls = [this](std::size_t point) {
         return m_sweep.points()[point].mean["unfinished"] > 0;
     };

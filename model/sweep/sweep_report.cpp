@@ -51,8 +51,8 @@ std::vector<SweepTable::Measure> measuresOf(const Sweep &sweep)
     std::vector<SweepTable::Measure> measures;
     const Figure &aim = sweep.aim().figure;
     bool showsAim = false;
-    for (const auto &[path, title] : {std::pair("makespan_ms", Tr::tr("Total time")),
-                                      {"latency_ms.p95", Tr::tr("Latency p95")},
+    for (const auto &[path, title] : {std::pair("makespan_ms", Tr::tr("Run time")),
+                                      {"latency_ms.p95", Tr::tr("p95 total time")},
                                       {"bystander_ms.max", Tr::tr("Bystander delay")},
                                       {"bytes_sent", Tr::tr("Bytes sent")}}) {
         const bool isAim = aim.path == path;

@@ -55,7 +55,7 @@ public:
         if (!at(m_chosen).meetsGoals)
             return sentences;
         if (!m_aim.figure.in(at(m_chosen).mean))
-            sentences << Tr::tr("There is no %1 to compare, so the total time has decided.")
+            sentences << Tr::tr("There is no %1 to compare, so the run time has decided.")
                              .arg(m_aim.figure.label);
         sentences << caveats();
         const std::size_t stride = m_table.axes.size() == 2 ? m_table.axes[1].values.size() : 1;

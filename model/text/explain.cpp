@@ -232,10 +232,12 @@ QString explainEnd(const Trace &trace, const JobState &job, Time moment)
         plural(job.attempt + job.twins, Tr::tr("1 attempt"), Tr::tr("%1 attempts"));
     switch (job.phase) {
     case Phase::Ok:
-        return (job.twinHasWon
-                    ? Tr::tr("succeeded at %1, %2 after it arrived, in %3: a twin was quicker.")
-                    : Tr::tr("succeeded at %1, %2 after it arrived, in %3."))
-            .arg(at, formatTime(job.since - job.arrived), attempts);
+        return (job.twinHasWon ? Tr::tr("succeeded at %1, in %2: a hedged request was quicker. %3")
+                               : Tr::tr("succeeded at %1, in %2. %3"))
+            .arg(at, attempts,
+                 Tr::tr("It waited %1 to start, its reply took %2, and its total time was %3.")
+                     .arg(formatTime(job.wait()), formatTime(job.replyTime()),
+                          formatTime(job.total())));
     case Phase::Failed:
         return (job.leakedSlot ? Tr::tr("failed at %1 after %2: %3, and its slot was never freed.")
                 : job.retryWasRefused

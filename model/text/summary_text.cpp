@@ -129,9 +129,10 @@ QString summarySentence(const Summary &summary)
     if (summary.bystander)
         sentences
             << Tr::tr("The slowest bystander took %1.").arg(formatTime(summary.bystander->max));
-    else if (summary.latency)
-        sentences << Tr::tr("Of the ok jobs, 95% finish within %1.")
-                         .arg(formatTime(summary.latency->p95));
+    else if (summary.latency && summary.reply)
+        sentences << Tr::tr("95% of ok jobs get their reply within %1, and take at most %2 in "
+                            "total, waits included.")
+                         .arg(formatTime(summary.reply->p95), formatTime(summary.latency->p95));
     return sentences.join(u' ');
 }
 
@@ -141,7 +142,7 @@ QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
     QList<std::pair<QString, QString>> rows{
         {Tr::tr("Jobs"), Tr::tr("%1 (%2)").arg(formatCount(summary.jobs), outcomesText(summary))},
         {Tr::tr("Attempts"), attemptsText(summary)},
-        {Tr::tr("Total time"), formatTime(summary.makespan)},
+        {Tr::tr("Run time"), formatTime(summary.makespan)},
         {Tr::tr("Peaks"), Tr::tr("%1 in flight, %2 queued, %3 tasks, %4 on the server")
                               .arg(formatCount(totals.peakInFlight), formatCount(totals.peakQueued),
                                    formatCount(totals.peakTasks), formatCount(totals.serverPeak))}};
@@ -153,7 +154,8 @@ QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
         rows.insert(2, {Tr::tr("Requests sent"), formatCount(*summary.requests)});
     }
     for (const auto &[label, times] : {std::pair(Tr::tr("Wait"), summary.wait),
-                                       {Tr::tr("Latency of ok jobs"), summary.latency},
+                                       {Tr::tr("Reply time of ok jobs"), summary.reply},
+                                       {Tr::tr("Total time of ok jobs"), summary.latency},
                                        {Tr::tr("Bystanders"), summary.bystander}}) {
         if (times)
             rows.append({label, statisticsText(*times)});

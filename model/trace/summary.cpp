@@ -62,6 +62,7 @@ void Tally::addJobs(std::int64_t inAll)
     }
     m_summary.jobs = inAll;
     m_arrivals.resize(inAll, kNever);
+    m_replies.resize(inAll, Time(-1));
     m_marks.resize(inAll);
 }
 
@@ -69,6 +70,7 @@ void Tally::moveJob(Time at, const JobMoved &move)
 {
     JobMark &mark = m_marks[indexOf(move.job)];
     Time &arrival = m_arrivals[indexOf(move.job)];
+    Time &reply = m_replies[indexOf(move.job)];
     countOutcome(mark.phase, -1);
     mark.phase = move.phase;
     countOutcome(mark.phase, 1);
@@ -83,7 +85,9 @@ void Tally::moveJob(Time at, const JobMoved &move)
         if (!mark.started)
             m_waits.push_back(at - arrival);
         mark.started = true;
+        reply = Time(-1) - at;
     } else if (mark.phase == Phase::Ok) {
+        reply = at - (Time(-1) - reply);
         m_latencies.push_back(at - arrival);
         if (m_roster.groupOf(move.job).bypass)
             m_bystanders.push_back(at - arrival);
@@ -119,6 +123,7 @@ Summary Tally::summary(const RunEnd &end)
     m_summary.end = end;
     m_summary.finalLimit = std::ranges::max(m_limits);
     m_summary.wait = statisticsOf(m_waits);
+    m_summary.reply = statisticsOf(m_replies);
     m_summary.latency = statisticsOf(m_latencies);
     m_summary.bystander = statisticsOf(m_bystanders);
     return m_summary;

@@ -36,7 +36,8 @@ struct Summary
     std::map<Status, std::int64_t> statuses;
     Time makespan{};
     std::optional<TimeStatistics> wait;
-    std::optional<TimeStatistics> latency;
+    std::optional<TimeStatistics> reply;
+    std::optional<TimeStatistics> latency; ///< Shown as the total time.
     std::optional<TimeStatistics> bystander;
     double bytesSent = 0; ///< Not an integer type, since the largest runs would overflow one.
     int finalLimit = kUnlimited;        ///< Among several clients, the highest.
@@ -46,7 +47,7 @@ struct Summary
     std::int64_t unfinished() const { return jobs - ok - failed - rejected - cancelled; }
 };
 
-/// Counts a run as it goes, keeping 25 bytes a job and no events.
+/// Counts a run as it goes, keeping 33 bytes a job and no events.
 class Tally final : public EventSink
 {
 public:
@@ -80,6 +81,8 @@ private:
     Summary m_summary;
     std::vector<JobMark> m_marks;
     std::vector<Time> m_arrivals; ///< For each job.
+    /// For each job: its reply time once it is ok, and till then -1 less the start of its attempt.
+    std::vector<Time> m_replies;
     std::vector<Time> m_waits;
     std::vector<Time> m_latencies;
     std::vector<Time> m_bystanders;

@@ -42,12 +42,15 @@ PlaceInBand placeOf(std::ptrdiff_t percent, std::ptrdiff_t count,
 std::optional<TimeStatistics> statisticsOf(std::span<const Time> times)
 {
     std::vector<std::ptrdiff_t> inBand(kTimeBands);
-    const std::ptrdiff_t count = std::ssize(times);
+    std::ptrdiff_t count = 0;
     Time max{};
     // Whole seconds and the rest are summed apart, so that the sum is exact in any order.
     std::int64_t seconds = 0;
     std::int64_t micros = 0;
     for (const Time time : times) {
+        if (time < Time())
+            continue;
+        ++count;
         ++inBand[bandOf(time)];
         max = std::max(max, time);
         seconds += time.count() / 1'000'000;
@@ -64,6 +67,8 @@ std::optional<TimeStatistics> statisticsOf(std::span<const Time> times)
     for (const PlaceInBand &place : places)
         holderOf(place.band)->members.reserve(inBand[place.band]);
     for (const Time time : times) {
+        if (time < Time())
+            continue;
         if (const auto holder = holderOf(bandOf(time)); holder != places.end())
             holder->members.push_back(time);
     }

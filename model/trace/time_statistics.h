@@ -18,7 +18,7 @@ struct TimeStatistics
     Time max{};
 };
 
-/// Exact. No time may be negative. Unset if there is none.
+/// Exact. A negative time is left out. Unset if there is none.
 std::optional<TimeStatistics> statisticsOf(std::span<const Time> times);
 
 } // namespace qs

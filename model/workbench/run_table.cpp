@@ -26,13 +26,13 @@ RunTable::RunTable(const Trace &trace, Position position, TableQuery query)
 QStringList RunTable::headings(bool ofAttempts)
 {
     if (ofAttempts) {
-        return {Tr::tr("Job"),        Tr::tr("Name"),      Tr::tr("Attempt"),
-                Tr::tr("Waited, ms"), Tr::tr("Start, ms"), Tr::tr("End, ms"),
-                Tr::tr("Took, ms"),   Tr::tr("Bytes"),     Tr::tr("Status")};
+        return {Tr::tr("Job"),       Tr::tr("Name"),      Tr::tr("Attempt"),
+                Tr::tr("Wait, ms"),  Tr::tr("Start, ms"), Tr::tr("End, ms"),
+                Tr::tr("Reply, ms"), Tr::tr("Bytes"),     Tr::tr("Status")};
     }
-    return {Tr::tr("Job"),        Tr::tr("Name"),      Tr::tr("Arrived, ms"),
-            Tr::tr("Waited, ms"), Tr::tr("Start, ms"), Tr::tr("End, ms"),
-            Tr::tr("Attempts"),   Tr::tr("Outcome"),   Tr::tr("Status")};
+    return {Tr::tr("Job"),      Tr::tr("Name"),      Tr::tr("Arrived, ms"),
+            Tr::tr("Wait, ms"), Tr::tr("Reply, ms"), Tr::tr("Total, ms"),
+            Tr::tr("Attempts"), Tr::tr("Outcome"),   Tr::tr("Status")};
 }
 
 JobId RunTable::jobOfEntry(std::uint32_t entry) const
@@ -63,8 +63,11 @@ RunTable::Cell RunTable::cell(std::uint32_t entry, int column) const
         return {0, outcomeText(row.phase).toStdString()};
     if (column == 8)
         return {0, jobStatusText(m_ledger, row, m_roster.clientOf(id)).toStdString()};
-    return std::array{time(row.arrive), between(row.arrive, row.start), time(row.start),
-                      time(row.end), Cell{row.attempts}}
+    const Cell reply = row.attempts > 0
+                           ? between(m_ledger.attempts()[row.lastAttempt].start, row.end)
+                           : time(kNever);
+    return std::array{time(row.arrive), between(row.arrive, row.start), reply,
+                      between(row.arrive, row.end), Cell{row.attempts}}
         .at(column - 2);
 }
 

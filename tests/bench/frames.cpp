@@ -80,8 +80,9 @@ int main(int argc, char **argv)
 
     bool met = true;
     for (const auto &[name, overrides] : cases) {
-        const TracedRun run = simulateTraced(
-            std::make_shared<Scenario>(loadScenario(QStringLiteral("classic"), overrides)));
+        const TracedRun run = simulateTraced(std::make_shared<Scenario>(
+            loadScenario(QStringLiteral("classic"),
+                         overrides + QStringList{QStringLiteral("jobs.0.size_bytes=0")})));
         met = measure(name, run, true) && met;
         met = measure(name, run, false) && met;
     }

@@ -13,6 +13,7 @@ EXAMPLES = Path(__file__).resolve().parents[2] / "resources" / "examples"
 
 def run(program: str, example: str, jobs: int, *more: str) -> Cost:
     return cost_of([program, "run", "classic", "--set", f"jobs.0.count={jobs}", "--set",
+                    "jobs.0.size_bytes=0", "--set",
                     "stop_ms=null", "--code", str(EXAMPLES / example), "--json", *more])
 
 

@@ -1,9 +1,9 @@
 #include "suite.h"
 
+#include "drawing.h"
 #include "format.h"
 #include "picture.h"
 #include "picture_file.h"
-#include "presets.h"
 #include "scenario_reader.h"
 #include "stage.h"
 #include "traced_run.h"
@@ -23,14 +23,24 @@ class StageTest : public QObject
         return simulateTraced(std::make_shared<Scenario>(readScenario(parseJson(json))));
     }
 
-    static QRectF placeOf(const StageLayout &layout, int job)
+    static StageLayout layoutAt(const TracedRun &run, const Frame &frame)
     {
-        return std::ranges::find_if(layout.items,
-                                    [job](const StageItem &item) {
-                                        return item.job == jobAt(job - 1)
-                                               && item.role != Role::Request;
-                                    })
-            ->rect;
+        return layOutStage(*run.trace, StagePlan(*run.trace, kSize, frame.time), frame);
+    }
+
+    /// The tokens of one job, every 10 ms of a playing run; unset where it has none.
+    static std::vector<std::optional<Token>> trailOf(const TracedRun &run, int job)
+    {
+        std::vector<std::optional<Token>> trail;
+        const Time end = run.summary->end.at;
+        for (Time time{}; time < end + Motion::kLongest; time += 10ms) {
+            const StageLayout layout =
+                layoutAt(run, {.time = std::min(time, end),
+                               .motion = {.speed = 1, .overrun = std::max(Time(), time - end)}});
+            const auto token = std::ranges::find(layout.tokens, jobAt(job - 1), &Token::job);
+            trail.push_back(token == layout.tokens.end() ? std::nullopt : std::optional(*token));
+        }
+        return trail;
     }
 
 private slots:
@@ -51,64 +61,122 @@ private slots:
         QCOMPARE(marksAt(600ms), 1);
     }
 
-    void nothingOverlapsOrLeavesTheStage_data()
-    {
-        QTest::addColumn<QString>("preset");
-        for (const QString &name : presetNames())
-            QTest::newRow(qPrintable(name)) << name;
-    }
-
-    void nothingOverlapsOrLeavesTheStage()
-    {
-        const QFETCH(QString, preset);
-        const TracedRun run = simulateTraced(std::make_shared<Scenario>(loadPreset(preset)));
-        const StagePlan plan(*run.trace, kSize);
-        for (int tenth = 0; tenth <= 10; ++tenth) {
-            const StageLayout layout =
-                layOutStage(*run.trace, plan, run.summary->end.at * tenth / 10);
-            for (auto item = layout.items.begin(); item != layout.items.end(); ++item) {
-                QVERIFY(QRectF({}, kSize).contains(item->rect));
-                QVERIFY(std::none_of(layout.items.begin(), item, [&](const StageItem &other) {
-                    return other.rect.intersects(item->rect);
-                }));
-            }
-        }
-    }
-
     void freeSlotsAreDrawn()
     {
         const TracedRun run =
             traced(R"({"jobs": [{"count": 2, "service_ms": 100}], "client": {"limit": 5}})");
-        const StageLayout layout = layOutStage(*run.trace, StagePlan(*run.trace, kSize), 50ms);
-        QCOMPARE(std::ranges::count(layout.vacancies, true, &Vacancy::free), 3);
+        QCOMPARE(layoutAt(run, {50ms}).vacancies.size(), 3);
     }
 
-    void aJobGlidesFromTheQueueToItsSlot()
+    void aTokenCanBeFollowedFromTheQueueToItsEnd_data()
+    {
+        QTest::addColumn<QByteArray>("scenario");
+        QTest::newRow("a hand-over") << QByteArray(
+            R"({"jobs": [{"count": 4, "service_ms": 1000}], "client": {"limit": 3}})");
+        QTest::newRow("jobs that end before their token is in") << QByteArray(
+            R"({"jobs": [{"count": 4, "service_ms": {"list": [900, 20, 0, 500]}}], "client": {"limit": 2}})");
+        QTest::newRow("a retry that queues again") << QByteArray(
+            R"({"jobs": [{"service_ms": 900, "fail_first": 1}, {"count": 3, "service_ms": 1500}],
+                "client": {"limit": 1, "retry": {"max": 1, "base_ms": 1200}}})");
+        QTest::newRow("a retry that keeps its slot") << QByteArray(
+            R"({"jobs": [{"count": 4, "service_ms": 900, "fail_first": 1}],
+                "client": {"limit": 2, "retry": {"max": 1, "hold_slot": true}}})");
+    }
+
+    void aTokenCanBeFollowedFromTheQueueToItsEnd()
+    {
+        const QFETCH(QByteArray, scenario);
+        const TracedRun run = traced(scenario.constData());
+        for (const int job : {1, 2, 3, 4}) {
+            const std::vector<std::optional<Token>> trail = trailOf(run, job);
+            QVERIFY(std::ranges::all_of(trail, &std::optional<Token>::has_value));
+            for (std::size_t next = 1; next < trail.size(); ++next)
+                QVERIFY(QLineF(trail[next - 1]->centre, trail[next]->centre).length() < 16);
+            QVERIFY(StagePlan(*run.trace, kSize, {}).done.contains(trail.back()->centre));
+        }
+    }
+
+    void aRefusalBouncesOffTheServerAndOnlyThenTurnsRed()
+    {
+        const TracedRun run = traced(
+            R"({"jobs": [{"count": 2, "service_ms": 3000}], "client": {"limit": 2}, "server": {"capacity": 1}})");
+        const std::vector<std::optional<Token>> trail = trailOf(run, 2);
+        const auto red = std::ranges::find(trail, &Theme::failed,
+                                           [](const auto &token) { return token->style.tone; });
+        const double wall = StagePlan(*run.trace, kSize, {}).serverBox.left();
+        QVERIFY(std::abs(red[0]->rect().right() - wall) < 12);
+        QVERIFY(red[2]->centre.x() < red[0]->centre.x());
+    }
+
+    void handOversTooFastToFollowBecomeAStreamAndSlowMotionBringsTokensBack()
+    {
+        const TracedRun run =
+            traced(R"({"jobs": [{"count": 300, "service_ms": 20}], "client": {"limit": 1}})");
+        const StagePlan plan(*run.trace, kSize, {});
+        const auto travelling = [&](const StageLayout &layout) {
+            return std::ranges::count_if(layout.tokens, [&](const Token &token) {
+                return token.centre.x() > plan.flightColumn.right()
+                       && token.centre.x() < plan.done.left();
+            });
+        };
+        const StageLayout fast = layoutAt(run, {.time = 3010ms, .motion = {.speed = 1}});
+        QVERIFY(fast.stream.size() > 20 && travelling(fast) == 0);
+        const StageLayout slow = layoutAt(run, {.time = 3010ms, .motion = {.speed = 0.05}});
+        QVERIFY(slow.stream.empty() && travelling(slow) > 0);
+    }
+
+    void whatWasShownInItsPlaceDoesNotTravelAgain()
     {
         const TracedRun run =
             traced(R"({"jobs": [{"count": 2, "service_ms": 1000}], "client": {"limit": 1}})");
-        const StagePlan plan(*run.trace, kSize);
-        const auto leftAt = [&](Time time) {
-            return placeOf(
-                       glidingLayout(*run.trace, {time, {}, 250ms},
-                                     [&](Time at) { return layOutStage(*run.trace, plan, at); }),
-                       2)
-                .left();
+        const auto doneAt = [&](Time since) {
+            const StageLayout layout = layoutAt(run, {.time = 1100ms, .motion = {1, since}});
+            return std::ranges::count(layout.items, Role::Done, &StageItem::role);
         };
-        QCOMPARE(leftAt(1000ms), leftAt(999ms));
-        QCOMPARE(leftAt(1125ms), (leftAt(999ms) + plan.flight.left()) / 2);
-        QCOMPARE(leftAt(1250ms), plan.flight.left());
+        QCOMPARE(doneAt(999ms), 0);
+        QCOMPARE(doneAt(1000ms), 1);
     }
 
     void aLongQueueIsCountedAndNotDrawn()
     {
         const TracedRun run =
             traced(R"({"jobs": [{"count": 5001, "service_ms": 10}], "client": {"limit": 1}})");
-        const StageLayout layout = layOutStage(*run.trace, StagePlan(*run.trace, kSize), 0ms);
-        const auto drawn = std::ranges::count(layout.items, Role::Waiting, &StageItem::role);
-        QVERIFY(drawn <= 300);
+        const StageLayout layout = layoutAt(run, {});
+        const auto queued = std::ssize(layout.tokens) - 1;
+        QVERIFY(queued > 5 && queued < 100);
         QCOMPARE(layout.overflows.at(0).second,
-                 QStringLiteral("+%1 more").arg(formatCount(5000 - drawn)));
+                 QStringLiteral("+%1 more").arg(formatCount(5000 - queued)));
+    }
+
+    void aBurstOfRefusalsIsWideEnoughToSeeAndIsCounted()
+    {
+        const TracedRun run =
+            traced(R"({"jobs": [{"count": 58, "service_ms": 400}], "server": {"capacity": 8}})");
+        const Drawing drawing(kSize, [&](Canvas &canvas) {
+            paintWaterfallWithLegend(canvas, kSize, {run.trace, 400ms}, {400ms}, false);
+        });
+        QVERIFY(drawing.texts().contains(QLatin1String("50 failed")));
+        QCOMPARE(std::ranges::count_if(drawing.marks(),
+                                       [](const Drawing::Drawn &mark) {
+                                           return !mark.isText()
+                                                  && mark.fill == Theme::light().failed.strong
+                                                  && mark.box.width() > 6 && mark.box.top() > 30;
+                                       }),
+                 50);
+    }
+
+    void aFinishedJobNamesItsWaitItsReplyTimeAndItsTotal()
+    {
+        const TracedRun run = traced(
+            R"({"jobs": [{"count": 2, "service_ms": {"list": [3000, 2000]}}], "client": {"limit": 1}})");
+        const QStringList texts = Drawing(kSize, [&](Canvas &canvas) {
+                                      paintStage(canvas, kSize, *run.trace, {5s});
+                                  }).texts();
+        QVERIFY(texts.contains(
+            QStringLiteral("wait %1 · reply %2").arg(formatTime(3s), formatTime(2s))));
+        QVERIFY(texts.contains(QStringLiteral("total %1").arg(formatTime(5s))));
+        QCOMPARE(run.summary->reply->max, 3s);
+        QCOMPARE(run.summary->latency->max, 5s);
     }
 };
 

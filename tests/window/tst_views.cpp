@@ -65,6 +65,23 @@ private slots:
         QVERIFY(!playhead.isMoving());
     }
 
+    void tokensArriveAfterAPauseAndAJumpPutsThemInPlace()
+    {
+        Playhead playhead;
+        playhead.setEnd(10s);
+        playhead.advance(1s);
+        playhead.pause();
+        playhead.advance(300ms);
+        QCOMPARE(playhead.time(), 1s);
+        QCOMPARE(playhead.motion().overrun, 300ms);
+        playhead.advance(Motion::kLongest);
+        QCOMPARE(playhead.motion().speed, 0);
+        playhead.play();
+        QCOMPARE(playhead.motion().since, 1s);
+        playhead.seek(5s);
+        QCOMPARE(playhead.motion().since, 5s);
+    }
+
     void aLiveRunGoesOnWhileOneLooksBack()
     {
         WindowDriver ui(R"({"jobs": [{"service_ms": 1e8}, {"count": 3, "every_ms": 30}]})",
@@ -154,7 +171,7 @@ private slots:
         ui.find<QLineEdit>("filter").setText(u"FAILED"_s);
         ui.click("copyTable");
         QCOMPARE(QApplication::clipboard()->text().section(u'\n', 1),
-                 u"1\t'=1+1\t0.0\t0.0\t0.0\t60.0\t2\tfailed\t500\n"_s);
+                 u"1\t'=1+1\t0.0\t0.0\t30.0\t60.0\t2\tfailed\t500\n"_s);
         ui.find<QLineEdit>("filter").clear();
         ui.find<QComboBox>("tableRows").setCurrentIndex(1);
         QCOMPARE(table.model()->rowCount({}), 4);

@@ -97,7 +97,7 @@ public:
         else
             paintLevel(5, Tr::tr("Server load"), Tr::tr("requests"), m_theme.flight,
                        peakOf(Gauge::Working), lines ? Peak(peakOf(Gauge::InLine)) : Peak(),
-                       Tr::tr("line"));
+                       Tr::tr("queue"));
     }
 
 private:
@@ -110,8 +110,9 @@ private:
         const QRectF cell = chartCell(m_area, chart);
         QRectF row(cell.left() + 6, cell.top() + 2, cell.width() - 12, 18);
         row.setLeft(row.left() + m_canvas.text(row, title, {13, QFont::Medium}, m_theme.text) + 6);
-        if (Canvas::widthOf(unit, kSmallType) < 1.3 * row.width())
-            m_canvas.text(row, unit, kSmallType, m_theme.muted());
+        m_canvas.clauses(row, unit,
+                         Canvas::widthOf(unit, kSmallType) <= row.width() ? kSmallType : Type{10},
+                         m_theme.muted());
     }
 
     void paintChrome(int chart, const QString &title, const QString &unit, double top)
@@ -151,7 +152,7 @@ private:
         const int secondPeak = second ? second(0, m_trace.size()) : 0;
         const double top = axisTop(std::max({1, peak(0, m_trace.size()), secondPeak}));
         paintChrome(chart, title,
-                    secondPeak > 0 ? Tr::tr("%1 (%2 dashed)").arg(unit, secondName) : unit, top);
+                    secondPeak > 0 ? Tr::tr("%1; %2 dashed").arg(unit, secondName) : unit, top);
         const TimeAxis axis = axisOf(chart);
         const QPolygonF steps = stepsOf(axis, peak, top);
         for (qsizetype point = 0; point + 1 < steps.size(); point += 2) {
@@ -283,7 +284,7 @@ private:
             shares.at(static_cast<std::size_t>(toMs(time) / toMs(axis.to) * kBins)) +=
                 100.0 / static_cast<double>(times.size());
         const double top = axisTop(std::max(10.0, std::ranges::max(shares)));
-        paintChrome(kTimeCharts, Tr::tr("Latency"),
+        paintChrome(kTimeCharts, Tr::tr("Total time"),
                     sampled ? Tr::tr("% of ok jobs, sampled") : Tr::tr("% of ok jobs"), top);
         if (times.empty())
             return;

@@ -2,7 +2,7 @@
 
 #include "timetable.h"
 
-#include <ranges>
+#include <bit>
 
 namespace qs {
 namespace {
@@ -14,30 +14,31 @@ constexpr double kFadeTime = 0.1;
 /// How many of the log's events come before `position`.
 std::size_t countBefore(const MoveLog &log, Position position)
 {
-    const auto indexes = std::views::iota(std::size_t{0}, log.size);
-    return static_cast<std::size_t>(
-        std::ranges::lower_bound(indexes, position, {}, std::cref(log.eventAt)) - indexes.begin());
+    std::size_t before = 0;
+    for (std::size_t step = std::bit_floor(log.size); step > 0; step /= 2) {
+        if (before + step <= log.size && log.eventAt(before + step - 1) < position)
+            before += step;
+    }
+    return before;
 }
 
-/// Adds the events from `first` up to `last` that are few enough to follow, each with the number
-/// of those in its instant. However many there are, a crowd is passed in a few steps.
-void addFollowed(const Trace &trace, const MoveLog &log, Position first, Position last,
-                 Time crowded, std::vector<std::pair<Position, std::size_t>> &found)
+/// Adds the spans of time, from `from` to `to`, in which the log has more than can be followed
+/// within `window`. However many events there are, a crowd is passed in a few steps.
+void addCrowds(const Trace &trace, const MoveLog &log, Time from, Time to, Time window,
+               std::vector<Journeys::Crowd> &crowds)
 {
     const auto timeAt = [&](std::size_t index) { return trace.event(log.eventAt(index)).at; };
-    const std::size_t end = countBefore(log, last);
-    for (std::size_t index = countBefore(log, first); index < end;) {
+    const auto countBy = [&](Time moment) { return countBefore(log, trace.positionAt(moment)); };
+    const std::size_t end = countBy(to);
+    for (std::size_t index = countBy(from); index < end;) {
         const Time at = timeAt(index);
-        const std::size_t next = countBefore(log, trace.positionAt(at));
-        const Time calmFrom = next > Journeys::kMostFollowed
-                                  ? timeAt(next - 1 - Journeys::kMostFollowed) + crowded
-                                  : Time();
-        if (at < calmFrom) {
-            index = countBefore(log, trace.positionAt(calmFrom - Time(1)));
+        index = countBy(at);
+        if (index <= Journeys::kMostFollowed)
             continue;
+        if (const Time calm = timeAt(index - 1 - Journeys::kMostFollowed) + window; at < calm) {
+            crowds.push_back({at, calm});
+            index = countBy(calm - Time(1));
         }
-        for (const std::size_t together = next - index; index < next; ++index)
-            found.emplace_back(log.eventAt(index), together);
     }
 }
 
@@ -92,17 +93,39 @@ Journeys::Journeys(const Trace &trace, const Frame &frame)
 {}
 
 Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size,
-                   const std::vector<MoveLog> &logs, const MoveOf &moveOf)
+                   const std::vector<MoveLog> &logs, const MoveOf &moveOf, double lead)
     : Journeys(trace, frame)
 {
     if (!isPlaying())
         return;
     m_size = size;
-    const Time crowded = std::max(Time(1), fromMs(1e3 * kCrowdedTime * m_motion.speed));
-    std::vector<std::pair<Position, std::size_t>> followed;
+    const auto inRun = [this](double seconds) {
+        return std::max(Time(1), fromMs(1e3 * seconds * m_motion.speed));
+    };
+    const Time window = inRun(kCrowdedTime);
     for (const MoveLog &log : logs)
-        addFollowed(trace, log, positionAgo(kLookBack), m_position, crowded, followed);
+        addCrowds(trace, log, m_moment - inRun(kLookBack) - 2 * window, m_moment + inRun(lead),
+                  window, m_crowds);
+    for (Crowd &crowd : m_crowds)
+        crowd.from -= inRun(lead);
+
+    std::vector<std::pair<Position, std::size_t>> followed; // Each with how many share its instant.
+    for (const MoveLog &log : logs) {
+        const std::size_t end = countBefore(log, m_position);
+        for (std::size_t index = countBefore(log, positionAgo(kLookBack)); index < end;) {
+            const Time at = trace.event(log.eventAt(index)).at;
+            const Crowd *crowd = crowdAt(at);
+            const std::size_t next =
+                countBefore(log, trace.positionAt(crowd != nullptr ? crowd->to - Time(1) : at));
+            for (std::size_t one = index; crowd == nullptr && one < next; ++one)
+                followed.emplace_back(log.eventAt(one), next - index);
+            index = next;
+        }
+    }
     std::ranges::sort(followed);
+    // An event may be in two logs: one that ends a job may also begin the stay of a leaked slot.
+    const auto isSame = [](const auto &one, const auto &other) { return one.first == other.first; };
+    followed.erase(std::unique(followed.begin(), followed.end(), isSame), followed.end());
 
     Timetable timetable(size);
     for (const auto &[event, together] : followed) {
@@ -160,6 +183,14 @@ void Journeys::addStream(const MoveLog &log, const MoveOf &moveOf)
         m_stream.push_back({move->route.pointAt(distance) + aside * kSpread,
                             (isBeforeBounce ? move->styleBeforeBounce : move->style).tone});
     }
+}
+
+const Journeys::Crowd *Journeys::crowdAt(Time moment) const
+{
+    const auto found = std::ranges::find_if(m_crowds, [moment](const Crowd &crowd) {
+        return crowd.from <= moment && moment < crowd.to;
+    });
+    return found != m_crowds.end() ? &*found : nullptr;
 }
 
 double Journeys::timeOf(Position event) const

@@ -77,14 +77,22 @@ struct Drop
 class Journeys
 {
 public:
-    /// More moves of one kind than this, within `kCrowdedTime`, become a stream.
+    /// More moves of one kind than this, within `kCrowdedTime`, turn all moves into a stream.
     static constexpr std::size_t kMostFollowed = 8;
     static constexpr double kCrowdedTime = 0.6;
 
+    struct Crowd
+    {
+        Time from;
+        Time to;
+    };
+
     /// With nothing on its way.
     Journeys(const Trace &trace, const Frame &frame);
+    /// A stream begins `lead` before its crowd, so that no token comes to a place that is filling
+    /// without tokens.
     Journeys(const Trace &trace, const Frame &frame, const TokenSize &size,
-             const std::vector<MoveLog> &logs, const MoveOf &moveOf);
+             const std::vector<MoveLog> &logs, const MoveOf &moveOf, double lead = 0);
 
     bool isPlaying() const { return m_motion.speed > 0; }
     Time moment() const { return m_moment; }
@@ -94,6 +102,7 @@ public:
     /// The position after all that had happened so many seconds ago.
     Position positionAgo(double seconds) const;
 
+    bool isStreamed(Position event) const { return crowdAt(m_trace.event(event).at) != nullptr; }
     /// In the order of their events. Some have arrived, and some have yet to leave.
     const std::vector<Journey> &all() const { return m_journeys; }
     const Journey *find(Position event) const;
@@ -109,6 +118,7 @@ public:
 private:
     double secondsOf(Time moment) const { return toSeconds(moment) / m_motion.speed; }
     Position positionAt(double seconds) const;
+    const Crowd *crowdAt(Time moment) const;
     void addStream(const MoveLog &log, const MoveOf &moveOf);
 
     const Trace &m_trace;
@@ -117,6 +127,7 @@ private:
     Time m_moment;
     Position m_position;
     double m_now;
+    std::vector<Crowd> m_crowds;
     std::vector<Journey> m_journeys;
     std::vector<Drop> m_stream;
     bool m_isBouncing = false;

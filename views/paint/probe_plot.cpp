@@ -86,9 +86,8 @@ void paintProbePanel(Canvas &canvas, const QRectF &panel, const ProbeCurves &cur
                          axisTop(std::max(most, 0.01))};
 
     canvas.text({panel.left() + 8, panel.top() + 4, panel.width() - 16, 22},
-                isDelay ? Tr::tr("How long a request takes")
-                        : Tr::tr("Requests served in a second"),
-                kStrongType, theme.text);
+                isDelay ? Tr::tr("Reply time") : Tr::tr("Requests served in a second"), kStrongType,
+                theme.text);
     if (curves.climbingAt > 0) {
         canvas.box({axes.x(curves.climbingAt) - 10, axes.plot.top(), 20, axes.plot.height()}, 4,
                    theme.flight.wash);

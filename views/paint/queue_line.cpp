@@ -59,7 +59,7 @@ std::vector<Member> membersOf(const Trace &trace, Position position, std::size_t
         const auto found = std::ranges::find(members, stay.from, &Member::event) - members.begin();
         if (found < std::ssize(members)) {
             next = std::max(next, found + 1);
-        } else if (hasLeft(stay)) {
+        } else if (hasLeft(stay) && !journeys.isStreamed(stay.to)) {
             members.insert(members.begin() + next++,
                            {.event = stay.from,
                             .room = 1 - eased(now - journeys.timeOf(stay.to), kStepTime),

@@ -27,13 +27,13 @@ std::vector<Measure> measures(const QRectF &table, const Race &race)
 {
     using Figure = std::optional<double>;
     std::vector<Measure> all{
-        {Tr::tr("Total time"), Unit::Ms,
+        {Tr::tr("Run time"), Unit::Ms,
          [](const Summary &s) { return s.unfinished() > 0 ? Figure() : toMs(s.makespan); }},
         {Tr::tr("Not ok"), Unit::None,
          [](const Summary &s) { return Figure(static_cast<double>(s.jobs - s.ok)); }},
         {Tr::tr("Attempts"), Unit::None,
          [](const Summary &s) { return Figure(static_cast<double>(s.attempts)); }},
-        {Tr::tr("p95 of ok jobs"), Unit::Ms,
+        {Tr::tr("p95 total time"), Unit::Ms,
          [](const Summary &s) { return s.latency ? toMs(s.latency->p95) : Figure(); }},
         {Tr::tr("Bystander delay"), Unit::Ms,
          [](const Summary &s) { return s.bystander ? toMs(s.bystander->max) : Figure(); }}};

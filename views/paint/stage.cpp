@@ -52,17 +52,14 @@ public:
 private:
     QColor tray() const { return blend(m_theme.card, m_theme.ground, 0.7); }
 
-    /// Those that have been needed so far, so that the picture does not give the future away.
+    /// Past a limit, only those that have been needed so far: that it will be broken is not given
+    /// away.
     int rowsOfSlots() const
     {
         const StageGrid &grid = m_plan.flight;
-        const int limit = m_trace.series(Gauge::Limit).peak(0, m_position);
-        int rows = (std::min(grid.capacity(),
-                             std::max({1, limit == kUnlimited ? 0 : limit,
-                                       m_trace.series(Gauge::InSlot).peak(0, m_position)}))
-                    - 1)
-                       / grid.columns()
-                   + 1;
+        const int needed = std::max({1, m_trace.series(Gauge::Limit).peak(0, m_position),
+                                     m_trace.series(Gauge::InSlot).peak(0, m_position)});
+        int rows = (std::min(grid.capacity(), needed) - 1) / grid.columns() + 1;
         for (const StageItem &item : m_layout.items) {
             while (rows < grid.rows() && grid.bounds().contains(item.rect.center())
                    && item.rect.center().y() > grid.cell(rows * grid.columns()).top())
@@ -135,13 +132,7 @@ private:
         if (!vacancy.isSlot || vacancy.look == Look::Number)
             return;
 
-        // Clear of any token that passes through.
-        const QRectF socket = m_plan.token.at(m_plan.socketOf(vacancy.rect, vacancy.look));
-        QRectF row = vacancy.rect.adjusted(12, 2, -12, -2);
-        if (vacancy.look == Look::Lane)
-            row.setBottom(socket.top());
-        else
-            row.setLeft(socket.right() + 7);
+        const QRectF row = m_plan.wordsOf(vacancy.rect, vacancy.look);
         if (const auto claims = std::ssize(pendingClaims(m_trace, m_frame.time)); claims > 0) {
             m_canvas.firstThatFits(
                 row,

@@ -30,9 +30,8 @@ public:
             m_canvas.bar(bar, m_face.progress ? filled / bar.width() : 0, m_hue);
         else if (m_face.progress)
             m_canvas.bar(bar, *m_face.progress, m_hue);
-        const double bottom = start.y() - plan.token.height / 2;
-        paintWords({bar.left(), m_rect.top() + 2, bar.width(), bottom - m_rect.top() - 2},
-                   bottom - m_rect.top() > 24 ? kStrongType : kLabelType);
+        const QRectF words = plan.wordsOf(m_rect, Look::Lane);
+        paintWords(words, words.height() > 22 ? kStrongType : kLabelType);
     }
 
     void paintRow(const StagePlan &plan)
@@ -41,8 +40,7 @@ public:
         const QRectF socket = plan.token.at(plan.socketOf(m_rect, Look::Row));
         if (m_item.awaitsToken)
             paintEmptySocket(socket);
-        const QRectF rest(QPointF(socket.right() + 7, m_rect.top()),
-                          m_rect.bottomRight() - QPointF(11, 0));
+        const QRectF rest = plan.wordsOf(m_rect, Look::Row);
         if (m_face.progress)
             m_canvas.bar({rest.left(), rest.bottom() - 6, rest.width(), 3}, *m_face.progress,
                          m_hue);

@@ -68,7 +68,8 @@ private:
         if (look == Look::Socket)
             token.countdown = 1 - fractionOf(job.since, job.until, m_moment);
         else
-            token.centre = m_plan.socketOf(rect, look, ridden(job, stay) * caughtUp(rested));
+            token.centre = m_plan.socketOf(
+                rect, look, look == Look::Lane ? ridden(job, stay) * caughtUp(rested) : 0);
         m_layout.addToken(token);
     }
 
@@ -184,12 +185,20 @@ private:
         const Journey *journey = m_journeys.find(stay.from);
         if (journey == nullptr)
             return 1;
-        double opens = journey->arrives - 0.3;
+        double opens = journey->arrives - 0.38;
         for (const Journey &other : m_journeys.all()) {
             if (other.to == Move::To::List && other.event < stay.from)
                 opens = std::max(opens, other.arrives);
         }
-        return eased(m_journeys.now() - opens, journey->arrives - 0.04 - opens);
+        // After a row that has only just come, the token itself pushes that one down.
+        const double reach = m_plan.token.height + 1;
+        const double away =
+            std::max(0.0, journey->route.length() - journey->distanceAt(m_journeys.now())
+                              - (m_plan.token.width - m_plan.token.height));
+        const double pushed = std::sqrt(std::max(0.0, reach * reach - away * away));
+        return std::max(
+            eased(m_journeys.now() - opens, std::max(0.1, journey->arrives - 0.14 - opens)),
+            pushed / (m_plan.doneRow(1).top() - m_plan.doneRow(0).top()));
     }
 
     // A row comes when its token does, and the rows below make way just before.

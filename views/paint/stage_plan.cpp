@@ -138,15 +138,16 @@ void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
     constexpr double kRunUp = 20; // For a refused request, from the track to the server and back.
     const double gutter = token.width + 14;
     const double width = body.width() - 3 * gutter - kRunUp;
-    const bool serverQueues = trace.usedFeatures().serverHasLine;
+    const bool serverIsWide =
+        trace.usedFeatures().serverHasLine || peakOf(trace, Gauge::Abandoned) > 0;
     double left = body.left();
     const auto next = [&](double share, double gap) {
         return QRectF(std::exchange(left, left + share * width + gap), body.top(), share * width,
                       body.height());
     };
-    queueColumn = next(serverQueues ? 0.19 : 0.225, gutter);
-    flightColumn = next(serverQueues ? 0.29 : 0.32, gutter + kRunUp);
-    serverColumn = next(serverQueues ? 0.22 : 0.155, gutter);
+    queueColumn = next(serverIsWide ? 0.19 : 0.225, gutter);
+    flightColumn = next(serverIsWide ? 0.29 : 0.32, gutter + kRunUp);
+    serverColumn = next(serverIsWide ? 0.22 : 0.155, gutter);
     doneColumn = next(0.3, 0);
     entryX = flightColumn.left() - gutter / 2;
     exitX = flightColumn.right() + gutter / 2;
@@ -243,12 +244,26 @@ void StagePlan::placeWaits(const Trace &trace, QRectF area)
 
 QPointF StagePlan::socketOf(const QRectF &cell, Look look, double ridden) const
 {
-    if (look != Look::Lane)
-        return {cell.left() + (cell.height() - token.height + token.width) / 2, cell.center().y()};
+    if (look != Look::Lane) {
+        const double inset = (cell.height() - token.height + token.width) / 2;
+        return {std::lerp(cell.left() + inset, cell.right() - inset, ridden), cell.center().y()};
+    }
     const double pad = std::min(11.0, 3 + (cell.height() - token.height - 23) * 0.35);
     const double inset = 9 + token.width / 2;
     return {std::lerp(cell.left() + inset, cell.right() - inset, ridden),
             cell.bottom() - pad - token.height / 2};
+}
+
+QRectF StagePlan::wordsOf(const QRectF &cell, Look look) const
+{
+    const QRectF first = token.at(socketOf(cell, look));
+    if (look == Look::Lane)
+        return {cell.topLeft() + QPointF(12, 2), QPointF(cell.right() - 12, first.top())};
+    // A token that has finished waits for its turn at the right end, if that is next to the track.
+    const bool isWhole = cell.width() > flightColumn.width() - 1;
+    return {QPointF(first.right() + 7, cell.top()),
+            QPointF(isWhole ? token.at(socketOf(cell, look, 1)).left() - 3 : cell.right() - 9,
+                    cell.bottom())};
 }
 
 QRectF StagePlan::doneRow(double index) const

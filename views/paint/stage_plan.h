@@ -31,9 +31,10 @@ struct StagePlan
 
     StagePlan(const Trace &trace, QSizeF size, Time moment);
 
-    /// Where a token stands in a cell of the slots or the bystanders. In a lane, that is at the
-    /// share `ridden` of its bar.
+    /// Where a token stands in a lane or a row, at the share `ridden` of the way through it.
     QPointF socketOf(const QRectF &cell, Look look, double ridden = 0) const;
+    /// The part of a lane or a row that no token passes.
+    QRectF wordsOf(const QRectF &cell, Look look) const;
     /// A fraction lies between two rows.
     QRectF doneRow(double index) const;
     QPointF doneSocket(double index) const;

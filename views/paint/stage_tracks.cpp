@@ -3,6 +3,8 @@
 namespace qs {
 namespace {
 
+constexpr double kLeadOfAStream = 0.9;
+
 /// A job's time in one place.
 struct Stop
 {
@@ -35,11 +37,11 @@ public:
 
     Siding outOfSlot(const StageGrid &grid, int seat, double ridden, bool bounces) const
     {
-        const QPointF socket = socketOf(grid, seat, ridden);
+        const QPointF socket = socketOf(grid, seat, grid.look() == Look::Lane ? ridden : 1);
         const QPointF junction(m_plan.exitX, socket.y());
-        Siding siding{{grid.look() == Look::Lane ? socket : junction - QPointF(5, 0)}, true};
-        if (grid.look() <= Look::Row)
-            siding.seat = socket;
+        Siding siding{{junction - QPointF(5, 0)}, true};
+        if (grid.look() <= Look::Row && grid.columns() == 1)
+            siding = {{socket}, true, socket};
         if (bounces)
             siding.corners.emplace_back(m_plan.serverBox.left() - m_plan.token.width / 2,
                                         socket.y());
@@ -239,7 +241,7 @@ Journeys journeysOnStage(const Trace &trace, const StagePlan &plan, const Frame 
     std::vector<MoveLog> logs{moveLogOf(trace.requeues())};
     for (const Place place : {Place::Slots, Place::Bystanders, Place::Backoff, Place::Done})
         logs.push_back(moveLogOf(trace.stays(place)));
-    return {trace, frame, plan.token, logs, MoveFinder(trace, plan)};
+    return {trace, frame, plan.token, logs, MoveFinder(trace, plan), kLeadOfAStream};
 }
 
 QPainterPath tracksOf(const Trace &trace, const StagePlan &plan, int rows)

@@ -6,7 +6,7 @@ namespace {
 constexpr double kTimetableTick = 0.02;
 constexpr double kLongestDelay = 1.3;
 constexpr double kLongestJourney = 1;
-constexpr double kTimeBetweenRows = 0.12;
+constexpr double kTimeBetweenRows = 0.16;
 /// Tokens keep this far apart at the ticks, and so do not touch between them.
 constexpr double kClearance = 7;
 
