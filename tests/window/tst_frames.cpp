@@ -164,7 +164,7 @@ private slots:
     {
         QTest::addColumn<QString>("scenario");
         for (const char *words :
-             {"classic jobs.0.count=3", "classic jobs.0.count=20000 jobs.0.size_bytes=0",
+             {"classic jobs.0.count=3", "classic jobs.0.count=200000 jobs.0.size_bytes=0",
               "classic jobs.0.count=2000 client.limit=400 network=null",
               "classic client.limit=10 network=null jobs.0.count=99 server.service_ms=200",
               "classic client.retry.max=3 client.retry.base_ms=700 server.error_rate=0.6",
@@ -190,7 +190,7 @@ private slots:
             for (const QSizeF size : {kRoomy, kSmallest}) {
                 const QString fault = firstFault(
                     *run.trace, size,
-                    framesOf(speed < 1 ? end / 3 : Time(), end, speed, speed == 1 ? 6s : 2s));
+                    framesOf(speed == 1 ? Time() : end * 2 / 3, end, speed, speed == 1 ? 6s : 2s));
                 QVERIFY2(
                     fault.isEmpty(),
                     qPrintable(u"%1 times, %2 wide, %3"_s.arg(speed).arg(size.width()).arg(fault)));

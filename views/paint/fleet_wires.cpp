@@ -11,8 +11,10 @@ std::vector<QPointF> wireOf(const FleetPlan &plan, const FleetColumn &column, st
     const double side = isOfServer ? column.area().left() : column.area().right();
     const double inward = isOfServer ? -1 : 1;
     const double riser = side + inward * (plan.token.width / 2 + 17);
-    const double y = column.wireY(wire);
     const QPointF hub = plan.balancer.center();
+    constexpr double kLeastBend = 10;
+    const double y =
+        std::abs(column.wireY(wire) - hub.y()) < kLeastBend ? hub.y() : column.wireY(wire);
     return {{side + inward * clearance, y}, {riser, y}, {riser, hub.y()}, hub};
 }
 
@@ -46,11 +48,9 @@ void paintFleetWires(Canvas &canvas, const Trace &trace, const FleetPlan &plan, 
                     ? 0.1
                     : lately((areServers ? trace.server(wire) : trace.client(wire)).series(gauge))
                           / all;
-            canvas.painter.strokePath(
-                Route(wireOf(plan, *column, wire, column->isHeatStrip() ? 3 : 0)).path(),
-                share > 0 ? QPen(blend(canvas.theme.card, canvas.theme.flight.strong, 0.3),
-                                 1.5 + 9 * std::min(share, 0.6), Qt::SolidLine, Qt::FlatCap)
-                          : QPen(canvas.theme.muted(), 1, Qt::DotLine));
+            Route(wireOf(plan, *column, wire, column->isHeatStrip() ? 3 : 0))
+                .paint(canvas, 1 + 10 * std::min(share, 0.6),
+                       blend(canvas.theme.card, canvas.theme.flight.strong, 0.3));
         }
     }
 }

@@ -130,9 +130,9 @@ void QueueLine::paint(Canvas &canvas) const
         corners.push_back(pointAt(row * m_columns));
         corners.push_back(pointAt((row + 1) * m_columns - 1));
     }
-    canvas.painter.strokePath(Route(corners, m_pitch.height() / 2).path(),
-                              QPen(blend(canvas.theme.waiting.wash, canvas.theme.line, 0.55),
-                                   m_token.height * 0.4, Qt::SolidLine, Qt::RoundCap));
+    const QColor colour = blend(canvas.theme.waiting.wash, canvas.theme.line, 0.55);
+    const double width = std::round(m_token.height * 0.4);
+    Route(corners, m_pitch.height() / 2).paint(canvas, width, colour);
 }
 
 LinedUp lineUp(const QueueLine &line, const Trace &trace, Position position, const QueueAt &queueAt,

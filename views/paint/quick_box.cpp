@@ -43,6 +43,33 @@ void alongEdge(int length, int dash, const Paint &paint)
     }
 }
 
+/// While it lives, the painter draws whole pixels of its device.
+class InPixels
+{
+public:
+    explicit InPixels(QPainter &painter) : m_painter(painter), m_world(painter.worldTransform())
+    {
+        const double ratio = painter.device()->devicePixelRatioF();
+        from = m_world * QTransform::fromScale(ratio, ratio);
+        painter.setWorldTransform(QTransform::fromScale(1 / ratio, 1 / ratio));
+        painter.setRenderHint(QPainter::Antialiasing, false);
+    }
+
+    ~InPixels()
+    {
+        m_painter.setRenderHint(QPainter::Antialiasing, true);
+        m_painter.setWorldTransform(m_world);
+    }
+
+    Q_DISABLE_COPY_MOVE(InPixels)
+
+    QTransform from; ///< The painter's own units.
+
+private:
+    QPainter &m_painter;
+    QTransform m_world;
+};
+
 } // namespace
 
 bool paintQuickBox(QPainter &painter, const QRectF &area, double radius, const QColor &fill,
@@ -51,23 +78,19 @@ bool paintQuickBox(QPainter &painter, const QRectF &area, double radius, const Q
     if (painter.paintEngine()->type() != QPaintEngine::Raster || outline.style() > Qt::DashLine)
         return false;
 
-    const QTransform world = painter.worldTransform();
-    const double ratio = painter.device()->devicePixelRatioF();
-    const QTransform toPixels = world * QTransform::fromScale(ratio, ratio);
+    const InPixels pixels(painter);
     const double reach = outline.style() == Qt::NoPen ? 0 : outline.widthF() / 2;
-    const QRectF exact = toPixels.mapRect(area.adjusted(-reach, -reach, reach, reach));
+    const QRectF exact = pixels.from.mapRect(area.adjusted(-reach, -reach, reach, reach));
     const QRect box(exact.topLeft().toPoint(), exact.bottomRight().toPoint() - QPoint(1, 1));
-    const int border = reach == 0 ? 0 : std::max(1, qRound(2 * reach * toPixels.m11()));
+    const int border = reach == 0 ? 0 : std::max(1, qRound(2 * reach * pixels.from.m11()));
     const int corner =
-        std::min({qRound((radius + reach) * toPixels.m11()), box.width() / 2, box.height() / 2});
+        std::min({qRound((radius + reach) * pixels.from.m11()), box.width() / 2, box.height() / 2});
     if (corner <= border)
         return false;
 
     const QImage &corners =
         cornersOf(corner, border, fill.isValid() ? fill.rgba() : 0, outline.color().rgba());
     const QRect core = box.adjusted(corner, corner, -corner, -corner);
-    painter.setWorldTransform(QTransform::fromScale(1 / ratio, 1 / ratio));
-    painter.setRenderHint(QPainter::Antialiasing, false);
     for (const bool right : {false, true}) {
         for (const bool low : {false, true}) {
             painter.drawImage(
@@ -92,8 +115,47 @@ bool paintQuickBox(QPainter &painter, const QRectF &area, double radius, const Q
         for (const int x : {box.left(), box.right() + 1 - border})
             paint(x, core.top() + from, border, length, inked ? outline.color() : fill);
     });
-    painter.setRenderHint(QPainter::Antialiasing, true);
-    painter.setWorldTransform(world);
+    return true;
+}
+
+bool paintQuickTrack(QPainter &painter, const std::vector<QPointF> &corners, double radius,
+                     double width, const QColor &colour)
+{
+    if (painter.paintEngine()->type() != QPaintEngine::Raster)
+        return false;
+
+    const InPixels pixels(painter);
+    const int thickness = std::max(1, qRound(width * pixels.from.m11()));
+    // The square that the line covers at each of its corners.
+    std::vector<QRect> squares;
+    for (const QPointF corner : corners)
+        squares.emplace_back(
+            (pixels.from.map(corner) - QPointF(thickness, thickness) / 2).toPoint(),
+            QSize(thickness, thickness));
+    const auto wayBetween = [](const QRect &from, const QRect &to) {
+        return QPoint(std::clamp(to.x() - from.x(), -1, 1), std::clamp(to.y() - from.y(), -1, 1));
+    };
+
+    QRect before; // The bend at the start of the stretch in hand.
+    for (std::size_t index = 1; index < squares.size(); ++index) {
+        const QRect &last = squares[index - 1];
+        const QRect &square = squares[index];
+        const QRect &next = squares[std::min(index + 1, squares.size() - 1)];
+        const QPoint inward = wayBetween(square, last) + wayBetween(square, next);
+        const int room = std::min((last.topLeft() - square.topLeft()).manhattanLength(),
+                                  (next.topLeft() - square.topLeft()).manhattanLength());
+        const int outer =
+            std::min(qRound(radius * pixels.from.m11()), room / 2) + (thickness + 1) / 2;
+        QRect bend;
+        if (outer > thickness && inward.x() != 0 && inward.y() != 0) {
+            bend = square | square.translated(inward * (outer - thickness));
+            painter.drawImage(
+                bend.topLeft(), cornersOf(outer, thickness, 0, colour.rgba()),
+                QRect(inward.x() > 0 ? 0 : outer, inward.y() > 0 ? 0 : outer, outer, outer));
+        }
+        for (const QRect &straight : QRegion(last | square) - std::exchange(before, bend) - bend)
+            painter.fillRect(straight, colour);
+    }
     return true;
 }
 

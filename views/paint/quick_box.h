@@ -10,4 +10,9 @@ namespace qs {
 bool paintQuickBox(QPainter &painter, const QRectF &area, double radius, const QColor &fill,
                    const QPen &outline);
 
+/// The same for a line of level and upright stretches with rounded corners. Returns false, having
+/// drawn nothing, for vector output.
+bool paintQuickTrack(QPainter &painter, const std::vector<QPointF> &corners, double radius,
+                     double width, const QColor &colour);
+
 } // namespace qs

@@ -1,21 +1,23 @@
 #include "route.h"
 
+#include "quick_box.h"
+
 #include <QLineF>
 
 #include <algorithm>
 
 namespace qs {
 
-Route::Route(const std::vector<QPointF> &corners, double cornerRadius)
+Route::Route(std::vector<QPointF> corners, double cornerRadius)
+    : m_corners(std::move(corners)), m_cornerRadius(cornerRadius)
 {
     constexpr int kStepsInCorner = 5;
-    std::vector<QPointF> distinct = corners;
-    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-    add(distinct.front());
-    for (std::size_t index = 1; index + 1 < distinct.size(); ++index) {
-        const QPointF corner = distinct[index];
-        const QLineF back(corner, distinct[index - 1]);
-        const QLineF on(corner, distinct[index + 1]);
+    m_corners.erase(std::unique(m_corners.begin(), m_corners.end()), m_corners.end());
+    add(m_corners.front());
+    for (std::size_t index = 1; index + 1 < m_corners.size(); ++index) {
+        const QPointF corner = m_corners[index];
+        const QLineF back(corner, m_corners[index - 1]);
+        const QLineF on(corner, m_corners[index + 1]);
         const double cosine =
             (back.dx() * on.dx() + back.dy() * on.dy()) / back.length() / on.length();
         if (std::abs(cosine) > 0.99) {
@@ -33,7 +35,7 @@ Route::Route(const std::vector<QPointF> &corners, double cornerRadius)
                     .pointAt(share));
         }
     }
-    add(distinct.back());
+    add(m_corners.back());
 }
 
 void Route::add(QPointF point)
@@ -53,11 +55,12 @@ QPointF Route::pointAt(double distance) const
         .pointAt((distance - m_distances[next - 1]) / (m_distances[next] - m_distances[next - 1]));
 }
 
-QPainterPath Route::path() const
+void Route::paint(Canvas &canvas, double width, const QColor &colour) const
 {
-    QPainterPath path;
-    path.addPolygon(QList<QPointF>(m_points.begin(), m_points.end()));
-    return path;
+    if (paintQuickTrack(canvas.painter, m_corners, m_cornerRadius, width, colour))
+        return;
+    canvas.painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
+    canvas.painter.drawPolyline(m_points.data(), static_cast<int>(m_points.size()));
 }
 
 } // namespace qs

@@ -1,27 +1,29 @@
 #pragma once
 
-#include <QPainterPath>
+#include "canvas.h"
 
 #include <vector>
 
 namespace qs {
 
-/// A way along the tracks: straight stretches with rounded corners.
+/// A way along the tracks: level and upright stretches with rounded corners.
 class Route
 {
 public:
     Route() = default;
-    explicit Route(const std::vector<QPointF> &corners, double cornerRadius = 12);
+    explicit Route(std::vector<QPointF> corners, double cornerRadius = 12);
 
     double length() const { return m_distances.back(); }
     QPointF pointAt(double distance) const;
     /// How far along it turns back on itself; 0 if it never does.
     double turnsBackAt() const { return m_turnsBackAt; }
-    QPainterPath path() const;
+    void paint(Canvas &canvas, double width, const QColor &colour) const;
 
 private:
     void add(QPointF point);
 
+    std::vector<QPointF> m_corners;
+    double m_cornerRadius = 0;
     std::vector<QPointF> m_points;
     std::vector<double> m_distances; ///< From the start, for each point.
     double m_turnsBackAt = 0;

@@ -76,8 +76,8 @@ private:
             const QRectF cell = m_plan.flight.cell(row);
             m_canvas.box(cell, cornerOf(cell, m_plan.flight.look()), tray());
         }
-        m_canvas.painter.strokePath(tracksOf(m_trace, m_plan, rows),
-                                    QPen(m_theme.line, 2.5, Qt::SolidLine, Qt::FlatCap));
+        for (const Route &track : tracksOf(m_trace, m_plan, rows))
+            track.paint(m_canvas, 2.5, m_theme.line);
         m_canvas.box(m_plan.doneRow(0), cornerOf(m_plan.doneRow(0), Look::Row), tray());
         for (const StageGrid *grid :
              {&m_plan.flight, &m_plan.bystanders, &m_plan.delay, &m_plan.backoff}) {
@@ -175,13 +175,9 @@ private:
                               == shortNumber(job.attempt);
             });
             const double arrival = request != m_layout.items.end() ? request->rect.center().y() : y;
-            m_canvas.painter.strokePath(
-                Route({{slot.rect.right(), y},
-                       {m_plan.exitX + 6, y},
-                       {m_plan.serverBox.left(), arrival}})
-                    .path(),
-                QPen(m_theme.flight.strong, 1.5,
-                     job.phase == Phase::Sending ? Qt::SolidLine : Qt::DotLine));
+            m_canvas.line({slot.rect.right(), y}, {m_plan.serverBox.left(), arrival},
+                          QPen(m_theme.flight.strong, 1.5,
+                               job.phase == Phase::Sending ? Qt::SolidLine : Qt::DotLine));
         }
     }
 

@@ -102,17 +102,17 @@ private:
         const bool isNumbered =
             m_item.role == Role::Object || m_item.role == Role::Leak
             || m_face.title.endsWith(u' ' + QString::number(number(m_item.job)));
-        const double titleWidth = Canvas::widthOf(m_face.title, type);
-        const double least = isNumbered ? Canvas::widthOf(m_face.shortTitle, type)
-                                        : std::min(titleWidth, row.width() / 2);
+        const double least = isNumbered
+                                 ? Canvas::widthOf(m_face.shortTitle, type)
+                                 : std::min(Canvas::widthOf(m_face.title, type), row.width() / 2);
         const double noted = m_canvas.clauses(row.adjusted(least + 6, 0, 0, 0), m_face.note,
                                               noteType, m_hue.strong, Qt::AlignRight);
         row.setRight(row.right() - (noted > 0 ? noted + 6 : 0));
-        const bool isShort = isNumbered && titleWidth > row.width();
-        row.setLeft(
-            row.left()
-            + m_canvas.text(row, isShort ? m_face.shortTitle : m_face.title, type, m_theme.text)
-            + 9);
+        const double titled =
+            isNumbered
+                ? m_canvas.firstThatFits(row, {m_face.title, m_face.shortTitle}, type, m_theme.text)
+                : m_canvas.text(row, m_face.title, type, m_theme.text);
+        row.setLeft(row.left() + titled + 9);
         constexpr double kIcon = 16;
         if (!m_face.size.isEmpty()
             && m_canvas.firstThatFits(row.adjusted(kIcon, 0, 0, 0), {m_face.size}, kSmallType,

@@ -244,12 +244,12 @@ Journeys journeysOnStage(const Trace &trace, const StagePlan &plan, const Frame 
     return {trace, frame, plan.token, logs, MoveFinder(trace, plan), kLeadOfAStream};
 }
 
-QPainterPath tracksOf(const Trace &trace, const StagePlan &plan, int rows)
+std::vector<Route> tracksOf(const Trace &trace, const StagePlan &plan, int rows)
 {
     const Sidings sidings(plan);
-    QPainterPath tracks;
+    std::vector<Route> tracks;
     const auto add = [&](const Siding &from, const Siding &to) {
-        tracks.addPath(sidings.between(from, to).path());
+        tracks.push_back(sidings.between(from, to));
     };
     const auto addRows = [&](const StageGrid &grid, int count) {
         for (int row = 0; row < (grid.look() == Look::Dot ? std::min(count, 1) : count); ++row) {
@@ -260,7 +260,7 @@ QPainterPath tracksOf(const Trace &trace, const StagePlan &plan, int rows)
             out.corners.front().setX(grid.bounds().center().x());
             add(sidings.ofHead(true), in);
             out.corners.back().setY(std::min(plan.returnY - 12, out.corners[1].y() + 24));
-            tracks.addPath(Route(out.corners).path());
+            tracks.emplace_back(out.corners);
         }
     };
     addRows(plan.flight, rows);

@@ -15,6 +15,6 @@ double caughtUp(double rested);
 Journeys journeysOnStage(const Trace &trace, const StagePlan &plan, const Frame &frame);
 
 /// The tracks to the first `rows` rows of slots, and all others that the run uses.
-QPainterPath tracksOf(const Trace &trace, const StagePlan &plan, int rows);
+std::vector<Route> tracksOf(const Trace &trace, const StagePlan &plan, int rows);
 
 } // namespace qs
