@@ -68,7 +68,7 @@ Exit runWindow(int &argc, char **argv)
         window.recovery().mention();
     window.showToFit();
     if (words.isEmpty() && !opened) // After the first frame, which is the demo's.
-        QTimer::singleShot(300, &window, [&window] { window.help().offerTour(); });
+        QTimer::singleShot(300, &window, [&window] { window.tour().offer(); });
     // Loading Qt's SVG plugin would hold up the first frame.
     QTimer::singleShot(
         300, [] { QApplication::setWindowIcon(QIcon(QStringLiteral(":/desktop/icon.svg"))); });

@@ -50,7 +50,7 @@ function(add_suites folder)
 endfunction()
 
 find_package(rapidcheck REQUIRED)
-add_suites(model qs_lessons qs_import qs_probe qs_sweep qs_grading Qt6::Gui rapidcheck)
+add_suites(model qs_workbench rapidcheck)
 add_dependencies(test_model queuescope)
 add_suites(window qs_window)
 

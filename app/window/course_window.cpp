@@ -8,45 +8,32 @@
 
 namespace qs {
 
-CourseWindow::CourseWindow(Tutor &tutor, RunActions &runActions, QWidget &window)
-    : m_tutor(tutor), m_runActions(runActions), m_window(window),
-      m_lessons(new QAction(Tr::tr("Less&ons"), &window)),
+CourseWindow::CourseWindow(Tutor &tutor, Navigator &navigator, RunActions &runActions,
+                           QWidget &window)
+    : m_tutor(tutor), m_navigator(navigator), m_runActions(runActions), m_window(window),
       m_write(new QAction(Tr::tr("Write a lesson…"), &window)), m_clickOn(new QAction(&window)),
       m_clickBack(new QAction(&window)), m_side(packed<QHBoxLayout>({divider(Qt::Vertical)})),
       m_underStage(packed<QHBoxLayout>({}, new Card))
 {
     m_underStage->layout()->setContentsMargins(2, 2, 2, 2);
-    m_lessons->setObjectName(QStringLiteral("lessons"));
-    m_lessons->setToolTip(Tr::tr("A course that leads to a limiter of your own"));
-    m_lessons->setCheckable(true);
-    m_lessons->setShortcut(Qt::CTRL | Qt::Key_L);
     m_write->setObjectName(QStringLiteral("writeLesson"));
     m_clickOn->setShortcut(Qt::Key_PageDown);
     m_clickBack->setShortcut(Qt::Key_PageUp);
     window.addActions({m_clickOn, m_clickBack});
-    lendClicker();
 
-    connect(m_lessons, &QAction::toggled, this, &CourseWindow::switchLessons);
     connect(m_write, &QAction::triggered, this, &CourseWindow::showEditor);
     connect(m_clickOn, &QAction::triggered, &tutor, &Tutor::clickOn);
     connect(m_clickBack, &QAction::triggered, &tutor, &Tutor::clickBack);
     connect(&tutor, &Tutor::editorAsked, this, &CourseWindow::showEditor);
-    connect(&tutor, &Tutor::turned, this, &CourseWindow::placePanel);
+    navigator.follow(this, [this](const Workspace &now) {
+        placePanel(now);
+        lendClicker(now);
+    });
 }
 
-void CourseWindow::switchLessons(bool on)
+void CourseWindow::focusPanel()
 {
-    if (on && m_panel == nullptr) {
-        m_panel = new LessonPanel(m_tutor);
-        QCoreApplication::instance()->installEventFilter(this);
-    }
-    on ? m_tutor.begin() : m_tutor.showContents();
-    if (QWidget *first =
-            m_side->findChild<QWidget *>(QLatin1String("lesson.") + course().front().id);
-        on && first != nullptr) {
-        m_window.setAttribute(Qt::WA_KeyboardFocusChange);
-        first->setFocus(Qt::ShortcutFocusReason);
-    }
+    m_panel->focusFirstControl();
 }
 
 bool CourseWindow::eventFilter(QObject *watched, QEvent *event)
@@ -62,24 +49,20 @@ bool CourseWindow::eventFilter(QObject *watched, QEvent *event)
     return key == Qt::Key_PageDown || key == Qt::Key_PageUp;
 }
 
-void CourseWindow::placePanel()
+void CourseWindow::placePanel(const Workspace &now)
 {
-    QWidget *holder = showsCode() ? m_underStage : m_side;
+    if (m_panel == nullptr && now.side() == Workspace::Side::Lessons) {
+        m_panel = new LessonPanel(m_tutor);
+        QCoreApplication::instance()->installEventFilter(this);
+    }
+    QWidget *holder = now.lesson() == Workspace::OpenLesson::CodePage ? m_underStage : m_side;
     if (m_panel != nullptr && m_panel->parentWidget() != holder)
         static_cast<QBoxLayout *>(holder->layout())->insertWidget(0, m_panel);
-    lendClicker();
-    emit placeChanged();
 }
 
-void CourseWindow::setPresenting(bool presenting)
+void CourseWindow::lendClicker(const Workspace &now)
 {
-    m_isPresenting = presenting;
-    lendClicker();
-}
-
-void CourseWindow::lendClicker()
-{
-    const bool turnsPages = m_isPresenting && m_tutor.page() != Tutor::Page::Contents;
+    const bool turnsPages = now.isPresenting() && now.lesson() != Workspace::OpenLesson::None;
     m_runActions.setStepsByPageKeys(!turnsPages);
     m_clickOn->setEnabled(turnsPages);
     m_clickBack->setEnabled(turnsPages);
@@ -89,10 +72,12 @@ void CourseWindow::showEditor()
 {
     if (m_editor == nullptr) {
         m_editor = new LessonEditor(m_tutor, &m_window);
-        connect(m_editor, &LessonEditor::previewing, m_lessons,
-                [this] { m_lessons->setChecked(true); });
+        connect(m_editor, &LessonEditor::previewing, this,
+                [this] { m_navigator.go(&Workspace::showSide, Workspace::Side::Lessons); });
     }
-    m_lessons->setChecked(false); // The runs are set up in the side panel.
+    if (m_navigator.workspace().side()
+        == Workspace::Side::Lessons) // Runs are set up in the settings.
+        m_navigator.go(&Workspace::showSide, Workspace::Side::Settings);
     m_editor->show();
     m_editor->raise();
     m_editor->activateWindow();

@@ -5,6 +5,7 @@
 #include "explain.h"
 #include "file_prompts.h"
 #include "import.h"
+#include "last_work.h"
 #include "presets.h"
 #include "recording.h"
 #include "report_failure.h"
@@ -33,6 +34,7 @@ void addRecentFile(const QString &path)
     recent.prepend(QFileInfo(path).absoluteFilePath());
     recent.removeDuplicates();
     QSettings().setValue(kRecentKey, recent.mid(0, kMostRecent));
+    rememberFile(path);
 }
 
 QString openingTitle(const QString &path)
@@ -64,9 +66,7 @@ QString Documents::fileName() const
 
 void Documents::showTitle()
 {
-    QString title = titleOf(m_document.scenario());
-    if (m_bench.mode() == Mode::Recorded)
-        title = Tr::tr("Recording of %1").arg(title);
+    QString title = m_bench.source().texts().titlePrefix + titleOf(m_document.scenario());
     if (const QString name = fileName(); !name.isEmpty())
         title = Tr::tr("%1 – %2").arg(name, title);
     title.replace(QLatin1String("[*]"), QLatin1String("[*][*]"));

@@ -57,7 +57,7 @@ void EditMenu::refresh()
     m_undo->setText(caption(Tr::tr("&Undo %1"), history.undoText()));
     m_redo->setText(caption(Tr::tr("&Redo %1"), history.redoText()));
     // During an upload or a watch, all of these would change a document that is out of sight.
-    const bool isShown = m_bench.outsideTraffic() == nullptr;
+    const bool isShown = m_bench.showsDocument();
     m_undo->setEnabled(isShown && history.canUndo());
     m_redo->setEnabled(isShown && history.canRedo());
     const std::vector<Command> &commands = m_bench.document().scenario().commands;

@@ -11,7 +11,7 @@
 #include "page_file.h"
 #include "recording.h"
 #include "sweep_files.h"
-#include "sweep_panel.h"
+#include "sweep_table.h"
 #include "trace_export.h"
 #include "waiting_dialog.h"
 #include "work_area.h"
@@ -121,7 +121,7 @@ Paint Exports::painterOf(std::optional<View> view) const
 
 ShownRun Exports::shownRun(Time end) const
 {
-    return {m_state.source().lendTrace(), end, m_state.source().isReal(),
+    return {m_state.source().lendTrace(), end, m_state.source().capabilities().isReal,
             frameOf(m_state).serverIsUnseen};
 }
 
@@ -194,14 +194,13 @@ void Exports::copyPicture(std::optional<View> view)
 
 bool Exports::showsSweep() const
 {
-    return m_area.sweepAction()->isChecked();
+    return m_area.workspace().page() == Workspace::Page::Sweep;
 }
 
 const SweepTable *Exports::sweepResults() const
 {
-    const auto *panel = m_area.findChild<SweepPanel *>();
-    if (panel != nullptr && !panel->table().points.empty())
-        return &panel->table();
+    if (const SweepTable *results = m_area.sweepResults())
+        return results;
     m_area.notice().showProblem(Tr::tr("Run the sweep first: it has no results to export yet."));
     return nullptr;
 }
@@ -239,11 +238,12 @@ void Exports::exportAnimation()
 void Exports::exportData(const QString &kind, const QString &tail, Write write)
 {
     const QString path = askForPath(Tr::tr("Export"), kind, suggest(tail));
-    saveInBackground(path, [&, trace = m_state.source().lendTrace(), end = m_state.endSoFar(),
-                            live = m_state.source().isReal()](const Progress &progress) {
-        saveFile(
-            path, [&](QIODevice &file) { write(file, *trace, end, live); }, progress);
-    });
+    saveInBackground(
+        path, [&, trace = m_state.source().lendTrace(), end = m_state.endSoFar(),
+               live = m_state.source().capabilities().isReal](const Progress &progress) {
+            saveFile(
+                path, [&](QIODevice &file) { write(file, *trace, end, live); }, progress);
+        });
 }
 
 void Exports::saveInBackground(const QString &path,

@@ -1,17 +1,16 @@
 #include "main_window.h"
 
 #include "appearance.h"
-#include "code_panel.h"
+
 #include "controls.h"
 #include "edit_menu.h"
 #include "exports.h"
-#include "input_error.h"
-
 #include "notice_bar.h"
 #include "presets.h"
 #include "side_panel.h"
-#include "start_page.h"
 #include "top_bar.h"
+#include "tour.h"
+#include "window_body.h"
 #include "work_area.h"
 
 #include <QApplication>
@@ -20,71 +19,69 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
-#include <QSplitter>
 
 namespace qs {
 
 MainWindow::MainWindow()
     : m_editor(m_bench), m_actions(m_editor), m_documents(m_bench, *this),
       m_recovery(m_bench, *this), m_traffic(m_bench, *this), m_desk(m_editor),
-      m_codeFiles(m_desk, *this), m_tutor(m_desk), m_course(m_tutor, m_actions, *this),
-      m_help(*this), m_area(new WorkArea(m_editor, m_actions, m_course.underStage())),
-      m_present(new QAction(Tr::tr("Pr&esent"), this)), m_code(new QAction(Tr::tr("Co&de"), this)),
-      m_start(new QAction(Tr::tr("&Home"), this))
+      m_codeFiles(m_desk, *this), m_tutor(m_desk), m_navigator(m_desk, m_tutor),
+      m_places(m_navigator, m_actions), m_tour(m_bench, m_navigator),
+      m_course(m_tutor, m_navigator, m_actions, *this), m_help(*this),
+      m_area(new WorkArea(m_editor, m_navigator, m_actions, m_course.underStage()))
 {
-    m_start->setObjectName(QStringLiteral("start"));
-    m_tutor.code().setQuestion([this] { return m_codeFiles.confirmDiscard(); });
-    connect(&m_course, &CourseWindow::placeChanged, this, [this] {
-        if (m_course.lessonsAction()->isChecked())
-            m_code->setChecked(false);
-        showSide();
-        if (m_course.showsCode())
-            m_codeSide->setFocus();
-        else if (focusWidget() == nullptr || !m_course.side()->isVisible()
-                 || !m_course.side()->isAncestorOf(focusWidget()))
-            m_area->setFocus();
-    });
-    connect(&m_course, &CourseWindow::focusReleased, m_area, qOverload<>(&QWidget::setFocus));
-    m_present->setObjectName(QStringLiteral("present"));
-    m_present->setToolTip(Tr::tr("Full screen, with large type"));
-    m_present->setCheckable(true);
-    m_present->setShortcuts({Qt::Key_F5, Qt::Key_F11});
-    connect(m_present, &QAction::toggled, this, &MainWindow::setPresenting);
-
-    auto *presets = new QMenu(Tr::tr("&Presets"), this);
-    presets
-        ->addAction(Tr::tr("&Find a preset…"), Qt::CTRL | Qt::Key_P, this,
-                    [this] {
-                        m_start->setChecked(true);
-                        findChild<StartPage *>()->focusSearch();
-                    })
-        ->setObjectName(QStringLiteral("findAPreset"));
-    presets->addSeparator();
-    m_documents.fillPresetMenu(*presets);
+    QMenu *presets = makePresetMenu();
     makeMenus(presets);
-
-    auto *top = new TopBar(m_bench.view(), m_actions, presets);
-    top->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    top->addTool(m_start);
-    top->addTool(m_course.lessonsAction());
-    top->addTool(m_code);
-    top->addTool(m_area->compareAction());
-    top->addTool(m_area->sweepAction());
-    top->addTool(m_traffic.addFiles);
-    m_settingsSide =
-        packed<QHBoxLayout>({new SidePanel(m_editor, m_actions), divider(Qt::Vertical)});
-    for (QWidget *side : {m_settingsSide, m_course.side()})
-        side->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     hideWhenPresenting(menuBar());
-    setCentralWidget(
-        packed<QVBoxLayout>({top, divider(Qt::Horizontal),
-                             placeStartOver(packed<QHBoxLayout>(
-                                 {m_settingsSide, m_course.side(), placeCodeBeside(m_area)}))}));
-    showSide();
+
+    auto *top = new TopBar(m_bench.view(), m_navigator, m_actions, m_places, m_traffic.uploadFiles,
+                           presets);
+    auto *settings = new SidePanel(m_editor, m_navigator, m_actions, m_places.allControls);
+    m_body = new WindowBody(m_navigator, settings, m_course, m_codeFiles, m_documents, m_area);
+    setCentralWidget(packed<QVBoxLayout>({top, divider(Qt::Horizontal), m_body}));
+    addTour(*top, *settings);
     m_area->setFocus();
+    connectParts();
     connectMessages();
     setAcceptDrops(true);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+}
+
+void MainWindow::addTour(const TopBar &top, const SidePanel &settings)
+{
+    using Target = TourCard::Target;
+    auto *place = new QWidget;
+    place->hide();
+    m_area->addAtFoot(place);
+    fillWhenShown(place, [this, place, &top, &settings] {
+        packed<QVBoxLayout>({new Tour(m_tour, {{Target::Stage, m_area->pages()},
+                                               {Target::Settings, settings.limitRow()},
+                                               {Target::TimeBar, m_area->timeBar()},
+                                               {Target::AllControls, settings.allControlsButton()},
+                                               {Target::Home, top.homeButton()}})},
+                            place);
+    });
+    m_navigator.follow(place,
+                       [place](const Workspace &now) { place->setVisible(now.isTouring()); });
+}
+
+void MainWindow::connectParts()
+{
+    m_tutor.code().setQuestion([this] { return m_codeFiles.confirmDiscard(); });
+    m_places.reveal(ControlGroup::Upload, {m_traffic.uploadFiles});
+    connect(&m_tutor, &Tutor::turned, m_body, &WindowBody::focusLessonPage);
+    connect(&m_codeFiles, &CodeFiles::opened, &m_navigator, &Navigator::showCode);
+    connect(&m_documents, &Documents::programChosen, &m_codeFiles, &CodeFiles::open);
+    connect(&m_desk, &CodeDesk::changed, m_body, [this] {
+        m_recovery.setDraft(m_desk.isModified() ? std::optional(m_desk.draft()) : std::nullopt);
+    });
+    m_navigator.follow(m_body, [this](const Workspace &now) {
+        if (now.isPresenting() == isTypeLarge())
+            return;
+        setLargeType(now.isPresenting());
+        setWindowState(windowState().setFlag(Qt::WindowFullScreen, now.isPresenting()));
+        update();
+    });
 }
 
 void MainWindow::connectMessages()
@@ -102,102 +99,9 @@ void MainWindow::connectMessages()
     connect(&m_bench, &Workbench::noted, notice, &NoticeBar::showNote);
     connect(&m_recovery, &CrashRecovery::noted, notice, &NoticeBar::showNote);
     connect(&m_bench.view(), &ViewState::started, notice, &QWidget::hide);
-}
-
-QList<QAction *> MainWindow::viewSwitches() const
-{
-    return {m_code, m_course.lessonsAction(), m_area->sweepAction(), m_area->probeAction()};
-}
-
-QWidget *MainWindow::placeStartOver(QWidget *work)
-{
-    m_start->setToolTip(Tr::tr("The ways in, and all the presets"));
-    m_start->setCheckable(true);
-    m_start->setShortcut(Qt::ALT | Qt::Key_Home);
-    const auto leave = [this] { m_start->setChecked(false); };
-    auto *start = new QWidget;
-    start->hide();
-    fillWhenShown(start, [this, start, leave] {
-        auto *page = new StartPage;
-        packed<QVBoxLayout>({page}, start)->setFocusProxy(page);
-        const auto switchOn = [this, leave](QAction *action) {
-            return [this, leave, action] {
-                leave();
-                for (QAction *other : viewSwitches())
-                    other->setChecked(other == action && other->isChecked());
-                action->setChecked(true);
-            };
-        };
-        connect(page, &StartPage::lessonsChosen, this, switchOn(m_course.lessonsAction()));
-        connect(page, &StartPage::codeChosen, this, switchOn(m_code));
-        connect(page, &StartPage::probeChosen, this, switchOn(m_area->probeAction()));
-        connect(page, &StartPage::presetChosen, this, [this, leave](const QString &name) {
-            leave();
-            for (QAction *other : viewSwitches())
-                other->setChecked(false);
-            m_documents.open(presetPath(name));
-        });
-    });
-    connect(m_start, &QAction::toggled, this, [this, work, start](bool on) {
-        m_help.endTour();
-        (on ? work : start)->hide();
-        (on ? start : work)->show();
-        (on ? start : m_area)->setFocus();
-    });
-    // Whatever else the user turns to comes into sight.
-    connect(&m_bench.view(), &ViewState::started, this, leave);
-    connect(&m_documents, &Documents::failed, this, leave);
-    for (const QAction *other : viewSwitches() + QList{m_present}) {
-        connect(other, &QAction::toggled, this, [this, leave] {
-            m_help.endTour();
-            leave();
-        });
-    }
-    connect(&m_help, &HelpMenu::tourBegins, this, [this] {
-        for (QAction *other : viewSwitches() + QList{m_start, m_present})
-            other->setChecked(false);
-    });
-    connect(&m_help, &HelpMenu::tourFinished, this, [this] { m_start->setChecked(true); });
-    return packed<QVBoxLayout>({work, start});
-}
-
-QWidget *MainWindow::placeCodeBeside(QWidget *area)
-{
-    m_code->setObjectName(QStringLiteral("code"));
-    m_code->setToolTip(Tr::tr("Write a limiter in JavaScript or Python, and watch it run"));
-    m_code->setCheckable(true);
-    m_code->setShortcut(Qt::CTRL | Qt::Key_J);
-    m_codeSide = new QWidget;
-    fillWhenShown(m_codeSide, [this] {
-        m_desk.ensureDraft();
-        auto *panel = new CodePanel(m_codeFiles);
-        packed<QHBoxLayout>({panel}, m_codeSide)->layout()->setContentsMargins(12, 10, 0, 10);
-        m_codeSide->setFocusProxy(panel);
-        connect(panel, &CodePanel::leaveAsked, m_area, qOverload<>(&QWidget::setFocus));
-    });
-    auto *splitter = new QSplitter;
-    splitter->setAutoFillBackground(true);
-    splitter->setBackgroundRole(QPalette::AlternateBase);
-    splitter->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    splitter->setChildrenCollapsible(false);
-    splitter->setHandleWidth(1);
-    splitter->addWidget(m_codeSide);
-    splitter->addWidget(area);
-
-    connect(m_code, &QAction::toggled, this, [this](bool on) {
-        if (on)
-            m_course.lessonsAction()->setChecked(false);
-        showSide();
-        (on ? m_codeSide : m_area)->setFocus();
-    });
-    const auto showCode = [this] { m_code->setChecked(!m_course.showsCode()); };
-    connect(&m_desk, &CodeDesk::needsAttention, this, showCode);
-    connect(&m_codeFiles, &CodeFiles::opened, this, showCode);
-    connect(&m_documents, &Documents::programChosen, &m_codeFiles, &CodeFiles::open);
-    connect(&m_desk, &CodeDesk::changed, this, [this] {
-        m_recovery.setDraft(m_desk.isModified() ? std::optional(m_desk.draft()) : std::nullopt);
-    });
-    return splitter;
+    // Home would cover the message.
+    connect(notice, &NoticeBar::problemShown, m_body,
+            [this] { m_navigator.go(&Workspace::leaveHome); });
 }
 
 void MainWindow::showToFit()
@@ -222,13 +126,25 @@ MainWindow::~MainWindow()
     setLargeType(false);
 }
 
+QMenu *MainWindow::makePresetMenu()
+{
+    auto *presets = new QMenu(Tr::tr("&Presets"), this);
+    presets
+        ->addAction(Tr::tr("&Find a preset…"), Qt::CTRL | Qt::Key_P, this,
+                    [this] { m_body->findPreset(); })
+        ->setObjectName(QStringLiteral("findAPreset"));
+    presets->addSeparator();
+    m_documents.fillPresetMenu(*presets);
+    return presets;
+}
+
 void MainWindow::makeMenus(QMenu *presets)
 {
     QMenu *file = menuBar()->addMenu(Tr::tr("&File"));
     m_documents.fillFileMenu(*file);
     m_recovery.fillMenu(*file);
     (new Exports(m_bench, *m_area))->fillMenu(*file);
-    addGroups(*file, {{m_traffic.addFiles, m_traffic.watch, m_area->probeAction()},
+    addGroups(*file, {{m_traffic.uploadFiles, m_traffic.watch, m_places.probe},
                       {m_course.editorAction()}});
     file->addSeparator();
     file->addAction(Tr::tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close)
@@ -250,45 +166,17 @@ void MainWindow::makeMenus(QMenu *presets)
               {{a.playPause, a.goLive},
                {a.stepBack, a.stepOn, a.jumpBack, a.jumpOn, a.toStart, a.toEnd},
                {a.slower, a.faster}});
-    m_area->fillCompareMenu(*menuBar()->addMenu(Tr::tr("&Compare")));
+    m_area->fillCompareMenu(*menuBar()->addMenu(Tr::tr("&Compare")), m_places);
     QMenu *view = menuBar()->addMenu(Tr::tr("&View"));
-    view->addActions({m_present, m_code, m_course.lessonsAction()});
-    m_area->fillViewMenu(*view);
+    view->addActions({m_places.allControls, m_places.present, m_places.code, m_places.lessons});
+    m_area->fillViewMenu(*view, m_places);
     view->addSeparator();
     m_viewSettings.fillMenu(*view);
     QMenu *help = menuBar()->addMenu(Tr::tr("&Help"));
-    help->addAction(m_start);
-    m_help.fillMenu(*help);
+    help->addAction(m_places.home);
+    m_help.fillMenu(*help, m_tour);
     // Through the window, the keys go on working while the menu bar is hidden.
     addActions(menuBar()->actions());
-}
-
-void MainWindow::setPresenting(bool presenting)
-{
-    showSide();
-    m_area->setPresenting(presenting);
-    m_course.setPresenting(presenting);
-    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
-}
-
-void MainWindow::showSide()
-{
-    // One goes before the other comes, since the window would widen to hold both.
-    const QWidget *shown = m_code->isChecked() || m_course.showsCode() ? m_codeSide
-                           : m_course.lessonsAction()->isChecked()     ? m_course.side()
-                           : m_present->isChecked()                    ? nullptr
-                                                                       : m_settingsSide;
-    const bool opensCode = shown == m_codeSide && m_codeSide->isHidden();
-    m_area->showGuest(m_course.showsCode());
-    for (const bool shows : {false, true}) {
-        for (QWidget *side : {m_settingsSide, m_course.side(), m_codeSide}) {
-            if ((side == shown) == shows)
-                side->setVisible(shows);
-        }
-        m_codeSide->parentWidget()->updateGeometry();
-    }
-    if (opensCode)
-        static_cast<QSplitter *>(m_codeSide->parentWidget())->setSizes({4400, 5600});
 }
 
 void MainWindow::closeEvent(QCloseEvent *event)
@@ -301,11 +189,11 @@ void MainWindow::closeEvent(QCloseEvent *event)
 void MainWindow::keyPressEvent(QKeyEvent *event)
 {
     if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
-        m_help.advanceTour();
-    else if (event->key() != Qt::Key_Escape)
+        m_tour.goOn();
+    else if (event->key() == Qt::Key_Escape)
+        m_navigator.go(&Workspace::escape);
+    else
         QMainWindow::keyPressEvent(event);
-    else if (!m_help.endTour())
-        (m_start->isChecked() ? m_start : m_present)->setChecked(false);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event)

@@ -6,14 +6,17 @@
 #include "documents.h"
 #include "help_menu.h"
 #include "real_traffic.h"
-#include "run_actions.h"
-
+#include "tour_guide.h"
 #include "view_settings.h"
+#include "workspace_actions.h"
 
 #include <QMainWindow>
 
 namespace qs {
 
+class SidePanel;
+class TopBar;
+class WindowBody;
 class WorkArea;
 
 /// Assembles the parts of the window, and decides nothing.
@@ -36,7 +39,8 @@ public:
     Documents &documents() { return m_documents; }
     CodeFiles &code() { return m_codeFiles; }
     Tutor &tutor() { return m_tutor; }
-    HelpMenu &help() { return m_help; }
+    Navigator &navigator() { return m_navigator; }
+    TourGuide &tour() { return m_tour; }
 
 protected:
     bool event(QEvent *event) override;
@@ -46,13 +50,11 @@ protected:
     void dropEvent(QDropEvent *event) override;
 
 private:
-    QWidget *placeCodeBeside(QWidget *area);
-    QList<QAction *> viewSwitches() const;
-    QWidget *placeStartOver(QWidget *work);
-    void connectMessages();
     void makeMenus(QMenu *presets);
-    void setPresenting(bool presenting);
-    void showSide();
+    QMenu *makePresetMenu();
+    void addTour(const TopBar &top, const SidePanel &settings);
+    void connectParts();
+    void connectMessages();
 
     ViewSettings m_viewSettings;
     Workbench m_bench;
@@ -64,16 +66,13 @@ private:
     CodeDesk m_desk;
     CodeFiles m_codeFiles;
     Tutor m_tutor;
+    Navigator m_navigator;
+    WorkspaceActions m_places;
+    TourGuide m_tour;
     CourseWindow m_course;
     HelpMenu m_help;
     WorkArea *m_area;
-    QAction *m_present;
-
-    QAction *m_code;
-    QAction *m_start;
-    QWidget *m_settingsSide = nullptr;
-
-    QWidget *m_codeSide = nullptr;
+    WindowBody *m_body = nullptr;
 };
 
 } // namespace qs

@@ -12,14 +12,15 @@
 namespace qs {
 
 RealTraffic::RealTraffic(Workbench &bench, QWidget &window)
-    : QObject(&window), addFiles(new QAction(Tr::tr("Add &files…"), this)),
+    : QObject(&window), uploadFiles(new QAction(Tr::tr("Upload &files…"), this)),
       watch(new QAction(Tr::tr("&Watch my client…"), this)), m_bench(bench), m_window(window)
 {
-    addFiles->setObjectName(QStringLiteral("addFiles"));
-    addFiles->setShortcut(Qt::CTRL | Qt::Key_U);
-    addFiles->setToolTip(
+    uploadFiles->setObjectName(QStringLiteral("uploadFiles"));
+    uploadFiles->setIconText(Tr::tr("Upload…"));
+    uploadFiles->setShortcut(Qt::CTRL | Qt::Key_U);
+    uploadFiles->setToolTip(
         Tr::tr("Upload real files or folders; you can also drop them on the window"));
-    connect(addFiles, &QAction::triggered, this, [this] { offerUpload(); });
+    connect(uploadFiles, &QAction::triggered, this, [this] { offerUpload(); });
     watch->setObjectName(QStringLiteral("watch"));
     connect(watch, &QAction::triggered, this, &RealTraffic::askForPort);
 }
@@ -41,7 +42,7 @@ void RealTraffic::upload()
         // The log is read only once the upload on screen can no longer add to it.
         if (m_dialog->order().logPath) {
             m_bench.endOutsideTraffic();
-            if (m_bench.outsideTraffic() != nullptr)
+            if (!m_bench.showsDocument())
                 return;
         }
         const auto upload = std::make_shared<Upload>();

@@ -20,7 +20,7 @@ public:
     /// Nothing is sent until the user has seen where it would go.
     void offerUpload(const QStringList &paths = {});
 
-    QAction *addFiles;
+    QAction *uploadFiles;
     QAction *watch;
 
 signals:

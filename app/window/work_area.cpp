@@ -1,6 +1,5 @@
 #include "work_area.h"
 
-#include "appearance.h"
 #include "compare_panel.h"
 #include "lower_panel.h"
 #include "notice_bar.h"
@@ -18,44 +17,30 @@
 
 namespace qs {
 
-WorkArea::WorkArea(Editor &editor, const RunActions &runActions, QWidget *guest)
-    : m_bench(editor.bench()), m_bySlot(makeSwitch("bySlot", Tr::tr("By &slot"), Qt::Key_S)),
-      m_compare(makeSwitch("compare", Tr::tr("&Compare"), Qt::Key_C)),
-      m_sweep(makeSwitch("sweep", Tr::tr("S&weep"), Qt::CTRL | Qt::Key_K)),
-      m_probe(makeSwitch("probe", Tr::tr("Pro&be a server"), Qt::CTRL | Qt::Key_B)),
-      m_showLower(makeSwitch("showLower", Tr::tr("Lower &panel"), Qt::Key_W)),
+WorkArea::WorkArea(Editor &editor, Navigator &navigator, const RunActions &runActions,
+                   QWidget *underStage)
+    : m_bench(editor.bench()), m_navigator(navigator),
+      m_bySlot(new QAction(Tr::tr("By &slot"), this)),
       m_races(new QMenu(Tr::tr("Ready-&made races"), this)), m_notice(new NoticeBar),
-      m_timeBar(new TimeBar(editor)), m_pages(new QStackedWidget),
-      m_lower(new LowerPanel(m_bench.view(), m_bySlot)), m_guest(guest),
+      m_timeBar(new TimeBar(editor, navigator)), m_pages(new QStackedWidget),
+      m_runPage(new QSplitter(Qt::Vertical)), m_lower(new LowerPanel(m_bench.view(), m_bySlot)),
+      m_underStage(underStage),
       m_comparePanel(new ComparePanel(m_bench, runActions, m_bySlot, m_races))
 {
+    m_bySlot->setObjectName(QStringLiteral("bySlot"));
+    m_bySlot->setShortcut(Qt::Key_S);
+    m_bySlot->setCheckable(true);
     m_bySlot->setToolTip(Tr::tr("A row for each slot, which shows where slots stand idle"));
-    m_compare->setToolTip(Tr::tr("Race variants of this scenario on the same jobs"));
-    m_sweep->setToolTip(Tr::tr("Try many settings, and find the best"));
-    m_probe->setToolTip(
-        Tr::tr("Measure a real server under rising load, and make a scenario of it"));
-    m_showLower->setChecked(true);
     for (const RacePreset &preset : racePresets())
         m_races->addAction(preset.title, this, [this, &preset] { openRace(m_bench, preset); })
             ->setObjectName(preset.presets.first() + QLatin1String("Race"));
 
-    auto *stage = new StageView(m_bench.view());
-    stage->addActions({runActions.cancelJob, runActions.retryJob});
-    auto *splitter = new QSplitter(Qt::Vertical);
-    splitter->setHandleWidth(10);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(packed<QVBoxLayout>(
-        {stage, divider(Qt::Horizontal), new SentenceBar(m_bench.view(), runActions)}, new Card));
-    splitter->addWidget(m_lower);
-    splitter->addWidget(guest);
-    guest->hide();
-    splitter->setSizes({5700, 4300, 4700});
-    splitter->setFocusProxy(stage);
-    m_pages->addWidget(splitter);
+    makeRunPage(runActions);
+    m_pages->addWidget(m_runPage);
     m_pages->addWidget(m_comparePanel);
     m_pages->addWidget(makeSweepPage(editor));
     m_pages->addWidget(makeProbePage());
-    setFocusProxy(stage);
+    setFocusProxy(m_runPage);
 
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::AlternateBase);
@@ -64,49 +49,42 @@ WorkArea::WorkArea(Editor &editor, const RunActions &runActions, QWidget *guest)
     column->setContentsMargins(12, 6, 12, 10);
     column->setSpacing(6);
     column->addWidget(m_notice);
-    column->addWidget(new TrafficBar(m_bench.view(), runActions));
+    column->addWidget(new TrafficBar(m_bench, runActions));
     column->addWidget(m_timeBar);
     column->addWidget(m_pages, 1);
+    navigator.follow(this, [this](const Workspace &now) { showWorkspace(now); });
+}
 
-    connect(m_showLower, &QAction::toggled, this, [this] { showGuest(!m_guest->isHidden()); });
-    for (const QAction *tab : m_lower->tabActions())
-        connect(tab, &QAction::triggered, this, [this] { m_showLower->setChecked(true); });
-    const auto showRun = [this] {
-        m_sweep->setChecked(false);
-        m_probe->setChecked(false);
-    };
-    connect(&m_bench.document(), &Document::replaced, this, showRun);
-    connect(&m_bench.view(), &ViewState::started, this, [this, showRun] {
-        if (m_bench.outsideTraffic() != nullptr)
-            showRun();
+void WorkArea::makeRunPage(const RunActions &runActions)
+{
+    auto *stage = new StageView(m_bench.view());
+    stage->addActions({runActions.cancelJob, runActions.retryJob});
+    m_runPage->setHandleWidth(10);
+    m_runPage->setChildrenCollapsible(false);
+    m_runPage->addWidget(packed<QVBoxLayout>(
+        {stage, divider(Qt::Horizontal), new SentenceBar(m_bench.view(), runActions)}, new Card));
+    m_runPage->addWidget(m_lower);
+    m_runPage->addWidget(m_underStage);
+    m_lower->hide();
+    m_underStage->hide();
+    m_runPage->setFocusProxy(stage);
+
+    const auto showLower = [this] { m_navigator.go(&Workspace::setLowerPanel, true); };
+    connect(m_lower, &LowerPanel::wanted, this, showLower);
+    connect(m_bySlot, &QAction::triggered, this, [this, showLower] {
+        if (workspace().page() == Workspace::Page::Run) // A comparison has rows of its own.
+            showLower();
     });
-    connect(m_compare, &QAction::triggered, this,
-            [this](bool on) { on ? addVariant(m_bench) : endComparison(m_bench); });
-    connect(&m_bench, &Workbench::changed, this, &WorkArea::showPage);
-    connect(m_compare, &QAction::triggered, this, showRun);
-    // Straight after a probe, it is the probed server that is to be swept.
-    connect(m_sweep, &QAction::toggled, this, [this](bool on) {
-        if (on && m_probe->isChecked()) {
-            m_probe->setChecked(false);
-            m_sweep->setChecked(findChild<ProbePanel *>()->play());
-        }
-    });
-    for (const auto &[page, other] : {std::pair{m_sweep, m_probe}, {m_probe, m_sweep}}) {
-        connect(page, &QAction::toggled, this, [this, rival = other](bool on) {
-            if (on)
-                rival->setChecked(false);
-            showPage();
-        });
-    }
 }
 
 QWidget *WorkArea::makeSweepPage(Editor &editor)
 {
     auto *page = new QWidget;
     fillWhenShown(page, [this, page, &editor] {
-        auto *panel = new SweepPanel(editor);
-        connect(panel, &SweepPanel::pointOpened, m_sweep, [this] { m_sweep->setChecked(false); });
-        packed<QVBoxLayout>({panel}, page)->setFocusProxy(panel);
+        m_sweepPanel = new SweepPanel(editor);
+        connect(m_sweepPanel, &SweepPanel::pointOpened, this,
+                [this] { m_navigator.go(&Workspace::showRuns); });
+        packed<QVBoxLayout>({m_sweepPanel}, page)->setFocusProxy(m_sweepPanel);
     });
     return page;
 }
@@ -115,39 +93,46 @@ QWidget *WorkArea::makeProbePage()
 {
     auto *page = new QWidget;
     fillWhenShown(page, [this, page] {
-        auto *panel = new ProbePanel(m_bench);
-        connect(panel, &ProbePanel::closeAsked, m_probe, &QAction::toggle);
+        auto *panel = new ProbePanel(m_navigator);
         packed<QVBoxLayout>({panel}, page)->setFocusProxy(panel);
     });
     return page;
 }
 
-QAction *WorkArea::makeSwitch(const char *name, const QString &text, const QKeySequence &keys)
+void WorkArea::showWorkspace(const Workspace &now)
 {
-    auto *action = new QAction(text, this);
-    action->setObjectName(QLatin1String(name));
-    action->setShortcut(keys);
-    action->setCheckable(true);
-    return action;
+    const bool showsLower = now.shows(ControlGroup::LowerPanel);
+    const bool showsLesson = now.lesson() == Workspace::OpenLesson::CodePage;
+    const bool opensPanel =
+        (showsLower && m_lower->isHidden()) || (showsLesson && m_underStage->isHidden());
+    const bool losesFocus = !showsLower && m_lower->isAncestorOf(window()->focusWidget());
+    showOnly({{m_lower, showsLower}, {m_underStage, showsLesson}});
+    if (opensPanel)
+        m_runPage->setSizes({showsLesson ? 5300 : 5700, 4300, 4700});
+    if (losesFocus)
+        setFocus();
+
+    const int page = static_cast<int>(now.page());
+    if (page == m_pages->currentIndex())
+        return;
+    // A page that is out of sight must not keep the window large.
+    m_pages->currentWidget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_pages->widget(page)->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+    m_pages->setCurrentIndex(page);
+    m_timeBar->setVisible(now.page() == Workspace::Page::Run
+                          || now.page() == Workspace::Page::Comparison);
+    setFocusProxy(m_pages->currentWidget());
+    setFocus();
 }
 
-void WorkArea::showPage()
+QWidget *WorkArea::pages() const
 {
-    const bool compares = m_bench.runs().size() > 1;
-    m_compare->setChecked(compares);
-    if (const int page = m_probe->isChecked()   ? 3
-                         : m_sweep->isChecked() ? 2
-                         : compares             ? 1
-                                                : 0;
-        page != m_pages->currentIndex()) {
-        // A page that is out of sight must not keep the window large.
-        m_pages->currentWidget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        m_pages->widget(page)->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
-        m_pages->setCurrentIndex(page);
-        m_timeBar->setVisible(page < 2);
-        setFocusProxy(m_pages->currentWidget());
-        setFocus();
-    }
+    return m_pages;
+}
+
+QWidget *WorkArea::timeBar() const
+{
+    return m_timeBar;
 }
 
 QMenu *WorkArea::addEventMenu() const
@@ -155,33 +140,28 @@ QMenu *WorkArea::addEventMenu() const
     return m_timeBar->addMenu();
 }
 
-void WorkArea::fillViewMenu(QMenu &menu)
+const SweepTable *WorkArea::sweepResults() const
 {
-    addGroups(menu, {QList<QAction *>{m_showLower} + m_lower->tabActions(),
+    return m_sweepPanel != nullptr && !m_sweepPanel->table().points.empty() ? &m_sweepPanel->table()
+                                                                            : nullptr;
+}
+
+void WorkArea::addAtFoot(QWidget *widget)
+{
+    layout()->addWidget(widget);
+}
+
+void WorkArea::fillViewMenu(QMenu &menu, const WorkspaceActions &places)
+{
+    addGroups(menu, {QList<QAction *>{places.lowerPanel} + m_lower->tabActions(),
                      QList<QAction *>{m_bySlot} + m_lower->zoomActions()});
 }
 
-void WorkArea::fillCompareMenu(QMenu &menu)
+void WorkArea::fillCompareMenu(QMenu &menu, const WorkspaceActions &places)
 {
-    addGroups(menu,
-              {{m_compare, m_races->menuAction()}, m_comparePanel->variantActions(), {m_sweep}});
-}
-
-void WorkArea::showGuest(bool shown)
-{
-    const bool comes = shown && m_guest->isHidden();
-    m_lower->setVisible(!shown && m_showLower->isChecked());
-    m_guest->setVisible(shown);
-    if (comes)
-        static_cast<QSplitter *>(m_guest->parentWidget())->setSizes({5300, 4000, 4700});
-}
-
-void WorkArea::setPresenting(bool presenting)
-{
-    setLargeType(presenting);
-    m_showLower->setChecked(!presenting);
-    setFocus();
-    update();
+    addGroups(menu, {{places.compare, m_races->menuAction()},
+                     m_comparePanel->variantActions(),
+                     {places.sweep}});
 }
 
 } // namespace qs

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "run_actions.h"
+#include "workspace_actions.h"
 
 #include <QWidget>
 
 class QMenu;
+class QSplitter;
 class QStackedWidget;
 
 namespace qs {
@@ -12,7 +13,9 @@ namespace qs {
 class ComparePanel;
 class LowerPanel;
 class NoticeBar;
+class SweepPanel;
 class TimeBar;
+struct SweepTable;
 
 /// The right of the window: the stage over the lower panel, or in their place a comparison, a sweep
 /// or a probe.
@@ -21,41 +24,41 @@ class WorkArea final : public QWidget
     Q_OBJECT
 
 public:
-    /// `guest` can take the place of the lower panel.
-    WorkArea(Editor &editor, const RunActions &runActions, QWidget *guest);
+    /// `underStage` holds a lesson's code page, in the place of the lower panel.
+    WorkArea(Editor &editor, Navigator &navigator, const RunActions &runActions,
+             QWidget *underStage);
 
+    const Workspace &workspace() const { return m_navigator.workspace(); }
     NoticeBar &notice() const { return *m_notice; }
+    QWidget *pages() const;
+    QWidget *timeBar() const;
     QMenu *addEventMenu() const;
-    QAction *compareAction() const { return m_compare; }
-    QAction *sweepAction() const { return m_sweep; }
-    QAction *probeAction() const { return m_probe; }
     bool isBySlot() const { return m_bySlot->isChecked(); }
+    /// Null until a sweep has run.
+    const SweepTable *sweepResults() const;
 
-    void fillViewMenu(QMenu &menu);
-    void fillCompareMenu(QMenu &menu);
-    /// Large type, and the stage alone unless the lower panel is asked for again.
-    void setPresenting(bool presenting);
-    void showGuest(bool shown);
+    void addAtFoot(QWidget *widget);
+    void fillViewMenu(QMenu &menu, const WorkspaceActions &places);
+    void fillCompareMenu(QMenu &menu, const WorkspaceActions &places);
 
 private:
-    QAction *makeSwitch(const char *name, const QString &text, const QKeySequence &keys);
+    void makeRunPage(const RunActions &runActions);
     QWidget *makeSweepPage(Editor &editor);
     QWidget *makeProbePage();
-    void showPage();
+    void showWorkspace(const Workspace &now);
 
     Workbench &m_bench;
+    Navigator &m_navigator;
     QAction *m_bySlot;
-    QAction *m_compare;
-    QAction *m_sweep;
-    QAction *m_probe;
-    QAction *m_showLower;
     QMenu *m_races;
     NoticeBar *m_notice;
     TimeBar *m_timeBar;
-    QStackedWidget *m_pages;
+    QStackedWidget *m_pages; ///< In the order of `Workspace::Page`.
+    QSplitter *m_runPage;
     LowerPanel *m_lower;
-    QWidget *m_guest;
+    QWidget *m_underStage;
     ComparePanel *m_comparePanel;
+    SweepPanel *m_sweepPanel = nullptr;
 };
 
 } // namespace qs

@@ -3,6 +3,7 @@
 #include "bounds.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 
 #include <cmath>
 
@@ -41,6 +42,13 @@ QString formatClock(Time time)
 {
     return toSeconds(time) < 100 ? Tr::tr("%1 s").arg(toSeconds(time), 0, 'f', 1)
                                  : formatTime(time);
+}
+
+QString formatClock(Time time, Time lengthOfRun)
+{
+    if (lengthOfRun >= std::chrono::seconds(1))
+        return formatClock(time);
+    return Tr::tr("%1 ms").arg(toMs(time), 0, 'f', toMs(lengthOfRun) < 10 ? 1 : 0);
 }
 
 QString formatBytes(double bytes)
@@ -115,6 +123,34 @@ QString printable(const QString &text)
             character = u' ';
     }
     return result;
+}
+
+QString keepUnitsWithNumbers(QString text)
+{
+    static const QStringList units =
+        QStringLiteral("ms s min h d days B kB MB GB TB KiB MiB GiB bytes seconds minutes hours")
+            .split(u' ');
+    for (qsizetype space = 1; space < text.size(); ++space) {
+        if (text.at(space) != u' ' || !text.at(space - 1).isDigit())
+            continue;
+        const QStringView rest = QStringView(text).mid(space + 1);
+        const auto *end =
+            std::ranges::find_if(rest, [](QChar next) { return !next.isLetterOrNumber(); });
+        if (units.contains(rest.first(end - rest.begin())))
+            text[space] = QChar::Nbsp;
+    }
+    return text;
+}
+
+QString firstSentences(const QString &text, qsizetype most)
+{
+    if (text.size() <= most)
+        return text;
+    static const QRegularExpression sentenceEnd(QStringLiteral("[.!?]\\s"));
+    const QString head = text.first(most + 1);
+    const qsizetype stop = head.lastIndexOf(sentenceEnd);
+    const qsizetype end = stop >= 0 ? stop + 1 : head.lastIndexOf(u' ');
+    return head.first(end > 0 ? end : most) + QStringLiteral(" …");
 }
 
 } // namespace qs

@@ -12,6 +12,8 @@ enum class Unit : std::uint8_t { None, Ms, Bytes, BytesPerSecond, Chance };
 QString formatTime(Time time);
 /// Always with tenths of a second, for a clock that runs.
 QString formatClock(Time time);
+/// The same, but in milliseconds if the whole run is too short for tenths of a second.
+QString formatClock(Time time, Time lengthOfRun);
 QString formatBytes(double bytes);
 QString formatCount(std::int64_t count);
 /// A number with no exponent and no trailing zeros.
@@ -25,5 +27,11 @@ QString plural(std::int64_t count, const QString &one, const QString &many);
 
 /// Users' text on one line, with nothing in it that a terminal would obey.
 QString printable(const QString &text);
+
+/// For text that is wrapped on screen: a no-break space joins each number to its unit. Not for
+/// files or the terminal.
+QString keepUnitsWithNumbers(QString text);
+/// At most `most` characters and an ellipsis. It ends with a sentence if it can, or else a word.
+QString firstSentences(const QString &text, qsizetype most);
 
 } // namespace qs

@@ -31,7 +31,7 @@ void Comparison::simulate(const Variants &variants, std::size_t shown, Playback 
 {
     assert(shown < variants.size());
     const bool goesOn = playback == Playback::GoesOn && size() == variants.size()
-                        && this->shown().mode() == Mode::Simulated;
+                        && this->shown().capabilities().isDeterministic;
     std::vector<std::optional<TracedRun>> standIns(variants.size());
     for (std::size_t index = 0; goesOn && index < size(); ++index)
         standIns[index] = at(index).traced();
@@ -39,7 +39,7 @@ void Comparison::simulate(const Variants &variants, std::size_t shown, Playback 
     std::vector<std::unique_ptr<Source>> before = std::exchange(m_runs, {});
     for (const Scenario &variant : variants) {
         const auto same = std::ranges::find_if(before, [&](const std::unique_ptr<Source> &run) {
-            return run && run->mode() == Mode::Simulated && (run->isBusy() || run->summary())
+            return run && run->capabilities().isDeterministic && (run->isBusy() || run->summary())
                    && run->scenario() == variant;
         });
         if (same != before.end()) {

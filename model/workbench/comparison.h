@@ -21,12 +21,7 @@ public:
     std::size_t shownIndex() const { return m_shown; }
     /// The one that the stage and the side panel are about.
     const Source &shown() const { return at(m_shown); }
-    /// Null unless the shown run is of that kind.
-    template <typename Kind>
-    Kind *shownAs() const
-    {
-        return dynamic_cast<Kind *>(m_runs[m_shown].get());
-    }
+    Source &shown() { return *m_runs[m_shown]; }
     bool isBusy() const;
     /// When the last of them ends. Unset until that is known.
     std::optional<Time> end() const;

@@ -5,8 +5,6 @@
 #include "scenario_edits.h"
 #include "scenario_reader.h"
 #include "strategies.h"
-#include "upload_source.h"
-
 #include <QRandomGenerator>
 
 namespace qs {
@@ -118,11 +116,9 @@ bool Editor::edit(const QString &step, const std::function<void(Scenario &)> &ch
 
 bool Editor::editJobs(const QString &step, const std::function<void(JobGroups &)> &change)
 {
-    if (m_bench.outsideTraffic() == nullptr)
+    if (m_bench.showsDocument())
         return edit(step, [&](Scenario &changed) { change(changed.jobs); });
-    m_bench.refuse(m_bench.mode() == Mode::Watching
-                       ? Tr::tr("While a client is watched, its requests are the only jobs.")
-                       : Tr::tr("During an upload, the files are the only jobs."));
+    m_bench.refuse(m_bench.source().texts().whyJobsAreFixed);
     return false;
 }
 
@@ -141,7 +137,7 @@ void Editor::obey(const Action &action)
         return;
     const Command command{now(), action};
     const QString step = Tr::tr("“%1”").arg(actionText(action));
-    if (m_bench.outsideTraffic() != nullptr) {
+    if (!m_bench.showsDocument()) {
         commandOutsideTraffic(command);
     } else if (runsProgram() && command.as<SetServer>() == nullptr) {
         if (isSetting(action))
@@ -158,7 +154,7 @@ void Editor::obey(const Action &action)
         addCommand(changed, command);
         if (!isAllowed(changed))
             return;
-        if (m_bench.mode() == Mode::Live && changed.jobCount() > kMaxLiveJobs) {
+        if (m_bench.view().isGrowing() && changed.jobCount() > kMaxLiveJobs) {
             m_bench.refuse(
                 Tr::tr("A live run holds at most %1 jobs.").arg(formatCount(kMaxLiveJobs)));
             return;
@@ -185,14 +181,13 @@ bool Editor::holdsFromStart(const Action &action) const
 
 void Editor::commandOutsideTraffic(const Command &command)
 {
-    TrafficSource &traffic = *m_bench.outsideTraffic();
-    const auto *upload = m_bench.runs().shownAs<UploadSource>();
+    Source &traffic = m_bench.source();
     Scenario changed = scenario();
     changed.insert(command);
-    if (upload != nullptr && !upload->goesToEmbeddedServer() && command.as<SetServer>() != nullptr)
-        m_bench.refuse(
-            Tr::tr("That is a setting of the embedded server, and these files go to a real one."));
-    else if (!traffic.takesCommands())
+    if (!traffic.capabilities().seesServer && command.as<SetServer>() != nullptr)
+        m_bench.refuse(Tr::tr(
+            "That is a setting of the embedded server, and this traffic goes to a real one."));
+    else if (!traffic.canObey())
         m_bench.refuse(Tr::tr("The traffic has stopped for good."));
     else if (isAllowed(changed)
              && (command.as<CancelAll>() == nullptr || m_bench.confirmEndOfTraffic()))

@@ -158,7 +158,7 @@ void openRace(Workbench &bench, const RacePreset &preset)
 void addVariant(Workbench &bench)
 {
     VariantSet variants = bench.document().variants();
-    if (variants.isComparison() && bench.outsideTraffic() != nullptr) {
+    if (variants.isComparison() && !bench.showsDocument()) {
         bench.endOutsideTraffic(); // The comparison is there already, behind the traffic.
     } else if (variants.size() < kMostVariants) {
         const QString step =

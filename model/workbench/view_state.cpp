@@ -1,7 +1,5 @@
 #include "view_state.h"
 
-#include "traffic_source.h"
-
 namespace qs {
 
 ViewState::ViewState(const Comparison &runs) : m_runs(runs)
@@ -76,11 +74,6 @@ const Summary *ViewState::summary() const
     return summary && m_playhead.isAtEnd() && !m_runs.isBusy() ? &*summary : nullptr;
 }
 
-bool ViewState::isGrowing() const
-{
-    return m_runs.shownAs<TrafficSource>() != nullptr;
-}
-
 Time ViewState::extent() const
 {
     if (source().summary() && m_playhead.horizon() != kNever && !awaitsUser())
@@ -115,7 +108,7 @@ void ViewState::step(int way)
     m_playhead.pause();
     // Live, a reply and the start that it allows are a fraction of a millisecond apart, and the
     // picture between them is no step worth stopping at.
-    const Time gap = std::chrono::milliseconds(source().mode() == Mode::Simulated ? 0 : 2);
+    const Time gap = std::chrono::milliseconds(source().capabilities().isDeterministic ? 0 : 2);
     const std::optional<Time> moment = nextMove(trace(), m_playhead.time(), way, gap);
     if (moment || way < 0)
         m_playhead.seek(moment.value_or(Time()));

@@ -26,9 +26,12 @@ public:
     Time extent() const;
     RunEnd endSoFar() const { return source().endSoFar(m_playhead.horizon()); }
     /// Real traffic may yet add to the trace.
-    bool isGrowing() const;
+    bool isGrowing() const { return source().capabilities().grows; }
     /// A recording is past changing, and a comparison is about how the variants start.
-    bool takesCommands() const { return m_runs.size() == 1 && source().mode() != Mode::Recorded; }
+    bool takesCommands() const
+    {
+        return m_runs.size() == 1 && source().capabilities().takesCommands;
+    }
     /// When a command that is given now takes effect.
     Time commandTime() const;
 

@@ -20,14 +20,15 @@ Workbench::Workbench() : m_view(m_runs)
     connect(&m_document, &Document::replaced, this, [this] { m_view.select(JobId::None); });
 }
 
-TrafficSource *Workbench::outsideTraffic() const
+std::optional<Mode> Workbench::mode() const
 {
-    return mode() == Mode::Live ? nullptr : m_runs.shownAs<TrafficSource>();
+    const bool runsDocument = source().capabilities().restart == Capabilities::Restart::RunDocument;
+    return runsDocument ? std::optional(m_mode) : std::nullopt;
 }
 
 const Scenario &Workbench::scenario() const
 {
-    return outsideTraffic() != nullptr ? outsideTraffic()->scenario() : m_document.scenario();
+    return showsDocument() ? m_document.scenario() : source().scenario();
 }
 
 // Where no command can be given, the controls show and change how the run starts.
@@ -41,31 +42,29 @@ Scenario Workbench::settingsShown() const
     Scenario settings = withSettingsOf(momentOfControls(), scenario());
     settings.program.reset();
     // An upload to a real server has no model of one to pass on.
-    if (const auto *sent = m_runs.shownAs<UploadSource>();
-        sent != nullptr && !sent->goesToEmbeddedServer()) {
+    if (!source().capabilities().seesServer) {
         settings.network = m_document.scenario().network;
         copyServers(m_document.scenario(), settings);
     }
     return settings;
 }
 
-bool Workbench::isMadeFrom(const QString &path) const
+bool Workbench::isMadeFrom(const QString &path)
 {
     QStringList inputs = m_document.sources();
     for (const Scenario &variant : m_document.variants().all()) {
         if (variant.program)
             inputs << QString::fromStdString(variant.program->path);
     }
-    const auto *sent = m_runs.shownAs<UploadSource>();
-    return (sent != nullptr && sent->upload()->reads(path))
+    const SentFiles *sent = source().files();
+    return (sent != nullptr && sent->reads(path))
            || std::ranges::any_of(inputs,
                                   [&](const QString &input) { return isSameFile(path, input); });
 }
 
 bool Workbench::confirmEndOfTraffic()
 {
-    const QString question =
-        outsideTraffic() != nullptr ? outsideTraffic()->questionBeforeEnding() : QString();
+    const QString question = source().texts().questionBeforeEnding;
     if (question.isEmpty() || !m_questions.confirmEndOfTraffic
         || m_questions.confirmEndOfTraffic(question))
         return true;
@@ -118,10 +117,10 @@ bool Workbench::change(const QString &step, VariantSet variants, Playback playba
 
 void Workbench::addCommand(const QString &step, VariantSet variants, const Command &command)
 {
-    assert(outsideTraffic() == nullptr);
+    assert(showsDocument());
     m_document.change(step, std::move(variants));
-    if (auto *live = m_runs.shownAs<TrafficSource>(); live != nullptr && live->takesCommands()) {
-        live->obey(command);
+    if (source().canObey()) {
+        source().obey(command);
         return;
     }
     runDocument(Playback::GoesOn);
@@ -149,7 +148,6 @@ void Workbench::chooseVariant(std::size_t index)
 
 void Workbench::setMode(Mode mode)
 {
-    assert(mode == Mode::Live || mode == Mode::Simulated);
     if (mode == this->mode() || refusesChanges()) {
         emit changed();
     } else if (mode == Mode::Live && m_document.variants().isComparison()) {
@@ -163,56 +161,66 @@ void Workbench::setMode(Mode mode)
 
 void Workbench::restart()
 {
-    const auto *sent = m_runs.shownAs<UploadSource>();
-    // Files go to someone's server only when the user has just said so.
-    if (!m_lockReason.isEmpty() || mode() == Mode::Recorded
-        || (sent != nullptr && !sent->goesToEmbeddedServer())) {
+    using Restart = Capabilities::Restart;
+    switch (isLocked() ? Restart::Replay : source().capabilities().restart) {
+    case Restart::Replay:
         m_view.playhead().seek(Time());
         m_view.playhead().play();
-        if (sent != nullptr)
-            emit noted(Tr::tr("This replays the upload so far. No file is sent again."));
-    } else if (sent != nullptr) {
-        upload(std::shared_ptr(sent->upload()));
-    } else if (const auto *watched = m_runs.shownAs<WatchedSource>()) {
-        watch(watched->port());
-    } else {
+        note(source().texts().replaying);
+        break;
+    case Restart::Repeat:
+        showTraffic(source().repeat(settingsShown()));
+        break;
+    case Restart::RunDocument:
         runDocument();
         if (m_document.isModified() && !m_document.scenario().commands.empty())
-            emit noted(Tr::tr("Your timed commands play again. The Edit menu can clear them, or "
-                              "start with the limit and server that you set last."));
+            note(Tr::tr("Your timed commands play again. The Edit menu can clear them, or "
+                        "start with the limit and server that you set last."));
+        break;
     }
 }
 
 void Workbench::upload(const std::shared_ptr<const Upload> &upload)
 {
-    const QString notes = (upload->notes + firstOfMany(upload->leftOut)).join(u'\n');
     if (upload->files.empty()) {
-        emit noted(notes.isEmpty() ? Tr::tr("There are no files to upload.")
-                                   : notes + Tr::tr(" Nothing is sent."));
-    } else if (confirmEndOfTraffic()) {
-        m_runs.showOnly(std::make_unique<UploadSource>(upload, settingsShown()));
-        if (!notes.isEmpty())
-            emit noted(notes);
+        const QString notes = UploadSource::notesOn(*upload);
+        note(notes.isEmpty() ? Tr::tr("There are no files to upload.")
+                             : notes + Tr::tr(" Nothing is sent."));
+    } else {
+        showTraffic(std::make_unique<UploadSource>(upload, settingsShown()));
     }
 }
 
 void Workbench::watch(quint16 port)
 {
-    if (confirmEndOfTraffic())
-        m_runs.showOnly(std::make_unique<WatchedSource>(port, settingsShown()));
+    showTraffic(std::make_unique<WatchedSource>(port, settingsShown()));
+}
+
+void Workbench::showTraffic(std::unique_ptr<Source> traffic)
+{
+    if (!confirmEndOfTraffic())
+        return;
+    m_runs.showOnly(std::move(traffic));
+    note(source().texts().opening);
 }
 
 void Workbench::endOutsideTraffic()
 {
-    if (outsideTraffic() != nullptr && confirmEndOfTraffic())
+    if (!showsDocument() && confirmEndOfTraffic())
         runDocument();
+}
+
+void Workbench::note(const QString &message)
+{
+    if (!message.isEmpty())
+        emit noted(message);
 }
 
 bool Workbench::refusesChanges()
 {
-    if (!m_lockReason.isEmpty())
+    if (isLocked())
         refuse(m_lockReason);
-    return !m_lockReason.isEmpty();
+    return isLocked();
 }
 
 void Workbench::refuse(const QString &message)
@@ -223,8 +231,7 @@ void Workbench::refuse(const QString &message)
 
 void Workbench::runDocument(Playback playback)
 {
-    const QString closingWords =
-        outsideTraffic() != nullptr ? outsideTraffic()->closingWords() : QString();
+    const QString closingWords = source().texts().closing;
     const VariantSet &variants = m_document.variants();
     Variants running;
     std::ranges::transform(variants.all(), std::back_inserter(running), asItRuns);
@@ -234,15 +241,13 @@ void Workbench::runDocument(Playback playback)
         m_runs.showOnly(std::make_unique<TrafficSource>(running[variants.chosenIndex()]));
     else
         m_runs.simulate(running, variants.chosenIndex(), playback);
-    if (!closingWords.isEmpty())
-        emit noted(closingWords);
+    note(closingWords);
 }
 
 void Workbench::handleFailure(const QString &cause)
 {
-    const auto *traffic = m_runs.shownAs<TrafficSource>();
-    const QString message = traffic != nullptr ? traffic->failureText(cause) : cause;
-    if (traffic != nullptr) {
+    const QString message = source().failureText(cause);
+    if (source().capabilities().grows) {
         m_mode = Mode::Simulated;
         runDocument();
     }

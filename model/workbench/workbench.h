@@ -5,8 +5,10 @@
 
 namespace qs {
 
-class TrafficSource;
 struct Upload;
+
+/// How the document is run.
+enum class Mode : std::uint8_t { Live, Simulated };
 
 /// Holds the document, the runs and the view of them, and decides which runs are on screen. Every
 /// way out of an upload, a watch or unsaved changes leads through here, and is asked about.
@@ -29,9 +31,14 @@ public:
     const Comparison &runs() const { return m_runs; }
     ViewState &view() { return m_view; }
     const ViewState &view() const { return m_view; }
-    Mode mode() const { return m_runs.shown().mode(); }
-    /// An upload or a watch. It borrows the document's settings, and leaves the document as it is.
-    TrafficSource *outsideTraffic() const;
+    /// The run that is shown.
+    Source &source() { return m_runs.shown(); }
+    const Source &source() const { return m_runs.shown(); }
+    /// Unset while the run on screen is not made from the document: a recording, or outside
+    /// traffic.
+    std::optional<Mode> mode() const;
+    /// False during outside traffic, such as an upload, which leaves the document as it is.
+    bool showsDocument() const { return source().capabilities().showsDocument; }
     /// What the side panel shows: that of outside traffic, or else the document's.
     const Scenario &scenario() const;
     /// The moment of the run whose limit and server the controls show.
@@ -40,7 +47,7 @@ public:
     Scenario settingsShown() const;
     /// Whether the file is the recording, a capture, a program or an uploaded file of what is
     /// shown.
-    bool isMadeFrom(const QString &path) const;
+    bool isMadeFrom(const QString &path);
 
     void setQuestions(Questions questions) { m_questions = std::move(questions); }
     bool confirmEndOfTraffic();
@@ -64,17 +71,19 @@ public:
     void redo() { moveInHistory(&Document::redo); }
     void chooseVariant(std::size_t index);
 
-    /// `Live` or `Simulated`.
     void setMode(Mode mode);
     void restart();
     void upload(const std::shared_ptr<const Upload> &upload);
     void watch(quint16 port);
+    /// Takes the place of what is shown, if the user agrees, and leaves the document as it is.
+    void showTraffic(std::unique_ptr<Source> traffic);
     /// Back to the document's own run.
     void endOutsideTraffic();
 
     /// Until another run starts, this one stays as it is: Restart only rewinds it, and a change to
     /// it is refused with `reason`. An empty reason ends that.
     void lock(const QString &reason) { m_lockReason = reason; }
+    bool isLocked() const { return !m_lockReason.isEmpty(); }
     /// Says so too, if it is locked.
     bool refusesChanges();
 
@@ -92,6 +101,7 @@ private:
     void moveInHistory(void (Document::*move)());
     void handleFailure(const QString &cause);
     void reportBound();
+    void note(const QString &message);
 
     Document m_document;
     Comparison m_runs;

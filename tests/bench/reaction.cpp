@@ -56,6 +56,7 @@ int main(int argc, char **argv)
     for (const QSize size : {QSize(1280, 720), QSize(1920, 1080)}) {
         MainWindow window;
         window.resize(size);
+        window.navigator().go(&Workspace::setAllControls, true);
         window.show();
         window.bench().open({chainOfJobs()}, {}, Mode::Live);
         QEventLoop loop;

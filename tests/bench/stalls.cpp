@@ -97,6 +97,7 @@ bool measureWith(int rows)
     const QTemporaryDir folder;
     writeTable(folder.filePath(u"load.csv"_s), rows);
     MainWindow window;
+    window.navigator().go(&Workspace::setAllControls, true);
     window.resize(1280, 720);
     window.show();
     StallWatch watch(window);

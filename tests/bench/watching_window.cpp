@@ -18,6 +18,7 @@ int main(int argc, char **argv)
     const int requests = QApplication::arguments().value(1).toInt();
     MainWindow window;
     window.resize(1280, 720);
+    window.navigator().go(&Workspace::setAllControls, true);
     window.show();
     window.bench().open({readScenario(parseJson(R"({"jobs": []})"))});
     window.bench().watch(0);
@@ -26,7 +27,7 @@ int main(int argc, char **argv)
     qint64 longestMs = 0;
     QTimer ticks;
     ticks.callOnTimeout([&] {
-        const auto *watched = window.bench().runs().shownAs<WatchedSource>();
+        const auto *watched = dynamic_cast<const WatchedSource *>(&window.bench().source());
         if (watched == nullptr || watched->isBusy())
             return;
         if (!sinceTick.isValid()) {

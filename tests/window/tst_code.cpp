@@ -25,14 +25,21 @@ class CodeTest : public QObject
 
     static MarkedCode &showCode(WindowDriver &ui, const char *example = nullptr)
     {
-        ui.find<QAction>("code").setChecked(true);
+        ui.showSide(Workspace::Side::Code);
         if (example != nullptr)
             ui.find<QAction>(example).trigger();
         return ui.find<MarkedCode>("codeText");
     }
 
     static void run(WindowDriver &ui) { ui.press(Qt::Key_Return, Qt::ControlModifier); }
-    static QString message(WindowDriver &ui) { return ui.find<QLabel>("codeMessage").text(); }
+    static QString message(WindowDriver &ui) { return ui.text("codeMessage"); }
+
+    static void check(WindowDriver &ui)
+    {
+        ui.click("checkCode");
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.window.code().desk().isChecking(), kPatience);
+        ui.settle();
+    }
 
     QString fileWith(const QString &name, const std::string &text)
     {
@@ -112,6 +119,42 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(message(ui).startsWith(u"It passed all 300"), kPatience);
     }
 
+    void afterAFailedCheckTheUsersScenarioComesBack_data()
+    {
+        QTest::addColumn<std::function<void(WindowDriver &)>>("goOn");
+        const auto row = [](const char *name, const std::function<void(WindowDriver &)> &goOn) {
+            QTest::newRow(name) << goOn;
+        };
+        row("run", run);
+        row("a check that passes", check);
+        row("closing the Code view", [](WindowDriver &ui) { ui.click("code"); });
+        row("run, after undoing back to the failure", [](WindowDriver &ui) {
+            run(ui);
+            ui.bench.undo();
+            ui.bench.undo();
+            QVERIFY(ui.window.windowTitle().contains(u"goes wrong"));
+            run(ui);
+        });
+    }
+    void afterAFailedCheckTheUsersScenarioComesBack()
+    {
+        const QFETCH(std::function<void(WindowDriver &)>, goOn);
+        WindowDriver ui("classic");
+        QVERIFY(ui.window.documents().saveTo(m_folder.filePath(u"mine.json"_s)));
+        const QString title = ui.window.windowTitle();
+        const QString fix = showCode(ui, "workers.js").toPlainText();
+        MarkedCode &text = showCode(ui, "check-then-claim.js");
+        check(ui);
+        QVERIFY(ui.window.windowTitle().contains(u"goes wrong"));
+
+        text.setPlainText(fix);
+        goOn(ui);
+        QCOMPARE(ui.window.windowTitle(), title);
+        QCOMPARE(ui.result().jobs, 10);
+        QCOMPARE(text.toPlainText(), fix);
+        QVERIFY(!ui.bench.document().isModified());
+    }
+
     void aProgramRacesTheBuiltInClientAndAnotherProgram()
     {
         WindowDriver ui("uneven");
@@ -133,7 +176,7 @@ private slots:
         WindowDriver ui("uneven");
         showCode(ui, "workers.js");
         run(ui);
-        ui.find<QAction>("code").setChecked(false);
+        ui.showSide(Workspace::Side::Settings);
         ui.seek(500);
         ui.click("raiseLimit");
         QCOMPARE(ui.result().end.totals.peakInFlight, 3);

@@ -126,7 +126,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui.view.summary() != nullptr, 60'000);
         const Time makespan = ui.result().makespan;
         QVERIFY(ui.window.documents().open(exportThrough(ui, u"export.qsrec"_s, u"live.qsrec"_s)));
-        QCOMPARE(ui.bench.mode(), Mode::Recorded);
+        QVERIFY(!ui.bench.mode() && ui.window.windowTitle().startsWith(u"Recording of "));
         QCOMPARE(ui.result().makespan, makespan);
         QVERIFY(!ui.find<QPushButton>("hold").isEnabled());
     }

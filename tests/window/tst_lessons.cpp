@@ -33,7 +33,7 @@ class LessonsTest : public QObject
 
     static void openPage(WindowDriver &ui, const char *id, int page)
     {
-        ui.find<QAction>("lessons").setChecked(true);
+        ui.showSide(Workspace::Side::Lessons);
         ui.openLesson(id);
         ui.window.tutor().turnTo(page);
         ui.settle();
@@ -83,7 +83,7 @@ private slots:
             QCOMPARE(ui.find<QLabel>("outcome").text(), step.question.isEmpty() ? QString()
                                                         : step.answer == 0      ? u"Right."_s
                                                                                 : u"Not so."_s);
-            QCOMPARE(ui.find<QLabel>("explanation").text(), step.text);
+            QCOMPARE(ui.text("explanation"), QString(step.text).replace(QChar::Nbsp, u' '));
             QVERIFY(ui.view.highlighted() == step.highlight);
             ui.click("next");
         }
@@ -97,6 +97,10 @@ private slots:
         QVERIFY(ui.find<QLabel>("lessonVerdict").text().startsWith("Not yet."_L1));
         for (int press = 0; press <= lesson.exercise.value().hints.size(); ++press)
             ui.click("hint");
+        QVERIFY(savedStanding(id, lesson.hasCodingExercise())
+                != u"solution shown"); // One too many.
+        QCOMPARE(ui.window.tutor().settings().answer(), lesson.exercise.value().start);
+        ui.click("solution");
         ui.click("check");
         QVERIFY(ui.find<QLabel>("lessonVerdict").text().startsWith("Passed"_L1));
         QCOMPARE(savedStanding(id, lesson.hasCodingExercise()), u"solution shown"_s);
@@ -117,7 +121,7 @@ private slots:
             typeProgram(ui, QString::fromStdString(mine));
             checkProgram(ui);
             QVERIFY(ui.find<QLabel>("codeVerdict").isVisible());
-            ui.click("codeHint"); // By now it shows the solution, which costs nothing.
+            ui.click("codeSolution"); // By now this costs nothing.
             QVERIFY(desk.draft().source != mine);
             ui.click("next");
             ui.window.tutor().settings().setControl(0, 5.0);
@@ -129,6 +133,56 @@ private slots:
         QCOMPARE(ui.window.code().desk().draft().source, mine);
         emit ui.find<QComboBox>("lessonLanguage").activated(1);
         QCOMPARE(ui.window.code().desk().draft().name, "slots.py");
+    }
+
+    void afterAFailedCheckAndAFixTheLessonsOwnJobsPlay_data()
+    {
+        QTest::addColumn<QByteArray>("action");
+        QTest::newRow("run") << QByteArray("runCode");
+        QTest::newRow("check") << QByteArray("checkCode");
+    }
+    void afterAFailedCheckAndAFixTheLessonsOwnJobsPlay()
+    {
+        const QFETCH(QByteArray, action);
+        WindowDriver ui("uneven");
+        openPage(ui, "slots", 2);
+        const CodeCoach &coach = ui.window.tutor().code();
+        checkProgram(ui);
+        QVERIFY(ui.window.windowTitle().contains(u"goes wrong"));
+        typeProgram(ui, QString::fromStdString(coach.program().solution.value().source));
+        action == "checkCode" ? checkProgram(ui) : ui.trigger(action);
+        QVERIFY(!ui.window.windowTitle().contains(u"goes wrong"));
+        QCOMPARE(ui.result().ok, coach.page().scene.jobCount());
+        QVERIFY(ui.window.code().desk().isShownRunning());
+        ui.click("lessons");
+        QVERIFY(ui.window.close()); // A question would end the test.
+    }
+
+    void aLateClickOnJumpDoesNotTurnThePage()
+    {
+        WindowDriver ui("uneven");
+        openPage(ui, "slots", 0);
+        ui.click("option0");
+        const auto &jump = ui.find<QPushButton>("jump");
+        const auto looks = [&] { return std::pair(jump.text(), jump.mapTo(&ui.window, QPoint())); };
+        const auto before = looks();
+        ui.press(Qt::Key_End);
+        QVERIFY(ui.window.tutor().isRevealed() && jump.isVisible() && looks() == before);
+        ui.seek(0);
+        ui.click("jump");
+        QCOMPARE(ui.window.tutor().pageIndex(), 0);
+        QCOMPARE(ui.view.playhead().time(), ui.window.tutor().step().pause);
+    }
+
+    void theButtonsUnderTheListAreWholeInALowWindow()
+    {
+        WindowDriver ui("uneven");
+        ui.window.resize(1024, 600);
+        ui.click("lessons");
+        for (const char *name : {"openLesson", "moreForLessons"}) {
+            const auto &button = ui.find<QPushButton>(name);
+            QCOMPARE(button.visibleRegion().boundingRect().height(), button.sizeHint().height());
+        }
     }
 
     void aCodePageAsksBeforeItReplacesTheUsersOwnProgram()
@@ -228,7 +282,7 @@ private slots:
         WindowDriver ui("uneven");
         openPage(ui, "check-then-act", 0);
         ui.click("option0");
-        ui.click("next");
+        ui.click("jump");
         QVERIFY(std::ssize(pendingClaims(ui.view.trace(), ui.view.playhead().time()))
                 > 3 - ui.count(Gauge::InSlot));
     }

@@ -1,16 +1,15 @@
 #include "suite.h"
 
 #include "field_row.h"
-#include "preset_list.h"
 #include "stage_view.h"
-#include "tour.h"
 #include "window_driver.h"
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QContextMenuEvent>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
-#include <QSettings>
 #include <QTextBrowser>
 
 using namespace Qt::StringLiterals;
@@ -21,43 +20,7 @@ class NewcomerTest : public QObject
 {
     Q_OBJECT
 
-    static void trigger(WindowDriver &ui, const char *action)
-    {
-        ui.find<QAction>(action).trigger();
-        ui.settle();
-    }
-
-    static bool showsTour(WindowDriver &ui)
-    {
-        return std::ranges::any_of(ui.window.findChildren<Tour *>(), &QWidget::isVisible);
-    }
-
 private slots:
-    void theTourIsOfferedOnceAndLeavesTheStageInSight()
-    {
-        QSettings().remove("tourSeen"_L1);
-        WindowDriver ui("classic");
-        ui.window.help().offerTour();
-        const auto &stage = ui.find<StageView>("stage");
-        QVERIFY(!ui.find<Tour>("tour").geometry().intersects(
-            {stage.mapTo(&ui.window, QPoint()), stage.size()}));
-        ui.press(Qt::Key_Escape);
-        ui.window.help().offerTour();
-        QVERIFY(!showsTour(ui));
-    }
-
-    void theTourStaysInTheWindowAndEndsAtTheStartPage()
-    {
-        WindowDriver ui("classic");
-        ui.window.resize(1024, 600);
-        trigger(ui, "showTour");
-        while (showsTour(ui)) {
-            QVERIFY(ui.window.rect().contains(ui.find<Tour>("tour").geometry()));
-            ui.click("tourNext");
-        }
-        QVERIFY(ui.find<QWidget>("wayLearn").isVisible());
-    }
-
     void eachWayInLeadsThere_data()
     {
         QTest::addColumn<QByteArray>("way");
@@ -98,6 +61,19 @@ private slots:
         QVERIFY(!mark->isHidden());
     }
 
+    void aCheckboxStaysWhereItIsWhenItIsTicked()
+    {
+        WindowDriver ui("classic");
+        ui.find<QLineEdit>("findSetting").setText(u"retry"_s);
+        ui.settle();
+        auto *box = ui.find<QWidget>("foundSettings").findChild<QCheckBox *>();
+        const QPoint before = box->mapTo(&ui.window, QPoint());
+        box->click();
+        ui.settle();
+        QVERIFY(box->parentWidget()->findChild<QLabel *>(u"changeMark"_s)->isVisible());
+        QCOMPARE(box->mapTo(&ui.window, QPoint()), before);
+    }
+
     void aWordThatIsPaintedLeadsToTheGlossary()
     {
         WindowDriver ui("classic");
@@ -117,7 +93,7 @@ private slots:
     void theManualOpensAtTheKeysAndFollowsItsLinks()
     {
         WindowDriver ui("classic");
-        trigger(ui, "showKeys");
+        ui.trigger("showKeys");
         auto &text = ui.find<QTextBrowser>("manualText");
         QCOMPARE(text.textCursor().selectedText(), u"Keys"_s);
         emit text.anchorClicked(QUrl(u"programs.md#the-code-view"_s));

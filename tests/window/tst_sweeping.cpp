@@ -6,7 +6,6 @@
 
 #include <QComboBox>
 #include <QFileDialog>
-#include <QLabel>
 #include <QLineEdit>
 #include <QSlider>
 #include <QTemporaryDir>
@@ -20,11 +19,6 @@ class SweepingTest : public QObject
     Q_OBJECT
 
     QTemporaryDir m_folder;
-
-    static QString textOf(WindowDriver &ui, const char *label)
-    {
-        return ui.find<QLabel>(label).text();
-    }
 
     static void sweep(WindowDriver &ui)
     {
@@ -72,7 +66,7 @@ private slots:
         sweep(ui);
         QCOMPARE(ui.find<QComboBox>("vary").currentText(), u"At most at once"_s);
         QCOMPARE(ui.find<QLineEdit>("varyValues").text(), u"1..12, 16"_s);
-        QVERIFY(textOf(ui, "sweepVerdict")
+        QVERIFY(ui.text("sweepVerdict")
                     .startsWith(u"The best choice for “At most at once” is 8: it takes 10 s."));
     }
 
@@ -83,9 +77,9 @@ private slots:
         ui.find<QLineEdit>("goals").setText(u"Total time < 21 s"_s);
         ui.find<QComboBox>("aim").setCurrentText(u"Least p95 latency"_s);
         ui.click("runSweep");
-        QVERIFY2(textOf(ui, "sweepVerdict")
+        QVERIFY2(ui.text("sweepVerdict")
                      .contains(u"is 8: it takes 10 s (p95 latency: 9.6 s) and meets every goal"),
-                 qPrintable(textOf(ui, "sweepVerdict")));
+                 qPrintable(ui.text("sweepVerdict")));
     }
 
     void onlyAChangeThatMattersOutdatesTheResult()
@@ -94,16 +88,16 @@ private slots:
         sweep(ui);
         playBestPoint(ui);
         ui.click("sweep");
-        QCOMPARE(textOf(ui, "sweepAlert"), QString());
+        QCOMPARE(ui.text("sweepAlert"), QString());
         slideToEnd(ui, "slider.server.error_rate");
-        QVERIFY(textOf(ui, "sweepAlert").startsWith(u"Outdated: the settings"));
+        QVERIFY(ui.text("sweepAlert").startsWith(u"Outdated: the settings"));
         ui.bench.undo();
         ui.settle();
-        QCOMPARE(textOf(ui, "sweepAlert"), QString());
+        QCOMPARE(ui.text("sweepAlert"), QString());
         ui.find<QComboBox>("aim").setCurrentIndex(1);
-        QVERIFY(textOf(ui, "sweepAlert").startsWith(u"Outdated: the question"));
+        QVERIFY(ui.text("sweepAlert").startsWith(u"Outdated: the question"));
         ui.click("runSweep");
-        QCOMPARE(textOf(ui, "sweepAlert"), QString());
+        QCOMPARE(ui.text("sweepAlert"), QString());
     }
 
     void exportingTakesTheSweepThatIsShown()
@@ -128,14 +122,13 @@ private slots:
         ui.bench.upload(upload);
         QTRY_VERIFY_WITH_TIMEOUT(ui.view.summary() != nullptr, 60'000);
         sweep(ui);
-        QVERIFY(textOf(ui, "sweepBasis").contains(u"Nothing that was recorded shows"));
+        QVERIFY(ui.text("sweepBasis").contains(u"Nothing that was recorded shows"));
         playBestPoint(ui);
         QCOMPARE(ui.bench.mode(), Mode::Simulated);
         QCOMPARE(ui.result().ok, 4);
         QVERIFY(ui.result().makespan >= fromMs(100));
         ui.click("sweep");
-        QVERIFY(textOf(ui, "sweepVerdict").startsWith(u"The best")
-                && textOf(ui, "sweepAlert").isEmpty());
+        QVERIFY(ui.text("sweepVerdict").startsWith(u"The best") && ui.text("sweepAlert").isEmpty());
     }
 
     void afterAnImportDelayAndSizeScaleAllTheJobs()

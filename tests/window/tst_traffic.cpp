@@ -5,7 +5,6 @@
 #include "http_server.h"
 #include "scenario_reader.h"
 #include "upload.h"
-#include "upload_source.h"
 #include "watched_server.h"
 #include "watched_source.h"
 #include "window_driver.h"
@@ -74,10 +73,7 @@ class TrafficTest : public QObject
         ui.click("send");
     }
 
-    static const UploadSource &uploadOf(WindowDriver &ui)
-    {
-        return *ui.bench.runs().shownAs<UploadSource>();
-    }
+    static TrafficStatus statusOf(WindowDriver &ui) { return ui.bench.source().status({}).value(); }
 
     static bool confirms(WindowDriver &ui, int files)
     {
@@ -138,20 +134,20 @@ private slots:
                 std::make_shared<Upload>(Upload{collectFiles({m_folder.path()}).files}));
         else
             watch(ui, 0);
-        const Source *traffic = ui.bench.outsideTraffic();
-        QVERIFY(traffic != nullptr);
+        const Source *traffic = &ui.bench.source();
+        QVERIFY(!ui.bench.showsDocument());
 
         ui.answerNextQuestion(QMessageBox::Cancel);
         act(ui);
         QVERIFY(ui.wasAsked());
         ui.answerNextQuestion(QMessageBox::Cancel);
         QVERIFY(!ui.window.close());
-        QCOMPARE(ui.bench.outsideTraffic(), traffic);
+        QCOMPARE(&ui.bench.source(), traffic);
         QVERIFY(!ui.window.isWindowModified() && !ui.find<QAction>("compare").isChecked());
 
         ui.answerNextQuestion(QMessageBox::Yes);
         act(ui);
-        QVERIFY(ui.wasAsked() && ui.bench.outsideTraffic() == nullptr);
+        QVERIFY(ui.wasAsked() && ui.bench.showsDocument());
         // What is simulated is a scenario, and never the files.
         QCOMPARE(ui.view.source().scenario().jobs, ui.bench.document().scenario().jobs);
         QVERIFY(ui.view.source().scenario().jobCount() != 3);
@@ -186,7 +182,7 @@ private slots:
         QVERIFY2(verdict.startsWith("The files will leave this machine"_L1)
                      && !verdict.contains("secret"_L1),
                  qPrintable(verdict));
-        QVERIFY(ui.bench.outsideTraffic() == nullptr);
+        QVERIFY(ui.bench.showsDocument());
     }
 
     void startingAgainDoesNotSendFilesToARealServerTwice()
@@ -200,7 +196,8 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui.view.summary() != nullptr, kPatience);
         QCOMPARE(ui.result().ok, 3);
         ui.click("restart");
-        QCOMPARE(ui.bench.mode(), Mode::Uploading);
+        QVERIFY(!ui.bench.showsDocument());
+        QCOMPARE(ui.find<QPushButton>("endTraffic").text(), u"Back to my scenario"_s);
         QVERIFY2(ui.notice().contains("No file is sent again"_L1), qPrintable(ui.notice()));
         ui.click("simulated");
         QVERIFY2(ui.notice().contains("confirmed 3 of 3 files"_L1), qPrintable(ui.notice()));
@@ -215,7 +212,7 @@ private slots:
         WindowDriver ui(R"({"jobs": [], "client": {"limit": 1}})");
         sendFolder(ui, server);
         QVERIFY(confirms(ui, 1));
-        QCOMPARE(uploadOf(ui).troubleText(), u"2 files failed, for 2 different reasons."_s);
+        QCOMPARE(statusOf(ui).trouble, u"2 files failed, for 2 different reasons."_s);
         ui.click("showUnsent");
         auto &table = ui.find<QTableView>("unsentFiles");
         QCOMPARE(table.model()->rowCount(), 2);
@@ -315,8 +312,8 @@ private slots:
         ui.answerNextQuestion(QMessageBox::Yes);
         ui.window.editor().obey(CancelAll());
         QVERIFY(confirms(ui, 1));
-        QCOMPARE(uploadOf(ui).progress().fraction(), 1.0 / 3);
-        QCOMPARE(uploadOf(ui).troubleText(), u"2 files were cancelled."_s);
+        QCOMPARE(statusOf(ui).progress.value(), 1.0 / 3);
+        QCOMPARE(statusOf(ui).trouble, u"2 files were cancelled."_s);
         QVERIFY(!ui.find<QPushButton>("retryFailed").isEnabled());
     }
 
@@ -340,7 +337,7 @@ private slots:
         std::array<QTcpSocket, 3> clients;
         for (QTcpSocket &client : clients) {
             client.connectToHost(QHostAddress::LocalHost,
-                                 ui.bench.runs().shownAs<WatchedSource>()->port());
+                                 dynamic_cast<WatchedSource &>(ui.bench.source()).port());
             client.write("GET /7 HTTP/1.1\r\nHost: here\r\n\r\n");
         }
         QTRY_COMPARE_WITH_TIMEOUT(ui.count(Gauge::InSlot), 3, kPatience);

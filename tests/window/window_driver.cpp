@@ -13,11 +13,13 @@
 
 namespace qs::test {
 
-WindowDriver::WindowDriver(const char *scenario, Mode mode)
+WindowDriver::WindowDriver(const char *scenario, Mode mode, Controls controls)
     : bench(window.bench()), view(bench.view())
 {
     QObject::connect(&m_answerer, &QTimer::timeout, [this] { answerQuestion(); });
     m_answerer.start(2);
+    if (controls == Controls::All)
+        window.navigator().go(&Workspace::setAllControls, true);
     window.resize(1280, 720);
     window.show();
     activate();
@@ -52,6 +54,12 @@ void WindowDriver::settle()
 void WindowDriver::click(const char *button)
 {
     QTest::mouseClick(&find<QAbstractButton>(button), Qt::LeftButton);
+    settle();
+}
+
+void WindowDriver::trigger(const char *action)
+{
+    find<QAction>(action).trigger();
     settle();
 }
 
@@ -117,18 +125,18 @@ QStringList WindowDriver::lanes() const
     return labels;
 }
 
-QString WindowDriver::sentence()
+QString WindowDriver::text(const char *label)
 {
-    const auto &label = find<QLabel>("sentence");
-    return label.textFormat() == Qt::RichText
-               ? QTextDocumentFragment::fromHtml(label.text()).toPlainText()
-               : label.text();
+    const auto &found = find<QLabel>(label);
+    QString words = found.textFormat() == Qt::RichText
+                        ? QTextDocumentFragment::fromHtml(found.text()).toPlainText()
+                        : found.text();
+    return words.replace(QChar::Nbsp, u' ');
 }
 
 QString WindowDriver::notice()
 {
-    const auto &label = find<QLabel>("notice");
-    return label.isVisible() ? label.text() : QString();
+    return shows("notice") ? text("notice") : QString();
 }
 
 JobState WindowDriver::job(int id) const

@@ -12,8 +12,11 @@ namespace qs::test {
 class WindowDriver
 {
 public:
+    enum class Controls : std::uint8_t { All, AsRemembered };
+
     /// `scenario` is JSON or a preset's name.
-    explicit WindowDriver(const char *scenario, Mode mode = Mode::Simulated);
+    explicit WindowDriver(const char *scenario, Mode mode = Mode::Simulated,
+                          Controls controls = Controls::All);
 
     template <typename Widget>
     Widget &find(const char *name)
@@ -25,6 +28,8 @@ public:
     }
 
     void click(const char *button);
+    void trigger(const char *action);
+    void showSide(Workspace::Side side) { window.navigator().go(&Workspace::showSide, side); }
     void clickJob(int job);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     /// Types into the control of a field, and presses Enter.
@@ -40,8 +45,11 @@ public:
     /// Waits until the simulation has been computed.
     void settle();
 
-    QString sentence();
+    /// As a reader sees it: without markup, and with plain spaces.
+    QString text(const char *label);
+    QString sentence() { return text("sentence"); }
     QString notice();
+    bool shows(const char *widget) { return find<QWidget>(widget).isVisible(); }
     JobState job(int id) const;
     int count(Gauge gauge) const { return view.trace().count(gauge, view.position()); }
     const Summary &result() const { return view.source().summary().value(); }

@@ -33,7 +33,6 @@ CodeDesk::CodeDesk(Editor &editor) : m_editor(editor)
     m_reload.setInterval(std::chrono::milliseconds(100));
     connect(&m_reload, &QTimer::timeout, this, &CodeDesk::followFile);
     connect(&bench(), &Workbench::changed, this, &CodeDesk::followDocument);
-    connect(&bench().document(), &Document::replaced, this, [this] { m_before.reset(); });
     connect(&m_checker, &Task::progressed, this, &CodeDesk::checkProgressed);
     connect(&m_checker, &Task::failed, this, &CodeDesk::failed);
     connect(&m_checker, &Task::failed, this, &CodeDesk::changed);
@@ -217,6 +216,8 @@ Program CodeDesk::draftToRun()
 
 void CodeDesk::run()
 {
+    if (isCounterexampleUntouched())
+        restoreDocument({});
     const Program program = draftToRun();
     // Only a simulation knows in advance which job a task will request.
     const std::optional<Mode> mode =
@@ -225,7 +226,7 @@ void CodeDesk::run()
         Tr::tr("running %1").arg(QString::fromStdString(program.name)),
         [&](Scenario &scenario) {
             scenario.program = program;
-            if (showsCounterexample()) {
+            if (showsCounterexample()) { // The user has changed it, and it is theirs now.
                 scenario.name = Tr::tr("The run that had failed").toStdString();
                 scenario.description =
                     Tr::tr("These are the jobs on which a check failed. Check tries many more.")
@@ -241,7 +242,8 @@ GradedTask CodeDesk::task(bool ordered) const
         return *m_lessonTask;
     constexpr int kHighestLimit = 30;
     constexpr int kLeastJobs = 12;
-    const int wanted = bench().document().scenario().client.limit;
+    const int wanted =
+        showsCounterexample() ? m_displaced->limit : bench().document().scenario().client.limit;
     const int limit = wanted == kUnlimited ? kUsualLimit : std::min(wanted, kHighestLimit);
     return {limit, std::max(kLeastJobs, 3 * limit), ordered};
 }
@@ -290,25 +292,26 @@ void CodeDesk::restoreOwnProgram()
 
 bool CodeDesk::mayReplaceDocument() const
 {
-    return (m_isInLesson && bench().document().path().isEmpty() && m_before)
-           || bench().confirmReplace();
+    return (m_isInLesson && showsCounterexample()) || bench().confirmReplace();
 }
 
 void CodeDesk::check(bool ordered)
 {
     m_checked.reset();
+    const Program program = draftToRun();
     m_checker.start(
-        [program = draftToRun(), task = task(ordered),
-         isAnswer = m_isInLesson](const Progress &progress) {
+        [program, task = task(ordered), isAnswer = m_isInLesson](const Progress &progress) {
             return Checked{program.source, task,
                            isAnswer ? tryAnswer(program, ownImportsOf(program), task, progress)
                                     : tryProgram(program, task, kUsualTrialRuns, progress)};
         },
-        [this](Checked checked) {
+        [this, program](Checked checked) {
             m_checked = std::move(checked);
             emit changed();
             if (const std::optional<Counterexample> example = m_checked->verdict.counterexample)
                 showCounterexample(*example);
+            else if (isCounterexampleUntouched())
+                restoreDocument(program);
         });
     emit changed();
 }
@@ -325,22 +328,47 @@ void CodeDesk::showCounterexample(const Counterexample &example)
     if (!mayReplaceDocument())
         return;
     const Document &document = bench().document();
-    auto before = m_before.value_or(std::pair(document.variants().all(), document.origin()));
+    if (!showsCounterexample())
+        m_displaced = Displaced{
+            document.variants().all(), document.origin(), document.scenario().client.limit, {}};
+    m_displaced->byName = example.scenario.name;
     bench().open({example.scenario}, {}, Mode::Simulated);
-    m_before = std::move(before);
     bench().view().pauseWhenReady(example.at);
+}
+
+bool CodeDesk::showsCounterexample() const
+{
+    const Document &document = bench().document();
+    return m_displaced && document.path().isEmpty()
+           && document.scenario().name == m_displaced->byName;
+}
+
+bool CodeDesk::isCounterexampleUntouched() const
+{
+    return showsCounterexample() && bench().showsDocument()
+           && (m_isInLesson || !bench().document().isModified());
 }
 
 void CodeDesk::leaveCounterexample()
 {
-    if (!m_before || !mayReplaceDocument())
-        return;
-    auto [variants, origin] = std::exchange(m_before, std::nullopt).value();
-    // An earlier text of the program would take the place of the draft.
-    if (variants.size() == 1
-        && !(variants.front().program && variants.front().program->permit == 0))
-        variants.front().program = bench().document().scenario().program;
-    bench().open(std::move(variants), origin, Mode::Simulated);
+    if (showsCounterexample() && mayReplaceDocument())
+        restoreDocument(bench().document().scenario().program);
+}
+
+void CodeDesk::dismissCounterexample()
+{
+    if (isCounterexampleUntouched())
+        leaveCounterexample();
+}
+
+// The user's own document comes back exactly as it was. A lesson's has no client but a program.
+void CodeDesk::restoreDocument(const std::optional<Program> &forLesson)
+{
+    Variants variants = m_displaced.value().variants;
+    if (m_isInLesson && variants.size() == 1)
+        variants.front().program = forLesson;
+    m_followed = variants.front().program; // An earlier text must not take the draft's place.
+    bench().open(std::move(variants), m_displaced->origin, Mode::Simulated);
 }
 
 } // namespace qs

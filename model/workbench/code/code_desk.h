@@ -44,8 +44,9 @@ public:
     /// Throws an `InputError`, as `open` does.
     void saveTo(const QString &path);
 
+    /// On the user's scenario, also while a counterexample has its place.
     void run();
-    /// A failure that it finds takes the stage, paused where it goes wrong.
+    /// A failure that it finds takes the stage, paused where it goes wrong. A pass ends that.
     void check(bool ordered);
     void stopChecking();
     bool isChecking() const { return m_checker.isBusy(); }
@@ -60,9 +61,11 @@ public:
     void takeBackFromLesson();
     bool isInLesson() const { return m_isInLesson; }
     bool offersCheck() const { return !m_isInLesson || m_lessonTask; }
-    bool showsCounterexample() const { return m_before.has_value(); }
+    bool showsCounterexample() const;
     /// Back to the scenario whose place it took.
     void leaveCounterexample();
+    /// The same, unless the user has changed it and so made it their own.
+    void dismissCounterexample();
 
     struct Checked
     {
@@ -82,6 +85,15 @@ signals:
     void failed(const QString &message);
 
 private:
+    /// The document whose place a counterexample has taken.
+    struct Displaced
+    {
+        Variants variants;
+        Document::Origin origin;
+        int limit = 0;
+        std::string byName; ///< Of the counterexample, which Undo may bring back at any time.
+    };
+
     void adopt(Program program);
     Program draftToRun();
     Program withoutAnswerFile(Program program) const;
@@ -92,6 +104,8 @@ private:
     void watchFile();
     bool mayReplaceDocument() const;
     void showCounterexample(const Counterexample &example);
+    void restoreDocument(const std::optional<Program> &forLesson);
+    bool isCounterexampleUntouched() const;
     std::string keyOfDraft() const { return m_draft.path.empty() ? m_draft.name : m_draft.path; }
 
     Editor &m_editor;
@@ -111,8 +125,7 @@ private:
     QTimer m_reload;
     Task m_checker;
     std::optional<Checked> m_checked;
-    /// While a counterexample is open: the document before it.
-    std::optional<std::pair<Variants, Document::Origin>> m_before;
+    std::optional<Displaced> m_displaced;
 };
 
 } // namespace qs

@@ -1,5 +1,6 @@
 #include "tutor.h"
 
+#include "last_work.h"
 #include "report_failure.h"
 #include "summary_json.h"
 
@@ -84,7 +85,10 @@ void Tutor::resetProgress()
 void Tutor::open(const QString &source)
 {
     m_loader.start([source](const Progress &) { return loadLesson(source); },
-                   [this](Lesson lesson) { start(std::move(lesson), {}); });
+                   [this, source](Lesson lesson) {
+                       if (start(std::move(lesson), {}))
+                           rememberLesson(source, m_lesson.title);
+                   });
 }
 
 bool Tutor::preview(Lesson lesson, int page)
@@ -196,9 +200,7 @@ bool Tutor::isPageDone() const
 
 void Tutor::goOn()
 {
-    if (isWatching())
-        reveal();
-    else if (m_page + 1 < pageCount())
+    if (m_page + 1 < pageCount())
         turnTo(m_page + 1);
     else if (const QString next = nextLessonId(); !next.isEmpty())
         open(next);
@@ -208,7 +210,12 @@ void Tutor::goOn()
 
 void Tutor::clickOn()
 {
-    page() == Page::Step && !m_prediction ? predict(kNoGuess) : goOn();
+    if (page() == Page::Step && !m_prediction)
+        predict(kNoGuess);
+    else if (isWatching())
+        reveal();
+    else
+        goOn();
 }
 
 void Tutor::clickBack()

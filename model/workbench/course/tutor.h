@@ -44,10 +44,10 @@ public:
     int pageCount() const { return static_cast<int>(m_pages.size()); }
     void turnTo(int page);
     bool isPageDone() const;
-    /// To the telling moment, the next page, the next lesson or the contents: whichever comes
-    /// first.
+    /// To the next page, the next lesson or the contents: whichever comes first.
     void goOn();
-    /// For a clicker, whose two keys leave nothing out: a question is played, and asked again.
+    /// For a clicker, whose two keys leave nothing out: a question is played, revealed, and asked
+    /// again.
     void clickOn();
     void clickBack();
 

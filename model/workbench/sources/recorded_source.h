@@ -1,6 +1,7 @@
 #pragma once
 
 #include "source.h"
+#include "tr.h"
 
 namespace qs {
 
@@ -13,8 +14,18 @@ public:
         m_run = std::move(run);
     }
 
-    Mode mode() const override { return Mode::Recorded; }
-    bool isReal() const override { return m_wasLive; }
+    Capabilities capabilities() const override
+    {
+        // The recording of an upload to a real server has requests, but none of the server's
+        // events.
+        return {.isReal = m_wasLive,
+                .takesCommands = false,
+                .controlsJobs = false,
+                .needsImport = m_wasLive && trace().stays(Place::Work).size() == 0,
+                .restart = Capabilities::Restart::Replay};
+    }
+
+    SourceTexts texts() const override { return {.titlePrefix = Tr::tr("Recording of ")}; }
 
 private:
     bool m_wasLive;

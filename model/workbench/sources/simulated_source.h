@@ -12,10 +12,9 @@ public:
     /// Until it is done it shows `standIn`, a run with the same past, or else nothing.
     explicit SimulatedSource(Scenario scenario, std::optional<TracedRun> standIn = {});
 
-    Mode mode() const override { return Mode::Simulated; }
+    Capabilities capabilities() const override { return {.isDeterministic = true}; }
     void start() override;
     bool isBusy() const override { return m_simulator.isBusy(); }
-    bool isReal() const override { return false; }
 
 private:
     Task m_simulator;

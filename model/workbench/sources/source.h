@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capabilities.h"
 #include "run_clock.h"
 #include "traced_run.h"
 
@@ -7,7 +8,7 @@
 
 namespace qs {
 
-enum class Mode : std::uint8_t { Live, Simulated, Recorded, Uploading, Watching };
+class SentFiles;
 
 /// One run, and where its events come from. There is a class for each kind.
 class Source : public QObject
@@ -15,13 +16,25 @@ class Source : public QObject
     Q_OBJECT
 
 public:
-    virtual Mode mode() const = 0;
+    virtual Capabilities capabilities() const = 0;
+    virtual SourceTexts texts() const { return {}; }
+    /// Unset unless the user should be kept aware of its traffic.
+    virtual std::optional<TrafficStatus> status(Time /*now*/) const { return {}; }
+    /// `cause` as a sentence that says what has not happened.
+    virtual QString failureText(const QString &cause) const { return cause; }
+    /// Null unless it sends files.
+    virtual SentFiles *files() { return nullptr; }
+
     /// Called once, when the run before it has gone.
     virtual void start() {}
     /// It is being computed, is opening its connections, or has a command on its way.
     virtual bool isBusy() const { return false; }
-    /// The events are those of real traffic.
-    virtual bool isReal() const = 0;
+    /// Whether `obey` would reach traffic that is going on. If not, a command needs another run.
+    virtual bool canObey() const { return false; }
+    /// Returns at once. The traffic obeys as soon as it can, which while it connects is at time 0.
+    virtual void obey(const Command & /*command*/) {}
+    /// For `Restart::Repeat`: the same traffic with other settings, not yet started.
+    virtual std::unique_ptr<Source> repeat(const Scenario & /*settings*/) const { return nullptr; }
 
     /// With every command that it has been given. The trace's own may lag behind.
     const Scenario &scenario() const { return *m_scenario; }

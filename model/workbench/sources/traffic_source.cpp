@@ -21,7 +21,7 @@ std::shared_ptr<const Trace> TrafficSource::lendTrace() const
     return {m_run.trace.get(), [kept = m_run.trace, loans = m_loans](const Trace *) { --*loans; }};
 }
 
-bool TrafficSource::takesCommands() const
+bool TrafficSource::canObey() const
 {
     return !summary() || summary()->end.reason == EndReason::Complete
            || summary()->end.reason == EndReason::Stalled;

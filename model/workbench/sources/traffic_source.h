@@ -14,23 +14,15 @@ class TrafficSource : public Source
 public:
     explicit TrafficSource(Scenario scenario, LiveThread::Traffic traffic = {});
 
-    Mode mode() const override { return Mode::Live; }
+    Capabilities capabilities() const override { return {.isReal = true, .grows = true}; }
+    QString failureText(const QString &cause) const override;
     void start() override { m_thread.start(); }
     bool isBusy() const override { return !m_isReady || m_commandsOnTheirWay > 0; }
-    bool isReal() const override { return true; }
     std::shared_ptr<const Trace> lendTrace() const override;
 
     /// False once it has stopped for good, as at its stop time.
-    bool takesCommands() const;
-    /// Returns at once. The traffic obeys as soon as it can, which while it connects is at time 0.
-    virtual void obey(const Command &command) { obeyAll({command}); }
-
-    /// What to ask the user before this is given up. Empty if nothing would be lost.
-    virtual QString questionBeforeEnding() const { return {}; }
-    /// What really happened, for the user to read once this has gone. May be empty.
-    virtual QString closingWords() const { return {}; }
-    /// `cause` as a sentence that says what has not happened.
-    virtual QString failureText(const QString &cause) const;
+    bool canObey() const override;
+    void obey(const Command &command) override { obeyAll({command}); }
 
 protected:
     void obeyAll(const std::vector<Command> &commands);

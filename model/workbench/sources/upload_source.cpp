@@ -21,7 +21,7 @@ Scenario namedUploadScenario(const Upload &upload, Scenario settings)
 
 UploadSource::UploadSource(const std::shared_ptr<const Upload> &upload, const Scenario &settings)
     : TrafficSource(namedUploadScenario(*upload, settings), {upload}), m_upload(upload),
-      m_progress(scenario()), m_unsent(upload->files.size())
+      m_notes(notesOn(*upload)), m_progress(scenario()), m_unsent(upload->files.size())
 {}
 
 void UploadSource::record(const Event &event)
@@ -31,12 +31,55 @@ void UploadSource::record(const Event &event)
     m_unsent.record(event);
 }
 
-QString UploadSource::troubleText() const
+Capabilities UploadSource::capabilities() const
 {
+    using Restart = Capabilities::Restart;
+    return {.isReal = true,
+            .grows = true,
+            .showsDocument = false,
+            .seesServer = goesToEmbeddedServer(),
+            .needsImport = true,
+            // Files go to someone's server only when the user has just said so.
+            .restart = goesToEmbeddedServer() ? Restart::Repeat : Restart::Replay};
+}
+
+QString UploadSource::notesOn(const Upload &upload)
+{
+    return (upload.notes + firstOfMany(upload.leftOut)).join(u'\n');
+}
+
+SourceTexts UploadSource::texts() const
+{
+    const bool isOver = summary() && summary()->end.reason != EndReason::Stalled;
+    return {.opening = m_notes,
+            .replaying = Tr::tr("This replays the upload so far. No file is sent again."),
+            .whyJobsAreFixed = Tr::tr("During an upload, the files are the only jobs."),
+            .endAction = isOver ? Tr::tr("&Back to my scenario") : Tr::tr("&End the upload"),
+            .questionBeforeEnding = questionBeforeEnding(),
+            .closing = Tr::tr("The upload has ended. %1 What you see now is your scenario, and "
+                              "sends no files.")
+                           .arg(confirmedText())};
+}
+
+std::optional<TrafficStatus> UploadSource::status(Time now) const
+{
+    const Destination &to = m_upload->destination;
     const QString logFault = m_upload->log && m_upload->log->hasFailed()
                                  ? Tr::tr("The resume log cannot be written. ")
                                  : QString();
-    return (logFault + m_unsent.text()).trimmed();
+    return TrafficStatus{
+        .where = goesToEmbeddedServer() ? Tr::tr("Real files, to the embedded server")
+                 : leavesMachine(to) ? Tr::tr("Traffic leaves this machine: %1").arg(shownHost(to))
+                                     : Tr::tr("Real files, to %1").arg(shownHost(to)),
+        .figures = m_progress.text(now),
+        .trouble = (logFault + m_unsent.text()).trimmed(),
+        .leavesMachine = leavesMachine(to),
+        .progress = m_progress.fraction()};
+}
+
+std::unique_ptr<Source> UploadSource::repeat(const Scenario &settings) const
+{
+    return std::make_unique<UploadSource>(m_upload, settings);
 }
 
 void UploadSource::obey(const Command &command)
@@ -50,7 +93,7 @@ void UploadSource::obey(const Command &command)
 
 bool UploadSource::canRetry(std::int64_t files) const
 {
-    return files > 0 && takesCommands() && std::ssize(scenario().commands) + files <= kMaxCommands;
+    return files > 0 && canObey() && std::ssize(scenario().commands) + files <= kMaxCommands;
 }
 
 void UploadSource::retry(const std::vector<JobId> &files, Time now)
@@ -78,12 +121,6 @@ QString UploadSource::questionBeforeEnding() const
     return (summary() ? Tr::tr("End the upload? %1 You will no longer see which are missing.")
                       : Tr::tr("Stop sending? It goes on while you decide. %1 What is still unsent "
                                "then will not be sent."))
-        .arg(confirmedText());
-}
-
-QString UploadSource::closingWords() const
-{
-    return Tr::tr("The upload has ended. %1 What you see now is your scenario, and sends no files.")
         .arg(confirmedText());
 }
 

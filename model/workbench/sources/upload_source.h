@@ -1,44 +1,46 @@
 #pragma once
 
+#include "sent_files.h"
 #include "traffic_source.h"
-#include "unsent_files.h"
 #include "upload.h"
 #include "upload_progress.h"
 
 namespace qs {
 
 /// Real files on their way to a server.
-class UploadSource final : public TrafficSource
+class UploadSource final : public TrafficSource, public SentFiles
 {
 public:
     /// With the client of `settings`, and for the embedded server also its network and server.
     UploadSource(const std::shared_ptr<const Upload> &upload, const Scenario &settings);
 
-    Mode mode() const override { return Mode::Uploading; }
-    const std::shared_ptr<const Upload> &upload() const { return m_upload; }
-    const UploadProgress &progress() const { return m_progress; }
-    bool goesToEmbeddedServer() const { return m_upload->destination.url.isEmpty(); }
-
-    const UnsentFiles &unsent() const { return m_unsent; }
-    /// What has gone wrong, in a line. Empty if nothing has.
-    QString troubleText() const;
-
+    Capabilities capabilities() const override;
+    SourceTexts texts() const override;
+    std::optional<TrafficStatus> status(Time now) const override;
+    QString failureText(const QString &cause) const override;
+    SentFiles *files() override { return this; }
     /// A limit is cut down to the connections that there is room for, which it would else end on.
     void obey(const Command &command) override;
-    bool canRetry(std::int64_t files) const;
-    /// Sends those of `files` again that have failed or were cancelled.
-    void retry(const std::vector<JobId> &files, Time now);
+    std::unique_ptr<Source> repeat(const Scenario &settings) const override;
 
-    QString questionBeforeEnding() const override;
-    QString closingWords() const override;
-    QString failureText(const QString &cause) const override;
+    QString nameOf(JobId file) const override { return m_upload->files[indexOf(file)].name; }
+    bool reads(const QString &path) const override { return m_upload->reads(path); }
+    const UnsentFiles &unsent() const override { return m_unsent; }
+    bool canRetry(std::int64_t files) const override;
+    void retry(const std::vector<JobId> &files, Time now) override;
+
+    /// What was left out of an upload, and why.
+    static QString notesOn(const Upload &upload);
 
 private:
     void record(const Event &event) override;
+    bool goesToEmbeddedServer() const { return m_upload->destination.url.isEmpty(); }
+    QString questionBeforeEnding() const;
     std::int64_t confirmedFiles() const { return trace().series(Gauge::Ok).latest(); }
     QString confirmedText() const;
 
     std::shared_ptr<const Upload> m_upload;
+    QString m_notes;
     UploadProgress m_progress;
     UnsentFiles m_unsent;
 };

@@ -47,15 +47,35 @@ void WatchedSource::recordLimit(int limit)
     m_figures.record(event);
 }
 
-QString WatchedSource::questionBeforeEnding() const
+Capabilities WatchedSource::capabilities() const
 {
-    return Tr::tr("End the watch? The port closes, and the requests that were seen are forgotten.");
+    return {.isReal = true,
+            .grows = true,
+            .showsDocument = false,
+            .controlsJobs = false,
+            .needsImport = true,
+            .restart = Capabilities::Restart::Repeat};
 }
 
-QString WatchedSource::closingWords() const
+SourceTexts WatchedSource::texts() const
 {
     const QString seen = trace().roster().size() == 0 ? Tr::tr("no requests") : m_figures.text();
-    return Tr::tr("The watch has ended: %1. What you see now is your scenario.").arg(seen);
+    return {.whyJobsAreFixed = Tr::tr("While a client is watched, its requests are the only jobs."),
+            .endAction = Tr::tr("&End the watch"),
+            .questionBeforeEnding = Tr::tr(
+                "End the watch? The port closes, and the requests that were seen are forgotten."),
+            .closing =
+                Tr::tr("The watch has ended: %1. What you see now is your scenario.").arg(seen)};
+}
+
+std::optional<TrafficStatus> WatchedSource::status(Time /*now*/) const
+{
+    return TrafficStatus{Tr::tr("Listening on http://127.0.0.1:%1").arg(m_port), m_figures.text()};
+}
+
+std::unique_ptr<Source> WatchedSource::repeat(const Scenario &settings) const
+{
+    return std::make_unique<WatchedSource>(m_port, settings);
 }
 
 QString WatchedSource::failureText(const QString &cause) const

@@ -12,13 +12,14 @@ public:
     /// With the server of `settings`, and its limit as the one to compare with.
     WatchedSource(quint16 port, const Scenario &settings);
 
-    Mode mode() const override { return Mode::Watching; }
+    Capabilities capabilities() const override;
+    SourceTexts texts() const override;
+    std::optional<TrafficStatus> status(Time now) const override;
+    QString failureText(const QString &cause) const override;
+    std::unique_ptr<Source> repeat(const Scenario &settings) const override;
+
     quint16 port() const { return m_port; }
     const WatchFigures &figures() const { return m_figures; }
-
-    QString questionBeforeEnding() const override;
-    QString closingWords() const override;
-    QString failureText(const QString &cause) const override;
 
 private:
     void record(const Event &event) override;

@@ -4,6 +4,7 @@
 #include "examples.h"
 #include "file_prompts.h"
 #include "input_error.h"
+#include "last_work.h"
 #include "program_language.h"
 #include "report_failure.h"
 
@@ -40,6 +41,8 @@ bool CodeFiles::open(const QString &path)
 {
     if (!confirmDiscard() || !runOrReportFailure(this, [&] { m_desk.open(path); }))
         return false;
+    m_desk.dismissCounterexample();
+    rememberFile(path);
     emit opened();
     return true;
 }
@@ -58,9 +61,7 @@ bool CodeFiles::save()
 {
     const QString path = QString::fromStdString(m_desk.draft().path);
     // The dialog asks before it replaces what was changed elsewhere.
-    return path.isEmpty() || m_desk.isBehindItsFile()
-               ? saveAs()
-               : runOrReportFailure(this, [&] { m_desk.saveTo(path); });
+    return path.isEmpty() || m_desk.isBehindItsFile() ? saveAs() : saveTo(path);
 }
 
 bool CodeFiles::saveAs()
@@ -71,13 +72,23 @@ bool CodeFiles::saveAs()
     const QString path = askWhereToSave(
         &m_window, Tr::tr("Save the program"), Tr::tr("Program"),
         QString::fromStdString(draft.path.empty() ? draft.name : draft.path), others);
-    return !path.isEmpty() && runOrReportFailure(this, [&] { m_desk.saveTo(path); });
+    return !path.isEmpty() && saveTo(path);
+}
+
+bool CodeFiles::saveTo(const QString &path)
+{
+    const bool isSaved = runOrReportFailure(this, [&] { m_desk.saveTo(path); });
+    if (isSaved && !m_desk.isInLesson())
+        rememberFile(path);
+    return isSaved;
 }
 
 void CodeFiles::startFrom(const Program &program)
 {
-    if (confirmDiscard())
-        m_desk.startFrom(program);
+    if (!confirmDiscard())
+        return;
+    m_desk.dismissCounterexample();
+    m_desk.startFrom(program);
 }
 
 void CodeFiles::startNew(Language language)

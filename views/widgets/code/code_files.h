@@ -36,6 +36,7 @@ signals:
     void noted(const QString &message);
 
 private:
+    bool saveTo(const QString &path);
     void withClientAsProgram(Language language, const std::function<void(const Program &)> &use);
 
     CodeDesk &m_desk;

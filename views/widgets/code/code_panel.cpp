@@ -16,7 +16,7 @@ CodePanel::CodePanel(CodeFiles &files)
     : m_files(files), m_desk(files.desk()), m_text(new MarkedCode(m_desk)),
       m_results(new CodeResults(m_desk)), m_name(new QPushButton),
       m_examples(new QPushButton(Tr::tr("Examples"))), m_run(new QAction(Tr::tr("Run"), this)),
-      m_check(new QAction(this)), m_message(plainLabel({}, {13})), m_offer(new QPushButton)
+      m_check(new QAction(this)), m_message(new WrappedLabel({}, {13})), m_offer(new QPushButton)
 {
     setMinimumWidth(400);
     m_run->setObjectName(QStringLiteral("runCode"));
@@ -103,7 +103,7 @@ QWidget *CodePanel::makeTools()
 QWidget *CodePanel::makeMessageRow()
 {
     m_message->setObjectName(QStringLiteral("codeMessage"));
-    m_message->setWordWrap(true);
+
     m_message->setMinimumWidth(1);
     m_message->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_offer->setObjectName(QStringLiteral("codeOffer"));

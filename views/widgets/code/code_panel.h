@@ -3,7 +3,6 @@
 #include "code_files.h"
 #include "controls.h"
 
-class QLabel;
 class QPushButton;
 
 namespace qs {
@@ -50,7 +49,7 @@ private:
     QPushButton *m_examples;
     QAction *m_run;
     QAction *m_check;
-    QLabel *m_message;
+    WrappedLabel *m_message;
     QPushButton *m_offer;
     int m_percentChecked = 0;
 };

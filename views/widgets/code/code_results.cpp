@@ -38,7 +38,10 @@ CodeResults::CodeResults(CodeDesk &desk)
 
     auto *pages = new QStackedWidget;
     pages->addWidget(m_output);
-    pages->addWidget(makeChecks());
+    QScrollArea *checks = verticalScroller(makeChecks());
+    checks->setAccessibleName(Tr::tr("Checks"));
+    checks->setFocusPolicy(Qt::TabFocus);
+    pages->addWidget(checks);
     auto *head = new QHBoxLayout;
     head->addWidget(m_tabs, 1);
     head->addWidget(m_ordered);
@@ -73,9 +76,10 @@ QWidget *CodeResults::makeChecks()
     grid->setVerticalSpacing(3);
     int index = 0;
     for (CheckRow &row : m_rows) {
-        row = {plainLabel({}, {13, QFont::DemiBold}), plainLabel({}, {13}), plainLabel({}, {13})};
+        row = {plainLabel({}, {13, QFont::DemiBold}), new WrappedLabel({}, {13}),
+               plainLabel({}, {13})};
         row.count->setObjectName(QStringLiteral("checkCount%1").arg(index));
-        row.rule->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        row.rule->setMinimumWidth(1);
         grid->addWidget(row.sign, index, 0);
         grid->addWidget(row.rule, index, 1);
         grid->addWidget(row.count, index++, 2, Qt::AlignRight);
@@ -129,7 +133,7 @@ void CodeResults::refreshOutput()
     for (std::size_t line = first; line < count; ++line) {
         const std::string_view text = log.textOf(line).substr(0, kLongestLine);
         lines << QStringLiteral("%1  %2")
-                     .arg(formatClock(log.lines()[line].at), 6)
+                     .arg(formatClock(log.lines()[line].at, state.extent()), 6)
                      .arg(printable(QString::fromUtf8(text.data(), std::ssize(text))));
     }
     m_output->setPlainText(lines.join(u'\n'));
@@ -163,7 +167,7 @@ void CodeResults::refreshChecks()
                                           : Tr::tr("%1 of %1").arg(runs));
         row.count->setForegroundRole(failures > 0 ? QPalette::BrightText
                                                   : QPalette::PlaceholderText);
-        for (QLabel *label : {row.sign, row.rule, row.count})
+        for (QLabel *label : std::initializer_list<QLabel *>{row.sign, row.rule, row.count})
             label->setVisible(index < rules.size());
     }
 }

@@ -11,6 +11,8 @@ class QTabBar;
 
 namespace qs {
 
+class WrappedLabel;
+
 /// Under the program: what it has printed by the playhead, or how it did in its checks.
 class CodeResults final : public QWidget
 {
@@ -33,7 +35,7 @@ private:
     struct CheckRow
     {
         QLabel *sign;
-        QLabel *rule;
+        WrappedLabel *rule;
         QLabel *count;
     };
 

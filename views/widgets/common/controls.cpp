@@ -1,6 +1,7 @@
 #include "controls.h"
 
 #include "appearance.h"
+#include "format.h"
 #include "tr.h"
 
 #include <QAction>
@@ -48,11 +49,32 @@ private:
     std::function<void()> m_fill;
 };
 
+void makePlain(QLabel &label, Type type, QPalette::ColorRole role)
+{
+    label.setTextFormat(Qt::PlainText);
+    label.setFont(themeFont(type.pixels, type.weight));
+    label.setForegroundRole(role);
+}
+
 } // namespace
 
 void fillWhenShown(QWidget *widget, std::function<void()> fill)
 {
     widget->installEventFilter(new FirstShow(widget, std::move(fill)));
+}
+
+void showOnly(std::initializer_list<std::pair<QWidget *, bool>> widgets)
+{
+    for (const bool shows : {false, true}) {
+        for (const auto &[widget, isWanted] : widgets) {
+            const bool isAsWanted = widget->testAttribute(Qt::WA_WState_ExplicitShowHide)
+                                    && widget->isHidden() != shows;
+            if (isWanted == shows && !isAsWanted) {
+                widget->setVisible(shows);
+                widget->parentWidget()->updateGeometry(); // A splitter would tell its layout later.
+            }
+        }
+    }
 }
 
 void hideWhenPresenting(QWidget *widget)
@@ -62,6 +84,13 @@ void hideWhenPresenting(QWidget *widget)
         if (isTypeLarge() || widget->testAttribute(Qt::WA_WState_ExplicitShowHide))
             widget->setHidden(isTypeLarge());
     });
+}
+
+void keepRoomWhenHidden(QWidget &widget)
+{
+    QSizePolicy policy = widget.sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    widget.setSizePolicy(policy);
 }
 
 void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups)
@@ -75,17 +104,28 @@ void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups)
 QLabel *plainLabel(const QString &text, Type type, QPalette::ColorRole role)
 {
     auto *label = new QLabel;
-    label->setTextFormat(Qt::PlainText);
+    makePlain(*label, type, role);
     label->setText(text);
-    label->setFont(themeFont(type.pixels, type.weight));
-    label->setForegroundRole(role);
     return label;
+}
+
+WrappedLabel::WrappedLabel(const QString &text, Type type, QPalette::ColorRole role)
+{
+    makePlain(*this, type, role);
+    setWordWrap(true);
+    setText(text);
+}
+
+void WrappedLabel::setText(const QString &text)
+{
+    QLabel::setText(keepUnitsWithNumbers(text));
 }
 
 QString plainTip(const QString &text)
 {
     return text.isEmpty() ? text
-                          : QLatin1String("<qt>") + text.toHtmlEscaped() + QLatin1String("</qt>");
+                          : QLatin1String("<qt>") + keepUnitsWithNumbers(text).toHtmlEscaped()
+                                + QLatin1String("</qt>");
 }
 
 QString plainCaption(const QString &text)
@@ -153,6 +193,7 @@ QLabel *changeMark()
     mark->setObjectName(QStringLiteral("changeMark"));
     mark->setAccessibleName(Tr::tr("Differs from its default"));
     mark->setToolTip(mark->accessibleName());
+    keepRoomWhenHidden(*mark);
     mark->hide();
     return mark;
 }
@@ -164,6 +205,17 @@ QWidget *divider(Qt::Orientation orientation)
     line->setBackgroundRole(QPalette::Mid);
     orientation == Qt::Horizontal ? line->setFixedHeight(1) : line->setFixedWidth(1);
     return line;
+}
+
+QScrollArea *verticalScroller(QWidget *contents)
+{
+    auto *scroller = new QScrollArea;
+    scroller->setWidget(contents);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return scroller;
 }
 
 GlyphButton::GlyphButton(Glyph glyph, const QString &name) : m_glyph(glyph)

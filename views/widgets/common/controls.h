@@ -5,6 +5,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QScrollArea>
 
 // Small widgets that several panels are built from.
 
@@ -25,7 +26,11 @@ QWidget *packed(std::initializer_list<QWidget *> widgets, QWidget *holder = new 
 /// Calls `fill` just before `widget` is first shown. What is out of sight need not slow the start.
 void fillWhenShown(QWidget *widget, std::function<void()> fill);
 
+/// Shows those that are marked, and hides the others first, since the window would grow to hold
+/// both.
+void showOnly(std::initializer_list<std::pair<QWidget *, bool>> widgets);
 void hideWhenPresenting(QWidget *widget);
+void keepRoomWhenHidden(QWidget &widget);
 
 /// Adds the actions to a menu, with a line between groups.
 void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups);
@@ -33,6 +38,18 @@ void addGroups(QMenu &menu, std::initializer_list<QList<QAction *>> groups);
 /// A label that never reads its text as markup.
 QLabel *plainLabel(const QString &text = {}, Type type = {},
                    QPalette::ColorRole role = QPalette::WindowText);
+
+/// A label for sentences. It wraps them, but never between a number and its unit.
+class WrappedLabel final : public QLabel
+{
+public:
+    explicit WrappedLabel(const QString &text = {}, Type type = {},
+                          QPalette::ColorRole role = QPalette::WindowText);
+
+    /// Hides `QLabel::setText`, which is not virtual.
+    void setText(const QString &text);
+};
+
 /// Users' text for a tooltip, which Qt would otherwise read as markup.
 QString plainTip(const QString &text);
 /// Users' text for a button or a menu, where `&` would mark a shortcut.
@@ -50,10 +67,14 @@ bool needsKey(const QWidget *focused, const QKeyEvent &key);
 /// For a search: whether `text` has each of the words, in any letter case.
 bool hasAllWords(const QString &text, const QString &words);
 
-/// A dot that says of a setting that it differs from its default. It is hidden at first.
+/// A dot that says of a setting that it differs from its default. It is hidden at first, and keeps
+/// its room, so that no control moves when it appears.
 QLabel *changeMark();
 
 QWidget *divider(Qt::Orientation orientation);
+
+/// A frameless area in which `contents` fill the width, and scroll if they are too high.
+QScrollArea *verticalScroller(QWidget *contents = nullptr);
 
 class GlyphButton final : public QPushButton
 {

@@ -12,13 +12,13 @@
 namespace qs {
 
 FieldRow::FieldRow(const FieldInfo &field)
-    : m_field(field), m_help(plainLabel(field.help, {11}, QPalette::PlaceholderText)),
+    : m_field(field), m_help(new WrappedLabel(field.help, {11}, QPalette::PlaceholderText)),
       m_mark(changeMark())
 {
     setObjectName(QString::fromStdString(field.path));
     if (field.help.isEmpty())
         m_help->hide();
-    m_help->setWordWrap(true);
+
     auto *row = new QHBoxLayout;
     auto *column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -48,13 +48,12 @@ FieldRow::FieldRow(const FieldInfo &field)
 
     if (type != FieldType::Flag) {
         const QString unit = unitSymbol(field.range.unit);
-        QLabel *label =
-            plainLabel(unit.isEmpty() ? field.label : Tr::tr("%1, %2").arg(field.label, unit));
-        label->setWordWrap(true);
-        row->addWidget(label, 1);
+        row->addWidget(new WrappedLabel(unit.isEmpty() ? field.label
+                                                       : Tr::tr("%1, %2").arg(field.label, unit)),
+                       1);
     }
-    row->insertWidget(0, m_mark);
     row->addWidget(m_shape != nullptr ? m_shape : control, type == FieldType::Text ? 2 : 0);
+    row->insertWidget(1, m_mark, 0, Qt::AlignRight);
     if (m_shape != nullptr)
         column->addWidget(m_entry);
     column->addWidget(m_help);

@@ -11,6 +11,8 @@ class QLineEdit;
 
 namespace qs {
 
+class WrappedLabel;
+
 /// The control for any one field of a scenario, with its label and a line of help.
 class FieldRow final : public QWidget
 {
@@ -38,7 +40,7 @@ private:
     QComboBox *m_choice = nullptr;
     QComboBox *m_shape = nullptr;
     QLineEdit *m_entry = nullptr;
-    QLabel *m_help = nullptr;
+    WrappedLabel *m_help = nullptr;
     QLabel *m_mark;
     std::optional<FieldValue> m_default;
 };

@@ -81,6 +81,7 @@ void Fold::setSummary(const QString &summary, bool isChanged)
         return;
     m_heading->setProperty(kChangedProperty, isChanged);
     m_heading->setAccessibleDescription(summary);
+    m_heading->setToolTip(isChanged ? plainTip(summary) : QString()); // A long list is elided.
     m_heading->update();
 }
 

@@ -23,7 +23,7 @@ public:
     /// The knob goes to the nearest stop; the text says the exact value.
     void setValue(double value);
     /// From now on, any other value is marked.
-    void setDefault(double value) { m_default = value; }
+    void setDefault(std::optional<double> value) { m_default = value; }
 
 signals:
     void chosen(double value);

@@ -4,6 +4,7 @@
 #include "controls.h"
 #include "explain.h"
 #include "presets.h"
+#include "traced_run.h"
 
 #include <QKeyEvent>
 #include <QStyledItemDelegate>
@@ -18,16 +19,14 @@ constexpr int kAboutRole = Qt::AccessibleDescriptionRole;
 class PresetDelegate final : public QStyledItemDelegate
 {
 public:
-    explicit PresetDelegate(QListWidget &list) : QStyledItemDelegate(&list), m_list(list) {}
+    explicit PresetDelegate(PresetList &list) : QStyledItemDelegate(&list), m_list(list) {}
 
     QSize sizeHint(const QStyleOptionViewItem & /*option*/, const QModelIndex &index) const override
     {
-        const QRect room(0, 0, m_list.viewport()->width() - 2 * kInset, 0);
-        const int about =
-            QFontMetrics(themeFont(13))
-                .boundingRect(room, Qt::TextWordWrap, index.data(kAboutRole).toString())
-                .height();
-        return {room.width(), index.data(kPresetNameRole).isNull() ? 30 : 32 + about};
+        const int width = m_list.viewport()->width();
+        if (index.data(kPresetNameRole).isNull())
+            return {width, 30};
+        return {width, 2 * kPadding + std::max(kPicture.height(), wordsOf(index, width).height())};
     }
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option,
@@ -46,18 +45,56 @@ public:
                        option.state.testFlag(QStyle::State_HasFocus)
                            ? QPen(theme.flight.strong, 1.5)
                            : QPen(Qt::NoPen));
-        canvas.text({inner.topLeft(), QSizeF(inner.width(), 20)}, index.data().toString(),
-                    kLabelType, theme.text);
-        painter->setFont(themeFont(13));
+        const QPoint corner = option.rect.topLeft() + QPoint(kInset, kPadding);
+        paintThumbnail(canvas, QRect(corner, kPicture), m_list.sketchAt(index.row()));
+        const Words words = wordsOf(index, m_list.viewport()->width());
+        QRect place(corner + QPoint(kPicture.width() + kInset, 0),
+                    QSize(words.width, words.height()));
+        painter->setFont(titleFont());
+        painter->setPen(theme.text);
+        painter->drawText(place, Qt::TextWordWrap, words.title);
+        place.setTop(place.top() + words.titleHeight);
+        painter->setFont(aboutFont());
         painter->setPen(theme.muted());
-        painter->drawText(inner.adjusted(0, 21, 0, 0), Qt::TextWordWrap,
-                          index.data(kAboutRole).toString());
+        painter->drawText(place, Qt::TextWordWrap, words.about);
     }
 
 private:
-    static constexpr int kInset = 12;
+    /// A preset's title over its description, both wrapped.
+    struct Words
+    {
+        QString title;
+        QString about;
+        int width = 0;
+        int titleHeight = 0;
+        int aboutHeight = 0;
 
-    QListWidget &m_list;
+        int height() const { return titleHeight + aboutHeight; }
+    };
+
+    static constexpr int kInset = 12;
+    static constexpr int kPadding = 7;
+    static constexpr QSize kPicture{126, 72};
+
+    static QFont titleFont() { return themeFont(kLabelType.pixels, kLabelType.weight); }
+    static QFont aboutFont() { return themeFont(13); }
+
+    static Words wordsOf(const QModelIndex &index, int rowWidth)
+    {
+        Words words{keepUnitsWithNumbers(index.data().toString()),
+                    keepUnitsWithNumbers(index.data(kAboutRole).toString()),
+                    rowWidth - 3 * kInset - kPicture.width()};
+        const auto heightOf = [&words](const QFont &font, const QString &text) {
+            return QFontMetrics(font)
+                .boundingRect({0, 0, words.width, 0}, Qt::TextWordWrap, text)
+                .height();
+        };
+        words.titleHeight = heightOf(titleFont(), words.title) + 3;
+        words.aboutHeight = heightOf(aboutFont(), words.about) + 1;
+        return words;
+    }
+
+    PresetList &m_list;
 };
 
 } // namespace
@@ -72,6 +109,8 @@ PresetList::PresetList()
     setWordWrap(true);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    // A bar that came later would narrow the rows after their heights were measured.
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     viewport()->setAttribute(Qt::WA_Hover);
     for (const Story &story : stories()) {
         (new QListWidgetItem(story.title, this))->setFlags(Qt::NoItemFlags);
@@ -87,6 +126,28 @@ PresetList::PresetList()
         if (item == currentItem())
             chooseCurrent();
     });
+    m_sketches.resize(count());
+    sketchFrom(0);
+}
+
+// One at a time and from the top, so that the first pictures come at once and a core stays free.
+void PresetList::sketchFrom(int row)
+{
+    while (row < count() && item(row)->data(kPresetNameRole).isNull())
+        ++row;
+    if (row == count())
+        return;
+    m_sketcher.start(
+        [name = item(row)->data(kPresetNameRole).toString()](const Progress &progress) {
+            const TracedRun run =
+                simulateTraced(std::make_shared<Scenario>(asItRuns(loadPreset(name))), progress);
+            return run.trace ? sketchOf(*run.trace) : RunSketch();
+        },
+        [this, row](RunSketch sketch) {
+            m_sketches[row] = std::move(sketch);
+            update(model()->index(row, 0));
+            sketchFrom(row + 1);
+        });
 }
 
 void PresetList::search(const QString &words)

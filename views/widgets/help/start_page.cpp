@@ -1,39 +1,26 @@
 #include "start_page.h"
 
 #include "controls.h"
+#include "format.h"
+#include "last_work.h"
 #include "preset_list.h"
+#include "presets.h"
+#include "program_language.h"
 #include "tr.h"
+#include "way_card.h"
 
 #include <QLineEdit>
 
 namespace qs {
-namespace {
 
-QPushButton *wayButton(const char *name, const QString &title, const QString &text)
-{
-    auto *button = new QPushButton;
-    button->setObjectName(QLatin1String(name));
-    button->setAccessibleName(title);
-    button->setAccessibleDescription(text);
-    button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
-    button->setMaximumHeight(150);
-    auto *column = new QVBoxLayout(button);
-    column->setContentsMargins(18, 8, 14, 8);
-    column->setSpacing(2);
-    column->addStretch();
-    for (QLabel *label :
-         {plainLabel(title, kHeadingType, QPalette::Link), plainLabel(text, kBodyType)}) {
-        label->setWordWrap(true);
-        label->setAttribute(Qt::WA_TransparentForMouseEvents);
-        column->addWidget(label);
-    }
-    column->addStretch();
-    return button;
-}
-
-} // namespace
-
-StartPage::StartPage() : m_search(new QLineEdit)
+StartPage::StartPage(Navigator &navigator)
+    : m_navigator(navigator),
+      m_continue(new WayCard("wayContinue", Emblem::Run, Tr::tr("Continue"), {})),
+      m_learn(new WayCard(
+          "wayLearn", Emblem::Lesson, Tr::tr("Learn"),
+          Tr::tr(
+              "A course that begins with what a limit is, and ends with a limiter of your own."))),
+      m_search(new QLineEdit), m_presets(new PresetList)
 {
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::AlternateBase);
@@ -46,40 +33,85 @@ StartPage::StartPage() : m_search(new QLineEdit)
     row->setContentsMargins(20, 14, 20, 14);
     row->setSpacing(20);
     row->addStretch();
-    row->addWidget(ways, 40);
-    row->addWidget(presets, 60);
+    row->addWidget(ways, 42);
+    row->addWidget(presets, 58);
     row->addStretch();
+    offerLastWork();
 }
 
 QWidget *StartPage::makeWays()
 {
-    QPushButton *learn = wayButton(
-        "wayLearn", Tr::tr("Learn"),
-        Tr::tr("A course that begins with what a limit is, and ends with a limiter of your own."));
-    QPushButton *play = wayButton("wayPlay", Tr::tr("Play with a preset"),
-                                  Tr::tr("Pick a ready-made run from the list on the right, change "
-                                         "its settings, and see what happens."));
-    QPushButton *write =
-        wayButton("wayWrite", Tr::tr("Write a limiter"),
-                  Tr::tr("Run your own JavaScript or Python on the stage, and have it checked."));
-    QPushButton *find =
-        wayButton("wayFind", Tr::tr("Find a limit for my server"),
-                  Tr::tr("Measure a real server, and then try every limit on a model of it."));
-    connect(learn, &QPushButton::clicked, this, &StartPage::lessonsChosen);
+    auto *play = new WayCard(
+        "wayPlay", Emblem::Run, Tr::tr("Play with a preset"),
+        Tr::tr("Pick a ready-made run from the list, change its settings, and see what happens."));
+    auto *write =
+        new WayCard("wayWrite", Emblem::Code, Tr::tr("Write a limiter"),
+                    Tr::tr("Run your own JavaScript or Python on the stage, and have it checked."));
+    auto *find =
+        new WayCard("wayFind", Emblem::Curve, Tr::tr("Find a limit for my server"),
+                    Tr::tr("Measure a real server, and then try every limit on a model of it."));
+    using Side = Workspace::Side;
+    connect(m_continue, &QPushButton::clicked, this, &StartPage::continueLastWork);
+    connect(m_learn, &QPushButton::clicked, this, [this] { m_navigator.startAt(Side::Lessons); });
     connect(play, &QPushButton::clicked, this, &StartPage::focusSearch);
-    connect(write, &QPushButton::clicked, this, &StartPage::codeChosen);
-    connect(find, &QPushButton::clicked, this, &StartPage::probeChosen);
-    setFocusProxy(learn);
-    QLabel *heading = plainLabel(Tr::tr("What would you like to do?"), {22, QFont::DemiBold});
-    QWidget *ways = packed<QVBoxLayout>({heading, learn, play, write, find});
-    ways->layout()->setSpacing(10);
-    static_cast<QBoxLayout *>(ways->layout())->addStretch();
-    return ways;
+    connect(write, &QPushButton::clicked, this, [this] { m_navigator.startAt(Side::Code); });
+    connect(find, &QPushButton::clicked, this, [this] {
+        m_navigator.startAt(Side::Settings);
+        m_navigator.go(&Workspace::showProbe);
+    });
+    QWidget *ways = packed<QVBoxLayout>(
+        {plainLabel(Tr::tr("What would you like to do?"), {22, QFont::DemiBold})});
+    auto *column = static_cast<QBoxLayout *>(ways->layout());
+    column->setSpacing(8);
+    for (WayCard *card : {m_continue, m_learn, play, write, find})
+        column->addWidget(card, 1);
+    column->addStretch();
+    ways->setBackgroundRole(QPalette::AlternateBase);
+    return verticalScroller(ways);
+}
+
+void StartPage::showEvent(QShowEvent * /*event*/)
+{
+    offerLastWork();
+}
+
+void StartPage::offerLastWork()
+{
+    const std::optional<LastWork> last = lastWork();
+    m_continue->setVisible(last.has_value());
+    setFocusProxy(last ? m_continue : m_learn);
+    if (!last)
+        return;
+    const QString title = firstSentences(printable(last->title), 80);
+    const bool isLesson = last->kind == LastWork::Kind::Lesson;
+    m_continue->describe(isLesson                       ? Emblem::Lesson
+                         : languageOfName(last->source) ? Emblem::Code
+                                                        : Emblem::Run,
+                         isLesson ? Tr::tr("The lesson “%1”, where you left it.").arg(title)
+                                  : Tr::tr("The file “%1”.").arg(title));
+    m_continue->setToolTip(isLesson ? QString() : plainTip(last->source));
+}
+
+void StartPage::continueLastWork()
+{
+    const std::optional<LastWork> last = lastWork();
+    if (!last)
+        offerLastWork(); // The file has gone while Home was open.
+    else if (last->kind == LastWork::Kind::Lesson)
+        m_navigator.openLesson(last->source);
+    else
+        openDocument(last->source);
+}
+
+void StartPage::openDocument(const QString &source)
+{
+    m_navigator.startAt(Workspace::Side::Settings);
+    emit documentChosen(source);
 }
 
 QWidget *StartPage::makePresets()
 {
-    auto *list = new PresetList;
+    PresetList *list = m_presets;
     QLabel *none =
         plainLabel(Tr::tr("No preset has those words."), kBodyType, QPalette::PlaceholderText);
     none->hide();
@@ -92,7 +124,8 @@ QWidget *StartPage::makePresets()
         none->setVisible(list->currentItem() == nullptr);
     });
     connect(m_search, &QLineEdit::returnPressed, list, &PresetList::chooseCurrent);
-    connect(list, &PresetList::chosen, this, &StartPage::presetChosen);
+    connect(list, &PresetList::chosen, this,
+            [this](const QString &name) { openDocument(presetPath(name)); });
     QWidget *card = packed<QVBoxLayout>({m_search, none, list}, new Card);
     card->layout()->setContentsMargins(12, 12, 8, 8);
     card->layout()->setSpacing(6);
@@ -101,8 +134,7 @@ QWidget *StartPage::makePresets()
 
 void StartPage::focusSearch()
 {
-    auto *list = findChild<PresetList *>();
-    list->search(m_search->text());
+    m_presets->search(m_search->text());
     m_search->setFocus();
     m_search->selectAll();
 }

@@ -1,32 +1,45 @@
 #pragma once
 
+#include "navigator.h"
+
 #include <QWidget>
 
 class QLineEdit;
 
 namespace qs {
 
-/// The four ways in, beside the presets.
+class PresetList;
+class WayCard;
+
+/// Home: the four ways in and the last lesson or file, beside the presets.
 class StartPage final : public QWidget
 {
     Q_OBJECT
 
 public:
-    StartPage();
+    explicit StartPage(Navigator &navigator);
 
     void focusSearch();
 
 signals:
-    void lessonsChosen();
-    void presetChosen(const QString &name);
-    void codeChosen();
-    void probeChosen();
+    /// A file, or the path of a preset.
+    void documentChosen(const QString &source);
+
+protected:
+    void showEvent(QShowEvent *event) override;
 
 private:
     QWidget *makeWays();
     QWidget *makePresets();
+    void offerLastWork();
+    void continueLastWork();
+    void openDocument(const QString &source);
 
+    Navigator &m_navigator;
+    WayCard *m_continue;
+    WayCard *m_learn;
     QLineEdit *m_search;
+    PresetList *m_presets;
 };
 
 } // namespace qs

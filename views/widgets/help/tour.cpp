@@ -15,6 +15,7 @@ class TourRing final : public QWidget
 public:
     explicit TourRing(QWidget *parent) : QWidget(parent)
     {
+        setObjectName(QStringLiteral("tourRing"));
         setAttribute(Qt::WA_TransparentForMouseEvents);
     }
 
@@ -29,94 +30,92 @@ protected:
 
 } // namespace
 
-Tour::Tour(std::vector<Stop> stops, QWidget &window)
-    : QWidget(&window), m_stops(std::move(stops)), m_ring(new TourRing(&window)),
-      m_title(plainLabel({}, kStrongType)), m_text(plainLabel({}, kBodyType)),
-      m_count(plainLabel({}, kSmallType, QPalette::PlaceholderText)), m_skip(new QPushButton),
-      m_next(new QPushButton)
+Tour::Tour(TourGuide &guide, Targets targets)
+    : m_guide(guide), m_targets(std::move(targets)), m_title(plainLabel({}, kStrongType)),
+      m_text(new WrappedLabel({}, kBodyType)),
+      m_count(plainLabel({}, kSmallType, QPalette::PlaceholderText)),
+      m_skip(new QPushButton(Tr::tr("End the tour"))), m_next(new QPushButton)
 {
     setObjectName(QStringLiteral("tour"));
-    setAttribute(Qt::WA_NoMousePropagation);
-    setFixedWidth(400);
-    m_text->setWordWrap(true);
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_text->setAlignment(Qt::AlignTop);
     m_skip->setObjectName(QStringLiteral("skipTour"));
     m_next->setObjectName(QStringLiteral("tourNext"));
     m_next->setProperty(FlatStyle::kPrimary, true);
-    auto *buttons = new QHBoxLayout;
-    buttons->addWidget(m_count, 1);
+    QWidget *buttons = packed<QVBoxLayout>({m_next, m_skip});
+    buttons->layout()->setSpacing(4);
     for (QPushButton *button : {m_skip, m_next}) {
         button->setFocusPolicy(Qt::TabFocus);
-        buttons->addWidget(button);
+        button->setFixedWidth(116);
     }
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins(18, 14, 16, 14);
-    column->addWidget(m_title);
-    column->addWidget(m_text);
-    column->addLayout(buttons);
+    auto *grid = new QGridLayout(this);
+    grid->setContentsMargins(20, 12, 14, 12);
+    grid->setHorizontalSpacing(16);
+    grid->setVerticalSpacing(4);
+    grid->addWidget(m_title, 0, 0);
+    grid->addWidget(m_count, 0, 1);
+    grid->addWidget(m_text, 1, 0, 1, 2);
+    grid->addWidget(buttons, 0, 2, 2, 1, Qt::AlignBottom);
+    grid->setColumnStretch(0, 1);
 
-    connect(m_skip, &QPushButton::clicked, this, &Tour::skip);
-    connect(m_next, &QPushButton::clicked, this, &Tour::goOn);
-    connect(this, &Tour::ended, this, [this] {
-        for (QWidget *part : std::initializer_list<QWidget *>{m_ring, this}) {
-            part->hide();
-            part->deleteLater();
-        }
-    });
-    for (const Stop &stop : m_stops)
-        stop.target->installEventFilter(this);
-    showStop(0);
+    connect(m_skip, &QPushButton::clicked, &guide, &TourGuide::skip);
+    connect(m_next, &QPushButton::clicked, &guide, &TourGuide::goOn);
+    connect(&guide, &TourGuide::turned, this, &Tour::showCard);
+    for (const auto &[name, target] : m_targets)
+        target->installEventFilter(this);
+    showCard();
 }
 
-void Tour::skip()
+void Tour::showCard()
 {
-    emit ended(false);
+    const TourCard &card = tourCards()[m_guide.cardIndex()];
+    m_title->setText(card.title);
+    m_text->setText(card.text);
+    m_count->setText(Tr::tr("%1 of %2").arg(m_guide.cardIndex() + 1).arg(tourCards().size()));
+    m_next->setText(m_guide.isAtLastCard() ? Tr::tr("Open Home") : Tr::tr("Next"));
+    placeRing();
 }
 
-void Tour::showStop(std::size_t index)
+// As high as the longest card needs, so that the stage keeps its size from one card to the next.
+void Tour::fitHeight()
 {
-    if (index == m_stops.size()) {
-        emit ended(true);
+    int highest = 0;
+    for (const TourCard &card : tourCards())
+        highest =
+            std::max(highest, WrappedLabel(card.text, kBodyType).heightForWidth(m_text->width()));
+    m_text->setFixedHeight(highest);
+}
+
+void Tour::placeRing()
+{
+    const QWidget *target = m_targets.at(tourCards()[m_guide.cardIndex()].target);
+    if (!isVisible() || !target->isVisible()) {
+        delete m_ring;
         return;
     }
-    m_index = index;
-    m_title->setText(m_stops[index].title);
-    m_text->setText(m_stops[index].text);
-    m_count->setText(Tr::tr("%1 of %2").arg(index + 1).arg(m_stops.size()));
-    m_next->setText(index + 1 < m_stops.size() ? Tr::tr("Next") : Tr::tr("Open Home"));
-    m_skip->setText(index + 1 < m_stops.size() ? Tr::tr("Skip the tour") : Tr::tr("Close"));
-    show();
-    place();
-}
-
-// Under its target if there is room, else beside it, else over it.
-void Tour::place()
-{
-    constexpr int kGap = 8;
-    const QWidget *target = m_stops[m_index].target;
-    if (target == nullptr || isHidden())
-        return;
-    const QRect room = parentWidget()->rect().adjusted(kGap, kGap, -kGap, -kGap);
-    const QRect aim =
-        QRect(target->mapTo(parentWidget(), QPoint()), target->size()) & parentWidget()->rect();
-    resize(width(), heightForWidth(width()));
-    const QPoint spot = aim.bottom() + kGap + height() <= room.bottom()
-                            ? QPoint(aim.right() - width(), aim.bottom() + kGap)
-                        : aim.right() + kGap + width() <= room.right()
-                            ? QPoint(aim.right() + kGap, room.bottom() - height())
-                            : QPoint(aim.right() - width(), aim.top() - kGap - height());
-    move(std::max(room.left(), std::min(spot.x(), room.right() - width())),
-         std::max(room.top(), spot.y()));
-    m_ring->setGeometry(aim.adjusted(-3, -3, 3, 3) & parentWidget()->rect());
-    m_ring->setVisible(target->isVisible());
+    if (m_ring == nullptr)
+        m_ring = new TourRing(window());
+    const QRect aim(target->mapTo(window(), QPoint()), target->size());
+    const QMargins gap = aim.height() > height() ? QMargins(3, 3, 3, 3) : QMargins(9, 5, 9, 5);
+    m_ring->setGeometry((aim + gap) & window()->rect());
+    m_ring->show();
     m_ring->raise();
-    raise();
 }
 
+bool Tour::event(QEvent *event)
+{
+    if (event->type() == QEvent::Resize)
+        fitHeight();
+    eventFilter(this, event);
+    return QWidget::event(event);
+}
+
+// Later, when the layouts have put everything in its place.
 bool Tour::eventFilter(QObject * /*watched*/, QEvent *event)
 {
     constexpr std::array kMoves{QEvent::Resize, QEvent::Move, QEvent::Show, QEvent::Hide};
     if (std::ranges::count(kMoves, event->type()) > 0)
-        QTimer::singleShot(0, this, &Tour::place);
+        QTimer::singleShot(0, this, &Tour::placeRing);
     return false;
 }
 

@@ -1,46 +1,40 @@
 #pragma once
 
 #include "controls.h"
+#include "tour_guide.h"
 
 #include <QPointer>
 
+#include <map>
+
 namespace qs {
 
-/// A card that points at one part of the window after another. The window stays in use under it.
-/// It deletes itself when it is over.
+/// The tour's card, which stands under the stage and so covers nothing, and a ring around the part
+/// of the window that it describes. The window stays in use meanwhile.
 class Tour final : public QWidget
 {
     Q_OBJECT
 
 public:
-    struct Stop
-    {
-        QPointer<QWidget> target;
-        QString title;
-        QString text;
-    };
+    using Targets = std::map<TourCard::Target, QWidget *>;
 
-    Tour(std::vector<Stop> stops, QWidget &window);
-
-    void goOn() { showStop(m_index + 1); }
-    void skip();
-
-signals:
-    void ended(bool wasFinished);
+    Tour(TourGuide &guide, Targets targets);
 
 protected:
+    bool event(QEvent *event) override;
     bool eventFilter(QObject *watched, QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
 
 private:
-    void showStop(std::size_t index);
-    void place();
+    void showCard();
+    void fitHeight();
+    void placeRing();
 
-    std::vector<Stop> m_stops;
-    std::size_t m_index = 0;
-    QWidget *m_ring;
+    TourGuide &m_guide;
+    Targets m_targets;
+    QPointer<QWidget> m_ring;
     QLabel *m_title;
-    QLabel *m_text;
+    WrappedLabel *m_text;
     QLabel *m_count;
     QPushButton *m_skip;
     QPushButton *m_next;

@@ -8,8 +8,7 @@ namespace qs {
 
 ChoiceButton::ChoiceButton(const QString &text, int padding, const QString &remark)
 {
-    QLabel *label = plainLabel(text, {15});
-    label->setWordWrap(true);
+    QLabel *label = new WrappedLabel(text, {15});
     QLabel *aside = plainLabel(remark, {12}, QPalette::PlaceholderText);
     auto *row = new QHBoxLayout(this);
     row->setContentsMargins(32, padding, 8, padding);

@@ -29,6 +29,12 @@ void showListing(QWidget *parent, const Listing &listing)
     dialog->show();
 }
 
+bool hasHintLeft(const CodeCoach &coach)
+{
+    return coach.hintsShown() < coach.program().hints.size() && !coach.hasPassed()
+           && !coach.showsSolution();
+}
+
 QComboBox *makeLanguageChoice(CodeCoach &coach)
 {
     auto *choice = new QComboBox;
@@ -82,7 +88,7 @@ void fillCodePage(LessonPage &page)
     page.column().setSpacing(5);
     for (const QString &paragraph : coach.page().text.split(u'\n', Qt::SkipEmptyParts))
         page.addText(paragraph, {14});
-    std::vector<QLabel *> hints;
+    std::vector<WrappedLabel *> hints;
     for (int hint = 0; hint < coach.program().hints.size(); ++hint) {
         hints.push_back(page.addText({}, {14}, QPalette::Link));
         hints.back()->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -90,7 +96,11 @@ void fillCodePage(LessonPage &page)
     QLabel *verdict =
         page.addText(Tr::tr("You have passed this exercise."), kLabelType, QPalette::LinkVisited);
     verdict->setObjectName(QStringLiteral("codeVerdict"));
-    page.keepFresh([&page, &coach, hints, verdict] {
+    // Not in the place of Hint, where one click too many would give the answer away.
+    QPushButton *solution =
+        lessonButton("codeSolution", {}, [&coach] { coach.showSolution(!coach.showsSolution()); });
+    page.column().addWidget(solution, 0, Qt::AlignLeft);
+    page.keepFresh([&page, &coach, hints, verdict, solution] {
         if (!coach.isActive())
             return;
         for (int hint = 0; hint < std::ssize(hints); ++hint) {
@@ -99,6 +109,9 @@ void fillCodePage(LessonPage &page)
             hints[hint]->setVisible(hint < coach.hintsShown());
         }
         verdict->setVisible(coach.hasPassed());
+        solution->setText(coach.showsSolution() ? Tr::tr("Back to my program")
+                                                : Tr::tr("Show a solution"));
+        solution->setVisible(!hasHintLeft(coach) && coach.program().solution);
         page.setNews(coach.hasPassed()        ? verdict
                      : coach.hintsShown() > 0 ? hints[coach.hintsShown() - 1]
                                               : nullptr);
@@ -110,8 +123,7 @@ QWidget *makeCodePageTools(Tutor &tutor)
 {
     CodeCoach &coach = tutor.code();
     QComboBox *language = makeLanguageChoice(coach);
-    auto *hint = new QPushButton;
-    hint->setObjectName(QStringLiteral("codeHint"));
+    QPushButton *hint = lessonButton("codeHint", Tr::tr("Hint"), [&coach] { coach.showHint(); });
     auto *more = new QPushButton(Tr::tr("More"));
     QWidget *tools = packed<QHBoxLayout>({language, hint, more});
     tools->layout()->setSpacing(6);
@@ -120,21 +132,12 @@ QWidget *makeCodePageTools(Tutor &tutor)
     for (QWidget *control : std::initializer_list<QWidget *>{language, hint, more})
         control->setFocusPolicy(Qt::TabFocus);
 
-    const auto hasHintLeft = [&coach] {
-        return coach.hintsShown() < coach.program().hints.size() && !coach.hasPassed()
-               && !coach.showsSolution();
-    };
-    QObject::connect(hint, &QPushButton::clicked, tools, [&coach, hasHintLeft] {
-        hasHintLeft() ? coach.showHint() : coach.showSolution(!coach.showsSolution());
-    });
-    const auto refresh = [&coach, language, hint, hasHintLeft] {
+    const auto refresh = [&coach, language, hint] {
         if (!coach.isActive())
             return;
         language->setCurrentIndex(language->findData(static_cast<int>(coach.language())));
-        hint->setText(hasHintLeft()           ? Tr::tr("Hint")
-                      : coach.showsSolution() ? Tr::tr("My program")
-                                              : Tr::tr("Show a solution"));
-        hint->setHidden(!hasHintLeft() && !coach.program().solution);
+        hint->setEnabled(hasHintLeft(coach));
+        hint->setHidden(coach.program().hints.isEmpty());
     };
     QObject::connect(&tutor, &Tutor::changed, tools, refresh);
     refresh();

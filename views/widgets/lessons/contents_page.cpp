@@ -2,6 +2,7 @@
 #include "lesson_page.h"
 
 #include <QFileDialog>
+#include <QMenu>
 #include <QMessageBox>
 
 namespace qs {
@@ -13,6 +14,7 @@ void fillContentsPage(LessonPage &page)
     page.addText(Tr::tr("Predict, watch, and then write it yourself, in JavaScript or Python. Each "
                         "lesson builds on those before it."),
                  {13}, QPalette::PlaceholderText);
+    page.column().addSpacing(4);
     int number = 0;
     for (const LessonEntry &entry : course()) {
         const LessonStanding standing =
@@ -26,24 +28,32 @@ void fillContentsPage(LessonPage &page)
                          [&tutor, &entry] { tutor.open(entry.id); });
         page.column().addWidget(button);
     }
-    page.column().addSpacing(6);
-    QBoxLayout &row = page.addRow();
-    page.addButton(row, "openLesson", Tr::tr("Open a lesson file…"), [&page, &tutor] {
-        // The page may be turned while a dialog is open, so no dialog belongs to it.
-        const QString path = QFileDialog::getOpenFileName(page.window(), Tr::tr("Open a lesson"),
+}
+
+// The page may be turned while a dialog is open, so each dialog belongs to the window.
+QWidget *makeContentsTools(Tutor &tutor)
+{
+    auto *more = new QPushButton(Tr::tr("More"));
+    more->setObjectName(QStringLiteral("moreForLessons"));
+    more->setFocusPolicy(Qt::TabFocus);
+    QPushButton *open = lessonButton("openLesson", Tr::tr("Open a lesson file…"), [more, &tutor] {
+        const QString path = QFileDialog::getOpenFileName(more->window(), Tr::tr("Open a lesson"),
                                                           {}, Tr::tr("Lessons (*.json)"));
         if (!path.isEmpty())
             tutor.open(path);
     });
-    page.addButton(row, "resetProgress", Tr::tr("Reset progress…"), [&page, &tutor] {
-        if (QMessageBox::question(page.window(), Tr::tr("Reset progress"),
+    more->setMenu(new QMenu(more));
+    more->menu()->addAction(Tr::tr("&Write a lesson…"), &tutor, &Tutor::editorAsked);
+    more->menu()->addAction(Tr::tr("&Reset progress…"), more, [more, &tutor] {
+        if (QMessageBox::question(more->window(), Tr::tr("Reset progress"),
                                   Tr::tr("Forget which lessons you have begun and passed? The "
                                          "programs that you wrote are kept."))
             == QMessageBox::Yes)
             tutor.resetProgress();
     });
-    page.addButton(page.addRow(), "askForLessonEditor", Tr::tr("Write a lesson…"),
-                   [&tutor] { emit tutor.editorAsked(); });
+    QWidget *tools = toolRow({open, more});
+    tools->layout()->setContentsMargins(18, 8, 12, 8);
+    return tools;
 }
 
 } // namespace qs

@@ -62,24 +62,19 @@ QWidget *makeExerciseTools(Tutor &tutor)
     check->setObjectName(QStringLiteral("check"));
     check->setProperty(FlatStyle::kPrimary,
                        true); // It takes the focus, which commits what is being typed.
-    auto *hint = new QPushButton;
-    hint->setObjectName(QStringLiteral("hint"));
-    hint->setFocusPolicy(Qt::TabFocus);
-    QWidget *tools = packed<QHBoxLayout>({check, hint});
-    tools->layout()->setContentsMargins(18, 6, 12, 0);
-    tools->layout()->setSpacing(6);
+    QPushButton *hint = lessonButton("hint", Tr::tr("Hint"), [&coach] { coach.showHint(); });
+    QPushButton *solution =
+        lessonButton("solution", Tr::tr("Show a solution"), [&coach] { coach.showSolution(); });
+    QWidget *tools = toolRow({check, hint, solution});
+    hint->setVisible(!coach.exercise().hints.isEmpty());
+    solution->setVisible(coach.exercise().solution.has_value());
 
-    const auto hasHintLeft = [&coach] {
-        return coach.hintsShown() < coach.exercise().hints.size();
-    };
     QObject::connect(check, &QPushButton::clicked, tools, [&coach] { coach.check(); });
-    QObject::connect(hint, &QPushButton::clicked, tools, [&coach, hasHintLeft] {
-        hasHintLeft() ? coach.showHint() : coach.showSolution();
-    });
-    const auto refresh = [&coach, hasHintLeft, check, hint] {
+    const auto refresh = [&coach, check, hint, solution] {
+        const bool hasHintLeft = coach.hintsShown() < coach.exercise().hints.size();
         check->setText(coach.isChecking() ? Tr::tr("Checking…") : Tr::tr("Check"));
-        hint->setText(hasHintLeft() ? Tr::tr("Hint") : Tr::tr("Show a solution"));
-        hint->setVisible(hasHintLeft() || coach.exercise().solution);
+        solution->setEnabled(!hasHintLeft);
+        hint->setEnabled(hasHintLeft);
     };
     QObject::connect(&tutor, &Tutor::changed, tools, refresh);
     refresh();
@@ -95,7 +90,7 @@ void fillExercisePage(LessonPage &page)
     for (const Goal &goal : exercise.goals)
         goals << goal.text();
     page.addText(goals.join(QStringLiteral("\n· ")), {14, QFont::DemiBold}, QPalette::Link);
-    QLabel *latest = page.addText({}, {13});
+    WrappedLabel *latest = page.addText({}, {13});
     page.keepFresh([&coach, latest] {
         if (!coach.tries().empty())
             latest->setText(
@@ -104,10 +99,10 @@ void fillExercisePage(LessonPage &page)
     });
     addControls(page, coach);
 
-    QLabel *verdict = page.addText({}, kLabelType);
-    QLabel *hints = page.addText({}, {14}, QPalette::Link);
-    QLabel *triesHeading = page.addText(Tr::tr("Your runs so far"), kLabelType);
-    QLabel *tries = page.addText({}, {13});
+    WrappedLabel *verdict = page.addText({}, kLabelType);
+    WrappedLabel *hints = page.addText({}, {14}, QPalette::Link);
+    WrappedLabel *triesHeading = page.addText(Tr::tr("Your runs so far"), kLabelType);
+    WrappedLabel *tries = page.addText({}, {13});
     verdict->setObjectName(QStringLiteral("lessonVerdict"));
     tries->setObjectName(QStringLiteral("lessonTries"));
     tries->setTextFormat(Qt::RichText);
@@ -121,11 +116,11 @@ void fillExercisePage(LessonPage &page)
         const Marking result = coach.marking().value_or(Marking());
         verdict->setVisible(coach.marking().has_value());
         verdict->setForegroundRole(result.passed() ? QPalette::LinkVisited : QPalette::BrightText);
-        verdict->setText(result.passed()
-                             ? Tr::tr("Passed: every goal holds in %1 runs, each with other luck.")
-                                   .arg(kSeedsPerCheck)
-                             : (QStringList(Tr::tr("Not yet.")) + result.shortfalls())
-                                   .join(QStringLiteral("\n· ")));
+        verdict->setText(result.passed() ? Tr::tr("Passed: every goal holds in %1 runs, each with "
+                                                  "other random delays and errors.")
+                                               .arg(kSeedsPerCheck)
+                                         : (QStringList(Tr::tr("Not yet.")) + result.shortfalls())
+                                               .join(QStringLiteral("\n· ")));
         page.setNews(coach.hintsShown() > 0 ? hints : coach.marking() ? verdict : nullptr);
     });
     page.addWords([text = exercise.text + u' ' + goals.join(u' ')] { return text; });

@@ -15,8 +15,8 @@ namespace qs {
 
 LessonEditor::LessonEditor(Tutor &tutor, QWidget *parent)
     : QDialog(parent), m_tutor(tutor), m_saved(m_draft.json()), m_list(new QListWidget),
-      m_formHolder(new QVBoxLayout), m_facts(plainLabel({}, {13}, QPalette::PlaceholderText)),
-      m_status(plainLabel({}, {13}))
+      m_formHolder(new QVBoxLayout), m_facts(new WrappedLabel({}, {13}, QPalette::PlaceholderText)),
+      m_status(new WrappedLabel({}, {13}))
 {
     setObjectName(QStringLiteral("lessonEditor"));
     m_list->setObjectName(QStringLiteral("lessonPages"));
@@ -24,8 +24,6 @@ LessonEditor::LessonEditor(Tutor &tutor, QWidget *parent)
     m_list->setFixedWidth(220);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_status->setObjectName(QStringLiteral("lessonStatus"));
-    for (QLabel *label : {m_facts, m_status})
-        label->setWordWrap(true);
 
     auto *pages = new QVBoxLayout;
     pages->addWidget(m_list, 1);
@@ -164,7 +162,7 @@ bool LessonEditor::isOnExercise() const
 LessonDraft::Shot LessonEditor::shotOfScreen() const
 {
     const Workbench &bench = m_tutor.bench();
-    if (bench.outsideTraffic() != nullptr)
+    if (!bench.showsDocument())
         throw InputError(
             Tr::tr("An upload or a watch cannot be played again, so it makes no page."));
     const Playhead &playhead = bench.view().playhead();

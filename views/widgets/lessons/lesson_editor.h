@@ -6,10 +6,12 @@
 #include <QDialog>
 
 class QBoxLayout;
-class QLabel;
+
 class QListWidget;
 
 namespace qs {
+
+class WrappedLabel;
 
 /// Writes a lesson from the runs in the main window, which stays in use beside it.
 class LessonEditor final : public QDialog
@@ -54,8 +56,8 @@ private:
     QListWidget *m_list;
     QBoxLayout *m_formHolder;
     QWidget *m_form = nullptr;
-    QLabel *m_facts;
-    QLabel *m_status;
+    WrappedLabel *m_facts;
+    WrappedLabel *m_status;
     std::vector<std::function<void()>> m_refreshers;
     Task m_reader;
 };

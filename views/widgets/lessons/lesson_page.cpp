@@ -15,10 +15,9 @@ LessonPage::LessonPage(Tutor &tutor) : m_tutor(tutor), m_column(new QVBoxLayout(
     m_column->addStretch();
 }
 
-QLabel *LessonPage::addText(const QString &text, Type type, QPalette::ColorRole role)
+WrappedLabel *LessonPage::addText(const QString &text, Type type, QPalette::ColorRole role)
 {
-    QLabel *label = plainLabel(text, type, role);
-    label->setWordWrap(true);
+    auto *label = new WrappedLabel(text, type, role);
     label->setAlignment(Qt::AlignTop);
     label->setMinimumWidth(1);
     m_column->addWidget(label);
@@ -27,7 +26,8 @@ QLabel *LessonPage::addText(const QString &text, Type type, QPalette::ColorRole 
 
 QLabel *LessonPage::addCode(const QString &code)
 {
-    QLabel *block = addText(code);
+    QLabel *block = addText({});
+    block->setText(code); // As it is, since it may be copied.
     block->setFont(codeFont(13));
     block->setMargin(8);
     block->setAutoFillBackground(true);
@@ -36,30 +36,12 @@ QLabel *LessonPage::addCode(const QString &code)
     return block;
 }
 
-QBoxLayout &LessonPage::addRow()
-{
-    auto *row = new QHBoxLayout;
-    m_column->addLayout(row);
-    return *row;
-}
-
-QPushButton *LessonPage::addButton(QBoxLayout &row, const char *name, const QString &text,
-                                   const std::function<void()> &act)
-{
-    auto *button = new QPushButton(text);
-    button->setObjectName(QLatin1String(name));
-    button->setFocusPolicy(Qt::TabFocus);
-    connect(button, &QPushButton::clicked, this, act);
-    row.addWidget(button);
-    return button;
-}
-
 void LessonPage::addWords(const std::function<QString()> &text)
 {
     m_column->addSpacing(4);
     QWidget *line = divider(Qt::Horizontal);
     m_column->addWidget(line);
-    QLabel *words = addText({}, {13}, QPalette::PlaceholderText);
+    WrappedLabel *words = addText({}, {13}, QPalette::PlaceholderText);
     words->setObjectName(QStringLiteral("lessonWords"));
     words->setTextFormat(Qt::RichText);
     keepFresh([text, line, words] {
@@ -81,6 +63,23 @@ void LessonPage::keepFresh(const std::function<void()> &refresh)
 {
     connect(&m_tutor, &Tutor::changed, this, refresh);
     refresh();
+}
+
+QPushButton *lessonButton(const char *name, const QString &text, const std::function<void()> &act)
+{
+    auto *button = new QPushButton(text);
+    button->setObjectName(QLatin1String(name));
+    button->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(button, &QPushButton::clicked, button, act);
+    return button;
+}
+
+QWidget *toolRow(std::initializer_list<QWidget *> buttons)
+{
+    QWidget *row = packed<QHBoxLayout>(buttons);
+    row->layout()->setContentsMargins(18, 6, 12, 0);
+    row->layout()->setSpacing(6);
+    return row;
 }
 
 } // namespace qs

@@ -18,12 +18,10 @@ public:
     QWidget *news() const { return m_news; }
     void setNews(QWidget *news) { m_news = news; }
 
-    QLabel *addText(const QString &text, Type type = {16},
-                    QPalette::ColorRole role = QPalette::WindowText);
+    WrappedLabel *addText(const QString &text, Type type = {16},
+                          QPalette::ColorRole role = QPalette::WindowText);
     QLabel *addCode(const QString &code);
-    QBoxLayout &addRow();
-    QPushButton *addButton(QBoxLayout &row, const char *name, const QString &text,
-                           const std::function<void()> &act);
+
     /// What the terms in a text mean, at the foot of the page. `text` is asked at each change.
     void addWords(const std::function<QString()> &text);
     /// Calls `refresh` now, and at each change.
@@ -35,6 +33,11 @@ private:
     QWidget *m_news = nullptr;
 };
 
+/// A button that a click leaves without the focus, so that Space goes on playing and pausing.
+QPushButton *lessonButton(const char *name, const QString &text, const std::function<void()> &act);
+/// A row of buttons for under a page.
+QWidget *toolRow(std::initializer_list<QWidget *> buttons);
+
 // Each kind of page stands in a file of its own.
 void fillContentsPage(LessonPage &page);
 void fillStepPage(LessonPage &page);
@@ -42,7 +45,9 @@ void fillListingPage(LessonPage &page);
 void fillCodePage(LessonPage &page);
 void fillExercisePage(LessonPage &page);
 
-// The buttons of these two stay in sight while the page scrolls.
+// These buttons stay in sight while the page scrolls.
+QWidget *makeContentsTools(Tutor &tutor);
+QWidget *makeStepTools(Tutor &tutor, const std::function<void()> &afterJump);
 QWidget *makeCodePageTools(Tutor &tutor);
 QWidget *makeExerciseTools(Tutor &tutor);
 

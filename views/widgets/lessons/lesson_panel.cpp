@@ -5,22 +5,17 @@
 #include "flat_style.h"
 #include "lesson_page.h"
 
-#include <QScrollArea>
-
 namespace qs {
 
 LessonPanel::LessonPanel(Tutor &tutor)
     : m_tutor(tutor), m_heading(new QVBoxLayout), m_title(plainLabel({}, {19, QFont::DemiBold})),
-      m_place(plainLabel({}, kSmallType, QPalette::PlaceholderText)), m_scroller(new QScrollArea),
-      m_footer(new QWidget), m_back(new QPushButton(Tr::tr("Back"))), m_next(new QPushButton)
+      m_place(plainLabel({}, kSmallType, QPalette::PlaceholderText)),
+      m_scroller(verticalScroller()), m_footer(new QWidget),
+      m_back(new QPushButton(Tr::tr("Back"))), m_next(new QPushButton)
 {
     m_heading->setSpacing(2);
     m_heading->addWidget(m_place);
     m_heading->addWidget(m_title);
-    m_scroller->setWidgetResizable(true);
-    m_scroller->setFrameShape(QFrame::NoFrame);
-    m_scroller->setFocusPolicy(Qt::NoFocus);
-    m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     auto *contents = new QPushButton(Tr::tr("All lessons"));
     auto *row = new QHBoxLayout(m_footer);
@@ -31,7 +26,8 @@ LessonPanel::LessonPanel(Tutor &tutor)
         button->setFocusPolicy(Qt::TabFocus);
         row->addWidget(button, button == m_next ? 1 : 0);
     }
-    static_cast<QBoxLayout *>(packed<QVBoxLayout>({m_scroller, m_footer}, this)->layout())
+    static_cast<QBoxLayout *>(
+        packed<QVBoxLayout>({m_scroller, divider(Qt::Horizontal), m_footer}, this)->layout())
         ->insertLayout(0, m_heading);
 
     connect(contents, &QPushButton::clicked, &tutor, &Tutor::showContents);
@@ -41,6 +37,7 @@ LessonPanel::LessonPanel(Tutor &tutor)
     connect(&tutor, &Tutor::turned, this, &LessonPanel::showPage);
     connect(&tutor, &Tutor::changed, this, &LessonPanel::refresh);
     followTypeSize(this, [this] { fitType(); });
+    showPage();
 }
 
 void LessonPanel::fitType()
@@ -76,14 +73,7 @@ void LessonPanel::showPage()
     m_page = new LessonPage(m_tutor);
     m_scroller->setWidget(m_page);
     m_newsShown.clear();
-    if (isWide()) {
-        m_tools = makeCodePageTools(m_tutor);
-        static_cast<QBoxLayout *>(m_footer->layout())->insertWidget(0, m_tools, 2, Qt::AlignLeft);
-    } else if (m_tutor.page() == Tutor::Page::Exercise) {
-        m_tools = makeExerciseTools(m_tutor);
-        auto *column = static_cast<QBoxLayout *>(layout());
-        column->insertWidget(column->indexOf(m_footer), m_tools);
-    }
+    placeTools();
     fitType();
     refresh();
 
@@ -96,9 +86,41 @@ void LessonPanel::showPage()
     });
     for (qsizetype index = 1; index < stops.size(); ++index)
         setTabOrder(stops[index - 1], stops[index]);
+    m_firstControl = m_tutor.page() == Tutor::Page::Listing ? m_next : stops.first();
     if (byKeyboard && !isWide())
-        (m_tutor.page() == Tutor::Page::Listing ? m_next : stops.first())
-            ->setFocus(Qt::TabFocusReason);
+        m_firstControl->setFocus(Qt::TabFocusReason);
+}
+
+void LessonPanel::placeTools()
+{
+    switch (m_tutor.page()) {
+    case Tutor::Page::Listing:
+        return;
+    case Tutor::Page::Code:
+        m_tools = makeCodePageTools(m_tutor);
+        static_cast<QBoxLayout *>(m_footer->layout())->insertWidget(0, m_tools, 2, Qt::AlignLeft);
+        return;
+    case Tutor::Page::Contents:
+        m_tools = makeContentsTools(m_tutor);
+        break;
+    case Tutor::Page::Step:
+        m_tools = makeStepTools(m_tutor, [this] {
+            if (isWorkedByKeyboard())
+                m_next->setFocus(Qt::TabFocusReason);
+        });
+        break;
+    case Tutor::Page::Exercise:
+        m_tools = makeExerciseTools(m_tutor);
+        break;
+    }
+    auto *column = static_cast<QBoxLayout *>(layout());
+    column->insertWidget(column->indexOf(m_footer), m_tools);
+}
+
+void LessonPanel::focusFirstControl()
+{
+    window()->setAttribute(Qt::WA_KeyboardFocusChange);
+    m_firstControl->setFocus(Qt::ShortcutFocusReason);
 }
 
 // The focus then follows the lesson. For someone with a mouse it stays on the stage, where Space
@@ -119,7 +141,8 @@ void LessonPanel::showNews()
         return;
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest); // The scroller's, in turn.
-    m_scroller->ensureVisible(0, news->geometry().bottom(), 0, 6);
+    const int buttonUnderIt = isWide() ? m_next->height() + 12 : 6;
+    m_scroller->ensureVisible(0, news->geometry().bottom() + buttonUnderIt, 0, 0);
     m_scroller->ensureVisible(0, news->geometry().top(), 0, 6);
 }
 
@@ -155,17 +178,16 @@ void LessonPanel::refresh()
     m_title->setText(m_tutor.lesson().title);
     m_back->setEnabled(m_tutor.pageIndex() > 0);
 
-    const bool watching = m_tutor.isWatching();
     const bool done = m_tutor.isPageDone();
-    m_next->setText(watching                                        ? Tr::tr("Jump there")
-                    : !done                                         ? Tr::tr("Skip")
+    m_next->setText(!done                                           ? Tr::tr("Skip")
                     : m_tutor.pageIndex() + 1 < m_tutor.pageCount() ? Tr::tr("Next")
                     : m_tutor.nextLessonId().isEmpty()              ? Tr::tr("Finish")
                                                                     : Tr::tr("Next lesson"));
     m_next->setProperty(FlatStyle::kPrimary, done);
     m_next->update();
-    if (watching && isWorkedByKeyboard())
-        m_next->setFocus(Qt::TabFocusReason);
+    // Later, when the button for jumping ahead has been enabled.
+    if (m_tutor.isWatching() && isWorkedByKeyboard())
+        QTimer::singleShot(0, m_tools, [tools = m_tools] { tools->setFocus(Qt::TabFocusReason); });
 }
 
 } // namespace qs

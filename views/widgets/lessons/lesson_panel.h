@@ -22,10 +22,14 @@ class LessonPanel final : public QWidget
 public:
     explicit LessonPanel(Tutor &tutor);
 
+    /// For someone who has come by the keyboard.
+    void focusFirstControl();
+
 private:
     bool isWide() const { return m_tutor.page() == Tutor::Page::Code; }
     void fitType();
     void showPage();
+    void placeTools();
     void refresh();
     void showNews();
     QString kindOfPage() const;
@@ -41,6 +45,7 @@ private:
     QWidget *m_tools = nullptr;
     QPushButton *m_back;
     QPushButton *m_next;
+    QWidget *m_firstControl = nullptr;
     QString m_newsShown;
 };
 

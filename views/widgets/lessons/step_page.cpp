@@ -40,8 +40,8 @@ void fillStepPage(LessonPage &page)
                          [&tutor, index] { tutor.predict(index); });
         page.column().addWidget(button);
     }
-    QLabel *heading = page.addText({}, kHeadingType);
-    QLabel *text = page.addText({}, {15});
+    WrappedLabel *heading = page.addText({}, kHeadingType);
+    WrappedLabel *text = page.addText({}, {15});
     heading->setObjectName(QStringLiteral("outcome"));
     text->setObjectName(QStringLiteral("explanation"));
     page.keepFresh([&page, &tutor, options, heading, text] {
@@ -58,6 +58,22 @@ void fillStepPage(LessonPage &page)
         return QStringList{tutor.isRevealed() ? shown.text : QString(), shown.intro, shown.question}
             .join(u' ');
     });
+}
+
+// A button of its own, since the run may get there by itself just as the user clicks.
+QWidget *makeStepTools(Tutor &tutor, const std::function<void()> &afterJump)
+{
+    QPushButton *jump = lessonButton("jump", Tr::tr("Jump to the key moment"), [&tutor, afterJump] {
+        tutor.reveal();
+        afterJump();
+    });
+    const auto refresh = [&tutor, jump] { jump->setEnabled(tutor.prediction().has_value()); };
+    QWidget *tools = toolRow({jump});
+    tools->setFocusProxy(jump);
+
+    QObject::connect(&tutor, &Tutor::changed, tools, refresh);
+    refresh();
+    return tools;
 }
 
 } // namespace qs

@@ -1,7 +1,6 @@
 #include "appearance.h"
 
 #include "flat_style.h"
-#include "upload_source.h"
 #include "view_state.h"
 
 #include <QApplication>
@@ -120,14 +119,13 @@ void zoomType(QWidget &widget)
 Frame frameOf(const ViewState &state)
 {
     const Playhead &playhead = state.playhead();
-    const auto *upload = state.runs().shownAs<UploadSource>();
     return {playhead.time(),
             state.selected(),
             motionIsReduced ? Time() : playhead.glide(),
             playhead.overrun(),
             isTypeLarge(),
             state.highlighted(),
-            state.hidesServer() || (upload != nullptr && !upload->goesToEmbeddedServer()),
+            state.hidesServer() || !state.source().capabilities().seesServer,
             state.opened()};
 }
 

@@ -149,6 +149,7 @@ QHBoxLayout &LowerPanel::addTab(const QString &title, QWidget *page)
     auto *action = new QAction(title, this);
     action->setShortcut(Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + index));
     connect(action, &QAction::triggered, this, [this, index, page] {
+        emit wanted();
         m_tabs->setCurrentIndex(index);
         page->setFocus();
     });
@@ -165,6 +166,7 @@ void LowerPanel::addWaterfall(QAction *bySlot)
         auto *action = new QAction(text, this);
         action->setObjectName(QLatin1String(name));
         action->setShortcuts(keys);
+        connect(action, &QAction::triggered, this, &LowerPanel::wanted);
         connect(action, &QAction::triggered, view, act);
         m_zoomActions << action;
         return action;

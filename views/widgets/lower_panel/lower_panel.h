@@ -22,6 +22,10 @@ public:
     QList<QAction *> tabActions() const { return m_tabActions; }
     QList<QAction *> zoomActions() const { return m_zoomActions; }
 
+signals:
+    /// One of the actions has been used, so the panel should be in sight.
+    void wanted();
+
 private:
     QHBoxLayout &addTab(const QString &title, QWidget *page);
     void addWaterfall(QAction *bySlot);

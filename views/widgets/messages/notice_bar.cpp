@@ -9,10 +9,10 @@
 
 namespace qs {
 
-NoticeBar::NoticeBar() : m_text(plainLabel({}, kBodyType))
+NoticeBar::NoticeBar() : m_text(new WrappedLabel({}, kBodyType))
 {
     m_text->setObjectName(QStringLiteral("notice"));
-    m_text->setWordWrap(true);
+
     m_text->setMinimumWidth(1);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto *close = new GlyphButton(Glyph::Cross, Tr::tr("Dismiss"));
@@ -42,6 +42,8 @@ void NoticeBar::present(const QString &message, bool isProblem)
     update();
     QAccessibleEvent alert(m_text, QAccessible::Alert);
     QAccessible::updateAccessibility(&alert);
+    if (isProblem)
+        emit problemShown();
 }
 
 void NoticeBar::paintEvent(QPaintEvent * /*event*/)

@@ -3,9 +3,9 @@
 #include <QTimer>
 #include <QWidget>
 
-class QLabel;
-
 namespace qs {
+
+class WrappedLabel;
 
 /// A message across the top of the work area. Unlike a dialog, it lets the run go on.
 class NoticeBar final : public QWidget
@@ -20,13 +20,16 @@ public:
     /// One that goes away by itself.
     void flash(const QString &message);
 
+signals:
+    void problemShown();
+
 protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
     void present(const QString &message, bool isProblem);
 
-    QLabel *m_text;
+    WrappedLabel *m_text;
     bool m_isProblem = false;
     QTimer m_fade;
 };

@@ -12,10 +12,11 @@
 
 namespace qs {
 
-ProbePanel::ProbePanel(Workbench &bench)
-    : m_bench(bench), m_go(new QPushButton), m_play(new QPushButton(Tr::tr("Play the scenario"))),
-      m_form(new ProbeForm(m_go)), m_heading(plainLabel({}, kStrongType)),
-      m_detail(plainLabel({}, {13})), m_view(new ProbeView)
+ProbePanel::ProbePanel(Navigator &navigator)
+    : m_navigator(navigator), m_go(new QPushButton),
+      m_play(new QPushButton(Tr::tr("Play the scenario"))), m_form(new ProbeForm(m_go)),
+      m_heading(new WrappedLabel({}, kStrongType)), m_detail(new WrappedLabel({}, {13})),
+      m_view(new ProbeView)
 {
     m_go->setObjectName(QStringLiteral("runProbe"));
     m_go->setProperty(FlatStyle::kPrimary, true);
@@ -29,7 +30,6 @@ ProbePanel::ProbePanel(Workbench &bench)
     auto *words = new QVBoxLayout;
     words->setSpacing(2);
     for (QLabel *label : {m_heading, m_detail}) {
-        label->setWordWrap(true);
         label->setMinimumWidth(1);
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         words->addWidget(label);
@@ -40,7 +40,7 @@ ProbePanel::ProbePanel(Workbench &bench)
     row->addLayout(words, 1);
     row->addWidget(m_play);
     auto *close = new GlyphButton(Glyph::Cross, Tr::tr("Close the probe"));
-    connect(close, &QPushButton::clicked, this, &ProbePanel::closeAsked);
+    connect(close, &QPushButton::clicked, &navigator, &Navigator::toggleProbe);
     row->addWidget(close);
     followTypeSize(this, [verdict] { zoomType(*verdict); });
     packed<QVBoxLayout>({m_form, divider(Qt::Horizontal), verdict, m_view}, this);
@@ -50,7 +50,7 @@ ProbePanel::ProbePanel(Workbench &bench)
     connect(m_form, &ProbeForm::entered, m_go, &QPushButton::click);
     connect(m_go, &QPushButton::clicked, this,
             [this] { m_task.isBusy() ? m_task.stop() : start(); });
-    connect(m_play, &QPushButton::clicked, this, &ProbePanel::play);
+    connect(m_play, &QPushButton::clicked, &navigator, &Navigator::openProbed);
     connect(&m_task, &Task::failed, this, [this](const QString &message) {
         setRunning(false);
         say(message, {}, true);
@@ -68,8 +68,7 @@ void ProbePanel::hideEvent(QHideEvent *event)
 // The curves go too, since they would seem to be of what is now in the form.
 void ProbePanel::describeOrder()
 {
-    m_scenario.reset();
-    m_play->hide();
+    offer({});
     m_go->setEnabled(false);
     m_view->setReport({}, ProbeBounds().maxLimit, 0);
     const QString question = Tr::tr("How many requests does your server work on at once?");
@@ -92,7 +91,7 @@ void ProbePanel::describeOrder()
 void ProbePanel::start()
 {
     m_order = m_form->order();
-    m_scenario.reset();
+    offer({});
     setRunning(true);
     // The panel may go while the probe runs, so its reports come by way of the application.
     const auto tell = [panel = QPointer(this), order = m_order](const Climb &climb) {
@@ -121,20 +120,18 @@ void ProbePanel::showSoFar(const ProbeReport &report, int climbingAt)
 void ProbePanel::finish(ProbeReport report)
 {
     m_view->setReport(report.scenario ? report : ProbeReport(), m_order.bounds.maxLimit, 0);
-    m_scenario = std::move(report.scenario);
+    const bool hasScenario = report.scenario.has_value();
+    offer(std::move(report.scenario));
     setRunning(false);
-    say(report.finding, report.basis, !m_scenario);
+    say(report.finding, report.basis, !hasScenario);
     if (isVisible())
-        m_scenario ? m_play->setFocus() : m_form->setFocus();
+        hasScenario ? m_play->setFocus() : m_form->setFocus();
 }
 
-bool ProbePanel::play()
+void ProbePanel::offer(std::optional<Scenario> scenario)
 {
-    if (m_scenario && !m_bench.confirmReplace())
-        return false;
-    if (m_scenario)
-        m_bench.open({*m_scenario}, {}, Mode::Simulated);
-    return true;
+    m_play->setVisible(scenario.has_value());
+    m_navigator.setProbed(std::move(scenario));
 }
 
 void ProbePanel::setRunning(bool running)
@@ -143,7 +140,6 @@ void ProbePanel::setRunning(bool running)
         m_go->setFocus();
     m_form->setLocked(running);
     m_go->setText(running ? Tr::tr("Stop") : Tr::tr("Start the probe"));
-    m_play->setVisible(m_scenario.has_value());
 }
 
 void ProbePanel::say(const QString &heading, const QString &detail, bool isProblem)

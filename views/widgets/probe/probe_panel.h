@@ -1,9 +1,9 @@
 #pragma once
 
 #include "controls.h"
+#include "navigator.h"
 #include "probe.h"
 #include "task.h"
-#include "workbench.h"
 
 namespace qs {
 
@@ -16,14 +16,7 @@ class ProbePanel final : public Card
     Q_OBJECT
 
 public:
-    explicit ProbePanel(Workbench &bench);
-
-    /// Opens the scenario that the probe has ended with, if there is one. False if the user backs
-    /// out.
-    bool play();
-
-signals:
-    void closeAsked();
+    explicit ProbePanel(Navigator &navigator);
 
 protected:
     /// No traffic goes on out of sight.
@@ -35,18 +28,18 @@ private:
     void showSoFar(const ProbeReport &report, int climbingAt);
     void finish(ProbeReport report);
 
+    void offer(std::optional<Scenario> scenario);
     void setRunning(bool running);
     void say(const QString &heading, const QString &detail, bool isProblem = false);
 
-    Workbench &m_bench;
+    Navigator &m_navigator;
     QPushButton *m_go;
     QPushButton *m_play;
     ProbeForm *m_form;
-    QLabel *m_heading;
-    QLabel *m_detail;
+    WrappedLabel *m_heading;
+    WrappedLabel *m_detail;
     ProbeView *m_view;
     ProbeOrder m_order; ///< The last that was started.
-    std::optional<Scenario> m_scenario;
     Task m_task;
 };
 

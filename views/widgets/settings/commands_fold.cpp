@@ -27,7 +27,7 @@ CommandsFold::CommandsFold(Editor &editor)
 void CommandsFold::refresh()
 {
     const std::vector<Command> &commands = m_editor.scenario().commands;
-    setVisible(!commands.empty() && m_editor.bench().outsideTraffic() == nullptr);
+    setVisible(!commands.empty() && m_editor.bench().showsDocument());
     m_fold->setSummary(formatCount(std::ssize(commands)));
     const std::span first = std::span(commands).first(std::min(commands.size(), kMostListed));
     if (commands.size() == m_count && std::ranges::equal(first, m_listed))
@@ -52,8 +52,7 @@ void CommandsFold::fillRows()
     grid->setColumnStretch(1, 1);
     int row = 0;
     for (const Command &command : m_listed) {
-        QLabel *what = plainLabel(actionText(command.action));
-        what->setWordWrap(true);
+        auto *what = new WrappedLabel(actionText(command.action));
         auto *remove = new GlyphButton(Glyph::Cross, Tr::tr("Remove this command"));
         remove->setObjectName(QStringLiteral("removeCommand%1").arg(row));
         remove->setFixedSize(26, 26);

@@ -8,6 +8,7 @@ namespace qs {
 
 FoundSettings::FoundSettings(Editor &editor) : m_editor(editor)
 {
+    setObjectName(QStringLiteral("foundSettings"));
     packed<QVBoxLayout>({}, this);
 }
 

@@ -8,7 +8,7 @@ bool JobScale::applies() const
 {
     const Scenario &scenario = m_editor.scenario();
     const JobGroups &jobs = scenario.jobs;
-    if (m_editor.bench().outsideTraffic() != nullptr || jobs.empty()
+    if (!m_editor.bench().showsDocument() || jobs.empty()
         || (m_isDelay && !jobs.largest().serviceMs))
         return false;
     // An import that an earlier version saved shows only by its shape.

@@ -70,12 +70,29 @@ MainSettings::MainSettings(Editor &editor) : m_editor(editor)
         column->addLayout(common);
         (this->*build)(*common);
         column->addWidget(m_folds.emplace_back(new SettingsFolds(editor, side)));
+        column->addWidget(m_gaps.emplace_back(new QWidget));
+        m_gaps.back()->setFixedHeight(14);
+        m_gaps.back()->hide();
     }
-    for (SliderRow *row : {m_size, m_delay, m_errors})
-        row->setDefault(0);
-    for (SliderRow *row : {m_clients, m_servers, m_count})
+    m_size->setDefault(0);
+    for (SliderRow *row : {m_clients, m_servers})
         row->setDefault(1);
     m_capacity->setDefault(kUnlimited);
+    keepRoomWhenHidden(*m_unlimited);
+}
+
+void MainSettings::setShowsAll(bool all)
+{
+    if (std::exchange(m_showsAll, all) == all)
+        return;
+    for (QWidget *part :
+         std::initializer_list<QWidget *>{m_unlimited, m_strategyRow, m_size, m_capacity})
+        part->setVisible(all);
+    for (SettingsFolds *folds : m_folds)
+        folds->setVisible(all);
+    for (QWidget *gap : m_gaps)
+        gap->setVisible(!all);
+    refresh();
 }
 
 void MainSettings::buildClient(QVBoxLayout &column)
@@ -109,7 +126,9 @@ void MainSettings::buildClient(QVBoxLayout &column)
     more->setObjectName(QStringLiteral("raiseLimit"));
     connect(fewer, &QPushButton::clicked, this, [this] { m_editor.stepLimit(-1); });
     connect(more, &QPushButton::clicked, this, [this] { m_editor.stepLimit(1); });
-    auto *stepper = new QHBoxLayout;
+    m_limitRow = new QWidget;
+    auto *stepper = new QHBoxLayout(m_limitRow);
+    stepper->setContentsMargins({});
     stepper->setSpacing(0);
     m_limitMark = changeMark();
     stepper->addWidget(plainLabel(limitField.label, kLabelType));
@@ -118,7 +137,7 @@ void MainSettings::buildClient(QVBoxLayout &column)
     stepper->addStretch();
     for (QWidget *widget : std::initializer_list<QWidget *>{fewer, m_limit, more})
         stepper->addWidget(widget);
-    column.addLayout(stepper);
+    column.addWidget(m_limitRow);
 
     const Field<Scenario> &strategy = settingAt("client.strategy");
     m_strategy = new QComboBox;
@@ -135,13 +154,15 @@ void MainSettings::buildClient(QVBoxLayout &column)
             m_editor.useBuiltInClient();
         m_editor.set(strategy, strategy.range.choices[index].name);
     });
-    auto *row = new QHBoxLayout;
+    m_strategyRow = new QWidget;
+    auto *row = new QHBoxLayout(m_strategyRow);
+    row->setContentsMargins({});
     m_strategyMark = changeMark();
     row->addWidget(plainLabel(strategy.label, {}, QPalette::PlaceholderText));
     row->addWidget(m_strategyMark);
     row->addStretch(1);
     row->addWidget(m_strategy, 5);
-    column.addLayout(row);
+    column.addWidget(m_strategyRow);
     m_clients =
         addFleetSlider(column, "clients", {1, 2, 3, 4, 6, 10, 20, 40, 60, 120, 200, 500, 1e3, 1e4});
 }
@@ -171,7 +192,7 @@ void MainSettings::buildJobs(QVBoxLayout &column)
     m_size =
         addSlider(column, groupSettingAt("size_bytes"),
                   {0, 1e3, 1e4, 1e5, 5e5, 1e6, 2e6, 5e6, 1e7, 2e7, 5e7, 1e8}, [this](double bytes) {
-                      return bytes == 0 ? Tr::tr("no body")
+                      return bytes == 0 ? Tr::tr("empty requests")
                              : m_allSizes.applies()
                                  ? m_allSizes.describe(bytes)
                                  : scaledText(firstGroup().sizeBytes, bytes, Unit::Bytes);
@@ -261,7 +282,10 @@ void MainSettings::refresh()
     const ClientSettings &client = m_editor.scenario().client;
     for (SettingsFolds *folds : m_folds)
         folds->refresh();
-    m_limitMark->setVisible(limit() != kUnlimited);
+    // The marks help to find what is set among many controls, and would only puzzle among four.
+    m_limitMark->setVisible(m_showsAll && limit() != kUnlimited);
+    for (const auto &[row, usual] : {std::pair(m_count, 1.0), {m_delay, 0.0}, {m_errors, 0.0}})
+        row->setDefault(m_showsAll ? std::optional(usual) : std::nullopt);
     m_strategyMark->setVisible(client.strategy != StrategyId());
     m_unlimited->setChecked(limit() == kUnlimited);
     m_unlimited->setEnabled(!strategyOf(client).needsLimit);

@@ -24,6 +24,9 @@ public:
     explicit MainSettings(Editor &editor);
 
     void refresh();
+    /// Otherwise it has only the limit, the number of jobs, the delay and the errors.
+    void setShowsAll(bool all);
+    QWidget *limitRow() const { return m_limitRow; }
     /// Whether the field has a control here.
     static bool shows(const FieldInfo &field);
     /// Whether that control can give it any value, so that it needs no other.
@@ -43,6 +46,10 @@ private:
     JobScale m_allDelays{m_editor, JobScale::Of::Delays};
     JobScale m_allSizes{m_editor, JobScale::Of::Sizes};
     std::vector<SettingsFolds *> m_folds;
+    std::vector<QWidget *> m_gaps; ///< Under each section, while its folds are hidden.
+    bool m_showsAll = true;
+    QWidget *m_limitRow = nullptr;
+    QWidget *m_strategyRow = nullptr;
     QLabel *m_limitMark = nullptr;
     QLabel *m_strategyMark = nullptr;
     QLabel *m_whichGroup = nullptr;

@@ -8,49 +8,19 @@
 
 #include <QBoxLayout>
 #include <QLineEdit>
-#include <QScrollArea>
 
 namespace qs {
 
-SidePanel::SidePanel(Editor &editor, const RunActions &actions)
+namespace {
+
+constexpr int kSidePanelWidth = 280;
+constexpr int kSidePanelInset = 18;
+
+QWidget *makeQueueButtons(const RunActions &actions)
 {
-    constexpr int kWidth = 280;
-    constexpr int kInset = 18;
-    setFixedWidth(kWidth);
-
-    auto *main = new MainSettings(editor);
-    auto *commands = new CommandsFold(editor);
-    auto *folds = new SettingsFolds(editor, Side::Run);
-    QWidget *all = packed<QVBoxLayout>({main, divider(Qt::Horizontal), commands, folds});
-    auto *found = new FoundSettings(editor);
-    auto *search = new QLineEdit;
-    search->setObjectName(QStringLiteral("findSetting"));
-    search->setPlaceholderText(Tr::tr("Find a setting"));
-    search->setAccessibleName(search->placeholderText());
-    search->setClearButtonEnabled(true);
-    connect(search, &QLineEdit::textChanged, this, [all, found](const QString &words) {
-        all->setVisible(words.trimmed().isEmpty());
-        found->search(words);
-    });
-    auto *settings = new QWidget;
-    settings->setFixedWidth(kWidth - 10); // The same with and without a scroll bar.
-    auto *column = new QVBoxLayout(settings);
-    column->setContentsMargins(kInset, 8, kInset - 10, 0);
-    column->setSpacing(0);
-    column->addWidget(search);
-    column->addWidget(all);
-    column->addWidget(found);
-    column->addStretch();
-
-    auto *scroller = new QScrollArea;
-    scroller->setWidget(settings);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-
-    auto *buttons = new QGridLayout;
-    buttons->setContentsMargins(kInset, 8, kInset, 8);
+    auto *holder = new QWidget;
+    auto *buttons = new QGridLayout(holder);
+    buttons->setContentsMargins({});
     buttons->setSpacing(6);
     buttons->addWidget(actionButton(actions.clearPool), 0, 0);
     buttons->addWidget(actionButton(actions.stopPool), 0, 1);
@@ -61,13 +31,67 @@ SidePanel::SidePanel(Editor &editor, const RunActions &actions)
     buttons->addWidget(actionButton(actions.cancelAll), 2, 1);
     buttons->setColumnStretch(0, 1);
     buttons->setColumnStretch(1, 1);
+    return holder;
+}
 
-    auto *whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->setSpacing(0);
-    whole->addWidget(scroller);
-    whole->addWidget(divider(Qt::Horizontal));
-    whole->addLayout(buttons);
+QLineEdit *makeSettingsSearch()
+{
+    auto *search = new QLineEdit;
+    search->setObjectName(QStringLiteral("findSetting"));
+    search->setPlaceholderText(Tr::tr("Find a setting"));
+    search->setAccessibleName(search->placeholderText());
+    search->setClearButtonEnabled(true);
+    return search;
+}
+
+} // namespace
+
+SidePanel::SidePanel(Editor &editor, const Navigator &navigator, const RunActions &actions,
+                     QAction *allControls)
+    : m_allControls(actionButton(allControls))
+{
+    setFixedWidth(kSidePanelWidth);
+    QWidget *settings = makeSettings(editor, navigator);
+    settings->setFixedWidth(kSidePanelWidth - 10); // The same with and without a scroll bar.
+    settings->layout()->setContentsMargins(kSidePanelInset, 8, kSidePanelInset - 10, 0);
+
+    QWidget *queueButtons = makeQueueButtons(actions);
+    QWidget *foot = packed<QVBoxLayout>({queueButtons, m_allControls});
+    foot->layout()->setContentsMargins(kSidePanelInset, 8, kSidePanelInset, 8);
+    foot->layout()->setSpacing(6);
+    packed<QVBoxLayout>({verticalScroller(settings), divider(Qt::Horizontal), foot}, this);
+    showWithGroup(queueButtons, ControlGroup::QueueButtons, navigator);
+}
+
+QWidget *SidePanel::makeSettings(Editor &editor, const Navigator &navigator)
+{
+    auto *main = new MainSettings(editor);
+    m_limitRow = main->limitRow();
+    auto *commands = new CommandsFold(editor);
+    auto *folds = new SettingsFolds(editor, Side::Run);
+    QWidget *ofTheRun = packed<QVBoxLayout>({divider(Qt::Horizontal), commands, folds});
+    QWidget *all = packed<QVBoxLayout>({main, ofTheRun});
+    auto *found = new FoundSettings(editor);
+    QLineEdit *search = makeSettingsSearch();
+    connect(search, &QLineEdit::textChanged, this, [all, found](const QString &words) {
+        all->setVisible(words.trimmed().isEmpty());
+        found->search(words);
+    });
+    // The heading holds the place of the search, so that the limit is always at the same spot.
+    QLabel *heading = plainLabel(Tr::tr("Settings"), kStrongType);
+    heading->setFixedHeight(search->sizeHint().height());
+    QWidget *settings = packed<QVBoxLayout>({heading, search, all, found});
+    static_cast<QBoxLayout *>(settings->layout())->addStretch();
+
+    navigator.follow(this, [=](const Workspace &now) {
+        const bool showsAll = now.shows(ControlGroup::Settings);
+        if (!showsAll)
+            search->clear();
+        heading->setVisible(!showsAll);
+        search->setVisible(showsAll);
+        ofTheRun->setVisible(showsAll);
+        main->setShowsAll(showsAll);
+    });
 
     const auto refresh = [main, commands, folds, found] {
         found->refresh();
@@ -84,6 +108,7 @@ SidePanel::SidePanel(Editor &editor, const RunActions &actions)
             refresh();
     });
     refresh();
+    return settings;
 }
 
 } // namespace qs

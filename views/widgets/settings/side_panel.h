@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run_actions.h"
+#include "workspace_actions.h"
 
 #include <QWidget>
 
@@ -12,9 +12,17 @@ class SidePanel final : public QWidget
     Q_OBJECT
 
 public:
-    SidePanel(Editor &editor, const RunActions &actions);
+    SidePanel(Editor &editor, const Navigator &navigator, const RunActions &actions,
+              QAction *allControls);
+
+    QWidget *limitRow() const { return m_limitRow; }
+    QWidget *allControlsButton() const { return m_allControls; }
 
 private:
+    QWidget *makeSettings(Editor &editor, const Navigator &navigator);
+
+    QWidget *m_limitRow = nullptr;
+    QWidget *m_allControls;
     std::size_t m_commandsShown = 0;
 };
 

@@ -7,40 +7,66 @@
 #include "summary_text.h"
 
 #include <QBoxLayout>
+#include <QResizeEvent>
 
 namespace qs {
 
 SentenceBar::SentenceBar(ViewState &state, const RunActions &actions)
-    : m_state(state), m_text(new QLabel), m_cancel(actionButton(actions.cancelJob)),
-      m_retry(actionButton(actions.retryJob))
+    : m_state(state), m_text(new WrappedLabel), m_scroller(verticalScroller(m_text)),
+      m_cancel(actionButton(actions.cancelJob)), m_retry(actionButton(actions.retryJob))
 {
     m_text->setObjectName(QStringLiteral("sentence"));
-    m_text->setWordWrap(true);
-    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_text->setMinimumWidth(1);
+    m_scroller->setAccessibleName(Tr::tr("What is happening"));
+    m_scroller->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto *row = new QHBoxLayout(this);
     row->setContentsMargins(20, 4, 14, 0);
-    row->addWidget(m_text, 1);
+    row->addWidget(m_scroller, 1);
     row->addWidget(m_cancel);
     row->addWidget(m_retry);
     followTypeSize(this, [this] { fitType(); });
 
+    connect(&state, &ViewState::started, this, [this] {
+        refresh();
+        fitType();
+    });
     connect(&state, &ViewState::changed, this, &SentenceBar::refresh);
     connect(&state, &ViewState::selectionChanged, this, &SentenceBar::refresh);
     connect(&state.playhead(), &Playhead::moved, this, &SentenceBar::refresh);
     refresh();
 }
 
+// The type grows with the stage above it.
 void SentenceBar::fitType()
 {
-    // It grows with the stage above it, and has room for two lines.
     const int pixels = std::clamp(width() / (isTypeLarge() ? 56 : 75), 15, 34);
     m_text->setFont(themeFont(pixels));
-    setFixedHeight(3 * pixels + 1);
+    m_textHeight = 0;
+    fitHeight();
 }
 
-void SentenceBar::resizeEvent(QResizeEvent * /*event*/)
+// Within a run it never shrinks, or the stage would jump with every change of the sentence.
+void SentenceBar::fitHeight()
 {
-    fitType();
+    constexpr int kMostLines = 5;
+    constexpr int kPadding = 4;
+    const QMargins margins = layout()->contentsMargins();
+    int room = width() - margins.left() - margins.right();
+    for (const QWidget *button : {m_cancel, m_retry})
+        room -= button->isHidden() ? 0 : button->sizeHint().width() + layout()->spacing();
+    const int line = m_text->fontMetrics().lineSpacing() + 1;
+    const int needed = m_text->heightForWidth(room);
+    m_textHeight = std::clamp(std::max(m_textHeight, needed), 2 * line, kMostLines * line);
+    m_scroller->setFocusPolicy(needed > m_textHeight ? Qt::TabFocus : Qt::NoFocus);
+    m_scroller->setVerticalScrollBarPolicy(needed > m_textHeight ? Qt::ScrollBarAlwaysOn
+                                                                 : Qt::ScrollBarAlwaysOff);
+    setFixedHeight(margins.top() + m_textHeight + kPadding);
+}
+
+void SentenceBar::resizeEvent(QResizeEvent *event)
+{
+    if (event->size().width() != event->oldSize().width())
+        fitType();
 }
 
 void SentenceBar::refresh()
@@ -63,10 +89,16 @@ void SentenceBar::refresh()
     } else if (m_state.runs().isBusy() && trace.size() == 0) {
         rest = Tr::tr("Getting ready…");
     } else {
-        rest = printable(QString::fromStdString(m_state.source().scenario().description).left(400));
+        // This runs at every frame, and a file's description may be of any length.
+        constexpr qsizetype kLongest = 3000;
+        const std::string_view description =
+            std::string_view(m_state.source().scenario().description).substr(0, 4 * (kLongest + 1));
+        rest = printable(firstSentences(
+            QString::fromUtf8(description.data(), std::ssize(description)), kLongest));
         if (rest.isEmpty())
             rest = Tr::tr("Select a job to see why it waits.");
     }
+    const QString before = m_text->text();
     // Rich text only where it is needed, since its first use would slow the start.
     m_text->setTextFormat(lead.isEmpty() ? Qt::PlainText : Qt::RichText);
     m_text->setText(
@@ -75,6 +107,8 @@ void SentenceBar::refresh()
             : QStringLiteral("<b>%1</b> %2").arg(lead.toHtmlEscaped(), rest.toHtmlEscaped()));
     m_cancel->setVisible(m_cancel->isEnabled());
     m_retry->setVisible(m_retry->isEnabled());
+    if (m_text->text() != before)
+        fitHeight();
 }
 
 } // namespace qs

@@ -5,11 +5,14 @@
 
 #include <QWidget>
 
-class QLabel;
+class QScrollArea;
 
 namespace qs {
 
+class WrappedLabel;
+
 /// One sentence under the stage: why the selected job waits, how the run ended, or what to watch.
+/// It grows to hold the whole text, and what is longer than a few lines scrolls.
 class SentenceBar final : public QWidget
 {
     Q_OBJECT
@@ -22,12 +25,15 @@ protected:
 
 private:
     void fitType();
+    void fitHeight();
     void refresh();
 
     ViewState &m_state;
-    QLabel *m_text;
+    WrappedLabel *m_text;
+    QScrollArea *m_scroller;
     QWidget *m_cancel;
     QWidget *m_retry;
+    int m_textHeight = 0; ///< The most that a text of this run has needed at this width.
 };
 
 } // namespace qs

@@ -5,7 +5,6 @@
 #include "sweep_form.h"
 #include "sweep_report.h"
 #include "sweep_view.h"
-#include "traffic_source.h"
 #include "waiting_dialog.h"
 
 #include <QScopedValueRollback>
@@ -15,8 +14,9 @@ namespace qs {
 
 SweepPanel::SweepPanel(Editor &editor)
     : m_editor(editor), m_form(new SweepForm),
-      m_alert(plainLabel({}, kLabelType, QPalette::BrightText)), m_verdict(plainLabel({}, {15})),
-      m_basis(plainLabel({}, {13})), m_view(new SweepView)
+      m_alert(new WrappedLabel({}, kLabelType, QPalette::BrightText)),
+      m_verdict(new WrappedLabel({}, {15})), m_basis(new WrappedLabel({}, {13})),
+      m_view(new SweepView)
 {
     auto *words = new QWidget;
     auto *lines = new QVBoxLayout(words);
@@ -25,7 +25,7 @@ SweepPanel::SweepPanel(Editor &editor)
     for (const auto &[label, name] :
          {std::pair(m_alert, "sweepAlert"), {m_verdict, "sweepVerdict"}, {m_basis, "sweepBasis"}}) {
         label->setObjectName(QLatin1String(name));
-        label->setWordWrap(true);
+
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         followTypeSize(this, [zoomed = label] { zoomType(*zoomed); });
         lines->addWidget(label);
@@ -56,12 +56,8 @@ const SweepTable &SweepPanel::table() const
 
 const Source *SweepPanel::runToImport() const
 {
-    const Workbench &bench = m_editor.bench();
-    const Source &run = bench.view().source();
-    // The recording of an upload to a real server has requests, but none of the server's events.
-    const bool isOfRealServer =
-        run.mode() == Mode::Recorded && run.isReal() && run.trace().stays(Place::Work).size() == 0;
-    return bench.outsideTraffic() != nullptr || isOfRealServer ? &run : nullptr;
+    const Source &run = m_editor.bench().source();
+    return run.capabilities().needsImport ? &run : nullptr;
 }
 
 void SweepPanel::sweep()

@@ -42,9 +42,9 @@ private:
 
     Editor &m_editor;
     SweepForm *m_form;
-    QLabel *m_alert;
-    QLabel *m_verdict;
-    QLabel *m_basis;
+    WrappedLabel *m_alert;
+    WrappedLabel *m_verdict;
+    WrappedLabel *m_basis;
     SweepView *m_view;
 
     // The result, and what it was made from.

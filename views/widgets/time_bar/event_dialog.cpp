@@ -23,9 +23,7 @@ EventDialog::EventDialog(const TimedEvent &event, Action action, QWidget *parent
     setWindowTitle(Tr::tr("Edit the event"));
     setMinimumWidth(340);
     m_rows->setSpacing(10);
-    QLabel *title = plainLabel(event.label, kStrongType);
-    title->setWordWrap(true);
-    m_rows->addWidget(title);
+    m_rows->addWidget(new WrappedLabel(event.label, kStrongType));
     // A spike's length follows from its jobs, so it moves as a whole.
     addRow(m_fromField, toMs(m_from), [this](const FieldValue &value) {
         const Time before = std::exchange(m_from, fromMs(std::get<double>(value)));

@@ -73,7 +73,7 @@ TimeAxis EventLane::axis() const
 void EventLane::refresh()
 {
     const Workbench &bench = m_editor.bench();
-    std::vector<TimedEvent> events = bench.outsideTraffic() == nullptr
+    std::vector<TimedEvent> events = bench.showsDocument()
                                          ? timedEventsOf(bench.document().scenario())
                                          : std::vector<TimedEvent>();
     if (m_drag && std::ranges::count(events, m_drag->original) > 0
@@ -259,7 +259,7 @@ bool EventLane::isCurrent(const TimedEvent &event) const
 
 void EventLane::edit(const QString &step, const std::function<void(Scenario &)> &change)
 {
-    if (m_editor.edit(step, change, Playback::GoesOn) && m_editor.bench().mode() == Mode::Live)
+    if (m_editor.edit(step, change, Playback::GoesOn) && m_editor.bench().view().isGrowing())
         emit m_editor.bench().noted(Tr::tr("A live run cannot change its past, so it has started "
                                            "again. A simulated one keeps its place."));
 }

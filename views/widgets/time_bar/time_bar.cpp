@@ -3,6 +3,7 @@
 #include "controls.h"
 #include "event_lane.h"
 #include "job_state.h"
+#include "workspace_actions.h"
 
 #include <QMenu>
 #include <QSlider>
@@ -14,7 +15,7 @@ constexpr int kScrubberSteps = 2000;
 
 } // namespace
 
-TimeBar::TimeBar(Editor &editor)
+TimeBar::TimeBar(Editor &editor, Navigator &navigator)
     : m_state(editor.bench().view()), m_clock(plainLabel({}, kHeadingType)),
       m_scrubber(new QSlider(Qt::Horizontal)), m_lane(new EventLane(editor)),
       m_addMenu(new QMenu(Tr::tr("Add an e&vent"), this))
@@ -35,7 +36,6 @@ TimeBar::TimeBar(Editor &editor)
     add->setFixedHeight(26);
     add->setFocusPolicy(Qt::TabFocus);
     add->setMenu(m_addMenu);
-    hideWhenPresenting(add);
 
     auto *grid = new QGridLayout(this);
     grid->setContentsMargins(8, 0, 0, 0);
@@ -45,6 +45,9 @@ TimeBar::TimeBar(Editor &editor)
     grid->addWidget(add, 0, 2);
     grid->addWidget(m_lane, 1, 1);
     grid->setColumnStretch(1, 1);
+    showWithGroup(add, ControlGroup::AddEvent, navigator);
+    connect(m_addMenu, &QMenu::triggered, this,
+            [&navigator] { navigator.go(&Workspace::use, ControlGroup::AddEvent); });
 
     connect(m_scrubber, &QSlider::valueChanged, this, [this](int step) {
         const Time moment = step == kScrubberSteps
@@ -54,7 +57,7 @@ TimeBar::TimeBar(Editor &editor)
         m_state.playhead().seek(moment);
     });
     connect(&m_state, &ViewState::changed, this, [this, add, &editor] {
-        add->setEnabled(editor.bench().outsideTraffic() == nullptr);
+        add->setEnabled(editor.bench().showsDocument());
         m_addMenu->setEnabled(add->isEnabled());
         showTime();
     });
@@ -65,7 +68,7 @@ TimeBar::TimeBar(Editor &editor)
 void TimeBar::showTime()
 {
     const Time now = m_state.playhead().time();
-    m_clock->setText(formatClock(now));
+    m_clock->setText(formatClock(now, m_state.extent()));
     const QSignalBlocker quiet(m_scrubber);
     m_scrubber->setValue(qRound(fractionOf(Time(), m_state.extent(), now) * kScrubberSteps));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "navigator.h"
 
 #include <QWidget>
 
@@ -17,7 +17,7 @@ class TimeBar final : public QWidget
     Q_OBJECT
 
 public:
-    explicit TimeBar(Editor &editor);
+    TimeBar(Editor &editor, Navigator &navigator);
 
     /// The ways to add an event at the playhead.
     QMenu *addMenu() const { return m_addMenu; }

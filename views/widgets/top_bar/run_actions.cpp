@@ -2,8 +2,6 @@
 
 #include "job_state.h"
 
-#include <QActionGroup>
-
 namespace qs {
 
 RunActions::RunActions(Editor &editor)
@@ -30,24 +28,25 @@ QAction *RunActions::add(const char *name, const QString &text, const QList<QKey
 
 void RunActions::makeRunActions()
 {
-    live = add("live", Tr::tr("&Live"), {Qt::CTRL | Qt::Key_1},
+    live = add("live", Tr::tr("&Live HTTP: send real requests"), {Qt::CTRL | Qt::Key_1},
                [this] { m_bench.setMode(Mode::Live); });
-    live->setToolTip(Tr::tr("Send real requests to the embedded server"));
-    simulated = add("simulated", Tr::tr("&Simulated"), {Qt::CTRL | Qt::Key_2},
+    live->setIconText(Tr::tr("Live HTTP"));
+    live->setToolTip(Tr::tr("Send real requests, in real time, to a server inside Queuescope"));
+    simulated = add("simulated", Tr::tr("&Simulation: compute the run"), {Qt::CTRL | Qt::Key_2},
                     [this] { m_bench.setMode(Mode::Simulated); });
-    simulated->setToolTip(Tr::tr("Compute the run exactly, in virtual time"));
-    auto *modes = new QActionGroup(this);
-    modes->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
+    simulated->setIconText(Tr::tr("Simulation"));
+    simulated->setToolTip(
+        Tr::tr("Compute the run without sending anything, so that you can rewind and change it"));
     for (QAction *mode : {live, simulated})
-        modes->addAction(mode)->setCheckable(true);
+        mode->setCheckable(true);
 
     restart = add("restart", Tr::tr("Start &again"), {Qt::CTRL | Qt::Key_R},
                   [this] { m_bench.restart(); });
-    restart->setToolTip(Tr::tr("Start again with the same seed"));
-    newSeed = add("newSeed", Tr::tr("Start with a &new seed"), {Qt::CTRL | Qt::SHIFT | Qt::Key_R},
-                  [this] { m_editor.pickNewSeed(); });
-    newSeed->setIconText(Tr::tr("New seed"));
-    newSeed->setToolTip(Tr::tr("Start again with other delays and errors"));
+    restart->setToolTip(Tr::tr("Start again with the same delays and errors"));
+    newSeed = add("newSeed", Tr::tr("Ra&ndomise the delays and errors"),
+                  {Qt::CTRL | Qt::SHIFT | Qt::Key_R}, [this] { m_editor.pickNewSeed(); });
+    newSeed->setIconText(Tr::tr("Randomise"));
+    newSeed->setToolTip(Tr::tr("Start again with other random delays and errors, from a new seed"));
     endTraffic = add("endTraffic", {}, {}, [this] { m_bench.endOutsideTraffic(); });
     endTraffic->setToolTip(Tr::tr("Go back to your scenario"));
 }
@@ -123,20 +122,20 @@ void RunActions::refresh()
     playPause->setText(playhead.isMoving() || m_bench.runs().isBusy() ? Tr::tr("&Pause")
                        : playhead.isAtEnd()                           ? Tr::tr("Re&play")
                                                                       : Tr::tr("&Play"));
-    endTraffic->setText(m_bench.mode() == Mode::Watching ? Tr::tr("&End the watch")
-                                                         : Tr::tr("&End the upload"));
-    endTraffic->setVisible(m_bench.outsideTraffic() != nullptr);
+    endTraffic->setVisible(!m_bench.showsDocument());
+    if (endTraffic->isVisible())
+        endTraffic->setText(m_bench.source().texts().endAction);
     goLive->setVisible(playhead.isBehindLive());
     hold->setText(m_editor.isHeld() ? Tr::tr("Resume &queue") : Tr::tr("Hold &queue"));
-    const bool obeys =
-        m_view.takesCommands() && m_bench.mode() != Mode::Watching && !m_editor.runsProgram();
-    addJobs->setEnabled(obeys && m_bench.outsideTraffic() == nullptr);
+    const bool obeys = m_view.takesCommands() && m_bench.source().capabilities().controlsJobs
+                       && !m_editor.runsProgram();
+    addJobs->setEnabled(obeys && m_bench.showsDocument());
     for (QAction *command : {hold, clearPool, stopPool, startPool})
         command->setEnabled(obeys);
     cancelAll->setEnabled(
         obeys && trace.count(Gauge::Open, position) + trace.count(Gauge::Bystanders, position) > 0);
 
-    const bool selected = m_view.selected() != JobId::None;
+    const bool selected = m_view.selected() != JobId::None && !m_bench.isLocked();
     const Phase phase =
         selected ? jobState(trace, m_view.selected(), playhead.time(), position).phase : Phase::Ok;
     cancelJob->setEnabled(obeys && !hasEnded(phase));

@@ -11,6 +11,17 @@ namespace qs {
 namespace {
 
 constexpr int kNarrowestBar = 900;
+constexpr int kBarInset = 14;
+constexpr int kButtonGap = 4;
+
+/// Buttons that belong together, set a little apart from their neighbours.
+QWidget *buttonRow(std::initializer_list<QWidget *> buttons)
+{
+    QWidget *row = packed<QHBoxLayout>(buttons);
+    row->layout()->setContentsMargins(kButtonGap, 0, kButtonGap, 0);
+    row->layout()->setSpacing(kButtonGap);
+    return row;
+}
 
 QString speedText(double speed)
 {
@@ -19,41 +30,56 @@ QString speedText(double speed)
 
 } // namespace
 
-TopBar::TopBar(ViewState &state, const RunActions &actions, QMenu *presets)
-    : m_state(state), m_row(new QHBoxLayout(this)), m_title(new QPushButton),
-      m_speed(makeSpeedButton())
+TopBar::TopBar(ViewState &state, Navigator &navigator, const RunActions &run,
+               const WorkspaceActions &places, QAction *upload, QMenu *presets)
+    : m_state(state), m_navigator(navigator), m_title(new QPushButton), m_speed(makeSpeedButton()),
+      m_home(actionButton(places.home)), m_transport(makeTransport(run)),
+      m_ways(buttonRow({m_home, actionButton(places.lessons), actionButton(places.code)})),
+      m_optional{
+          {ControlGroup::Modes, buttonRow({actionButton(run.live), actionButton(run.simulated)})},
+          {ControlGroup::Compare, actionButton(places.compare)},
+          {ControlGroup::Sweep, actionButton(places.sweep)},
+          {ControlGroup::Upload, actionButton(upload)}}
 {
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     m_title->setObjectName(QStringLiteral("presets"));
     m_title->setAccessibleName(Tr::tr("Choose a preset"));
     m_title->setFont(themeFont(13, QFont::Medium));
-    m_title->setFixedWidth(266);
     m_title->setFocusPolicy(Qt::TabFocus);
     m_title->setMenu(presets);
-    QPushButton *play = actionButton(actions.playPause);
-    play->setProperty(FlatStyle::kPrimary, true);
-    play->setFixedWidth(80);
 
-    m_row->setContentsMargins(14, 8, 14, 8);
-    m_row->setSpacing(4);
-    m_row->setSizeConstraint(QLayout::SetNoConstraint);
-    m_row->addWidget(m_title);
-    m_row->addSpacing(12);
-    m_row->addWidget(actionButton(actions.live));
-    m_row->addWidget(actionButton(actions.simulated));
-    m_row->addSpacing(12);
-    m_row->addWidget(actionButton(actions.restart, Glyph::Restart));
-    m_row->addWidget(actionButton(actions.stepBack, Glyph::StepBack));
-    m_row->addWidget(play);
-    m_row->addWidget(actionButton(actions.stepOn, Glyph::StepOn));
-    m_row->addWidget(m_speed);
-    m_row->addWidget(actionButton(actions.goLive));
-    m_row->addStretch();
+    // What comes and goes stands in the middle, so that Play and the ways in stay where they are.
+    auto *row = new QHBoxLayout(this);
+    row->setContentsMargins(kBarInset, 8, kBarInset, 8);
+    row->setSpacing(kButtonGap);
+    row->setSizeConstraint(QLayout::SetNoConstraint);
+    row->addWidget(m_title);
+    row->addWidget(m_transport);
+    row->addStretch();
+    for (const auto &[group, part] : m_optional)
+        row->addWidget(part);
+    row->addWidget(m_ways);
 
-    connect(actions.goLive, &QAction::visibleChanged, this, [this] { resizeEvent(nullptr); });
+    connect(run.goLive, &QAction::visibleChanged, this, &TopBar::arrange);
+    connect(&navigator, &Navigator::changed, this, &TopBar::arrange);
     connect(&state, &ViewState::changed, this, &TopBar::refresh);
     connect(&state.playhead(), &Playhead::changed, this, &TopBar::refresh);
+    arrange();
+}
 
-    refresh();
+QWidget *TopBar::makeTransport(const RunActions &run)
+{
+    QPushButton *play = actionButton(run.playPause);
+    play->setProperty(FlatStyle::kPrimary, true);
+    play->setFixedWidth(80);
+    QWidget *stepping = packed<QHBoxLayout>({actionButton(run.restart, Glyph::Restart),
+                                             actionButton(run.stepBack, Glyph::StepBack),
+                                             actionButton(run.stepOn, Glyph::StepOn)});
+    stepping->layout()->setSpacing(kButtonGap);
+    QWidget *transport = buttonRow({play, stepping, m_speed, actionButton(run.goLive)});
+    showWithGroup(stepping, ControlGroup::Stepping, m_navigator);
+    showWithGroup(m_speed, ControlGroup::Speed, m_navigator);
+    return transport;
 }
 
 QPushButton *TopBar::makeSpeedButton()
@@ -66,33 +92,37 @@ QPushButton *TopBar::makeSpeedButton()
     button->setFixedWidth(68);
     auto *menu = new QMenu(button);
     for (const double speed : RunActions::kSpeeds)
-        menu->addAction(speedText(speed), this,
-                        [this, speed] { m_state.playhead().setSpeed(speed); });
+        menu->addAction(speedText(speed), this, [this, speed] {
+            m_navigator.go(&Workspace::use, ControlGroup::Speed);
+            m_state.playhead().setSpeed(speed);
+        });
     button->setMenu(menu);
     return button;
 }
 
-void TopBar::addTool(QAction *action)
-{
-    m_tools << actionButton(action);
-    m_row->addWidget(m_tools.last());
-}
-
 QSize TopBar::minimumSizeHint() const
 {
-    return {kNarrowestBar, m_row->minimumSize().height()};
+    return {kNarrowestBar, layout()->minimumSize().height()};
 }
 
 void TopBar::resizeEvent(QResizeEvent * /*event*/)
 {
-    const int spare = width() - kNarrowestBar;
-    m_title->setFixedWidth(std::clamp(150 + spare / 3, 150, 300));
-    constexpr int kOtherControls = 440;
-    int room =
-        width() - kOtherControls - m_title->width() - (m_state.playhead().isBehindLive() ? 76 : 0);
-    for (QPushButton *tool : m_tools) {
-        room -= tool->sizeHint().width() + m_row->spacing();
-        tool->setVisible(room >= 0);
+    arrange();
+}
+
+void TopBar::arrange()
+{
+    const Workspace &now = m_navigator.workspace();
+    const bool showsTitle = !now.isHome() && now.lesson() == Workspace::OpenLesson::None;
+    m_title->setFixedWidth(std::clamp(250 + (width() - 1280) / 4, 220, 380));
+    m_title->setVisible(showsTitle);
+    m_transport->setVisible(!now.isHome());
+    int room = width() - 2 * kBarInset - (showsTitle ? m_title->width() + kButtonGap : 0)
+               - m_transport->sizeHint().width() - m_ways->sizeHint().width() - kButtonGap;
+    for (const auto &[group, part] : m_optional) {
+        const bool isWanted = !now.isHome() && now.shows(group);
+        room -= isWanted ? part->sizeHint().width() + kButtonGap : 0;
+        part->setVisible(isWanted && room >= 0);
     }
     refresh();
 }

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "controls.h"
 #include "run_actions.h"
-
-#include <QPushButton>
 
 namespace qs {
 
@@ -15,7 +14,7 @@ class TrafficBar final : public QWidget
     Q_OBJECT
 
 public:
-    TrafficBar(const ViewState &state, const RunActions &actions);
+    TrafficBar(Workbench &bench, const RunActions &actions);
 
 protected:
     void paintEvent(QPaintEvent *event) override;
@@ -24,13 +23,16 @@ private:
     void refresh();
     void showUnsent();
 
-    const ViewState &m_state;
-    QWidget *m_end;
-    QWidget *m_troubleRow;
+    Workbench &m_bench;
+    TrafficStatus m_status;
+    WrappedLabel *m_where;
+    WrappedLabel *m_figures;
+    QWidget *m_progress; ///< Only holds the place of the bar.
+    WrappedLabel *m_trouble;
     QPushButton *m_showUnsent;
     QPushButton *m_retryFailed;
+    QWidget *m_troubleRow;
     UnsentFilesDialog *m_unsentDialog = nullptr;
-    QString m_trouble;
 };
 
 } // namespace qs

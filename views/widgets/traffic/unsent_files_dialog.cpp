@@ -4,7 +4,7 @@
 #include "csv_export.h"
 #include "flat_style.h"
 #include "format.h"
-#include "upload_source.h"
+#include "sent_files.h"
 #include "upload_text.h"
 
 #include <QApplication>
@@ -21,17 +21,17 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     // Rows are mostly added at the end, which keeps the selection and the place in the list.
-    void follow(const UploadSource &source)
+    void follow(const SentFiles &files)
     {
-        if (m_upload == source.upload() && m_revision == source.unsent().revision())
+        if (m_files == &files && m_revision == files.unsent().revision())
             return;
-        std::vector<UnsentFiles::Entry> rows = source.unsent().entries();
-        const bool grows = m_upload == source.upload() && rows.size() > m_rows.size()
+        std::vector<UnsentFiles::Entry> rows = files.unsent().entries();
+        const bool grows = m_files == &files && rows.size() > m_rows.size()
                            && std::equal(m_rows.begin(), m_rows.end(), rows.begin());
         grows ? beginInsertRows({}, rowCount({}), static_cast<int>(rows.size()) - 1)
               : beginResetModel();
-        m_upload = source.upload();
-        m_revision = source.unsent().revision();
+        m_files = &files;
+        m_revision = files.unsent().revision();
         m_rows = std::move(rows);
         grows ? endInsertRows() : endResetModel();
     }
@@ -40,7 +40,7 @@ public:
     {
         beginResetModel();
         m_rows.clear();
-        m_upload.reset();
+        m_files = nullptr;
         endResetModel();
     }
 
@@ -79,17 +79,17 @@ public:
 private:
     QString text(int row, int column) const
     {
-        return column == 0 ? printable(m_upload->files[indexOf(m_rows[row].file)].name)
+        return column == 0 ? printable(m_files->nameOf(m_rows[row].file))
                            : explainUploadStatus(m_rows[row].status);
     }
 
-    std::shared_ptr<const Upload> m_upload;
+    const SentFiles *m_files = nullptr; ///< Cleared when another run starts.
     std::vector<UnsentFiles::Entry> m_rows;
     std::int64_t m_revision = 0;
 };
 
-UnsentFilesDialog::UnsentFilesDialog(const ViewState &state, QWidget *parent)
-    : QDialog(parent), m_state(state), m_model(new Model(this)), m_table(new QTableView)
+UnsentFilesDialog::UnsentFilesDialog(Workbench &bench, QWidget *parent)
+    : QDialog(parent), m_bench(bench), m_model(new Model(this)), m_table(new QTableView)
 {
     setWindowTitle(Tr::tr("Files that were not sent"));
     resize(780, 400);
@@ -128,12 +128,15 @@ UnsentFilesDialog::UnsentFilesDialog(const ViewState &state, QWidget *parent)
             [this] { QApplication::clipboard()->setText(m_model->asText()); });
     connect(m_retrySelected, &QPushButton::clicked, this, [this] { retry(selectedFiles()); });
     connect(m_retryFailed, &QPushButton::clicked, this, [this] {
-        if (const auto *upload = m_state.runs().shownAs<UploadSource>())
+        if (const auto *upload = m_bench.source().files())
             retry(upload->unsent().failedFiles());
     });
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &UnsentFilesDialog::refresh);
-    connect(&state, &ViewState::started, this, &QDialog::reject);
+    connect(&bench.view(), &ViewState::started, this, [this] {
+        m_model->clear();
+        reject();
+    });
     connect(this, &QDialog::finished, this, [this] {
         m_refreshes.stop();
         m_model->clear();
@@ -150,7 +153,7 @@ void UnsentFilesDialog::showEvent(QShowEvent *event)
 
 void UnsentFilesDialog::refresh()
 {
-    const auto *upload = m_state.runs().shownAs<UploadSource>();
+    const auto *upload = m_bench.source().files();
     if (upload == nullptr) {
         reject();
         return;
@@ -172,8 +175,8 @@ std::vector<JobId> UnsentFilesDialog::selectedFiles() const
 
 void UnsentFilesDialog::retry(const std::vector<JobId> &files)
 {
-    if (auto *upload = m_state.runs().shownAs<UploadSource>())
-        upload->retry(files, m_state.commandTime());
+    if (auto *upload = m_bench.source().files())
+        upload->retry(files, m_bench.view().commandTime());
 }
 
 } // namespace qs

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "view_state.h"
+#include "workbench.h"
 
 #include <QDialog>
 #include <QTimer>
@@ -16,7 +16,7 @@ class UnsentFilesDialog final : public QDialog
     Q_OBJECT
 
 public:
-    UnsentFilesDialog(const ViewState &state, QWidget *parent);
+    UnsentFilesDialog(Workbench &bench, QWidget *parent);
 
 protected:
     void showEvent(QShowEvent *event) override;
@@ -28,7 +28,7 @@ private:
     std::vector<JobId> selectedFiles() const;
     void retry(const std::vector<JobId> &files);
 
-    const ViewState &m_state;
+    Workbench &m_bench;
     Model *m_model;
     QTableView *m_table;
     QPushButton *m_retrySelected = nullptr;

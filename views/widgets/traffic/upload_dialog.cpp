@@ -32,21 +32,21 @@ QLayout *formRowOf(std::initializer_list<QWidget *> widgets)
 } // namespace
 
 UploadDialog::UploadDialog(QWidget *parent)
-    : QDialog(parent), m_files(plainLabel()), m_remarks(plainLabel({}, {13})),
+    : QDialog(parent), m_files(plainLabel()), m_remarks(new WrappedLabel({}, {13})),
       m_followLinks(new QCheckBox(Tr::tr("Also send what lin&ks lead to outside the folder"))),
       m_url(new QLineEdit), m_method(new QComboBox),
       m_detectType(new QCheckBox(Tr::tr("Send each file's own media t&ype"))),
       m_field(new QLineEdit), m_headers(new QPlainTextEdit), m_caFile(new QLineEdit),
       m_log(new QLineEdit), m_stallSeconds(new QSpinBox),
       m_client(plainLabel({}, {}, QPalette::PlaceholderText)),
-      m_verdict(plainLabel({}, {13, QFont::Medium}))
+      m_verdict(new WrappedLabel({}, {13, QFont::Medium}))
 {
-    setWindowTitle(Tr::tr("Upload real files"));
+    setWindowTitle(Tr::tr("Upload files"));
     setMinimumWidth(660);
     setUpFields();
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    m_send = buttons->addButton(Tr::tr("Send"), QDialogButtonBox::AcceptRole);
+    m_send = buttons->addButton(Tr::tr("Upload"), QDialogButtonBox::AcceptRole);
     m_send->setObjectName(QStringLiteral("send"));
     m_send->setProperty(FlatStyle::kPrimary, true);
 
@@ -87,7 +87,7 @@ UploadDialog::UploadDialog(QWidget *parent)
 void UploadDialog::setUpFields()
 {
     m_remarks->setObjectName(QStringLiteral("fileRemarks"));
-    m_remarks->setWordWrap(true);
+
     m_followLinks->setObjectName(QStringLiteral("followLinks"));
     m_url->setObjectName(QStringLiteral("url"));
     m_url->setPlaceholderText(Tr::tr("The embedded server; or type https://example.com/in/{name}"));
@@ -107,7 +107,7 @@ void UploadDialog::setUpFields()
     m_stallSeconds->setValue(qRound(toSeconds(Destination().stallTimeout)));
     m_stallSeconds->setSuffix(Tr::tr(" s without progress"));
     m_verdict->setObjectName(QStringLiteral("verdict"));
-    m_verdict->setWordWrap(true);
+
     m_verdict->setMinimumHeight(36);
 }
 

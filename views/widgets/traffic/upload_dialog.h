@@ -15,6 +15,8 @@ class QSpinBox;
 
 namespace qs {
 
+class WrappedLabel;
+
 /// Asks which files to send, and where. What is typed here stays in memory and is never saved.
 class UploadDialog final : public QDialog
 {
@@ -47,7 +49,7 @@ private:
     Task m_lister;
     std::optional<FileList> m_listed;
     QLabel *m_files;
-    QLabel *m_remarks;
+    WrappedLabel *m_remarks;
     QCheckBox *m_followLinks;
     QLineEdit *m_url;
     QComboBox *m_method;
@@ -58,7 +60,7 @@ private:
     QLineEdit *m_log;
     QSpinBox *m_stallSeconds;
     QLabel *m_client;
-    QLabel *m_verdict;
+    WrappedLabel *m_verdict;
     QPushButton *m_send = nullptr;
 };
 

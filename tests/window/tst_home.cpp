@@ -1,0 +1,122 @@
+#include "suite.h"
+
+#include "files.h"
+#include "preset_list.h"
+#include "presets.h"
+#include "scenario_writer.h"
+#include "window_driver.h"
+
+#include <QSettings>
+#include <QTemporaryDir>
+
+using namespace Qt::StringLiterals;
+
+namespace qs::test {
+
+class HomeTest : public QObject
+{
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+
+private slots:
+    void init()
+    {
+        QSettings().remove("continue"_L1);
+        QFile::remove(CourseProgress::defaultPath());
+    }
+
+    void everyPresetGetsAPictureOfItsOwnOnceHomeIsOpened()
+    {
+        WindowDriver ui("classic");
+        QVERIFY(ui.window.findChild<PresetList *>() == nullptr);
+        ui.click("start");
+        const auto &list = ui.find<PresetList>("presetList");
+        QTRY_VERIFY_WITH_TIMEOUT(!list.isSketching(), 120'000);
+        QList<QImage> pictures;
+        for (int row = 0; row < list.count(); ++row) {
+            QImage image(126, 72, QImage::Format_RGB32);
+            image.fill(Qt::white);
+            QPainter painter(&image);
+            Canvas canvas(painter, Theme::light());
+            canvas.noteText = [](const QRectF &, const QString &text) { QFAIL(qPrintable(text)); };
+            paintThumbnail(canvas, image.rect(), list.sketchAt(row));
+            painter.end();
+            if (!pictures.contains(image))
+                pictures << image;
+        }
+        QCOMPARE(pictures.size(), presetNames().size() + 1); // A heading has none.
+    }
+
+    void eachPresetsRowIsHighEnoughForItsWholeDescription()
+    {
+        WindowDriver ui("classic");
+        ui.click("start");
+        ui.window.resize(960, 540);
+        ui.settle();
+        auto &list = ui.find<PresetList>("presetList");
+        const QRect room(0, 0, list.viewport()->width() - 162, 0);
+        for (int row = 0; row < list.count(); ++row) {
+            const QString about = list.item(row)->data(Qt::AccessibleDescriptionRole).toString();
+            const int needed =
+                QFontMetrics(themeFont(13)).boundingRect(room, Qt::TextWordWrap, about).height();
+            QTRY_VERIFY(about.isEmpty()
+                        || list.visualItemRect(list.item(row)).height() >= needed + 28);
+        }
+    }
+
+    void continueOpensTheLastLessonAtItsPage()
+    {
+        {
+            WindowDriver ui("classic");
+            ui.click("start");
+            QVERIFY(!ui.shows("wayContinue"));
+            ui.click("wayLearn");
+            ui.click("lesson.errors");
+            ui.click("next");
+        }
+        WindowDriver ui("classic");
+        ui.press(Qt::Key_Home, Qt::AltModifier);
+        ui.press(Qt::Key_Space);
+        QCOMPARE(ui.window.tutor().lesson().id, u"errors"_s);
+        QCOMPARE(ui.window.tutor().pageIndex(), 1);
+        QVERIFY(ui.shows("allLessons"));
+    }
+
+    void continueOpensTheLastFileWithoutRunningItsProgram_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::newRow("a scenario") << u"last.json"_s;
+        QTest::newRow("a program") << u"last.py"_s;
+    }
+    void continueOpensTheLastFileWithoutRunningItsProgram()
+    {
+        const QFETCH(QString, name);
+        const QString path = m_folder.filePath(name);
+        const QString proof = m_folder.filePath(u"ran"_s);
+        Scenario scenario = loadPreset(u"uneven"_s);
+        const Program program{"last.py", "open('" + proof.toStdString() + "', 'w')"};
+        scenario.program = program;
+        saveVariants(m_folder.filePath(u"last.json"_s), {scenario});
+        saveFile(m_folder.filePath(u"last.py"_s),
+                 [&](QIODevice &file) { put(file, program.source); });
+        WindowDriver("classic").window.documents().open(path);
+
+        WindowDriver ui("classic");
+        ui.click("start");
+        QVERIFY(ui.find<QWidget>("wayContinue").accessibleDescription().contains(name));
+        ui.click("wayContinue");
+        QVERIFY(ui.shows("codeText") && !QFile::exists(proof));
+        QCOMPARE(ui.window.code().desk().draft().source, program.source);
+
+        QVERIFY(QFile::remove(path));
+        ui.click("start");
+        QVERIFY(!ui.shows("wayContinue"));
+    }
+};
+
+QS_SUITE(HomeTest);
+
+} // namespace qs::test
+
+#include "tst_home.moc"
