@@ -26,7 +26,7 @@ MainWindow::MainWindow()
     : m_editor(m_bench), m_actions(m_editor), m_documents(m_bench, *this),
       m_recovery(m_bench, *this), m_traffic(m_bench, *this), m_desk(m_editor),
       m_codeFiles(m_desk, *this), m_tutor(m_desk), m_navigator(m_desk, m_tutor),
-      m_places(m_navigator, m_actions), m_tour(m_bench, m_navigator),
+      m_places(m_navigator, m_actions, this), m_tour(m_bench, m_navigator),
       m_course(m_tutor, m_navigator, m_actions, *this), m_help(*this),
       m_area(new WorkArea(m_editor, m_navigator, m_actions, m_course.underStage()))
 {

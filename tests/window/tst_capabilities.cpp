@@ -60,10 +60,10 @@ private slots:
         QCOMPARE(ui.notice(), u"It is on."_s);
         QVERIFY(ui.shows("traffic"));
         QCOMPARE(ui.find<QWidget>("traffic").accessibleName(), u"From a feed"_s);
-        for (const char *action : {"hold", "addJobs", "undo"})
-            QVERIFY2(!ui.find<QAction>(action).isEnabled(), action);
-        QVERIFY(!ui.find<QAction>("live").isChecked()
-                && !ui.find<QAction>("simulated").isChecked());
+        for (const char *button : {"hold", "addJobs", "addEvent"})
+            QVERIFY2(!ui.find<QPushButton>(button).isEnabled(), button);
+        QVERIFY(!ui.find<QPushButton>("live").isChecked()
+                && !ui.find<QPushButton>("simulated").isChecked());
 
         ui.openFolds();
         ui.type("jobs.count", "9");

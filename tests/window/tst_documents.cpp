@@ -277,8 +277,7 @@ private slots:
         ui.click("sweep");
         ui.find<QLineEdit>("goals").setText(u"server_peak<=3"_s);
         ui.click("runSweep");
-        QVERIFY(ui.find<QLabel>("sweepVerdict")
-                    .text()
+        QVERIFY(ui.text("sweepVerdict")
                     .startsWith(u"The best choice for “At most at once” is 2, if load does not "
                                 u"slow the server: it takes 3 s"));
         ui.find<QWidget>("sweepPlot").setFocus();

@@ -181,8 +181,10 @@ private slots:
         const QByteArray about =
             QByteArray("The server takes up to 5 s over each of the uploads here. ")
                 .repeated(sentences);
-        Newcomer ui(
-            QByteArray(R"({"jobs": [{"service_ms": 28}], "description": ")" + about + "\"}"));
+        Scenario scenario = scenarioOf(u"jobs.0.service_ms=28"_s);
+        scenario.description = about.toStdString();
+        Newcomer ui;
+        ui.bench.open({scenario});
         ui.settle();
         QCOMPARE(ui.sentence(), QString::fromLatin1(about));
         const auto &label = ui.find<QLabel>("sentence");

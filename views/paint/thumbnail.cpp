@@ -30,11 +30,15 @@ std::vector<RunSketch::Column> sketchColumns(const Trace &trace, Time length)
         const auto gain = [&](Gauge gauge) {
             return trace.count(gauge, to) - trace.count(gauge, from);
         };
-        columns.push_back(
-            {peak(Gauge::InFlight),
-             peak(Gauge::Queued) + peak(Gauge::Delayed) + peak(Gauge::AwaitingConnection),
-             peak(Gauge::BackingOff), gain(Gauge::Ok),
-             gain(Gauge::FailedAttempts) + gain(Gauge::Rejected)});
+        const int queued = peak(Gauge::Queued);
+        const int notYetTasks = trace.scenario().client.spawn == Spawn::Eager ? 0 : queued;
+        columns.push_back({.inFlight = peak(Gauge::InFlight),
+                           .waiting = queued - notYetTasks + peak(Gauge::Delayed)
+                                      + peak(Gauge::AwaitingConnection),
+                           .notYetTasks = notYetTasks,
+                           .backingOff = peak(Gauge::BackingOff),
+                           .ok = gain(Gauge::Ok),
+                           .failed = gain(Gauge::FailedAttempts) + gain(Gauge::Rejected)});
         from = to;
     }
     return columns;

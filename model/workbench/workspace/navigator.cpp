@@ -68,7 +68,8 @@ void Navigator::followBench()
 
     if (!m_bench.showsDocument() && m_bench.source().capabilities().controlsJobs)
         m_neededSoFar |= ControlGroup::QueueButtons;
-    m_neededSoFar |= controlsNeededBy(document.scenario());
+    for (const Scenario &variant : document.variants().all())
+        m_neededSoFar |= controlsNeededBy(variant);
     moveTo(next);
     followSpeed();
 }

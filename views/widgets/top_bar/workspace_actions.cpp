@@ -6,8 +6,8 @@
 
 namespace qs {
 
-WorkspaceActions::WorkspaceActions(Navigator &navigator, const RunActions &run)
-    : m_navigator(navigator)
+WorkspaceActions::WorkspaceActions(Navigator &navigator, const RunActions &run, QObject *parent)
+    : QObject(parent), m_navigator(navigator)
 {
     makeSideSwitches();
     makePageSwitches();

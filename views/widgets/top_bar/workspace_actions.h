@@ -12,7 +12,7 @@ class WorkspaceActions final : public QObject
     Q_OBJECT
 
 public:
-    WorkspaceActions(Navigator &navigator, const RunActions &run);
+    WorkspaceActions(Navigator &navigator, const RunActions &run, QObject *parent);
 
     /// Using one of these actions, by menu or by key too, brings that group into sight for good.
     void reveal(ControlGroup group, const QList<QAction *> &actions);
