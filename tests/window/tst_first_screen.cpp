@@ -85,8 +85,10 @@ private slots:
                 points << ui.find<QWidget>(name).mapTo(&ui.window, QPoint());
             return points;
         };
+        ui.layOut();
         const QList<QPoint> before = places();
         ui.click("allControls");
+        ui.layOut();
         QCOMPARE(controlsOf(ui).size(), 44);
         QCOMPARE(places(), before);
         QVERIFY(Newcomer().shows("findSetting"));
@@ -127,6 +129,14 @@ private slots:
             QVERIFY(ui.shows(control));
         }
         QVERIFY(Newcomer().shows(control));
+    }
+
+    void theWayOutOfASweepStaysInANarrowWindow()
+    {
+        WindowDriver ui("classic");
+        ui.window.resize(960, 540);
+        ui.trigger("sweep");
+        QVERIFY(ui.shows("sweep") && !ui.shows("uploadFiles"));
     }
 
     void anEventFromTheMenuBringsItsButton()
@@ -185,7 +195,7 @@ private slots:
         scenario.description = about.toStdString();
         Newcomer ui;
         ui.bench.open({scenario});
-        ui.settle();
+        ui.layOut();
         QCOMPARE(ui.sentence(), QString::fromLatin1(about));
         const auto &label = ui.find<QLabel>("sentence");
         QVERIFY(label.text().contains(u"5\u00a0s"));

@@ -65,11 +65,11 @@ private slots:
     {
         WindowDriver ui("classic");
         ui.find<QLineEdit>("findSetting").setText(u"retry"_s);
-        ui.settle();
+        ui.layOut();
         auto *box = ui.find<QWidget>("foundSettings").findChild<QCheckBox *>();
         const QPoint before = box->mapTo(&ui.window, QPoint());
         box->click();
-        ui.settle();
+        ui.layOut();
         QVERIFY(box->parentWidget()->findChild<QLabel *>(u"changeMark"_s)->isVisible());
         QCOMPARE(box->mapTo(&ui.window, QPoint()), before);
     }

@@ -72,7 +72,7 @@ private slots:
         WindowDriver ui("classic");
         ui.window.resize(960, 540);
         ui.trigger("showTour");
-        ui.settle();
+        ui.layOut();
         const QRect next = placeOf(ui, "tourNext");
         for (const char *target : {"stage", "limit", "scrubber", "allControls", "start"}) {
             QTRY_VERIFY(placeOf(ui, "tourRing").contains(placeOf(ui, target)));

@@ -51,6 +51,14 @@ void WindowDriver::settle()
     QCoreApplication::processEvents();
 }
 
+void WindowDriver::layOut()
+{
+    settle();
+    constexpr int kDeepest = 10;
+    for (int depth = 0; depth < kDeepest; ++depth)
+        QCoreApplication::processEvents();
+}
+
 void WindowDriver::click(const char *button)
 {
     QTest::mouseClick(&find<QAbstractButton>(button), Qt::LeftButton);

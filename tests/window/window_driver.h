@@ -44,6 +44,8 @@ public:
     void seek(double ms);
     /// Waits until the simulation has been computed.
     void settle();
+    /// That, and until layouts within layouts have all had their turn.
+    void layOut();
 
     /// As a reader sees it: without markup, and with plain spaces.
     QString text(const char *label);

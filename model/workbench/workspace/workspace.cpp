@@ -16,11 +16,16 @@ std::optional<Workspace::Side> Workspace::sidePanel() const
     return m_isPresenting && m_side == Side::Settings ? std::nullopt : std::optional(m_side);
 }
 
+bool Workspace::isOfPage(ControlGroup group) const
+{
+    // A probe leads on to a sweep.
+    return (group == ControlGroup::Compare && page() == Page::Comparison)
+           || (group == ControlGroup::Sweep && m_tool);
+}
+
 bool Workspace::shows(ControlGroup group) const
 {
-    // A page's own button is the way out of it. A probe leads on to a sweep.
-    if ((group == ControlGroup::Compare && page() == Page::Comparison)
-        || (group == ControlGroup::Sweep && m_tool))
+    if (isOfPage(group))
         return true;
     // The tour and a code page stand where the lower panel would.
     if (group == ControlGroup::LowerPanel && (m_isTouring || m_lesson == OpenLesson::CodePage))

@@ -32,6 +32,8 @@ public:
     bool isAt(Side side) const { return !m_isHome && m_side == side; }
     bool isAt(Page page) const { return !m_isHome && this->page() == page; }
     bool shows(ControlGroup group) const;
+    /// Whether it is the button that leads out of the open page, or on from it.
+    bool isOfPage(ControlGroup group) const;
     /// The groups that the user has asked for or used. These are remembered between starts.
     ControlGroups wanted() const { return m_wanted; }
     bool wantsAllControls() const { return m_wanted == allControlGroups(); }

@@ -73,6 +73,8 @@ QWidget *makeExerciseTools(Tutor &tutor)
     const auto refresh = [&coach, check, hint, solution] {
         const bool hasHintLeft = coach.hintsShown() < coach.exercise().hints.size();
         check->setText(coach.isChecking() ? Tr::tr("Checking…") : Tr::tr("Check"));
+        if (!hasHintLeft && hint->hasFocus())
+            check->setFocus(); // Or one Space too many would show the solution.
         solution->setEnabled(!hasHintLeft);
         hint->setEnabled(hasHintLeft);
     };

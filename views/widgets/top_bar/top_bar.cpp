@@ -119,7 +119,11 @@ void TopBar::arrange()
     m_transport->setVisible(!now.isHome());
     int room = width() - 2 * kBarInset - (showsTitle ? m_title->width() + kButtonGap : 0)
                - m_transport->sizeHint().width() - m_ways->sizeHint().width() - kButtonGap;
-    for (const auto &[group, part] : m_optional) {
+    // The open page's button is the way out of it, and so is the last to give way.
+    auto byNeed = m_optional;
+    std::ranges::stable_partition(byNeed,
+                                  [&now](const auto &entry) { return now.isOfPage(entry.first); });
+    for (const auto &[group, part] : byNeed) {
         const bool isWanted = !now.isHome() && now.shows(group);
         room -= isWanted ? part->sizeHint().width() + kButtonGap : 0;
         part->setVisible(isWanted && room >= 0);
