@@ -19,7 +19,7 @@ int main(int argc, char **argv)
     const int rounds = std::max(2, arguments.value(2, QStringLiteral("10")).toInt());
 
     qs::MainWindow window;
-    window.navigator().go(&Workspace::setAllControls, true);
+    window.navigator().go(&qs::Workspace::setAllControls, true);
     window.show();
     qs::test::Monkey monkey(window, arguments.value(1).toUInt());
     std::vector<double> heaps;

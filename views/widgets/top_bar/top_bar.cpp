@@ -121,8 +121,8 @@ void TopBar::arrange()
                - m_transport->sizeHint().width() - m_ways->sizeHint().width() - kButtonGap;
     // The open page's button is the way out of it, and so is the last to give way.
     auto byNeed = m_optional;
-    std::ranges::stable_partition(byNeed,
-                                  [&now](const auto &entry) { return now.isOfPage(entry.first); });
+    std::stable_partition(byNeed.begin(), byNeed.end(),
+                          [&now](const auto &entry) { return now.isOfPage(entry.first); });
     for (const auto &[group, part] : byNeed) {
         const bool isWanted = !now.isHome() && now.shows(group);
         room -= isWanted ? part->sizeHint().width() + kButtonGap : 0;
