@@ -126,7 +126,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui.view.summary() != nullptr, 60'000);
         const Time makespan = ui.result().makespan;
         QVERIFY(ui.window.documents().open(exportThrough(ui, u"export.qsrec"_s, u"live.qsrec"_s)));
-        QCOMPARE(ui.bench.mode(), Mode::Recorded);
+        QVERIFY(!ui.bench.mode() && ui.window.windowTitle().startsWith(u"Recording of "));
         QCOMPARE(ui.result().makespan, makespan);
         QVERIFY(!ui.find<QPushButton>("hold").isEnabled());
     }
@@ -277,8 +277,7 @@ private slots:
         ui.click("sweep");
         ui.find<QLineEdit>("goals").setText(u"server_peak<=3"_s);
         ui.click("runSweep");
-        QVERIFY(ui.find<QLabel>("sweepVerdict")
-                    .text()
+        QVERIFY(ui.text("sweepVerdict")
                     .startsWith(u"The best choice for “At most at once” is 2, if load does not "
                                 u"slow the server: it takes 3 s"));
         ui.find<QWidget>("sweepPlot").setFocus();
