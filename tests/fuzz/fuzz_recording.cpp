@@ -33,7 +33,7 @@ void showAndExport(const Recording &recording)
     writeHar(file, ledger, trace.roster(), recording.end.at);
     writeTraceEvents(file, trace, recording.end.at);
 
-    const Frame frame{trace.lastTime() / 2, {}, std::chrono::milliseconds(250)};
+    const Frame frame{trace.lastTime() / 2, {}, {.speed = 1}};
     for (std::size_t job = 0; job < std::min<std::size_t>(trace.roster().size(), 20); ++job)
         explainJob(trace, jobAt(job), frame.time);
     const View view = std::array{View::Stage, View::Waterfall, View::Charts}.at(trace.size() % 3);

@@ -155,7 +155,7 @@ private slots:
 
     void aFailedExportCostsNeitherTheResultNorTheOthers_data()
     {
-        addLineRows({{"qs run classic --jobs-csv /dev/full --har kept", "Total time"},
+        addLineRows({{"qs run classic --jobs-csv /dev/full --har kept", "Run time"},
                      {"(qs lesson start slots -o kept); qs lesson check slots kept --csv /dev/full",
                       "not yet"},
                      {"echo > kept; qs grade --limit 1 --jobs 1 --record /dev/full -- true",

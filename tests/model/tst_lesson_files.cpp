@@ -107,7 +107,7 @@ private slots:
         QTest::addColumn<QString>("says");
         QTest::newRow("slow") << "slots"
                               << "client.limit=4"
-                              << "total time: 10 s, but it must be at most 8 s";
+                              << "run time: 10 s, but it must be at most 8 s";
         QTest::newRow("greedy") << "slots"
                                 << "client.limit=6"
                                 << "most on the server: 6, but it must be at most 5";
@@ -300,7 +300,7 @@ private slots:
             u"file,passed,detail,student,same_as,only_controls,met_makespan_ms,met_server_peak,met_failed"_s);
         QCOMPARE(
             rows.value(1),
-            uR"(start.json,false,"total time: 14 s, but it must be at most 8 s",,,true,false,true,true)"_s);
+            uR"(start.json,false,"run time: 14 s, but it must be at most 8 s",,,true,false,true,true)"_s);
         QCOMPARE(rows.value(2), u"'=good.json,true,,,,true,true,true,true"_s);
         QVERIFY(rows.value(3).startsWith("lost.json,false,"_L1));
     }

@@ -115,7 +115,7 @@ private slots:
         Invocation program(u"echo old > all; qs run classic --jobs-csv /dev/stdout >> all"_s);
         QCOMPARE(program.finish(), 0);
         const QByteArray all = program.file("all");
-        QVERIFY(all.startsWith("old\nid,name") && all.contains("Total time"));
+        QVERIFY(all.startsWith("old\nid,name") && all.contains("Run time"));
     }
 
     // Each line writes to the file `begun` once it has some results.

@@ -129,7 +129,7 @@ private slots:
     {
         for (const QString &words :
              {u"P95 latency < 0.8 s"_s, u"p95 latency<800ms"_s, u"latency_ms.p95<800"_s})
-            QCOMPARE(Goal::parse(words).text(), u"p95 latency: under 800 ms"_s);
+            QCOMPARE(Goal::parse(words).text(), u"p95 total time: under 800 ms"_s);
         QCOMPARE(Goal::parse(u"attempts that got 429 <= 0"_s).path, "statuses.429");
         QVERIFY_THROWS_EXCEPTION(InputError, Goal::parse(u"failed jobs < 2 s"_s));
     }
@@ -162,7 +162,7 @@ private slots:
         QCOMPARE(program.finish(), 0);
         const QString page = QString::fromUtf8(program.file("page.html"));
         for (const char *part :
-             {"gives the lowest p95 latency?", "is 8: it takes 10 s", "no real one was measured",
+             {"gives the lowest p95 total time?", "is 8: it takes 10 s", "no real one was measured",
               "<svg", "Server: capacity", "&lt;script&gt;x"})
             QVERIFY2(page.contains(QLatin1String(part)), part);
         QVERIFY(!page.contains(u"<script") && !page.contains(u"src="));

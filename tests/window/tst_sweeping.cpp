@@ -75,10 +75,10 @@ private slots:
         WindowDriver ui("store-inside");
         ui.click("sweep");
         ui.find<QLineEdit>("goals").setText(u"Total time < 21 s"_s);
-        ui.find<QComboBox>("aim").setCurrentText(u"Least p95 latency"_s);
+        ui.find<QComboBox>("aim").setCurrentText(u"Least p95 total time"_s);
         ui.click("runSweep");
         QVERIFY2(ui.text("sweepVerdict")
-                     .contains(u"is 8: it takes 10 s (p95 latency: 9.6 s) and meets every goal"),
+                     .contains(u"is 8: it takes 10 s (p95 total time: 9.6 s) and meets every goal"),
                  qPrintable(ui.text("sweepVerdict")));
     }
 
@@ -107,7 +107,7 @@ private slots:
         ui.find<QAction>("exportPicture").trigger();
         QVERIFY(ui.notice().startsWith(u"Run the sweep first"));
         ui.click("runSweep");
-        QVERIFY(exported(ui, u"sweep.svg"_s).contains("Total time"));
+        QVERIFY(exported(ui, u"sweep.svg"_s).contains("Run time"));
         QVERIFY(exported(ui, u"sweep.html"_s).contains("<h1>Which choice for"));
     }
 

@@ -98,7 +98,7 @@ public:
             return;
         Json clocks = Json::array();
         for (const Time moment : m_moments)
-            clocks.push_back(formatClock(moment).toStdString());
+            clocks.push_back(formatClock(moment, m_page.end).toStdString());
         const std::string data = '{' + m_tables.json() + R"(,"panels":[)" + panels + R"(],"jobs":)"
                                  + dumpJson(jobsJson()) + R"(,"clocks":)" + dumpJson(clocks)
                                  + R"(,"seconds":)" + dumpJson(toSeconds(m_page.end))
@@ -237,7 +237,7 @@ private:
             {QStringLiteral("description"),
              m_page.traces.size() > 1
                  ? QString()
-                 : printable(QString::fromStdString(scenario.description).left(400))
+                 : printable(firstSentences(QString::fromStdString(scenario.description), 600))
                        .toHtmlEscaped()},
             {QStringLiteral("colours"),
              QStringLiteral("--card: %1; --line: %2; --text: %3; --muted: %4; --accent: %5")

@@ -1,6 +1,6 @@
 #include "canvas.h"
 
-#include "quick_box.h"
+#include "quick_shapes.h"
 
 #include <QCache>
 #include <QGlyphRun>
@@ -205,9 +205,14 @@ void Canvas::ring(QPointF centre, double radius, double fraction, const Hue &hue
 
 void Canvas::glyph(Glyph glyph, QPointF centre, double radius, const QColor &colour)
 {
-    painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(colour, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    painter.drawPath(QTransform(radius, 0, 0, radius, centre.x(), centre.y()).map(pathOf(glyph)));
+    const auto paintAt = [&](QPainter &target, QPointF at) {
+        target.strokePath(QTransform(radius, 0, 0, radius, at.x(), at.y()).map(pathOf(glyph)),
+                          QPen(colour, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    };
+    const std::uint64_t name = std::uint64_t{colour.rgba()} << 8U | static_cast<unsigned>(glyph);
+    if (!paintQuickMark(painter, centre, 1.4 * radius + 2, name,
+                        [&](QPainter &image) { paintAt(image, {}); }))
+        paintAt(painter, centre);
 }
 
 } // namespace qs

@@ -21,7 +21,11 @@ struct ClientAreas
         const Scenario &scenario = trace.scenario();
         QRectF rest = card.adjusted(kCardInset, kCardHead, -kCardInset,
                                     hasDefenceLine(scenario) ? -kDefenceLine - 4 : -6);
-        hasCaptions = rest.height() >= 70;
+        const auto ever = [&](Gauge gauge) {
+            return trace.series(gauge).peak(0, trace.size()) > 0;
+        };
+        const bool rests = ever(Gauge::BackingOff) || ever(Gauge::Delayed);
+        hasCaptions = rest.height() >= 70 && (rests || ever(Gauge::Queued));
         rest.setTop(rest.top() + (hasCaptions ? 20 : 0));
         const double share = rest.width() * 0.3;
         const auto cutLeft = [&](bool used) {
@@ -29,10 +33,7 @@ struct ClientAreas
             rest.setLeft(rest.left() + (used ? share + 10 : 0));
             return used ? cut : QRectF();
         };
-        const auto ever = [&](Gauge gauge) {
-            return trace.series(gauge).peak(0, trace.size()) > 0;
-        };
-        resting = cutLeft(ever(Gauge::BackingOff) || ever(Gauge::Delayed));
+        resting = cutLeft(rests);
         queue = cutLeft(ever(Gauge::Queued));
         flight = rest;
     }

@@ -235,9 +235,9 @@ std::vector<Token> Journeys::tokens() const
                     distance < journey.route.turnsBackAt() ? journey.styleBeforeBounce
                                                            : journey.style};
         if (journey.from == Move::From::Gate)
-            token.opacity = 0.3 + 0.7 * eased(m_now - journey.leaves, kFadeTime);
+            token.opacity = 0.5 + 0.5 * eased(m_now - journey.leaves, kFadeTime);
         if (journey.to == Move::To::Gate)
-            token.opacity *= 0.3 + 0.7 * eased(journey.arrives - m_now, kFadeTime);
+            token.opacity *= 0.5 + 0.5 * eased(journey.arrives - m_now, kFadeTime);
         tokens.push_back(token);
     }
     return tokens;

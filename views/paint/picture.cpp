@@ -16,15 +16,14 @@ constexpr double kTitleHeight = 58;
 /// Paints the title and the time, and calls `paintBody` with the origin under them.
 template <typename PaintBody>
 void paintUnderTitle(Canvas &canvas, QSizeF size, double scale, const QString &title,
-                     const QString &caption, Time moment, PaintBody paintBody)
+                     const QString &caption, const QString &time, PaintBody paintBody)
 {
     const Theme &theme = canvas.theme;
     canvas.fill(QRectF({}, size), theme.card);
     canvas.painter.save();
     canvas.painter.scale(scale, scale);
     const QRectF row(20, 2, size.width() / scale - 40, 36);
-    const double clock =
-        canvas.text(row, formatClock(moment), kHeadingType, theme.muted(), Qt::AlignRight);
+    const double clock = canvas.text(row, time, kHeadingType, theme.muted(), Qt::AlignRight);
     canvas.text(row.adjusted(0, 0, -clock - 12, 0), title, {19, QFont::DemiBold}, theme.text);
     canvas.clauses({row.left(), 33, row.width(), 18}, caption, kSmallType, theme.muted());
     canvas.fill({row.left(), kTitleHeight - 1, row.width(), 1}, theme.line);
@@ -93,7 +92,7 @@ void paintPicture(Canvas &canvas, QSizeF size, View view, const ShownRun &run, F
     frame.serverIsUnseen = run.serverIsUnseen;
     frame.largeType = view == View::Stage;
     paintUnderTitle(canvas, size, pictureScale(size), titleOf(run.trace->scenario()), run.caption(),
-                    frame.time, [&](QSizeF body) {
+                    formatClock(frame.time, run.end), [&](QSizeF body) {
                         if (view == View::Stage)
                             paintStage(canvas, body, *run.trace, frame);
                         else if (view == View::Charts)
@@ -107,7 +106,8 @@ void paintPicture(Canvas &canvas, QSizeF size, View view, const ShownRun &run, F
 void paintRacePicture(Canvas &canvas, QSizeF size, const Race &race, const QString &title,
                       const Frame &frame)
 {
-    paintUnderTitle(canvas, size, pictureScale(size) * 0.85, title, captionOf(race), frame.time,
+    paintUnderTitle(canvas, size, pictureScale(size) * 0.85, title, captionOf(race),
+                    formatClock(frame.time, race.end()),
                     [&](QSizeF body) { paintRace(canvas, body - QSizeF(0, 6), race, frame); });
 }
 

@@ -1,6 +1,6 @@
 #include "route.h"
 
-#include "quick_box.h"
+#include "quick_shapes.h"
 
 #include <QLineF>
 

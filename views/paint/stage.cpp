@@ -222,7 +222,10 @@ double stageScale(QSizeF size, const Frame &frame)
     const double fullWidth = frame.largeType ? 880 : 980;
     const double width = frame.isNarrow ? std::clamp(size.width(), 780.0, fullWidth) : fullWidth;
     const double height = frame.isNarrow ? std::clamp(size.height(), 235.0, 280.0) : 280;
-    return std::clamp(std::min(size.width() / width, size.height() / height), 0.5, 4.0);
+    // A tall stage gives up width too, and so has larger type in place of empty space.
+    const double ifTall = std::min(size.width() / 820, size.height() / 400);
+    return std::clamp(std::max(std::min(size.width() / width, size.height() / height), ifTall), 0.5,
+                      4.0);
 }
 
 StageLayout paintStage(Canvas &canvas, QSizeF size, const Trace &trace, const Frame &frame)

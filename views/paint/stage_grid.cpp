@@ -18,7 +18,7 @@ int howManyFit(double length, double each, double gap)
 CellSize numberCell(std::size_t jobs)
 {
     const QString widest(std::max<qsizetype>(2, QString::number(jobs).size()), u'4');
-    return {Look::Number, Canvas::widthOf(widest, kCellType) + 9, 20, 30, 4};
+    return {Look::Number, Canvas::widthOf(widest, kCellType) + 9, 20, 34, 4};
 }
 
 StageGrid::StageGrid(const QRectF &area, int count, std::span<const CellSize> sizes) : m_area(area)

@@ -90,7 +90,7 @@ StagePlan::StagePlan(const Trace &trace, QSizeF size, Time moment)
     constexpr double kTop = 10 + kHeadingHeight;
     const QRectF body(kMargin, kTop, size.width() - 2 * kMargin,
                       std::max(100.0, placeMeters(trace, size) - 4 - kTop));
-    token = {std::clamp(std::min(body.height() / 7.5, body.width() / 28), 24.0, 36.0),
+    token = {std::clamp(std::min(body.height() / 7.5, body.width() / 25), 24.0, 36.0),
              trace.roster().size()};
     placeColumns(trace, body);
 
@@ -157,7 +157,7 @@ void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
 void StagePlan::placeSlots(const Trace &trace, Time moment, QRectF area)
 {
     const std::array sizes{
-        CellSize{Look::Lane, area.width(), token.height + 23, token.height * 2.4, token.height / 5},
+        CellSize{Look::Lane, area.width(), token.height + 23, token.height * 3.4, token.height / 5},
         CellSize{Look::Row, token.width + 84, token.height + 3, token.height + 14, 4},
         numberCell(trace.roster().size()), kLargeDotCell, kDotCell};
     const int count = slotsToDraw(trace, moment);
@@ -248,7 +248,7 @@ QPointF StagePlan::socketOf(const QRectF &cell, Look look, double ridden) const
         const double inset = (cell.height() - token.height + token.width) / 2;
         return {std::lerp(cell.left() + inset, cell.right() - inset, ridden), cell.center().y()};
     }
-    const double pad = std::min(11.0, 3 + (cell.height() - token.height - 23) * 0.35);
+    const double pad = 3 + (cell.height() - token.height - 23) * 0.42;
     const double inset = 9 + token.width / 2;
     return {std::lerp(cell.left() + inset, cell.right() - inset, ridden),
             cell.bottom() - pad - token.height / 2};
@@ -258,7 +258,8 @@ QRectF StagePlan::wordsOf(const QRectF &cell, Look look) const
 {
     const QRectF first = token.at(socketOf(cell, look));
     if (look == Look::Lane)
-        return {cell.topLeft() + QPointF(12, 2), QPointF(cell.right() - 12, first.top())};
+        return {QPointF(cell.left() + 12, std::max(cell.top() + 2, first.top() - 32)),
+                QPointF(cell.right() - 12, first.top())};
     // A token that has finished waits for its turn at the right end, if that is next to the track.
     const bool isWhole = cell.width() > flightColumn.width() - 1;
     return {QPointF(first.right() + 7, cell.top()),

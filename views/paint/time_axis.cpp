@@ -83,7 +83,7 @@ void paintPlayhead(Canvas &canvas, const TimeAxis &axis, Time moment, const QRec
     if (labels.isNull())
         return;
     constexpr Type kType = kSmallType;
-    const QString text = formatClock(moment);
+    const QString text = formatClock(moment, axis.to);
     const double width = Canvas::widthOf(text, kType) + 16;
     const QRectF pill(std::min(x - width / 2, axis.plot.right() + 26 - width), labels.top() + 1,
                       width, labels.height() - 3);

@@ -49,7 +49,7 @@ const std::vector<TourCard> &tourCards()
 {
     using Target = TourCard::Target;
     static const std::vector<TourCard> cards{
-        {Target::Stage, Tr::tr("Each numbered token is a job, such as an upload"),
+        {Target::Stage, Tr::tr("Each numbered disc is a job, such as an upload"),
          Tr::tr(
              "It waits in the queue, travels along the track into a free slot, and goes on to "
              "Done, or back to wait for a retry. Click one to see why it waits or how it ended."),

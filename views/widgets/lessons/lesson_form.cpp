@@ -87,7 +87,7 @@ LessonForm *LessonForm::ofStep(LessonDraft &draft, int index)
                    Tr::tr("1 for the first option, 2 for the second…"));
     form->addField("text", Form::Text, 3, Tr::tr("Explanation"),
                    Tr::tr("Shown at the pause. {ok} and {failed} become counts of jobs, and "
-                          "{makespan_ms} the total time."));
+                          "{makespan_ms} the run time."));
     form->addField("pause_ms", Form::Number, 1, Tr::tr("Pause at, ms"), Tr::tr("The end"));
     form->addField("claims", Form::Lines, 2, Tr::tr("Facts to verify"),
                    Tr::tr("Optional. Preview says if one is not so, such as: failed=0"));
@@ -99,7 +99,7 @@ LessonForm *LessonForm::ofExercise(LessonDraft &draft)
     auto *form = new LessonForm(draft, "/exercise");
     form->addField("text", Form::Text, 3, Tr::tr("Task"), Tr::tr("What the student is to achieve"));
     form->addField("goals", Form::Lines, 3, Tr::tr("Goals"),
-                   Tr::tr("One on each line, such as: total time <= 8 s, or: failed jobs <= 0"));
+                   Tr::tr("One on each line, such as: run time <= 8 s, or: failed jobs <= 0"));
     form->addField(
         "controls", Form::Lines, 3, Tr::tr("Controls"),
         Tr::tr("The fields that may change, one on each line. Taking a solution fills them in."));

@@ -22,7 +22,7 @@ class ChartsView final : public RunView
 {
 public:
     explicit ChartsView(ViewState &state)
-        : RunView(state, "charts", Tr::tr("Charts over time, and latency"))
+        : RunView(state, "charts", Tr::tr("Charts over time, and the jobs' total times"))
     {}
 
 protected:

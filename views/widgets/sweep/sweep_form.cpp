@@ -24,9 +24,9 @@ struct AimChoice
 const std::vector<AimChoice> &aimChoices()
 {
     static const std::vector<AimChoice> choices{
-        {Tr::tr("Least total time"), "makespan_ms"},
-        {Tr::tr("Least mean latency"), "latency_ms.mean"},
-        {Tr::tr("Least p95 latency"), "latency_ms.p95"},
+        {Tr::tr("Least run time"), "makespan_ms"},
+        {Tr::tr("Least mean total time"), "latency_ms.mean"},
+        {Tr::tr("Least p95 total time"), "latency_ms.p95"},
         {Tr::tr("Least bystander delay"), "bystander_ms.max"},
         {Tr::tr("Fewest attempts"), "attempts"},
         {Tr::tr("Most jobs ok"), "ok", true}};
@@ -59,14 +59,14 @@ SweepForm::SweepForm()
 
     m_aim->setObjectName(QStringLiteral("aim"));
     m_aim->setAccessibleName(Tr::tr("Aim"));
-    m_aim->setToolTip(Tr::tr("What makes one point better than another. Latency is the time from a "
+    m_aim->setToolTip(Tr::tr("What makes one point better than another. Total time runs from a "
                              "job's arrival to its end; 95% of jobs end within the p95."));
     for (const AimChoice &choice : aimChoices())
         m_aim->addItem(choice.label);
     keepNarrow(*m_aim);
     m_goals->setObjectName(QStringLiteral("goals"));
     m_goals->setAccessibleName(Tr::tr("Goals"));
-    m_goals->setPlaceholderText(Tr::tr("Goals, such as p95 latency < 2 s"));
+    m_goals->setPlaceholderText(Tr::tr("Goals, such as p95 total time < 2 s"));
     m_goals->setToolTip(Tr::tr("What must hold, with commas between"));
     m_runs->setAccessibleName(Tr::tr("Runs for each point"));
     m_runs->setToolTip(Tr::tr("Each point is the mean of this many runs, each with other luck"));

@@ -1,4 +1,4 @@
-#include "quick_box.h"
+#include "quick_shapes.h"
 
 #include <QPaintEngine>
 
@@ -7,10 +7,11 @@
 namespace qs {
 namespace {
 
+constexpr std::size_t kMostKept = 500;
+
 /// A box with no straight edges, whose quarters are the corners of every larger one.
 const QImage &cornersOf(int radius, int border, QRgb fill, QRgb outline)
 {
-    constexpr std::size_t kMostKept = 500;
     thread_local std::map<std::tuple<int, int, QRgb, QRgb>, QImage> kept;
     if (kept.size() > kMostKept)
         kept.clear();
@@ -156,6 +157,31 @@ bool paintQuickTrack(QPainter &painter, const std::vector<QPointF> &corners, dou
         for (const QRect &straight : QRegion(last | square) - std::exchange(before, bend) - bend)
             painter.fillRect(straight, colour);
     }
+    return true;
+}
+
+bool paintQuickMark(QPainter &painter, QPointF centre, double reach, std::uint64_t name,
+                    const std::function<void(QPainter &)> &paint)
+{
+    if (painter.paintEngine()->type() != QPaintEngine::Raster)
+        return false;
+
+    thread_local std::map<std::tuple<std::uint64_t, double, double>, QImage> kept;
+    if (kept.size() > kMostKept)
+        kept.clear();
+    const InPixels pixels(painter);
+    const double scale = pixels.from.m11();
+    const int half = qCeil(reach * scale);
+    QImage &image = kept[{name, reach, scale}];
+    if (image.isNull()) {
+        image = QImage(2 * half, 2 * half, QImage::Format_ARGB32_Premultiplied);
+        image.fill(Qt::transparent);
+        QPainter onImage(&image);
+        onImage.setRenderHint(QPainter::Antialiasing);
+        onImage.setTransform({scale, 0, 0, scale, 1.0 * half, 1.0 * half});
+        paint(onImage);
+    }
+    painter.drawImage(pixels.from.map(centre).toPoint() - QPoint(half, half), image);
     return true;
 }
 
