@@ -140,8 +140,9 @@ Exit renderPage(const QString &source, const QCommandLineParser &arguments, cons
         saveRacePage(path, race, theme, bar.follower(Tr::tr("drawing frames")));
     } else {
         const Recording run = runToRender(source, arguments, true);
-        saveRunPage(path, {run.trace, run.end.at, run.live}, theme,
-                    bar.follower(Tr::tr("drawing frames")));
+        saveRunPage(path,
+                    {run.trace, run.end.at, run.live, run.live && run.trace->lacksServerEvents()},
+                    theme, bar.follower(Tr::tr("drawing frames")));
     }
     return Exit::Ran;
 }
@@ -199,7 +200,8 @@ Exit renderRun(const QCommandLineParser &arguments)
         return Exit::Interrupted;
     const Time end = run.end.at;
     const Paint paint = [&](Canvas &canvas, QSizeF area, const Frame &frame) {
-        paintPicture(canvas, area, view, {run.trace, end, run.live}, frame);
+        paintPicture(canvas, area, view,
+                     {run.trace, end, run.live, run.live && run.trace->lacksServerEvents()}, frame);
     };
     if (!animated) {
         const Time usual = view == View::Stage ? busiestMoment(*run.trace, end) : end;

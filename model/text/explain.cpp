@@ -225,6 +225,17 @@ QString explainBackoff(const JobState &job, Time moment)
         .arg(text, formatCount(job.attempt + job.twins), explainFailure(job));
 }
 
+QString explainTimes(const JobState &job)
+{
+    const Time retrying = job.attemptStart - job.firstStart;
+    QStringList parts{Tr::tr("wait %1").arg(formatTime(job.wait()))};
+    if (job.attempt > 1)
+        parts << Tr::tr("earlier attempts and backoffs %1").arg(formatTime(retrying));
+    parts << (isHttp(job.status) ? Tr::tr("reply time %1") : Tr::tr("%1 without a reply"))
+                 .arg(formatTime(job.replyTime()));
+    return Tr::tr("Total time %1: %2.").arg(formatTime(job.total()), parts.join(Tr::tr(", ")));
+}
+
 QString explainEnd(const Trace &trace, const JobState &job, Time moment)
 {
     const QString at = formatTime(job.since);
@@ -234,16 +245,14 @@ QString explainEnd(const Trace &trace, const JobState &job, Time moment)
     case Phase::Ok:
         return (job.twinHasWon ? Tr::tr("succeeded at %1, in %2: a hedged request was quicker. %3")
                                : Tr::tr("succeeded at %1, in %2. %3"))
-            .arg(at, attempts,
-                 Tr::tr("It waited %1 to start, its reply took %2, and its total time was %3.")
-                     .arg(formatTime(job.wait()), formatTime(job.replyTime()),
-                          formatTime(job.total())));
+            .arg(at, attempts, explainTimes(job));
     case Phase::Failed:
         return (job.leakedSlot ? Tr::tr("failed at %1 after %2: %3, and its slot was never freed.")
                 : job.retryWasRefused
                     ? Tr::tr("failed at %1 after %2: %3, and the budget allowed no retry.")
                     : Tr::tr("failed at %1 after %2: %3."))
-            .arg(at, attempts, explainFailure(job));
+                   .arg(at, attempts, explainFailure(job))
+               + u' ' + explainTimes(job);
     case Phase::Rejected:
         if (job.status == Status::BreakerOpen)
             return Tr::tr("was rejected at %1: %2.").arg(at, explainBreaker(trace, job, moment));
@@ -365,16 +374,18 @@ QString totalOfJob(const JobState &job)
     return Tr::tr("total %1").arg(formatTime(job.total()));
 }
 
-QString endOfJob(const JobState &job)
+QStringList endOfJob(const JobState &job)
 {
-    const QString wait = Tr::tr("wait %1").arg(formatTime(job.wait()));
-    const QString reply = Tr::tr("reply %1").arg(formatTime(job.replyTime()));
-    const QString tries = Tr::tr("%1 tries").arg(job.attempt);
-    const QString form = QStringLiteral("%1 · %2");
-    if (job.phase == Phase::Ok)
-        return job.attempt > 1 ? form.arg(reply, tries) : form.arg(wait, reply);
-    const QString words = failureWords(job.status);
-    return form.arg(words, job.attempt > 1 ? tries : isHttp(job.status) ? reply : wait);
+    QStringList clauses;
+    if (job.phase != Phase::Ok)
+        clauses << failureWords(job.status);
+    if (job.attempt > 1)
+        clauses << Tr::tr("%1 tries").arg(job.attempt);
+    const bool waitLeads = clauses.isEmpty();
+    if (isHttp(job.status))
+        clauses << Tr::tr("reply %1").arg(formatTime(job.replyTime()));
+    clauses.insert(waitLeads ? 0 : clauses.size(), Tr::tr("wait %1").arg(formatTime(job.wait())));
+    return clauses;
 }
 
 QString replyLine(const Roster &roster, const JobState &job)

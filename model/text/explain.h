@@ -22,7 +22,8 @@ QString paceText(double pace);
 QString failureWords(Status status);
 /// `total 3 s`
 QString totalOfJob(const JobState &job);
-/// `wait 1 s · reply 2 s`, `failed (500) · 3 tries`
-QString endOfJob(const JobState &job);
+/// What else there is to say of it, the most telling first: `failed (500)`, `reply 2 s`, `wait 1
+/// s`.
+QStringList endOfJob(const JobState &job);
 
 } // namespace qs

@@ -185,7 +185,7 @@ QString describePoolEvent(const Event &event)
         return Tr::tr("pool %1").arg(poolStateName(change->state));
     const auto move = event.get<ObjectMoved>();
     if (move.state == ObjectState::Borrowed)
-        return Tr::tr("#%1 lent to /%2").arg(move.object).arg(number(move.borrower));
+        return Tr::tr("#%1 lent to job %2").arg(move.object).arg(number(move.borrower));
 
     const QStringList causes{objectStateName(move.state),
                              Tr::tr("created"),

@@ -106,6 +106,8 @@ public:
     const std::vector<Position> &requests() const { return m_requests; }
     const ProgramLog &program() const { return m_program; }
     const Overview &overview() const { return m_overview; }
+    /// Attempts were made, and no server told of any. So it is with a real one.
+    bool lacksServerEvents() const { return !m_hasServerEvents && stays(Place::Slots).size() > 0; }
     /// The first `most` jobs of a client's queue, in the order that they would leave it.
     std::vector<Stay> queue(Position position, std::size_t most, std::uint32_t index = 0) const;
     /// Jobs ahead of the one that the event `entered` put in the queue.
@@ -188,6 +190,7 @@ private:
 
     Roster m_roster;
     UsedFeatures m_usedFeatures;
+    bool m_hasServerEvents = false;
     std::vector<Time> m_serverRateChanges;
 
     std::deque<Event> m_events;

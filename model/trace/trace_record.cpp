@@ -263,6 +263,7 @@ void Trace::countJob(const JobGroup &group, Phase phase, int delta)
 
 void Trace::moveRequest(const RequestMoved &move)
 {
+    m_hasServerEvents = true;
     const std::uint64_t key = move.key();
     Visit &visit = m_visits[key];
     const auto countLoad = [&](int delta) {

@@ -149,6 +149,7 @@ void Editor::obey(const Action &action)
         edit(
             step, [&](Scenario &changed) { applyFromStart(changed, action); },
             isAtStart ? Playback::GoesOn : Playback::FromStart);
+        m_restartedWith = isAtStart ? std::nullopt : std::optional(scenario());
     } else {
         Scenario changed = scenario();
         addCommand(changed, command);
@@ -175,7 +176,12 @@ bool Editor::holdsFromStart(const Action &action) const
     const auto overrules = [&](const Command &earlier) {
         return setSameThing(earlier.action, action);
     };
-    return isSetting(action) && (now() == Time() || isOver)
+    // The second of two clicks belongs with the first, though that has started the run again.
+    constexpr double kSecondsToGoOn = 1.5;
+    const bool goesOn = view.playhead().isMoving()
+                        && toSeconds(now()) < kSecondsToGoOn * view.playhead().speed()
+                        && m_restartedWith == scenario();
+    return isSetting(action) && (now() == Time() || isOver || goesOn)
            && std::ranges::none_of(scenario().commandsUpTo(now()), overrules);
 }
 

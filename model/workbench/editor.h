@@ -60,6 +60,7 @@ private:
     bool isAllowed(const Scenario &scenario);
 
     Workbench &m_bench;
+    std::optional<Scenario> m_restartedWith; ///< By the last change of a setting after a run.
 };
 
 } // namespace qs

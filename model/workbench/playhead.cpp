@@ -63,10 +63,12 @@ void Playhead::setClock(RunClock clock)
 
 void Playhead::play()
 {
-    if (isAtEnd())
+    if (isAtEnd()) {
         seek(Time());
-    else if (!m_playing)
+        m_settledAt = Motion().since;
+    } else if (!m_playing) {
         settle();
+    }
     m_playing = true;
     update();
 }

@@ -1,6 +1,7 @@
 #include "suite.h"
 
 #include "invocation.h"
+#include "mock_server.h"
 
 #include <QImageReader>
 #include <QXmlStreamReader>
@@ -122,6 +123,17 @@ private slots:
         QVERIFY(light.pixelColor(0, 0).lightness() > 200 && dark.pixelColor(0, 0).lightness() < 60);
     }
 
+    void aRecordedUploadSaysThatItsServerIsOutOfSight()
+    {
+        const MockServer server;
+        Invocation program(QStringLiteral("echo a > a.txt; (qs upload %1 a.txt --record r.qsrec) "
+                                          ">log && qs render r.qsrec -o a.svg")
+                               .arg(server.url(QStringLiteral("/{name}"))));
+        QCOMPARE(program.finish(), 0);
+        const QByteArray svg = program.file("a.svg");
+        QVERIFY(svg.contains("out of sight") && svg.contains("Live, to a real server"));
+    }
+
     void aNameStaysTextInSvg()
     {
         Invocation program(QStringLiteral("qs render - --at-ms 50 -o a.svg"), kTwoJobs);
@@ -159,9 +171,9 @@ private slots:
                            QStringLiteral("jobs.0.count=2 server.service_ms=%1").arg(runMs));
         QCOMPARE(program.finish(), 0);
         const Played played = play(program.path("a.gif"));
-        constexpr int kLastGlideMs = 280;
-        QCOMPARE(played.ms, playMs + kLastGlideMs + 2000);
-        QVERIFY(played.lastFrameMs >= 2000 && played.first != played.last);
+        constexpr int kLastArrivalsMs = 2800;
+        QCOMPARE(played.ms, playMs + kLastArrivalsMs + 1000);
+        QVERIFY(played.lastFrameMs >= 1000 && played.first != played.last);
         QCOMPARE(played.last.pixelColor(0, 0), QColor(Qt::white));
         QVERIFY(program.file("a.gif").contains(QByteArray("NETSCAPE2.0\3\1\0\0", 15)));
     }

@@ -151,7 +151,8 @@ private slots:
         };
         row("client.limit=5.0", "/client", R"({"limit":5})");
         row("client.retry.jitter=full", "/client", R"({"limit":3,"retry":{"jitter":"full"}})");
-        row("jobs.0.count=500", "/jobs", R"([{"name":"upload","count":500}])");
+        row("jobs.0.count=500", "/jobs",
+            R"([{"name":"upload","count":500,"size_bytes":{"uniform":[500000,3000000]}}])");
         row("jobs.1.bypass=true", "/jobs/1", R"({"bypass":true})");
         row("jobs.0.name=007", "/jobs/0/name", R"("007")");
         row("name=a=b", "/name", R"("a=b")");

@@ -62,6 +62,21 @@ class ReleasedTest : public QObject
         return bytes;
     }
 
+    /// With the fields that the release had.
+    static Json releasedPartOf(const Summary &summary)
+    {
+        Json json = summaryToJson(summary);
+        json.erase("reply_ms");
+        return json;
+    }
+
+    /// With the upgrade step that the changelog gives.
+    static Scenario presetAsReleased(const QString &name)
+    {
+        return name == u"classic" ? loadScenario(name, {QStringLiteral("jobs.0.size_bytes=0")})
+                                  : loadPreset(name);
+    }
+
 private slots:
     void everyRunHasTheSameEventsAndSummary()
     {
@@ -70,15 +85,23 @@ private slots:
         for (const QByteArray &line : lines) {
             const Json kept = parseJson(line.toStdString());
             const FinishedRun run(kept.contains("preset")
-                                      ? loadPreset(QString::fromStdString(kept["preset"]))
+                                      ? presetAsReleased(QString::fromStdString(kept["preset"]))
                                       : readScenario(kept["scenario"]));
-            const std::string summary = dumpJson(summaryToJson(run.summary()));
+            const std::string summary = dumpJson(releasedPartOf(run.summary()));
             QVERIFY2(kept["events"] == run.trace.size(), line.constData());
             QVERIFY2(kept["events_sha1"] == shortSum(storedForm(run.eventsBefore())),
                      line.constData());
             QVERIFY2(kept["summary_sha1"] == shortSum(QByteArray::fromStdString(summary)),
                      line.constData());
         }
+    }
+
+    void theBodiesOfTheDemoChangeNoneOfItsTimes()
+    {
+        const QString name = QStringLiteral("classic");
+        Json now = summaryToJson(FinishedRun(loadPreset(name)).summary());
+        QVERIFY(std::exchange(now["bytes_sent"], 0) > 5'000'000);
+        QVERIFY(now == summaryToJson(FinishedRun(presetAsReleased(name)).summary()));
     }
 
     void theDefaultsThatVersion1LeavesOutAreFrozen()
@@ -111,7 +134,7 @@ private slots:
         QVERIFY(recording.trace->scenario() == loadScenario(pathOf("scenario.json")));
         Tally tally(recording.trace->roster());
         recording.trace->replay(tally);
-        QCOMPARE(dumpJson(summaryToJson(tally.summary(recording.end)), 2) + '\n',
+        QCOMPARE(dumpJson(releasedPartOf(tally.summary(recording.end)), 2) + '\n',
                  contentOf("recording-summary.json").toStdString());
     }
 

@@ -34,6 +34,18 @@ private slots:
         QCOMPARE(ui.job(3).attemptStart, 401ms);
     }
 
+    void twoClicksAfterTheEndBothHoldFromTheStart()
+    {
+        WindowDriver ui("classic");
+        ui.press(Qt::Key_End);
+        ui.click("raiseLimit");
+        ui.view.playhead().play();
+        ui.view.playhead().advance(std::chrono::milliseconds(400));
+        ui.window.editor().obey(SetLimit{5});
+        QCOMPARE(ui.bench.scenario().client.limit, 5);
+        QVERIFY(ui.bench.scenario().commands.empty());
+    }
+
     void spacePressesTheFocusedButton()
     {
         WindowDriver ui(kSix);

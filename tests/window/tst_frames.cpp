@@ -10,6 +10,8 @@
 #include "stage.h"
 #include "traced_run.h"
 
+#include <set>
+
 using namespace Qt::StringLiterals;
 using namespace std::chrono_literals;
 
@@ -106,22 +108,37 @@ class FramesTest : public QObject
         return {};
     }
 
+    /// In a fleet the tokens are requests, of which a job may have several.
+    static QString jobWithTwoTokens(const Trace &trace, const StageLayout &layout)
+    {
+        std::set<JobId> seen;
+        for (const Token &token : layout.tokens) {
+            const bool isOfServer = token.size.height < 23;
+            if (!trace.isFleet() && !isOfServer && !seen.insert(token.job).second)
+                return u"job %1 has two tokens"_s.arg(number(token.job));
+        }
+        return {};
+    }
+
     /// `size` is one at which the stage has a scale of 1.
     static QString firstFault(const Trace &trace, QSizeF size, const std::vector<Frame> &frames)
     {
         constexpr double kDrop = 7.5;
         for (const Frame &frame : frames) {
+            StageLayout layout;
             const auto drawn = [&](const Motion &motion) {
                 Frame with = frame;
                 with.motion = motion;
-                return Drawing(size,
-                               [&](Canvas &canvas) { paintStage(canvas, size, trace, with); });
+                return Drawing(
+                    size, [&](Canvas &canvas) { layout = paintStage(canvas, size, trace, with); });
             };
+            const Drawing settled = drawn({});
             const Drawing playing = drawn(frame.motion);
             const QString fault =
                 (trace.isFleet() ? untrueSlots(playing, FleetPlan(trace, size))
                                  : untrueSlots(playing, StagePlan(trace, size, frame.time)))
-                + playing.cutOrCoveredText() + playing.namelessMover(drawn({}), kDrop);
+                + playing.cutOrCoveredText() + playing.namelessMover(settled, kDrop)
+                + jobWithTwoTokens(trace, layout);
             if (!fault.isEmpty())
                 return u"at %1 + %2 ms: %3"_s.arg(toMs(frame.time))
                     .arg(toMs(frame.motion.overrun))
@@ -177,7 +194,13 @@ private slots:
               "classic client.hedge.after_ms=1500 client.timeout_ms=4000 server.hang_rate=0.3",
               "classic server.capacity=1 server.queue=5 server.hang_rate=0.2 "
               "client.timeout_ms=3000",
-              "classic clients=2 servers=2 jobs.0.count=16", "retry-jitter", "store-adaptive"})
+              "classic clients=2 servers=2 jobs.0.count=16",
+              "classic client.limit=8 client.rate.count=5 client.rate.per_ms=2000 jobs.0.count=30 "
+              "network.rtt_ms=80",
+              "classic client.retry.max=3 client.retry.base_ms=800 jobs.0.every_ms=500 "
+              "server.down=true network.rtt_ms=120",
+              "store-adaptive jobs.0.count=20000 server.queue=30", "retry-jitter",
+              "store-adaptive"})
             QTest::newRow(words) << QString::fromLatin1(words);
     }
 

@@ -131,6 +131,7 @@ private slots:
         WindowDriver ui("uneven");
         openPage(ui, "slots", 2);
         QCOMPARE(ui.window.code().desk().draft().source, mine);
+        QVERIFY(ui.find<QLabel>("codeVerdict").isVisible());
         emit ui.find<QComboBox>("lessonLanguage").activated(1);
         QCOMPARE(ui.window.code().desk().draft().name, "slots.py");
     }

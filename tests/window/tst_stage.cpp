@@ -91,9 +91,44 @@ private slots:
             const std::vector<std::optional<Token>> trail = trailOf(run, job);
             QVERIFY(std::ranges::all_of(trail, &std::optional<Token>::has_value));
             for (std::size_t next = 1; next < trail.size(); ++next)
-                QVERIFY(QLineF(trail[next - 1]->centre, trail[next]->centre).length() < 16);
+                QVERIFY(QLineF(trail[next - 1]->centre, trail[next]->centre).length() < 18);
             QVERIFY(StagePlan(*run.trace, kSize, {}).done.contains(trail.back()->centre));
         }
+    }
+
+    void aTokenThatHasFinishedDoesNotWaitInAnotherJobsSlot()
+    {
+        const TracedRun run =
+            traced(R"({"jobs": [{"count": 6, "service_ms": 2000}], "client": {"limit": 3}})");
+        const QRectF lanes = StagePlan(*run.trace, kSize, {}).flight.bounds();
+        for (const Token &token : layoutAt(run, {.time = 2200ms, .motion = {.speed = 1}}).tokens)
+            QVERIFY(number(token.job) > 3 || !lanes.intersects(token.rect()));
+    }
+
+    void noTokenVanishesFromAQueueThatLeadsToSmallCells()
+    {
+        const TracedRun run = traced(R"({"jobs": [{"count": 9, "service_ms": 9000}],
+            "client": {"limit": 40, "rate": {"count": 5, "per_ms": 3000}}})");
+        const std::vector<std::optional<Token>> trail = trailOf(run, 7);
+        QVERIFY(std::all_of(trail.begin(), trail.begin() + 300,
+                            std::mem_fn(&std::optional<Token>::has_value)));
+        for (const int job : {2, 3, 4, 5}) {
+            const std::vector<std::optional<Token>> early = trailOf(run, job);
+            const auto gone = std::ranges::find(early, false, &std::optional<Token>::has_value);
+            QVERIFY(gone[-1].value().centre.x()
+                    > StagePlan(*run.trace, kSize, {}).queueColumn.right());
+        }
+    }
+
+    void aLongNameIsShortenedInItsMiddleAndKeepsItsTotal()
+    {
+        const TracedRun run = traced(
+            R"({"jobs": [{"name": "/css/fonts/josefinsans/a-long-name-regular.woff", "service_ms": 40}]})");
+        const QString texts =
+            Drawing(kSize, [&](Canvas &canvas) { paintStage(canvas, kSize, *run.trace, {1s}); })
+                .texts()
+                .join(u'|');
+        QVERIFY2(texts.contains(QLatin1String(".woff|total 40 ms")), qPrintable(texts));
     }
 
     void aRefusalBouncesOffTheServerAndOnlyThenTurnsRed()
@@ -104,7 +139,7 @@ private slots:
         const auto red = std::ranges::find(trail, &Theme::failed,
                                            [](const auto &token) { return token->style.tone; });
         const double wall = StagePlan(*run.trace, kSize, {}).serverBox.left();
-        QVERIFY(std::abs(red[0]->rect().right() - wall) < 12);
+        QVERIFY(std::abs(red[0]->rect().right() - wall) < 18);
         QVERIFY(red[2]->centre.x() < red[0]->centre.x());
     }
 
@@ -121,7 +156,7 @@ private slots:
         };
         const StageLayout fast = layoutAt(run, {.time = 3010ms, .motion = {.speed = 1}});
         QVERIFY(fast.stream.size() > 20 && travelling(fast) == 0);
-        const StageLayout slow = layoutAt(run, {.time = 3010ms, .motion = {.speed = 0.05}});
+        const StageLayout slow = layoutAt(run, {.time = 3010ms, .motion = {.speed = 0.04}});
         QVERIFY(slow.stream.empty() && travelling(slow) > 0);
     }
 

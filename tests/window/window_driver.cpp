@@ -48,6 +48,8 @@ void WindowDriver::settle()
         view.playhead().pause();
     if (!QTest::qWaitFor(isReady, 60'000))
         qFatal("the run did not get ready");
+    if (view.playhead().isPaused())
+        view.playhead().advance(Motion::kLongest);
     QCoreApplication::processEvents();
 }
 

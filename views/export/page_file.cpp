@@ -294,7 +294,7 @@ void saveRunPage(const QString &path, const ShownRun &run, const Theme &theme,
     PageWriter({run.caption(),
                 run.end,
                 {{PagePanel::Screen::Any, stageSize, stage, true, cut},
-                 {PagePanel::Screen::Wide, {kWidePage, 170}, waterfall},
+                 {PagePanel::Screen::Wide, {kWidePage, 190}, waterfall},
                  {PagePanel::Screen::Narrow, {kNarrowPage, 260}, waterfall}},
                 {run.trace.get()}},
                theme, progress)

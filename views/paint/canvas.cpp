@@ -108,6 +108,11 @@ double Canvas::widthOf(const QString &string, Type type)
     return string.isEmpty() ? 0 : shape(string, type).width;
 }
 
+Type Canvas::typeToFit(const QString &string, Type type, double width)
+{
+    return widthOf(string, type) <= width ? type : Type{std::max(10, type.pixels - 2), type.weight};
+}
+
 double Canvas::text(const QRectF &area, const QString &string, Type type, const QColor &colour,
                     Qt::Alignment alignment)
 {
@@ -115,7 +120,7 @@ double Canvas::text(const QRectF &area, const QString &string, Type type, const 
     const QFont font = themeFont(type.pixels, type.weight);
     const bool fits = widthOf(string, type) <= area.width() + 0.5;
     const QString shown =
-        fits ? string : QFontMetricsF(font).elidedText(string, Qt::ElideRight, area.width());
+        fits ? string : QFontMetricsF(font).elidedText(string, Qt::ElideMiddle, area.width());
     if (shown.isEmpty())
         return 0;
     const Shaped shaped = shape(shown, type);
@@ -154,6 +159,7 @@ double Canvas::clauses(const QRectF &area, const QString &string, Type type, con
                        Qt::Alignment alignment)
 {
     static const QRegularExpression separator(QStringLiteral("( ·|[,;:]) "));
+    type = typeToFit(string, type, area.width());
     QString shown = string;
     while (!shown.isEmpty() && widthOf(shown, type) > area.width())
         shown.truncate(shown.lastIndexOf(separator));

@@ -41,15 +41,18 @@ class Canvas
 public:
     Canvas(QPainter &target, const Theme &colours);
 
-    /// One line of plain text, cut short if it does not fit. Returns the width that it took.
+    /// One line of plain text, with its middle left out if it does not fit. Returns the width that
+    /// it took.
     double text(const QRectF &area, const QString &string, Type type, const QColor &colour,
                 Qt::Alignment alignment = Qt::AlignLeft);
     /// The first of `forms` that fits, or nothing.
     double firstThatFits(const QRectF &area, const QStringList &forms, Type type,
                          const QColor &colour, Qt::Alignment alignment = Qt::AlignLeft);
-    /// As many whole clauses from the start as fit, since a cut one would mislead.
+    /// In the type that fits, as many whole clauses from the start as do: a cut one would mislead.
     double clauses(const QRectF &area, const QString &string, Type type, const QColor &colour,
                    Qt::Alignment alignment = Qt::AlignLeft);
+    /// `type` or, if the string is too wide in that, one that is two pixels smaller.
+    static Type typeToFit(const QString &string, Type type, double width);
     static double widthOf(const QString &string, Type type);
 
     void box(const QRectF &area, double radius, const QColor &fill,

@@ -110,9 +110,7 @@ private:
         const QRectF cell = chartCell(m_area, chart);
         QRectF row(cell.left() + 6, cell.top() + 2, cell.width() - 12, 18);
         row.setLeft(row.left() + m_canvas.text(row, title, {13, QFont::Medium}, m_theme.text) + 6);
-        m_canvas.clauses(row, unit,
-                         Canvas::widthOf(unit, kSmallType) <= row.width() ? kSmallType : Type{10},
-                         m_theme.muted());
+        m_canvas.clauses(row, unit, kSmallType, m_theme.muted());
     }
 
     void paintChrome(int chart, const QString &title, const QString &unit, double top)

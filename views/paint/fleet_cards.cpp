@@ -68,8 +68,7 @@ void paintCardGround(Canvas &canvas, const QRectF &card, const QString &name, co
     canvas.box(card, 8, blend(theme.card, theme.ground, 0.7), QPen(theme.line, 1));
     QRectF row(card.left() + kCardInset, card.top() + 3, card.width() - 2 * kCardInset, 19);
     row.setLeft(row.left() + canvas.text(row, name, kCardTitleType, theme.text) + 8);
-    canvas.clauses(row, remark.text,
-                   Canvas::widthOf(remark.text, kSmallType) <= row.width() ? kSmallType : Type{11},
+    canvas.clauses(row, remark.text, kSmallType,
                    remark.isAlarming ? theme.failed.strong : theme.muted(), Qt::AlignRight);
 }
 

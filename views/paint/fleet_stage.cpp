@@ -75,9 +75,7 @@ private:
     {
         QRectF row(column.left(), 10, column.width() + 8, 26);
         row.setLeft(row.left() + m_canvas.text(row, title, kHeadingType, m_theme.text) + 8);
-        m_canvas.clauses(row, remark.text,
-                         Canvas::widthOf(remark.text, kLabelType) <= row.width() ? kLabelType
-                                                                                 : kSmallType,
+        m_canvas.clauses(row, remark.text, kLabelType,
                          remark.isAlarming ? m_theme.failed.strong : m_theme.muted());
     }
 

@@ -76,7 +76,7 @@ Journeys journeysInFleet(const Trace &trace, const FleetPlan &plan, const Frame 
         move.route = Route(corners);
         return std::optional(move);
     };
-    return {trace, frame, plan.token, {moveLogOf(trace.requests())}, moveOf};
+    return {trace, frame, plan.token, {moveLogOf(trace.requests())}, moveOf, {.window = 0.6}};
 }
 
 } // namespace qs

@@ -33,9 +33,9 @@ void addCrowds(const Trace &trace, const MoveLog &log, Time from, Time to, Time 
     for (std::size_t index = countBy(from); index < end;) {
         const Time at = timeAt(index);
         index = countBy(at);
-        if (index <= Journeys::kMostFollowed)
+        if (index <= log.mostFollowed)
             continue;
-        if (const Time calm = timeAt(index - 1 - Journeys::kMostFollowed) + window; at < calm) {
+        if (const Time calm = timeAt(index - 1 - log.mostFollowed) + window; at < calm) {
             crowds.push_back({at, calm});
             index = countBy(calm - Time(1));
         }
@@ -93,7 +93,7 @@ Journeys::Journeys(const Trace &trace, const Frame &frame)
 {}
 
 Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size,
-                   const std::vector<MoveLog> &logs, const MoveOf &moveOf, double lead)
+                   const std::vector<MoveLog> &logs, const MoveOf &moveOf, Crowding crowding)
     : Journeys(trace, frame)
 {
     if (!isPlaying())
@@ -102,12 +102,12 @@ Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size
     const auto inRun = [this](double seconds) {
         return std::max(Time(1), fromMs(1e3 * seconds * m_motion.speed));
     };
-    const Time window = inRun(kCrowdedTime);
+    const Time window = inRun(crowding.window);
     for (const MoveLog &log : logs)
-        addCrowds(trace, log, m_moment - inRun(kLookBack) - 2 * window, m_moment + inRun(lead),
-                  window, m_crowds);
+        addCrowds(trace, log, m_moment - inRun(kLookBack) - 2 * window,
+                  m_moment + inRun(crowding.lead), window, m_crowds);
     for (Crowd &crowd : m_crowds)
-        crowd.from -= inRun(lead);
+        crowd.from -= inRun(crowding.lead);
 
     std::vector<std::pair<Position, std::size_t>> followed; // Each with how many share its instant.
     for (const MoveLog &log : logs) {
@@ -127,17 +127,16 @@ Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size
     const auto isSame = [](const auto &one, const auto &other) { return one.first == other.first; };
     followed.erase(std::unique(followed.begin(), followed.end(), isSame), followed.end());
 
-    Timetable timetable(size);
+    Timetable timetable(size, m_journeys);
     for (const auto &[event, together] : followed) {
         const JobId job = trace.event(event).job();
         const double happened = timeOf(event);
-        const double caughtUp = timetable.restsFrom(job);
+        const double caughtUp = restsFrom(job);
         if (std::optional<Move> move = moveOf(event, happened - caughtUp)) {
             timetable.book({std::move(*move), event, job, std::max(happened, caughtUp)}, happened,
                            together);
         }
     }
-    m_journeys = timetable.take();
     m_isBouncing = std::ranges::any_of(m_journeys, [this](const Journey &journey) {
         return m_now < journey.arrives && hasJustBounced(journey.route, journey.distanceAt(m_now));
     });
@@ -212,14 +211,16 @@ Position Journeys::positionAgo(double seconds) const
 
 const Journey *Journeys::find(Position event) const
 {
-    const auto found = std::ranges::lower_bound(m_journeys, event, {}, &Journey::event);
-    return found != m_journeys.end() && found->event == event ? &*found : nullptr;
+    const auto next = std::ranges::upper_bound(m_journeys, event, {}, &Journey::event);
+    return next != m_journeys.begin() && next[-1].event == event ? &next[-1] : nullptr;
 }
 
-double Journeys::arrivalOf(Position event) const
+double Journeys::restsFrom(JobId job) const
 {
-    const Journey *journey = find(event);
-    return journey != nullptr ? journey->arrives : kLongAgo;
+    const auto last = std::ranges::find(m_journeys.rbegin(), m_journeys.rend(), job, &Journey::job);
+    if (last == m_journeys.rend())
+        return kLongAgo;
+    return last->arrives + (last->to == Move::To::Queue ? kRollTime : 0);
 }
 
 std::vector<Token> Journeys::tokens() const

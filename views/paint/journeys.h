@@ -15,7 +15,10 @@ namespace qs {
 
 inline constexpr double kLongAgo = -1e18;
 /// How long a token takes to roll from the far end of a queue to its place.
-inline constexpr double kRollTime = 0.4;
+inline constexpr double kRollTime = 0.5;
+
+/// The most moves of one kind that the eye can follow at a time.
+inline constexpr std::size_t kMostFollowed = 8;
 
 /// From 0 to 1, gently at both ends, as `seconds` goes from 0 to `length`.
 double eased(double seconds, double length);
@@ -36,7 +39,8 @@ struct Move
     From from = From::Gate;
     To to = To::Gate;
     QPointF seat = {};
-    Position stayBegan = kNoPosition; ///< The event that began the stay which it leaves.
+    std::optional<QPointF> siding = {}; ///< On the first stretch: where it can wait for its turn.
+    Position stayBegan = kNoPosition;   ///< The event that began the stay which it leaves.
 };
 
 /// A move that a token makes, clear of all others.
@@ -57,6 +61,7 @@ struct MoveLog
 {
     std::size_t size = 0;
     std::function<Position(std::size_t index)> eventAt;
+    std::size_t mostFollowed = kMostFollowed;
 };
 
 MoveLog moveLogOf(const Stays &stays);
@@ -77,9 +82,13 @@ struct Drop
 class Journeys
 {
 public:
-    /// More moves of one kind than this, within `kCrowdedTime`, turn all moves into a stream.
-    static constexpr std::size_t kMostFollowed = 8;
-    static constexpr double kCrowdedTime = 0.6;
+    /// When a log has more moves than can be followed within `window`, all moves become a stream.
+    /// It begins `lead` earlier, so that no token comes to a place that is filling without tokens.
+    struct Crowding
+    {
+        double window = 0;
+        double lead = 0;
+    };
 
     struct Crowd
     {
@@ -89,10 +98,8 @@ public:
 
     /// With nothing on its way.
     Journeys(const Trace &trace, const Frame &frame);
-    /// A stream begins `lead` before its crowd, so that no token comes to a place that is filling
-    /// without tokens.
     Journeys(const Trace &trace, const Frame &frame, const TokenSize &size,
-             const std::vector<MoveLog> &logs, const MoveOf &moveOf, double lead = 0);
+             const std::vector<MoveLog> &logs, const MoveOf &moveOf, Crowding crowding);
 
     bool isPlaying() const { return m_motion.speed > 0; }
     Time moment() const { return m_moment; }
@@ -105,9 +112,10 @@ public:
     bool isStreamed(Position event) const { return crowdAt(m_trace.event(event).at) != nullptr; }
     /// In the order of their events. Some have arrived, and some have yet to leave.
     const std::vector<Journey> &all() const { return m_journeys; }
+    /// The last of the event's journeys.
     const Journey *find(Position event) const;
-    /// When the token comes to the place that the event put its job in.
-    double arrivalOf(Position event) const;
+    /// When the job's token has come to the end of all its journeys.
+    double restsFrom(JobId job) const;
 
     /// All but those that still stand in a queue.
     std::vector<Token> tokens() const;

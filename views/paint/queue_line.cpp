@@ -27,19 +27,29 @@ Member memberOf(Position event, const Trace &trace, const Journeys &journeys)
     const double joined = trace.event(event).at == Time() ? kLongAgo : journeys.timeOf(event);
     const Journey *journey = journeys.find(event);
     const bool rollsIn = journey != nullptr && journey->to == Move::To::Queue;
-    return {event, joined, rollsIn ? journey->arrives : joined, rollsIn};
+    double appears = joined;
+    for (const Journey &other : journeys.all()) {
+        if (other.job == trace.event(event).job() && other.event <= event
+            && other.stayBegan != event)
+            appears = std::max(appears, other.arrives);
+    }
+    return {event, joined, appears, rollsIn};
 }
 
-std::vector<Member> membersOf(const Trace &trace, Position position, std::size_t most,
+std::vector<Member> membersOf(const QueueLine &line, const Trace &trace, Position position,
                               const QueueAt &queueAt, const Journeys &journeys)
 {
     const double now = journeys.now();
+    const auto most = static_cast<std::size_t>(line.capacity());
     std::vector<Member> members;
     for (const Journey &journey : journeys.all()) {
-        if (journey.from != Move::From::Queue || now >= journey.leaves + journey.closingTime)
+        if (journey.from != Move::From::Queue
+            || now >= std::max(journey.arrives, journey.leaves + journey.closingTime))
             continue;
         Member &member = members.emplace_back(memberOf(journey.stayBegan, trace, journeys));
-        member.room = 1 - eased(now - journey.leaves, journey.closingTime);
+        // No faster than the token gets out of the way.
+        const double gone = journey.distanceAt(now) / (line.token().width + 2);
+        member.room = 1 - std::min(gone, eased(now - journey.leaves, journey.closingTime));
         member.isGap = now >= journey.leaves;
         member.leaving = &journey;
     }
@@ -52,7 +62,7 @@ std::vector<Member> membersOf(const Trace &trace, Position position, std::size_t
         return members;
     const std::vector<Stay> before = queueAt(lately, most);
     const auto hasLeft = [&](const Stay &stay) { return stay.to < position; };
-    if (std::ranges::count_if(before, hasLeft) > std::int64_t{Journeys::kMostFollowed})
+    if (std::ranges::count_if(before, hasLeft) > std::int64_t{kMostFollowed})
         return members;
     auto next = leavers;
     for (const Stay &stay : before) {
@@ -71,26 +81,26 @@ std::vector<Member> membersOf(const Trace &trace, Position position, std::size_t
 
 } // namespace
 
-QueueLine::QueueLine(const QRectF &area, const TokenSize &token, int wanted, bool endsAtLeft)
-    : m_token(token)
+QueueLine::QueueLine(const QRectF &area, const TokenSize &token, int wanted, bool isFedFromBelow)
+    : m_token(token), m_isFedFromBelow(isFedFromBelow)
 {
     constexpr int kMostPlaces = 300;
-    const double gap = std::min(6.0, token.height / 4);
+    const double gap = std::min(5.0, token.height / 4);
     const double across = area.width() - token.width - gap;
     m_columns = 1 + std::max(0, static_cast<int>(across / (token.width + gap)));
-    m_pitch = {m_columns > 1 ? across / (m_columns - 1) : 0, token.height + 2.2 * gap};
+    m_pitch = {m_columns > 1 ? across / (m_columns - 1) : 0, token.height + 2.6 * gap};
     m_head = {area.right() - (token.width + gap) / 2, area.top() + (token.height + gap) / 2};
 
     const auto rowsIn = [&](double height) {
-        const int fit = static_cast<int>((height + 1.2 * gap) / m_pitch.height());
+        const int fit = static_cast<int>((height + 1.6 * gap) / m_pitch.height());
         return std::clamp(fit, 1, std::max(1, kMostPlaces / m_columns));
     };
     m_rows = std::max(1, (wanted + m_columns - 1) / m_columns);
-    if (endsAtLeft && m_rows % 2 == 0)
+    if (isFedFromBelow && m_rows % 2 == 0)
         ++m_rows;
     if (m_rows > rowsIn(area.height()))
         m_rows = rowsIn(area.height() - kLineFooter);
-    if (endsAtLeft && m_rows % 2 == 0)
+    if (isFedFromBelow && m_rows % 2 == 0)
         --m_rows;
 }
 
@@ -119,8 +129,8 @@ QRectF QueueLine::bounds() const
 
 QRectF QueueLine::footer() const
 {
-    return {bounds().bottomLeft() + QPointF(m_token.width + 6, 1),
-            bounds().bottomRight() + QPointF(-4, kLineFooter)};
+    return {bounds().bottomLeft() + QPointF(m_isFedFromBelow ? m_token.width + 6 : 0, 1),
+            bounds().bottomRight() + QPointF(0, kLineFooter)};
 }
 
 void QueueLine::paint(Canvas &canvas) const
@@ -139,8 +149,7 @@ LinedUp lineUp(const QueueLine &line, const Trace &trace, Position position, con
                const Journeys &journeys)
 {
     const double now = journeys.now();
-    const std::vector<Member> members =
-        membersOf(trace, position, static_cast<std::size_t>(line.capacity()), queueAt, journeys);
+    const std::vector<Member> members = membersOf(line, trace, position, queueAt, journeys);
     const auto opening = [&](const Member &member) {
         return eased(now - member.joined, kStepTime);
     };

@@ -11,7 +11,7 @@ public:
     QueueLine() = default;
     /// With as many rows as `wanted` needs and the area holds. If they do not hold all, room is
     /// left for a line that counts the rest.
-    QueueLine(const QRectF &area, const TokenSize &token, int wanted, bool endsAtLeft = false);
+    QueueLine(const QRectF &area, const TokenSize &token, int wanted, bool isFedFromBelow = false);
 
     const TokenSize &token() const { return m_token; }
     int capacity() const { return m_columns * m_rows; }
@@ -24,6 +24,7 @@ public:
 private:
     QPointF m_head;
     TokenSize m_token;
+    bool m_isFedFromBelow = false; ///< It then ends at the left, where a track comes up.
     QSizeF m_pitch;
     int m_columns = 0;
     int m_rows = 0;

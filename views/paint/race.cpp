@@ -95,7 +95,7 @@ void paintResults(Canvas &canvas, const QRectF &area, const Race &race)
         const QRectF row = rowOf(lane + 1);
         canvas.fill({row.topLeft(), QSizeF(row.width(), 1)}, theme.line);
         paintBadge(canvas, {row.left(), row.center().y() + 0.5}, lane, false);
-        canvas.text(row.adjusted(30, 0, right, 0), race.lanes[lane].settings, {13}, theme.text);
+        canvas.clauses(row.adjusted(30, 0, right, 0), race.lanes[lane].settings, {13}, theme.text);
     }
     for (const Measure &measure : measures(area, race)) {
         right += width;

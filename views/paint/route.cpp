@@ -38,6 +38,13 @@ Route::Route(std::vector<QPointF> corners, double cornerRadius)
     add(m_corners.back());
 }
 
+Route Route::from(QPointF point) const
+{
+    std::vector<QPointF> corners = m_corners;
+    corners.front() = point;
+    return Route(std::move(corners), m_cornerRadius);
+}
+
 void Route::add(QPointF point)
 {
     m_distances.push_back(m_points.empty() ? 0

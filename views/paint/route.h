@@ -13,6 +13,9 @@ public:
     Route() = default;
     explicit Route(std::vector<QPointF> corners, double cornerRadius = 12);
 
+    /// The same from a point of its first stretch on.
+    Route from(QPointF point) const;
+
     double length() const { return m_distances.back(); }
     QPointF pointAt(double distance) const;
     /// How far along it turns back on itself; 0 if it never does.

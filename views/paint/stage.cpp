@@ -77,7 +77,7 @@ private:
             m_canvas.box(cell, cornerOf(cell, m_plan.flight.look()), tray());
         }
         for (const Route &track : tracksOf(m_trace, m_plan, rows))
-            track.paint(m_canvas, 2.5, m_theme.line);
+            track.paint(m_canvas, 2.5, blend(m_theme.line, m_theme.muted(), 0.15));
         m_canvas.box(m_plan.doneRow(0), cornerOf(m_plan.doneRow(0), Look::Row), tray());
         for (const StageGrid *grid :
              {&m_plan.flight, &m_plan.bystanders, &m_plan.delay, &m_plan.backoff}) {
@@ -102,10 +102,10 @@ private:
     // Where something other than the slots stops the queue.
     void paintBarrier()
     {
-        if (!isBarred())
+        if (!isBarred() || m_layout.leavesQueue)
             return;
         const double height = m_plan.token.height + 6;
-        m_canvas.box({m_plan.queue.bounds().right() + 2, m_plan.queue.pointAt(0).y() - height / 2,
+        m_canvas.box({m_plan.queue.bounds().right() + 1, m_plan.queue.pointAt(0).y() - height / 2,
                       5, height},
                      2.5, m_gate == Gate::Held ? m_theme.failed.strong : m_theme.backoff.strong);
     }
@@ -223,7 +223,7 @@ double stageScale(QSizeF size, const Frame &frame)
     const double width = frame.isNarrow ? std::clamp(size.width(), 780.0, fullWidth) : fullWidth;
     const double height = frame.isNarrow ? std::clamp(size.height(), 235.0, 280.0) : 280;
     // A tall stage gives up width too, and so has larger type in place of empty space.
-    const double ifTall = std::min(size.width() / 820, size.height() / 400);
+    const double ifTall = std::min(size.width() / 870, size.height() / 400);
     return std::clamp(std::max(std::min(size.width() / width, size.height() / height), ifTall), 0.5,
                       4.0);
 }

@@ -50,7 +50,7 @@ Face faceOfJob(const Trace &trace, const JobState &job, Time moment, bool hasWor
         face.progress = 1 - fractionOf(job.since, job.until, moment);
         face.note = formatClock(std::max(Time(), job.until - moment));
         if (job.phase == Phase::BackingOffInSlot) {
-            face.note = Tr::tr("retry in %1").arg(face.note);
+            face.note = Tr::tr("retry in %1 · after %2").arg(face.note, statusName(job.status));
             face.outline = Qt::DashLine;
         }
     }

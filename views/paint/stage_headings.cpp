@@ -21,7 +21,8 @@ public:
         paintServer();
         paintDone();
         paintCaption(m_plan.delay.bounds(), Tr::tr("Start delay"), figure(Gauge::Delayed));
-        paintCaption(m_plan.backoff.bounds(), Tr::tr("Backing off"), figure(Gauge::BackingOff));
+        paintCaption(m_plan.backoff.bounds(), Tr::tr("Backing off"), figure(Gauge::BackingOff),
+                     false, Tr::tr("Backoff"));
         paintCaption(m_plan.bystanders.bounds(), Tr::tr("Bystanders"), figure(Gauge::Bystanders));
         paintCaption(m_plan.hang.bounds(), Tr::tr("Hanging"), figure(Gauge::Hanging));
         paintCaption(m_plan.poolLog, Tr::tr("Pool events"), {});
@@ -43,9 +44,7 @@ private:
 
     void paintFigures(const QRectF &row, const QString &text, const QColor &colour)
     {
-        m_canvas.clauses(
-            row, text, Canvas::widthOf(text, kStrongType) <= row.width() ? kStrongType : kTightType,
-            colour);
+        m_canvas.clauses(row, text, kStrongType, colour);
     }
 
     void paintQueued()
@@ -131,17 +130,20 @@ private:
     }
 
     void paintCaption(const QRectF &area, const QString &title, const QString &figures,
-                      bool alarming = false)
+                      bool alarming = false, const QString &shortTitle = {})
     {
         if (area.isNull())
             return;
         QRectF row(area.left(), area.top() - StagePlan::kCaptionHeight, area.width() + 5, 18);
-        const Type type{
-            Canvas::widthOf(title + u' ' + figures, {13, QFont::Medium}) + 3 <= row.width() ? 13
-                                                                                            : 11};
-        row.setLeft(row.left()
-                    + m_canvas.text(row, title, {type.pixels, QFont::Medium}, m_theme.text) + 5);
-        m_canvas.clauses(row, figures, type, alarming ? m_theme.failed.strong : m_theme.muted());
+        // Where there is no room for both, the count matters more.
+        const QString count = figures.section(QLatin1String(", "), 0, 0);
+        const Type type = Canvas::typeToFit(title + QLatin1String("  ") + figures,
+                                            {13, QFont::Medium}, row.width());
+        const double named = m_canvas.firstThatFits(
+            row.adjusted(0, 0, -Canvas::widthOf(count, {type.pixels}) - 5, 0), {title, shortTitle},
+            type, m_theme.text);
+        m_canvas.clauses(row.adjusted(named > 0 ? named + 5 : 0, 0, 0, 0), figures, {type.pixels},
+                         alarming ? m_theme.failed.strong : m_theme.muted());
     }
 
     void paintServerQueue()

@@ -8,6 +8,14 @@ namespace {
 
 constexpr Type kNoteType{13, QFont::Medium};
 
+/// A short name that ends in the token's number gives way to other words. Any other is shortened.
+bool goesByItsNumber(const QString &name, JobId job)
+{
+    constexpr qsizetype kShort = 12;
+    const QString ending = u' ' + QString::number(number(job));
+    return name.endsWith(ending) && name.size() - ending.size() <= kShort;
+}
+
 class ItemPainter
 {
 public:
@@ -51,12 +59,12 @@ public:
 
     void paintRequest()
     {
-        const double radius = std::min(11.0, m_rect.height() * 0.32);
+        const double radius = std::min(10.0, m_rect.height() * 0.32);
         if (m_face.outline != Qt::NoPen)
             paintGround();
         m_canvas.ring({m_rect.left() + radius + 5, m_rect.center().y()}, radius,
                       m_face.progress.value_or(0), m_hue, radius / 3);
-        paintWords(m_rect.adjusted(2 * radius + 13, 0, m_face.note.isEmpty() ? 0 : -4, 0),
+        paintWords(m_rect.adjusted(2 * radius + 12, 0, m_face.note.isEmpty() ? 0 : -4, 0),
                    m_rect.width() > 115 ? kLabelType : kNoteType, {11});
     }
 
@@ -99,15 +107,15 @@ private:
     /// The title, the size and the note, as far as they fit. A numbered job may go by its number.
     void paintWords(QRectF row, Type type, Type noteType = kNoteType)
     {
-        const bool isNumbered =
-            m_item.role == Role::Object || m_item.role == Role::Leak
-            || m_face.title.endsWith(u' ' + QString::number(number(m_item.job)));
+        const bool isNumbered = m_item.role == Role::Object || m_item.role == Role::Leak
+                                || goesByItsNumber(m_face.title, m_item.job);
         const double least = isNumbered
                                  ? Canvas::widthOf(m_face.shortTitle, type)
                                  : std::min(Canvas::widthOf(m_face.title, type), row.width() / 2);
         const double noted = m_canvas.clauses(row.adjusted(least + 6, 0, 0, 0), m_face.note,
                                               noteType, m_hue.strong, Qt::AlignRight);
         row.setRight(row.right() - (noted > 0 ? noted + 6 : 0));
+        type = Canvas::typeToFit(m_face.title, type, row.width());
         const double titled =
             isNumbered
                 ? m_canvas.firstThatFits(row, {m_face.title, m_face.shortTitle}, type, m_theme.text)
@@ -135,24 +143,34 @@ void paintDoneRow(Canvas &canvas, const StageItem &item, const StagePlan &plan,
     const Theme &theme = canvas.theme;
     const Hue &hue = theme.*tokenStyleOf(job.phase, roster.groupOf(job.id).bypass).tone;
     canvas.box(item.rect, cornerOf(item.rect, Look::Row), hue.wash);
-    const double left = plan.socketOf(item.rect, Look::Row).x() + plan.token.width / 2 + 7;
-    const QRectF lower(left, item.rect.center().y(), item.rect.right() - 9 - left, 15);
+    const double left = plan.socketOf(item.rect, Look::Row).x() + plan.token.width / 2 + 6;
+    const QRectF lower(left, item.rect.center().y(), item.rect.right() - 7 - left, 15);
     const QRectF upper = lower.translated(0, -15.5).adjusted(14, 0, 0, 0);
     canvas.glyph(job.phase == Phase::Ok       ? Glyph::Tick
                  : job.phase == Phase::Failed ? Glyph::Cross
                                               : Glyph::Barred,
                  {left + 5, upper.center().y()}, 4, hue.strong);
-    // A name that ends in the token's number can give way to the total. A file's name cannot.
+    constexpr Type kFine{11};
     const QString name = jobLabel(roster, job.id);
     const QString total = totalOfJob(job);
-    const double taken =
-        name.endsWith(u' ' + QString::number(number(job.id)))
-            ? canvas.firstThatFits(upper.adjusted(0, 0, -Canvas::widthOf(total, kSmallType) - 5, 0),
-                                   {name, outcomeText(job.phase)}, kNoteType, theme.text)
-            : canvas.text(upper, name, kNoteType, theme.text);
-    canvas.firstThatFits(upper.adjusted(taken + 4, 0, 0, 0), {total}, kSmallType, hue.strong,
-                         Qt::AlignRight);
-    canvas.clauses(lower, endOfJob(job), {11}, job.phase == Phase::Ok ? theme.muted() : hue.strong);
+    QStringList clauses = endOfJob(job);
+    // The same room in every row, so that all have their names or none has.
+    const double forTotal =
+        std::max(Canvas::widthOf(total, kFine),
+                 Canvas::widthOf(Tr::tr("total %1").arg(formatTime(fromMs(100))), kFine));
+    const QRectF room = upper.adjusted(0, 0, -forTotal - 3, 0);
+    if (goesByItsNumber(name, job.id)
+        || Canvas::widthOf(name, {11, QFont::Medium}) <= room.width()) {
+        canvas.firstThatFits(room,
+                             {name, job.phase == Phase::Ok ? outcomeText(job.phase) : QString()},
+                             Canvas::typeToFit(name, kNoteType, room.width()), theme.text);
+        canvas.firstThatFits(upper, {total}, kFine, hue.strong, Qt::AlignRight);
+    } else {
+        canvas.text(upper, name, Canvas::typeToFit(name, kNoteType, upper.width()), theme.text);
+        clauses.insert(job.phase == Phase::Ok ? 0 : 1, total);
+    }
+    canvas.clauses(lower, clauses.join(QStringLiteral(" · ")), kFine,
+                   job.phase == Phase::Ok ? theme.muted() : hue.strong);
 }
 
 } // namespace

@@ -20,6 +20,11 @@ public:
     {
         m_layout.stream = m_journeys.stream();
         m_layout.bounces = m_journeys.isBouncing();
+        m_layout.leavesQueue =
+            std::ranges::any_of(m_journeys.all(), [this](const Journey &journey) {
+                return journey.from == Move::From::Queue
+                       && m_journeys.now() < journey.leaves + journey.closingTime;
+            });
         for (const Token &token : m_journeys.tokens())
             m_layout.addToken(token);
         placeQueues();
@@ -56,7 +61,8 @@ private:
         else if (role == Role::Flying && hasEnded(event.get<JobMoved>().phase))
             role = Role::Leak;
         const bool hasToken = role == Role::Flying || role == Role::Waiting;
-        const double rested = m_journeys.now() - m_journeys.arrivalOf(stay.from);
+        const double rested =
+            m_journeys.now() - m_journeys.restsFrom(m_trace.event(stay.from).job());
         m_layout.items.push_back(
             {role, look, rect, stay.from, event.job(), hasToken && rested < 0});
         if (!hasToken || look > Look::Socket || rested < 0)
@@ -68,8 +74,7 @@ private:
         if (look == Look::Socket)
             token.countdown = 1 - fractionOf(job.since, job.until, m_moment);
         else
-            token.centre = m_plan.socketOf(
-                rect, look, look == Look::Lane ? ridden(job, stay) * caughtUp(rested) : 0);
+            token.centre = m_plan.socketOf(rect, look, ridden(job, stay) * caughtUp(rested));
         m_layout.addToken(token);
     }
 
@@ -210,7 +215,8 @@ private:
                       + count(Gauge::Cancelled);
         double above = 0;
         for (const Stay &stay : present(Place::Done, rows + kMostOnTheirWay)) {
-            const double rested = m_journeys.now() - m_journeys.arrivalOf(stay.from);
+            const double rested =
+                m_journeys.now() - m_journeys.restsFrom(m_trace.event(stay.from).job());
             const double row = std::exchange(above, above + roomInList(stay));
             if (rested >= 0 && row > rows - 1 + 1e-6)
                 break;

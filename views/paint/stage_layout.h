@@ -41,6 +41,7 @@ struct StageLayout
     std::vector<Drop> stream;
     std::vector<Token> tokens; ///< No two touch.
     bool bounces = false;      ///< Something is bouncing off the server.
+    bool leavesQueue = false;  ///< A token has yet to get past the head of the queue.
 
     /// Where a click selects a job, the lowest first.
     std::vector<std::pair<JobId, QRectF>> targets() const;

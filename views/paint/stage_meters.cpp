@@ -284,9 +284,7 @@ void paintStageMeter(Canvas &canvas, const Trace &trace, StagePart part, const Q
         advance(paintLimitHistory(canvas, rest, trace, moment));
     else if (meter.total > 0)
         advance(paintPips(canvas, rest, meter));
-    canvas.clauses(rest, meter.note,
-                   Canvas::widthOf(meter.note, {13}) <= rest.width() ? Type{13} : Type{11},
-                   meter.alarming ? theme.failed.strong : theme.muted());
+    canvas.clauses(rest, meter.note, {13}, meter.alarming ? theme.failed.strong : theme.muted());
 }
 
 } // namespace qs

@@ -74,6 +74,23 @@ int slotsToDraw(const Trace &trace, Time moment)
                      isSetByHand ? 0 : trace.seatsUsed(Place::Slots)});
 }
 
+/// As large as the stage allows, or smaller if the slots then have room to be lanes or rows.
+double tokenDiameter(QSizeF body, int count)
+{
+    constexpr double kSmallest = 23;
+    const double largest = std::clamp(std::min(body.height() / 7.5, body.width() / 29), 24.0, 36.0);
+    // The track below the slots takes one more.
+    const auto toFit = [&](int rows, double share, double extra) {
+        return std::floor((body.height() - 8 - rows * extra) / (rows * share + 1));
+    };
+    for (const double fit : {toFit(count, 1.2, 23), toFit(count, 1, 7),
+                             std::min(26.0, toFit((count + 1) / 2, 1, 7))}) {
+        if (fit >= kSmallest)
+            return std::min(largest, fit);
+    }
+    return largest;
+}
+
 /// A grid at the foot of `column`, which gives up that and room for a caption.
 StageGrid cutFoot(QRectF &column, double height, int count, std::span<const CellSize> sizes)
 {
@@ -90,12 +107,13 @@ StagePlan::StagePlan(const Trace &trace, QSizeF size, Time moment)
     constexpr double kTop = 10 + kHeadingHeight;
     const QRectF body(kMargin, kTop, size.width() - 2 * kMargin,
                       std::max(100.0, placeMeters(trace, size) - 4 - kTop));
-    token = {std::clamp(std::min(body.height() / 7.5, body.width() / 25), 24.0, 36.0),
+    const int count = slotsToDraw(trace, moment);
+    token = {tokenDiameter(body.size(), count + (hasBystanders(trace) ? 2 : 0)),
              trace.roster().size()};
     placeColumns(trace, body);
 
     const double band = token.height + 8;
-    placeSlots(trace, moment, flightColumn.adjusted(0, 0, 0, -band));
+    placeSlots(trace, count, flightColumn.adjusted(0, 0, 0, -band));
     placeServer(trace, serverColumn.adjusted(0, 0, 0, -band));
     const bool hasWaits = backsOff(trace) || trace.scenario().client.startDelay > Time();
     returnY = hasWaits ? body.bottom() - token.height / 2
@@ -135,9 +153,10 @@ double StagePlan::placeMeters(const Trace &trace, QSizeF size)
 
 void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
 {
-    constexpr double kRunUp = 20; // For a refused request, from the track to the server and back.
-    const double gutter = token.width + 14;
-    const double width = body.width() - 3 * gutter - kRunUp;
+    const double gutter = token.width + 10;
+    // A siding and the track, and then a run-up for a refused request to the server and back.
+    const double middle = 2 * token.width + 19;
+    const double width = body.width() - 2 * gutter - middle;
     const bool serverIsWide =
         trace.usedFeatures().serverHasLine || peakOf(trace, Gauge::Abandoned) > 0;
     double left = body.left();
@@ -145,22 +164,24 @@ void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
         return QRectF(std::exchange(left, left + share * width + gap), body.top(), share * width,
                       body.height());
     };
-    queueColumn = next(serverIsWide ? 0.19 : 0.225, gutter);
-    flightColumn = next(serverIsWide ? 0.29 : 0.32, gutter + kRunUp);
-    serverColumn = next(serverIsWide ? 0.22 : 0.155, gutter);
-    doneColumn = next(0.3, 0);
+    const double queueShare = std::max(serverIsWide ? 0.19 : 0.22, (2 * token.width + 26) / width);
+    const double serverShare = serverIsWide ? 0.21 : 0.155;
+    queueColumn = next(queueShare, gutter);
+    flightColumn = next(0.685 - queueShare - serverShare, middle);
+    serverColumn = next(serverShare, gutter);
+    doneColumn = next(0.315, 0);
+    sidingX = flightColumn.right() + 3 + token.width / 2;
     entryX = flightColumn.left() - gutter / 2;
-    exitX = flightColumn.right() + gutter / 2;
+    exitX = sidingX + token.width + 2;
     doneX = doneColumn.left() - gutter / 2;
 }
 
-void StagePlan::placeSlots(const Trace &trace, Time moment, QRectF area)
+void StagePlan::placeSlots(const Trace &trace, int count, QRectF area)
 {
     const std::array sizes{
         CellSize{Look::Lane, area.width(), token.height + 23, token.height * 3.4, token.height / 5},
-        CellSize{Look::Row, token.width + 84, token.height + 3, token.height + 14, 4},
+        CellSize{Look::Row, token.width + 66, token.height + 3, token.height + 14, 4},
         numberCell(trace.roster().size()), kLargeDotCell, kDotCell};
-    const int count = slotsToDraw(trace, moment);
     if (!hasBystanders(trace)) {
         flight = {area, count, sizes};
         return;
@@ -238,16 +259,14 @@ void StagePlan::placeWaits(const Trace &trace, QRectF area)
     if (areas == 0 && flight.look() <= Look::Row) // Level with the first slot.
         area.setTop(socketOf(flight.cell(0), flight.look()).y() - token.height / 2 - 3);
     // Those who start at once pass through it too.
-    const int passing = std::min<int>(Journeys::kMostFollowed, trace.seatsUsed(Place::Slots));
-    queue = {area, token, queued + (queued > 0 ? passing : 0), areas > 0};
+    const int passing = std::min<int>(kMostFollowed, trace.seatsUsed(Place::Slots));
+    queue = {area, token, queued + (queued > 0 ? passing : 0), areas > 0 && queued > 0};
 }
 
 QPointF StagePlan::socketOf(const QRectF &cell, Look look, double ridden) const
 {
-    if (look != Look::Lane) {
-        const double inset = (cell.height() - token.height + token.width) / 2;
-        return {std::lerp(cell.left() + inset, cell.right() - inset, ridden), cell.center().y()};
-    }
+    if (look != Look::Lane)
+        return {cell.left() + (cell.height() - token.height + token.width) / 2, cell.center().y()};
     const double pad = 3 + (cell.height() - token.height - 23) * 0.42;
     const double inset = 9 + token.width / 2;
     return {std::lerp(cell.left() + inset, cell.right() - inset, ridden),
@@ -260,11 +279,7 @@ QRectF StagePlan::wordsOf(const QRectF &cell, Look look) const
     if (look == Look::Lane)
         return {QPointF(cell.left() + 12, std::max(cell.top() + 2, first.top() - 32)),
                 QPointF(cell.right() - 12, first.top())};
-    // A token that has finished waits for its turn at the right end, if that is next to the track.
-    const bool isWhole = cell.width() > flightColumn.width() - 1;
-    return {QPointF(first.right() + 7, cell.top()),
-            QPointF(isWhole ? token.at(socketOf(cell, look, 1)).left() - 3 : cell.right() - 9,
-                    cell.bottom())};
+    return {QPointF(first.right() + 7, cell.top()), cell.bottomRight() - QPointF(10, 0)};
 }
 
 QRectF StagePlan::doneRow(double index) const

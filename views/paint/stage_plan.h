@@ -31,7 +31,7 @@ struct StagePlan
 
     StagePlan(const Trace &trace, QSizeF size, Time moment);
 
-    /// Where a token stands in a lane or a row, at the share `ridden` of the way through it.
+    /// Where a token stands in a row, or in a lane at the share `ridden` of its bar.
     QPointF socketOf(const QRectF &cell, Look look, double ridden = 0) const;
     /// The part of a lane or a row that no token passes.
     QRectF wordsOf(const QRectF &cell, Look look) const;
@@ -61,6 +61,8 @@ struct StagePlan
     double exitX = 0;
     double doneX = 0;
     double returnY = 0;
+    double sidingX =
+        0; ///< Just outside the slots, where a token that has left one waits for its turn.
 
     /// The meters along the foot of the stage.
     std::vector<std::pair<StagePart, QRectF>> meters;
@@ -69,7 +71,7 @@ private:
     /// Returns their top.
     double placeMeters(const Trace &trace, QSizeF size);
     void placeColumns(const Trace &trace, const QRectF &body);
-    void placeSlots(const Trace &trace, Time moment, QRectF area);
+    void placeSlots(const Trace &trace, int count, QRectF area);
     void placeServer(const Trace &trace, QRectF area);
     void placeWaits(const Trace &trace, QRectF area);
 };

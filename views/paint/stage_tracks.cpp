@@ -3,8 +3,6 @@
 namespace qs {
 namespace {
 
-constexpr double kLeadOfAStream = 0.9;
-
 /// A job's time in one place.
 struct Stop
 {
@@ -13,7 +11,7 @@ struct Stop
 };
 
 /// The way into a place or out of it, from the place to the track.
-struct Siding
+struct Spur
 {
     std::vector<QPointF> corners;
     bool meetsReturnTrack = false;    ///< Or else the track down to the slots.
@@ -21,12 +19,12 @@ struct Siding
 };
 
 // A token can drive into a cell only if no other lies between that and the track.
-class Sidings
+class Spurs
 {
 public:
-    explicit Sidings(const StagePlan &plan) : m_plan(plan) {}
+    explicit Spurs(const StagePlan &plan) : m_plan(plan) {}
 
-    Siding intoSlot(const StageGrid &grid, int seat) const
+    Spur intoSlot(const StageGrid &grid, int seat) const
     {
         const QPointF socket = socketOf(grid, seat);
         const QPointF junction(m_plan.entryX, socket.y());
@@ -35,21 +33,20 @@ public:
         return {{socket, junction}, false, socket};
     }
 
-    Siding outOfSlot(const StageGrid &grid, int seat, double ridden, bool bounces) const
+    Spur outOfSlot(const StageGrid &grid, int seat, double ridden, bool bounces) const
     {
-        const QPointF socket = socketOf(grid, seat, grid.look() == Look::Lane ? ridden : 1);
+        const QPointF socket = socketOf(grid, seat, ridden);
         const QPointF junction(m_plan.exitX, socket.y());
-        Siding siding{{junction - QPointF(5, 0)}, true};
-        if (grid.look() <= Look::Row && grid.columns() == 1)
-            siding = {{socket}, true, socket};
+        Spur spur{{{m_plan.sidingX, socket.y()}}, true};
+        if (grid.look() == Look::Lane)
+            spur = {{socket}, true, socket};
         if (bounces)
-            siding.corners.emplace_back(m_plan.serverBox.left() - m_plan.token.width / 2,
-                                        socket.y());
-        siding.corners.insert(siding.corners.end(), {junction, {m_plan.exitX, m_plan.returnY}});
-        return siding;
+            spur.corners.emplace_back(m_plan.serverBox.left() - m_plan.token.width / 2, socket.y());
+        spur.corners.insert(spur.corners.end(), {junction, {m_plan.exitX, m_plan.returnY}});
+        return spur;
     }
 
-    Siding ofBackoff(int seat) const
+    Spur ofBackoff(int seat) const
     {
         const StageGrid &grid = m_plan.backoff;
         const QPointF centre = grid.cell(std::min(seat, grid.capacity() - 1)).center();
@@ -59,20 +56,20 @@ public:
         return {{centre, junction}, true, centre};
     }
 
-    Siding ofDelay() const
+    Spur ofDelay() const
     {
         const QPointF junction(m_plan.entryX, m_plan.delay.bounds().center().y());
         return {{junction - QPointF(5, 0), junction}};
     }
 
-    Siding ofHead(bool fromItsPlace) const
+    Spur ofHead(bool fromItsPlace) const
     {
         const QPointF head = m_plan.queue.pointAt(0);
         const QPointF junction(m_plan.entryX, head.y());
         return {{fromItsPlace ? head : junction - QPointF(5, 0), junction}};
     }
 
-    Siding ofTail(bool hasRoom) const
+    Spur ofTail(bool hasRoom) const
     {
         const QPointF end = m_plan.queue.pointAt(m_plan.queue.capacity() - 1);
         return {
@@ -80,13 +77,13 @@ public:
             true};
     }
 
-    Siding ofDone() const
+    Spur ofDone() const
     {
         const QPointF socket = m_plan.doneSocket(0);
         return {{socket, {m_plan.doneX, socket.y()}, {m_plan.doneX, m_plan.returnY}}, true};
     }
 
-    Route between(const Siding &from, const Siding &to) const
+    Route between(const Spur &from, const Spur &to) const
     {
         std::vector<QPointF> corners = from.corners;
         if (from.meetsReturnTrack != to.meetsReturnTrack)
@@ -111,7 +108,7 @@ class MoveFinder
 {
 public:
     MoveFinder(const Trace &trace, const StagePlan &plan)
-        : m_trace(trace), m_plan(plan), m_sidings(plan)
+        : m_trace(trace), m_plan(plan), m_spurs(plan)
     {}
 
     std::optional<Move> operator()(Position event, double rested) const
@@ -133,8 +130,8 @@ public:
 
         Move move{.style = tokenStyleOf(moved.phase, isBystander),
                   .styleBeforeBounce = tokenStyleOf(Phase::Sending, isBystander)};
-        const Siding out = leave(*from, *to, from[1].began, rested, move);
-        move.route = m_sidings.between(out, enter(*to, move));
+        const Spur out = leave(*from, *to, from[1].began, rested, move);
+        move.route = m_spurs.between(out, enter(*to, move));
         return move;
     }
 
@@ -174,52 +171,57 @@ private:
                && m_trace.aheadInQueue(to.began, from.began) == 0;
     }
 
-    Siding leave(const Stop &from, const Stop &to, Position left, double rested, Move &move) const
+    Spur leave(const Stop &from, const Stop &to, Position left, double rested, Move &move) const
     {
-        Siding siding;
+        Spur spur;
         if (from.place == Place::Slots || from.place == Place::Bystanders) {
             const JobState job = jobState(m_trace, m_trace.event(left).job(), timeOf(to), left);
             const bool isRefused = job.request == RequestState::Refused || isOverload(job.status);
-            siding = m_sidings.outOfSlot(gridOf(from), seatOf(from),
-                                         laneShare(job, timeOf(to)) * caughtUp(rested),
-                                         isRefused && isHttp(job.status));
+            spur = m_spurs.outOfSlot(gridOf(from), seatOf(from),
+                                     laneShare(job, timeOf(to)) * caughtUp(rested),
+                                     isRefused && isHttp(job.status));
+            const QPointF outside(m_plan.sidingX, spur.corners.front().y());
+            if (spur.seat)
+                move.siding = outside;
+            else if (gridOf(from).look() == Look::Row && gridOf(from).columns() == 1)
+                spur.seat = outside;
         } else if (from.place == Place::Backoff && m_plan.backoff.isUsed()) {
-            siding = m_sidings.ofBackoff(seatOf(from));
+            spur = m_spurs.ofBackoff(seatOf(from));
         } else if (from.place == Place::Delay && m_plan.delay.isUsed()) {
-            siding = m_sidings.ofDelay();
+            spur = m_spurs.ofDelay();
         } else if (leavesByHead(from, to)) {
             move.from = Move::From::Queue;
             move.stayBegan = from.place == Place::Queue ? from.began : to.began;
-            return m_sidings.ofHead(true);
+            return m_spurs.ofHead(true);
         } else {
-            siding = m_sidings.ofHead(false);
+            spur = m_spurs.ofHead(false);
         }
-        move.from = siding.seat ? Move::From::Seat : Move::From::Gate;
-        move.seat = siding.seat.value_or(QPointF());
-        return siding;
+        move.from = spur.seat ? Move::From::Seat : Move::From::Gate;
+        move.seat = spur.seat.value_or(QPointF());
+        return spur;
     }
 
-    Siding enter(const Stop &to, Move &move) const
+    Spur enter(const Stop &to, Move &move) const
     {
         if (to.place == Place::Done) {
             move.to = Move::To::List;
-            return m_sidings.ofDone();
+            return m_spurs.ofDone();
         }
         if (to.place == Place::Queue) {
             const bool hasRoom = m_trace.count(Gauge::Queued, m_trace.positionAt(timeOf(to)))
                                  <= m_plan.queue.capacity();
             move.to = hasRoom ? Move::To::Queue : Move::To::Gate;
-            return m_sidings.ofTail(hasRoom);
+            return m_spurs.ofTail(hasRoom);
         }
-        Siding siding = to.place == Place::Backoff ? m_sidings.ofBackoff(seatOf(to))
-                                                   : m_sidings.intoSlot(gridOf(to), seatOf(to));
-        move.to = siding.seat ? Move::To::Seat : Move::To::Gate;
-        return siding;
+        Spur spur = to.place == Place::Backoff ? m_spurs.ofBackoff(seatOf(to))
+                                               : m_spurs.intoSlot(gridOf(to), seatOf(to));
+        move.to = spur.seat ? Move::To::Seat : Move::To::Gate;
+        return spur;
     }
 
     const Trace &m_trace;
     const StagePlan &m_plan;
-    Sidings m_sidings;
+    Spurs m_spurs;
 };
 
 } // namespace
@@ -238,27 +240,31 @@ double caughtUp(double rested)
 
 Journeys journeysOnStage(const Trace &trace, const StagePlan &plan, const Frame &frame)
 {
-    std::vector<MoveLog> logs{moveLogOf(trace.requeues())};
-    for (const Place place : {Place::Slots, Place::Bystanders, Place::Backoff, Place::Done})
+    // With more jobs a second than this, a slot would be another's before its token came.
+    constexpr std::size_t kMostForEachSlot = 3;
+    std::vector<MoveLog> logs{moveLogOf(trace.stays(Place::Slots)), moveLogOf(trace.requeues())};
+    logs.front().mostFollowed = std::min(
+        kMostFollowed, kMostForEachSlot * static_cast<std::size_t>(plan.flight.capacity()));
+    for (const Place place : {Place::Bystanders, Place::Backoff, Place::Done})
         logs.push_back(moveLogOf(trace.stays(place)));
-    return {trace, frame, plan.token, logs, MoveFinder(trace, plan), kLeadOfAStream};
+    return {trace, frame, plan.token, logs, MoveFinder(trace, plan), {.window = 1, .lead = 0.7}};
 }
 
 std::vector<Route> tracksOf(const Trace &trace, const StagePlan &plan, int rows)
 {
-    const Sidings sidings(plan);
+    const Spurs spurs(plan);
     std::vector<Route> tracks;
-    const auto add = [&](const Siding &from, const Siding &to) {
-        tracks.push_back(sidings.between(from, to));
+    const auto add = [&](const Spur &from, const Spur &to) {
+        tracks.push_back(spurs.between(from, to));
     };
     const auto addRows = [&](const StageGrid &grid, int count) {
         for (int row = 0; row < (grid.look() == Look::Dot ? std::min(count, 1) : count); ++row) {
-            Siding in = sidings.intoSlot(grid, row * grid.columns());
-            Siding out = sidings.outOfSlot(grid, row * grid.columns(), 0, false);
+            Spur in = spurs.intoSlot(grid, row * grid.columns());
+            Spur out = spurs.outOfSlot(grid, row * grid.columns(), 0, false);
             // They meet under the slot, so that a track has no gap where no slot is drawn.
             in.corners.front().setX(grid.bounds().center().x());
             out.corners.front().setX(grid.bounds().center().x());
-            add(sidings.ofHead(true), in);
+            add(spurs.ofHead(true), in);
             out.corners.back().setY(std::min(plan.returnY - 12, out.corners[1].y() + 24));
             tracks.emplace_back(out.corners);
         }
@@ -266,28 +272,28 @@ std::vector<Route> tracksOf(const Trace &trace, const StagePlan &plan, int rows)
     addRows(plan.flight, rows);
     addRows(plan.bystanders, plan.bystanders.rows());
 
-    const Siding exit = sidings.outOfSlot(plan.flight, 0, 0, false);
-    const Siding down{{exit.corners[1] + QPointF(0, 12), exit.corners.back()}, true};
-    add(down, sidings.ofDone());
+    const Spur exit = spurs.outOfSlot(plan.flight, 0, 0, false);
+    const Spur down{{exit.corners[1] + QPointF(0, 12), exit.corners.back()}, true};
+    add(down, spurs.ofDone());
     const auto ever = [&](Gauge gauge) { return trace.series(gauge).peak(0, trace.size()) > 0; };
     if (trace.stays(Place::Backoff).size() > 0)
-        add(down, sidings.intoSlot(plan.flight, 0));
+        add(down, spurs.intoSlot(plan.flight, 0));
     if (ever(Gauge::Rejected) || ever(Gauge::Cancelled))
-        add(sidings.ofHead(true), sidings.ofDone());
+        add(spurs.ofHead(true), spurs.ofDone());
     for (int seat = 0; seat < plan.backoff.columns(); ++seat) {
-        Siding siding = sidings.ofBackoff(seat);
-        siding.corners.front().setY(plan.backoff.bounds().bottom());
+        Spur spur = spurs.ofBackoff(seat);
+        spur.corners.front().setY(plan.backoff.bounds().bottom());
         if (plan.backoff.look() != Look::Dot || seat + 1 == plan.backoff.columns())
-            add(down, siding);
+            add(down, spur);
     }
     if (plan.delay.isUsed()) {
-        Siding siding = sidings.ofDelay();
-        siding.corners.front().setX(plan.delay.bounds().right());
-        add(siding, sidings.intoSlot(plan.flight, 0));
+        Spur spur = spurs.ofDelay();
+        spur.corners.front().setX(plan.delay.bounds().right());
+        add(spur, spurs.intoSlot(plan.flight, 0));
     }
     if (!trace.requeues().empty() && ever(Gauge::Queued))
-        add(plan.backoff.isUsed() || !plan.delay.isUsed() ? down : sidings.ofDelay(),
-            sidings.ofTail(true));
+        add(plan.backoff.isUsed() || !plan.delay.isUsed() ? down : spurs.ofDelay(),
+            spurs.ofTail(true));
     return tracks;
 }
 

@@ -5,10 +5,10 @@ namespace {
 
 constexpr double kTimetableTick = 0.02;
 constexpr double kLongestDelay = 1.3;
-constexpr double kLongestJourney = 1;
+constexpr double kLongestJourney = 0.9;
 constexpr double kTimeBetweenRows = 0.16;
 /// Tokens keep this far apart at the ticks, and so do not touch between them.
-constexpr double kClearance = 7;
+constexpr double kClearance = 5;
 
 static_assert(kLongestDelay + kLongestJourney + kRollTime < toSeconds(Motion::kLongest));
 
@@ -18,14 +18,6 @@ std::int64_t tickFrom(double seconds)
 }
 
 } // namespace
-
-double Timetable::restsFrom(JobId job) const
-{
-    const auto last = std::ranges::find(m_journeys.rbegin(), m_journeys.rend(), job, &Journey::job);
-    if (last == m_journeys.rend())
-        return kLongAgo;
-    return last->arrives + (last->to == Move::To::Queue ? kRollTime : 0);
-}
 
 bool Timetable::isClear(const Trail &trail) const
 {
@@ -46,8 +38,37 @@ bool Timetable::isClear(const Trail &trail) const
 
 void Timetable::book(Journey journey, double happened, std::size_t together)
 {
+    const double latest = happened + kLongestDelay;
+    journey.closingTime = together > 1 ? 0.12 : 0.2;
+    if (!journey.siding) {
+        bookBy(journey, latest);
+        return;
+    }
+    if (bookBy(journey, journey.ready + kTimetableTick))
+        return;
+
+    // It may not wait in a slot that is another job's by now.
+    Journey aside = journey;
+    aside.route = Route({journey.route.pointAt(0), *journey.siding});
+    aside.to = Move::To::Seat;
+    if (journey.route.turnsBackAt() > 0)
+        aside.style = journey.styleBeforeBounce;
+    if (!bookBy(aside, latest))
+        return;
+    journey.route = journey.route.from(*journey.siding);
+    journey.from = Move::From::Seat;
+    journey.seat = *journey.siding;
+    journey.ready = m_journeys.back().arrives;
+    if (!bookBy(journey, latest)) {
+        m_journeys.pop_back();
+        m_trails.pop_back();
+    }
+}
+
+bool Timetable::bookBy(Journey journey, double latest)
+{
     const std::int64_t ticks =
-        tickFrom(std::min(kLongestJourney, 0.26 + journey.route.length() / 950));
+        tickFrom(std::min(kLongestJourney, 0.12 + journey.route.length() / 900));
     const double length = static_cast<double>(ticks) * kTimetableTick;
     Trail trail{tickFrom(journey.ready)};
     if (journey.from == Move::From::Seat)
@@ -62,22 +83,21 @@ void Timetable::book(Journey journey, double happened, std::size_t together)
         earliest = std::max(earliest, m_queueIsClosedUp);
     if (journey.to == Move::To::List)
         earliest = std::max(earliest, m_listHasRoom - length);
-    const std::int64_t latest = tickFrom(happened + kLongestDelay);
     trail.leaves = tickFrom(earliest);
-    while (trail.leaves <= latest && !isClear(trail))
+    while (trail.leaves <= tickFrom(latest) && !isClear(trail))
         ++trail.leaves;
-    if (trail.leaves > latest)
-        return;
+    if (trail.leaves > tickFrom(latest))
+        return false;
 
     journey.leaves = static_cast<double>(trail.leaves) * kTimetableTick;
     journey.arrives = journey.leaves + length;
-    journey.closingTime = together > 3 ? 0.14 : 0.2;
     if (journey.from == Move::From::Queue)
         m_queueIsClosedUp = journey.leaves + journey.closingTime;
     if (journey.to == Move::To::List)
         m_listHasRoom = journey.arrives + kTimeBetweenRows;
     m_journeys.push_back(std::move(journey));
     m_trails.push_back(std::move(trail));
+    return true;
 }
 
 } // namespace qs

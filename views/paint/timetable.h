@@ -8,14 +8,14 @@ namespace qs {
 class Timetable
 {
 public:
-    explicit Timetable(const TokenSize &size) : m_size(size) {}
+    /// It appends to `journeys`.
+    Timetable(const TokenSize &size, std::vector<Journey> &journeys)
+        : m_size(size), m_journeys(journeys)
+    {}
 
-    /// When the job's token is in its place, after all that is booked for it.
-    double restsFrom(JobId job) const;
     /// Journeys come in the order of their events, each one of `together` of its kind in the
     /// instant `happened`. One that would trail its event too far is left out.
     void book(Journey journey, double happened, std::size_t together);
-    std::vector<Journey> take() { return std::move(m_journeys); }
 
 private:
     /// Where a token is at each tick.
@@ -29,10 +29,12 @@ private:
         std::int64_t end() const { return leaves + std::ssize(points); }
     };
 
+    /// False if it cannot leave by `latest`.
+    bool bookBy(Journey journey, double latest);
     bool isClear(const Trail &trail) const;
 
     TokenSize m_size;
-    std::vector<Journey> m_journeys;
+    std::vector<Journey> &m_journeys;
     std::vector<Trail> m_trails;
     double m_queueIsClosedUp = kLongAgo;
     double m_listHasRoom = kLongAgo;

@@ -30,9 +30,9 @@ TokenSize::TokenSize(double diameter, std::size_t highestNumber) : height(std::r
     const qsizetype digits = QString::number(highestNumber).size();
     type = {std::max(10, qRound(height * (digits <= 2 ? 0.48 : 0.4))), QFont::DemiBold};
     if (digits > 3)
-        type.pixels = std::min(type.pixels, 12);
+        type.pixels = std::min(type.pixels, digits > 4 ? 10 : 12);
     const double widest = Canvas::widthOf(QString(digits, u'4'), type);
-    width = digits <= 3 ? height : std::ceil(widest) + 10;
+    width = digits <= 3 ? height : std::max(height, std::ceil(widest) + 9);
 }
 
 bool TokenSize::collide(QPointF one, QPointF other, double gap) const

@@ -52,11 +52,12 @@ bool CodeCoach::mayReplaceDraft()
     return !m_confirmDiscard || m_confirmDiscard();
 }
 
-void CodeCoach::begin(const CodePage &page)
+void CodeCoach::begin(const CodePage &page, bool hasPassed)
 {
     m_page = page;
     m_hints = 0;
-    m_showsSolution = m_hasPassed = false;
+    m_showsSolution = false;
+    m_hasPassed = hasPassed;
     showProgram();
 }
 

@@ -24,7 +24,7 @@ public:
     /// Saves an answer, and asks about any other text that has changes.
     bool mayReplaceDraft();
 
-    void begin(const CodePage &page);
+    void begin(const CodePage &page, bool hasPassed);
     void end();
     bool isActive() const { return m_page.has_value(); }
     const CodePage &page() const { return m_page.value(); }

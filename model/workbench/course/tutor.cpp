@@ -181,7 +181,7 @@ void Tutor::showPage(int page)
     } else if (this->page() == Page::Exercise) {
         play(m_settings.answer(), 1);
     } else if (m_lesson.code) {
-        m_code.begin(*m_lesson.code);
+        m_code.begin(*m_lesson.code, m_progress.markOf(m_lesson.id).code.passed);
         m_ownsDocument = true;
     } else if (!m_lesson.steps.empty()) {
         play(m_lesson.steps.back().scenario, m_lesson.steps.back().speed);

@@ -16,12 +16,12 @@ public:
 
     Capabilities capabilities() const override
     {
-        // The recording of an upload to a real server has requests, but none of the server's
-        // events.
+        const bool hadRealServer = m_wasLive && trace().lacksServerEvents();
         return {.isReal = m_wasLive,
                 .takesCommands = false,
                 .controlsJobs = false,
-                .needsImport = m_wasLive && trace().stays(Place::Work).size() == 0,
+                .seesServer = !hadRealServer,
+                .needsImport = hadRealServer,
                 .restart = Capabilities::Restart::Replay};
     }
 
