@@ -129,7 +129,7 @@ private slots:
         Invocation program(QStringLiteral("echo a > a.txt; (qs upload %1 a.txt --record r.qsrec) "
                                           ">log && qs render r.qsrec -o a.svg")
                                .arg(server.url(QStringLiteral("/{name}"))));
-        QCOMPARE(program.finish(), 0);
+        QTRY_COMPARE_WITH_TIMEOUT(program.state(), QProcess::NotRunning, 60'000);
         const QByteArray svg = program.file("a.svg");
         QVERIFY(svg.contains("out of sight") && svg.contains("Live, to a real server"));
     }

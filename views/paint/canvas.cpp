@@ -110,7 +110,9 @@ double Canvas::widthOf(const QString &string, Type type)
 
 Type Canvas::typeToFit(const QString &string, Type type, double width)
 {
-    return widthOf(string, type) <= width ? type : Type{std::max(10, type.pixels - 2), type.weight};
+    return widthOf(string, type) <= width
+               ? type
+               : Type{std::max(std::min(11, type.pixels), type.pixels - 2), type.weight};
 }
 
 double Canvas::text(const QRectF &area, const QString &string, Type type, const QColor &colour,

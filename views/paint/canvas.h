@@ -51,7 +51,8 @@ public:
     /// In the type that fits, as many whole clauses from the start as do: a cut one would mislead.
     double clauses(const QRectF &area, const QString &string, Type type, const QColor &colour,
                    Qt::Alignment alignment = Qt::AlignLeft);
-    /// `type` or, if the string is too wide in that, one that is two pixels smaller.
+    /// `type` or, if the string is too wide in that, one up to two pixels smaller that is still
+    /// legible.
     static Type typeToFit(const QString &string, Type type, double width);
     static double widthOf(const QString &string, Type type);
 

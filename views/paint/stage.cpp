@@ -68,17 +68,21 @@ private:
         return rows;
     }
 
+    void paintIfEmpty(const QRectF &place, Look look)
+    {
+        if (std::ranges::count(m_layout.items, place, &StageItem::rect) == 0)
+            m_canvas.box(place, cornerOf(place, look), tray());
+    }
+
     // Small cells lie on a tray, which the tracks lead to.
     void paintTracks()
     {
         const int rows = rowsOfSlots();
-        for (int row = 0; m_plan.flight.columns() == 1 && row < rows; ++row) {
-            const QRectF cell = m_plan.flight.cell(row);
-            m_canvas.box(cell, cornerOf(cell, m_plan.flight.look()), tray());
-        }
+        for (int row = 0; m_plan.flight.columns() == 1 && row < rows; ++row)
+            paintIfEmpty(m_plan.flight.cell(row), m_plan.flight.look());
         for (const Route &track : tracksOf(m_trace, m_plan, rows))
             track.paint(m_canvas, 2.5, blend(m_theme.line, m_theme.muted(), 0.15));
-        m_canvas.box(m_plan.doneRow(0), cornerOf(m_plan.doneRow(0), Look::Row), tray());
+        paintIfEmpty(m_plan.doneRow(0), Look::Row);
         for (const StageGrid *grid :
              {&m_plan.flight, &m_plan.bystanders, &m_plan.delay, &m_plan.backoff}) {
             if (!grid->isUsed() || (grid->look() <= Look::Row && grid->columns() == 1))
