@@ -156,6 +156,7 @@ class FramesTest : public QObject
 
     static constexpr QSizeF kRoomy{980, 340};
     static constexpr QSizeF kSmallest{780, 235};
+    static constexpr QSizeF kNarrowest{700, 530};
 
 private slots:
     void everyFrameOfAPresetIsTrueAndLegible_data()
@@ -172,9 +173,10 @@ private slots:
         const std::vector<Frame> frames =
             framesOf({}, end, std::max(1.0, toSeconds(end) / 20), 23s);
         QCOMPARE(firstFault(*run.trace, kRoomy, frames), QString());
-        QCOMPARE(
-            firstFault(*run.trace, kSmallest, framesOf({}, end, std::max(1.0, toSeconds(end) / 3))),
-            QString());
+        for (const QSizeF size : {kSmallest, kNarrowest})
+            QCOMPARE(
+                firstFault(*run.trace, size, framesOf({}, end, std::max(1.0, toSeconds(end) / 3))),
+                QString());
     }
 
     void soIsEveryFrameOfOtherRunsAtAnySpeed_data()

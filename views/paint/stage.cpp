@@ -227,7 +227,8 @@ double stageScale(QSizeF size, const Frame &frame)
     const double width = frame.isNarrow ? std::clamp(size.width(), 780.0, fullWidth) : fullWidth;
     const double height = frame.isNarrow ? std::clamp(size.height(), 235.0, 280.0) : 280;
     // A tall stage gives up width too, and so has larger type in place of empty space.
-    const double ifTall = std::min(size.width() / 870, size.height() / 400);
+    const double ifTall = std::max(std::min(size.width() / 870, size.height() / 400),
+                                   std::min(size.width() / 700, size.height() / 530));
     return std::clamp(std::max(std::min(size.width() / width, size.height() / height), ifTall), 0.5,
                       4.0);
 }

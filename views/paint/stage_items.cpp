@@ -158,12 +158,16 @@ void paintDoneRow(Canvas &canvas, const StageItem &item, const StagePlan &plan,
     const double forTotal =
         std::max(Canvas::widthOf(total, kFine),
                  Canvas::widthOf(Tr::tr("total %1").arg(formatTime(fromMs(100))), kFine));
+    const QString longest =
+        name
+        + QString(QString::number(roster.size()).size() - QString::number(number(job.id)).size(),
+                  u'4');
     const QRectF room = upper.adjusted(0, 0, -forTotal - 3, 0);
     if (goesByItsNumber(name, job.id)
         || Canvas::widthOf(name, {11, QFont::Medium}) <= room.width()) {
         canvas.firstThatFits(room,
                              {name, job.phase == Phase::Ok ? outcomeText(job.phase) : QString()},
-                             Canvas::typeToFit(name, kNoteType, room.width()), theme.text);
+                             Canvas::typeToFit(longest, kNoteType, room.width()), theme.text);
         canvas.firstThatFits(upper, {total}, kFine, hue.strong, Qt::AlignRight);
     } else {
         canvas.text(upper, name, Canvas::typeToFit(name, kNoteType, upper.width()), theme.text);

@@ -78,7 +78,9 @@ int slotsToDraw(const Trace &trace, Time moment)
 double tokenDiameter(QSizeF body, int count)
 {
     constexpr double kSmallest = 23;
-    const double largest = std::clamp(std::min(body.height() / 7.5, body.width() / 29), 24.0, 36.0);
+    // A tall stage has room for more rows of the queue, and so needs fewer tokens in each.
+    const double across = body.width() / 29 + std::max(0.0, body.height() - body.width() / 2) / 40;
+    const double largest = std::clamp(std::min(body.height() / 7.5, across), 24.0, 36.0);
     // The track below the slots takes one more.
     const auto toFit = [&](int rows, double share, double extra) {
         return std::floor((body.height() - 8 - rows * extra) / (rows * share + 1));
@@ -179,7 +181,7 @@ void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
 void StagePlan::placeSlots(const Trace &trace, int count, QRectF area)
 {
     const std::array sizes{
-        CellSize{Look::Lane, area.width(), token.height + 23, token.height * 3.4, token.height / 5},
+        CellSize{Look::Lane, area.width(), token.height + 23, token.height * 4.2, token.height / 5},
         CellSize{Look::Row, token.width + 66, token.height + 3, token.height + 14, 4},
         numberCell(trace.roster().size()), kLargeDotCell, kDotCell};
     if (!hasBystanders(trace)) {
