@@ -1,6 +1,7 @@
 #include "suite.h"
 
 #include "drawing.h"
+#include "files.h"
 #include "fleet_plan.h"
 #include "picture.h"
 #include "presets.h"
@@ -220,6 +221,24 @@ private slots:
                     fault.isEmpty(),
                     qPrintable(u"%1 times, %2 wide, %3"_s.arg(speed).arg(size.width()).arg(fault)));
             }
+        }
+    }
+
+    void soAreFramesOfRandomScenarios()
+    {
+        QFile file;
+        openForReading(file, QStringLiteral(SOURCE_DIR "/tests/data/release-385e113/runs.jsonl"));
+        for (const QByteArray &line : file.readAll().trimmed().split('\n')) {
+            const Json kept = parseJson(line.toStdString());
+            if (!kept.contains("scenario"))
+                continue;
+            const TracedRun run =
+                simulateTraced(std::make_shared<Scenario>(readScenario(kept["scenario"])));
+            const Time end = std::max(run.trace->lastTime(), Time(1ms));
+            const double speed = toSeconds(end) / 10;
+            const QString fault =
+                firstFault(*run.trace, kRoomy, framesOf(end / 9, end, speed, 400ms));
+            QVERIFY2(fault.isEmpty(), qPrintable(fault + u' ' + QString::fromUtf8(line)));
         }
     }
 

@@ -14,6 +14,8 @@ public:
     QueueLine(const QRectF &area, const TokenSize &token, int wanted, bool isFedFromBelow = false);
 
     const TokenSize &token() const { return m_token; }
+    /// It then ends at the left, where a track comes up.
+    bool isFedFromBelow() const { return m_isFedFromBelow; }
     int capacity() const { return m_columns * m_rows; }
     /// A fraction lies on the way from one place to the next.
     QPointF pointAt(double place) const;
@@ -24,7 +26,7 @@ public:
 private:
     QPointF m_head;
     TokenSize m_token;
-    bool m_isFedFromBelow = false; ///< It then ends at the left, where a track comes up.
+    bool m_isFedFromBelow = false;
     QSizeF m_pitch;
     int m_columns = 0;
     int m_rows = 0;

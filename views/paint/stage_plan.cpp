@@ -59,6 +59,12 @@ bool backsOff(const Trace &trace)
     return peakOf(trace, Gauge::BackingOff) > 0;
 }
 
+/// Whether a track leads up to the far end of the queue.
+bool queuesAgain(const Trace &trace)
+{
+    return !trace.requeues().empty() && peakOf(trace, Gauge::Queued) > 0;
+}
+
 int slotsToDraw(const Trace &trace, Time moment)
 {
     const bool isSetByHand =
@@ -117,7 +123,8 @@ StagePlan::StagePlan(const Trace &trace, QSizeF size, Time moment)
     const double band = token.height + 8;
     placeSlots(trace, count, flightColumn.adjusted(0, 0, 0, -band));
     placeServer(trace, serverColumn.adjusted(0, 0, 0, -band));
-    const bool hasWaits = backsOff(trace) || trace.scenario().client.startDelay > Time();
+    const bool hasWaits =
+        backsOff(trace) || queuesAgain(trace) || trace.scenario().client.startDelay > Time();
     returnY = hasWaits ? body.bottom() - token.height / 2
                        : (serverBox | flight.bounds() | bystanders.bounds()).bottom() + 8
                              + token.height / 2;
@@ -240,9 +247,7 @@ void StagePlan::placeWaits(const Trace &trace, QRectF area)
     const int areas = int{delays} + int{backsOff(trace)};
     const std::array sizes{CellSize{Look::Socket, token.width, token.height, token.height, 5},
                            numberCell(trace.roster().size()), kLargeDotCell, kDotCell};
-    // A track leads up their left side to the far end of the queue.
-    QRectF waits =
-        area.adjusted(trace.requeues().empty() || queued == 0 ? 0 : token.width + 9, 0, 0, 0);
+    QRectF waits = area.adjusted(queuesAgain(trace) ? token.width + 9 : 0, 0, 0, 0);
     const double queueHeight = token.height + 10 + (queued > 0 ? StageGrid::kFooterHeight : 0);
     const double height =
         std::max(kDotCell.minHeight,
@@ -262,7 +267,7 @@ void StagePlan::placeWaits(const Trace &trace, QRectF area)
         area.setTop(socketOf(flight.cell(0), flight.look()).y() - token.height / 2 - 3);
     // Those who start at once pass through it too.
     const int passing = std::min<int>(kMostFollowed, trace.seatsUsed(Place::Slots));
-    queue = {area, token, queued + (queued > 0 ? passing : 0), areas > 0 && queued > 0};
+    queue = {area, token, queued + (queued > 0 ? passing : 0), queuesAgain(trace)};
 }
 
 QPointF StagePlan::socketOf(const QRectF &cell, Look look, double ridden) const

@@ -291,7 +291,7 @@ std::vector<Route> tracksOf(const Trace &trace, const StagePlan &plan, int rows)
         spur.corners.front().setX(plan.delay.bounds().right());
         add(spur, spurs.intoSlot(plan.flight, 0));
     }
-    if (!trace.requeues().empty() && ever(Gauge::Queued))
+    if (plan.queue.isFedFromBelow())
         add(plan.backoff.isUsed() || !plan.delay.isUsed() ? down : spurs.ofDelay(),
             spurs.ofTail(true));
     return tracks;
