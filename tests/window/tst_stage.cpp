@@ -160,6 +160,16 @@ private slots:
         QVERIFY(slow.stream.empty() && travelling(slow) > 0);
     }
 
+    void aStreamKeepsTheShareOfRetries()
+    {
+        const TracedRun run = traced(
+            R"({"jobs": [{"count": 20000}], "server": {"service_ms": {"uniform": [50, 250]}, "error_rate": 0.05},
+            "client": {"limit": 250, "retry": {"max": 3, "base_ms": 300}}})");
+        const std::vector<Drop> stream = layoutAt(run, {.time = 5s, .motion = {.speed = 1}}).stream;
+        const auto retries = std::ranges::count(stream, &Theme::backoff, &Drop::tone);
+        QVERIFY(retries > 0 && retries * 6 < std::ranges::count(stream, &Theme::ok, &Drop::tone));
+    }
+
     void whatWasShownInItsPlaceDoesNotTravelAgain()
     {
         const TracedRun run =

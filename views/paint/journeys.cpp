@@ -10,6 +10,8 @@ namespace {
 /// Long enough that what happened earlier has next to no bearing on who waits for whom now.
 constexpr double kLookBack = 4.5;
 constexpr double kFadeTime = 0.1;
+constexpr double kDropTick = 0.018;
+constexpr int kDropTicksOnTheWay = 60;
 
 /// How many of the log's events come before `position`.
 std::size_t countBefore(const MoveLog &log, Position position)
@@ -140,48 +142,57 @@ Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size
     m_isBouncing = std::ranges::any_of(m_journeys, [this](const Journey &journey) {
         return m_now < journey.arrives && hasJustBounced(journey.route, journey.distanceAt(m_now));
     });
-    for (const MoveLog &log : logs)
-        addStream(log, moveOf);
+    addStream(logs, moveOf);
 }
 
-// A drop sets out at each tick, on the route of one of the latest moves. In a burst they are an
-// even sample of it, so its colours keep their shares; a lone move gives one drop.
-void Journeys::addStream(const MoveLog &log, const MoveOf &moveOf)
+// Each tick may send a drop for each log, on the route of one of its latest moves. A lone move
+// gives one drop. In a crowd they are an even sample, so that tracks and colours keep their shares.
+void Journeys::addStream(const std::vector<MoveLog> &logs, const MoveOf &moveOf)
 {
-    constexpr double kTick = 0.018;
-    constexpr int kTicksInSample = 20;
-    constexpr int kTicksOnTheWay = 60;
+    constexpr std::size_t kSample = 20; // So many ticks share the moves of that time.
+    const auto latest = static_cast<std::int64_t>(m_now / kDropTick);
+    const auto positionOf = [this](std::int64_t tick) {
+        return positionAt(static_cast<double>(tick) * kDropTick);
+    };
+    std::vector<std::pair<std::size_t, std::size_t>> moves(logs.size()); // The first, and how many.
+    for (std::int64_t tick = std::max<std::int64_t>(0, latest - kDropTicksOnTheWay); tick <= latest;
+         ++tick) {
+        const Position from = positionOf(tick - std::int64_t{kSample});
+        const Position to = positionOf(tick);
+        if (from == to)
+            continue;
+        std::size_t busiest = kSample;
+        for (std::size_t log = 0; log < logs.size(); ++log) {
+            const std::size_t first = countBefore(logs[log], from);
+            moves[log] = {first, countBefore(logs[log], to) - first};
+            busiest = std::max(busiest, moves[log].second);
+        }
+        const std::size_t turn = static_cast<std::size_t>(tick) * 7 % kSample;
+        for (std::size_t log = 0; log < logs.size(); ++log) {
+            const auto [first, count] = moves[log];
+            if (const std::size_t chosen = turn * busiest / kSample; chosen < count)
+                addDrop(logs[log].eventAt(first + chosen), tick, moveOf);
+        }
+    }
+}
+
+void Journeys::addDrop(Position event, std::int64_t tick, const MoveOf &moveOf)
+{
     constexpr double kSpeed = 560;
     constexpr double kSpread = 8;
-    const auto latest = static_cast<std::int64_t>(m_now / kTick);
-    const auto countBy = [&](std::int64_t tick) {
-        return countBefore(log, positionAt(static_cast<double>(tick) * kTick));
-    };
-    const std::int64_t earliest = std::max<std::int64_t>(0, latest - kTicksOnTheWay);
-    if (countBy(latest) == countBy(earliest - kTicksInSample))
+    const std::optional<Move> move =
+        find(event) != nullptr ? std::nullopt : moveOf(event, -kLongAgo);
+    if (!move)
         return;
-    for (std::int64_t tick = earliest; tick <= latest; ++tick) {
-        const std::size_t first = countBy(tick - kTicksInSample);
-        const std::size_t count = countBy(tick) - first;
-        const auto turn = static_cast<std::size_t>(tick * 7 % kTicksInSample);
-        if (turn >= count)
-            continue;
-        const Position event = log.eventAt(
-            first + turn * std::max<std::size_t>(count, kTicksInSample) / kTicksInSample);
-        const std::optional<Move> move =
-            find(event) != nullptr ? std::nullopt : moveOf(event, -kLongAgo);
-        if (!move)
-            continue;
-        const double pace = std::max(kSpeed, move->route.length() / (kTicksOnTheWay * kTick));
-        const double distance = (m_now - static_cast<double>(tick) * kTick) * pace;
-        if (distance >= move->route.length())
-            continue;
-        m_isBouncing = m_isBouncing || hasJustBounced(move->route, distance);
-        const QPointF aside(scatter(tick, 0.7548776662), scatter(tick, 0.5698402910));
-        const bool isBeforeBounce = distance < move->route.turnsBackAt();
-        m_stream.push_back({move->route.pointAt(distance) + aside * kSpread,
-                            (isBeforeBounce ? move->styleBeforeBounce : move->style).tone});
-    }
+    const double pace = std::max(kSpeed, move->route.length() / (kDropTicksOnTheWay * kDropTick));
+    const double distance = (m_now - static_cast<double>(tick) * kDropTick) * pace;
+    if (distance >= move->route.length())
+        return;
+    m_isBouncing = m_isBouncing || hasJustBounced(move->route, distance);
+    const QPointF aside(scatter(tick, 0.7548776662), scatter(tick, 0.5698402910));
+    const bool isBeforeBounce = distance < move->route.turnsBackAt();
+    m_stream.push_back({move->route.pointAt(distance) + aside * kSpread,
+                        (isBeforeBounce ? move->styleBeforeBounce : move->style).tone});
 }
 
 const Journeys::Crowd *Journeys::crowdAt(Time moment) const

@@ -127,7 +127,8 @@ private:
     double secondsOf(Time moment) const { return toSeconds(moment) / m_motion.speed; }
     Position positionAt(double seconds) const;
     const Crowd *crowdAt(Time moment) const;
-    void addStream(const MoveLog &log, const MoveOf &moveOf);
+    void addStream(const std::vector<MoveLog> &logs, const MoveOf &moveOf);
+    void addDrop(Position event, std::int64_t tick, const MoveOf &moveOf);
 
     const Trace &m_trace;
     Motion m_motion;

@@ -129,6 +129,7 @@ bool paintQuickTrack(QPainter &painter, const std::vector<QPointF> &corners, dou
     const int thickness = std::max(1, qRound(width * pixels.from.m11()));
     // The square that the line covers at each of its corners.
     std::vector<QRect> squares;
+    squares.reserve(corners.size());
     for (const QPointF corner : corners)
         squares.emplace_back(
             (pixels.from.map(corner) - QPointF(thickness, thickness) / 2).toPoint(),

@@ -3,6 +3,8 @@
 #include "explain.h"
 #include "stage_faces.h"
 
+#include <QRegularExpression>
+
 namespace qs {
 namespace {
 
@@ -158,16 +160,15 @@ void paintDoneRow(Canvas &canvas, const StageItem &item, const StagePlan &plan,
     const double forTotal =
         std::max(Canvas::widthOf(total, kFine),
                  Canvas::widthOf(Tr::tr("total %1").arg(formatTime(fromMs(100))), kFine));
+    static const QRegularExpression ending(QStringLiteral(" \\d+$"));
     const QString longest =
-        name
-        + QString(QString::number(roster.size()).size() - QString::number(number(job.id)).size(),
-                  u'4');
+        QString(name).replace(ending, u' ' + QString(QString::number(roster.size()).size(), u'4'));
     const QRectF room = upper.adjusted(0, 0, -forTotal - 3, 0);
-    if (goesByItsNumber(name, job.id)
-        || Canvas::widthOf(name, {11, QFont::Medium}) <= room.width()) {
-        canvas.firstThatFits(room,
-                             {name, job.phase == Phase::Ok ? outcomeText(job.phase) : QString()},
-                             Canvas::typeToFit(longest, kNoteType, room.width()), theme.text);
+    const Type type = Canvas::typeToFit(longest, kNoteType, room.width());
+    const bool fits = Canvas::widthOf(longest, type) <= room.width();
+    if (fits || goesByItsNumber(name, job.id)) {
+        if (fits || job.phase == Phase::Ok)
+            canvas.firstThatFits(room, {fits ? name : outcomeText(job.phase)}, type, theme.text);
         canvas.firstThatFits(upper, {total}, kFine, hue.strong, Qt::AlignRight);
     } else {
         canvas.text(upper, name, Canvas::typeToFit(name, kNoteType, upper.width()), theme.text);
