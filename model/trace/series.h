@@ -20,6 +20,8 @@ public:
     int at(Position position) const;
     /// The greatest value at any position from `from` to `to`.
     int peak(Position from, Position to) const;
+    /// Of the whole run.
+    int peak() const { return peakOfSteps(0, m_steps.size()); }
 
 private:
     struct Step

@@ -21,9 +21,7 @@ struct ClientAreas
         const Scenario &scenario = trace.scenario();
         QRectF rest = card.adjusted(kCardInset, kCardHead, -kCardInset,
                                     hasDefenceLine(scenario) ? -kDefenceLine - 4 : -6);
-        const auto ever = [&](Gauge gauge) {
-            return trace.series(gauge).peak(0, trace.size()) > 0;
-        };
+        const auto ever = [&](Gauge gauge) { return trace.series(gauge).peak() > 0; };
         const bool rests = ever(Gauge::BackingOff) || ever(Gauge::Delayed);
         hasCaptions = rest.height() >= 70 && (rests || ever(Gauge::Queued));
         rest.setTop(rest.top() + (hasCaptions ? 20 : 0));
@@ -55,7 +53,7 @@ StageGrid cardGrid(const Trace &trace, const QRectF &area, int wanted)
 
 QueueLine cardQueue(const Trace &trace, std::uint32_t client, const QRectF &area)
 {
-    const int wanted = trace.client(client).series(Gauge::Queued).peak(0, trace.size());
+    const int wanted = trace.client(client).series(Gauge::Queued).peak();
     const QueueLine numbered(area, {22, trace.roster().size()}, wanted);
     const bool fits =
         numbered.capacity() >= wanted && numbered.bounds().height() <= area.height() + 4;
@@ -65,7 +63,7 @@ QueueLine cardQueue(const Trace &trace, std::uint32_t client, const QRectF &area
 void paintCardGround(Canvas &canvas, const QRectF &card, const QString &name, const Remark &remark)
 {
     const Theme &theme = canvas.theme;
-    canvas.box(card, 8, blend(theme.card, theme.ground, 0.7), QPen(theme.line, 1));
+    canvas.box(card, 8, theme.tray(), QPen(theme.line, 1));
     QRectF row(card.left() + kCardInset, card.top() + 3, card.width() - 2 * kCardInset, 19);
     row.setLeft(row.left() + canvas.text(row, name, kCardTitleType, theme.text) + 8);
     canvas.clauses(row, remark.text, kSmallType,
@@ -150,7 +148,7 @@ void layOutClientCard(StageLayout &layout, const Trace &trace, std::uint32_t cli
     const ClientAreas areas(trace, card);
     const TracePart &part = trace.client(client);
     const Position position = trace.positionAt(frame.time);
-    const auto peak = [&](Gauge gauge) { return part.series(gauge).peak(0, trace.size()); };
+    const auto peak = [&](Gauge gauge) { return part.series(gauge).peak(); };
     const auto seat = [&](const Stays &stays, const StageGrid &grid, Role role) {
         std::vector<Stay> found;
         stays.collect(position, Stays::Direction::OldestFirst, grid.capacity(), found);
@@ -221,7 +219,7 @@ void paintServerCard(Canvas &canvas, const Trace &trace, std::uint32_t server, c
     const auto count = [&](Gauge gauge) { return part.count(gauge, position); };
     const int capacity = trace.scenario().serverAt(moment, server).capacity;
     const int free = capacity == kUnlimited ? 0 : capacity - count(Gauge::Working);
-    const int most = part.series(Gauge::Load).peak(0, trace.size());
+    const int most = part.series(Gauge::Load).peak();
     const int wasted = count(Gauge::AbandonedWork);
     const int wastedInLine = std::min(count(Gauge::Abandoned) - wasted, count(Gauge::InLine));
 

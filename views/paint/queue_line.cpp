@@ -1,5 +1,7 @@
 #include "queue_line.h"
 
+#include "stage_grid.h"
+
 #include <numbers>
 
 namespace qs {
@@ -7,7 +9,6 @@ namespace {
 
 constexpr double kStepTime = 0.2;
 constexpr double kAppearingTime = 0.12;
-constexpr double kLineFooter = 18;
 
 /// A token of the queue, or the gap that one has left.
 struct Member
@@ -99,7 +100,7 @@ QueueLine::QueueLine(const QRectF &area, const TokenSize &token, int wanted, boo
     if (isFedFromBelow && m_rows % 2 == 0)
         ++m_rows;
     if (m_rows > rowsIn(area.height()))
-        m_rows = rowsIn(area.height() - kLineFooter);
+        m_rows = rowsIn(area.height() - StageGrid::kFooterHeight);
     if (isFedFromBelow && m_rows % 2 == 0)
         --m_rows;
 }
@@ -130,7 +131,7 @@ QRectF QueueLine::bounds() const
 QRectF QueueLine::footer() const
 {
     return {bounds().bottomLeft() + QPointF(m_isFedFromBelow ? m_token.width + 6 : 0, 1),
-            bounds().bottomRight() + QPointF(0, kLineFooter)};
+            bounds().bottomRight() + QPointF(0, StageGrid::kFooterHeight)};
 }
 
 void QueueLine::paint(Canvas &canvas) const

@@ -6,7 +6,7 @@ int mostLoadOnOneServer(const Trace &trace)
 {
     int most = 1;
     for (std::uint32_t index = 0; index < trace.roster().servers(); ++index)
-        most = std::max(most, trace.server(index).series(Gauge::Load).peak(0, trace.size()));
+        most = std::max(most, trace.server(index).series(Gauge::Load).peak());
     return most;
 }
 

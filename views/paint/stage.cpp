@@ -26,7 +26,7 @@ public:
         paintTracks();
         m_plan.queue.paint(m_canvas);
         paintBarrier();
-        m_canvas.box(m_plan.serverBox, 11, tray(), QPen(m_theme.line, 1));
+        m_canvas.box(m_plan.serverBox, 11, m_theme.tray(), QPen(m_theme.line, 1));
         if (m_plan.serverQueue.capacity() > 0)
             m_plan.serverQueue.paint(m_canvas);
         paintRefusing();
@@ -50,8 +50,6 @@ public:
     }
 
 private:
-    QColor tray() const { return blend(m_theme.card, m_theme.ground, 0.7); }
-
     /// Past a limit, only those that have been needed so far: that it will be broken is not given
     /// away.
     int rowsOfSlots() const
@@ -71,7 +69,7 @@ private:
     void paintIfEmpty(const QRectF &place, Look look)
     {
         if (std::ranges::count(m_layout.items, place, &StageItem::rect) == 0)
-            m_canvas.box(place, cornerOf(place, look), tray());
+            m_canvas.box(place, cornerOf(place, look), m_theme.tray());
     }
 
     // Small cells lie on a tray, which the tracks lead to.
@@ -93,7 +91,7 @@ private:
             area.setHeight(
                 std::max(area.height(), grid == &m_plan.flight ? m_plan.token.height / 2 + 4 : 0));
             const double radius = grid->look() == Look::Socket ? m_plan.token.height / 2 + 3 : 7;
-            m_canvas.box(area.adjusted(-3, -3, 3, 3), radius, tray());
+            m_canvas.box(area.adjusted(-3, -3, 3, 3), radius, m_theme.tray());
         }
     }
 

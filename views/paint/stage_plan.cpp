@@ -49,20 +49,15 @@ std::vector<StagePart> partsOf(const Trace &trace)
     return parts;
 }
 
-int peakOf(const Trace &trace, Gauge gauge)
-{
-    return trace.series(gauge).peak(0, trace.size());
-}
-
 bool backsOff(const Trace &trace)
 {
-    return peakOf(trace, Gauge::BackingOff) > 0;
+    return trace.series(Gauge::BackingOff).peak() > 0;
 }
 
 /// Whether a track leads up to the far end of the queue.
 bool queuesAgain(const Trace &trace)
 {
-    return !trace.requeues().empty() && peakOf(trace, Gauge::Queued) > 0;
+    return !trace.requeues().empty() && trace.series(Gauge::Queued).peak() > 0;
 }
 
 int slotsToDraw(const Trace &trace, Time moment)
@@ -167,7 +162,7 @@ void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
     const double middle = 2 * token.width + 19;
     const double width = body.width() - 2 * gutter - middle;
     const bool serverIsWide =
-        trace.usedFeatures().serverHasLine || peakOf(trace, Gauge::Abandoned) > 0;
+        trace.usedFeatures().serverHasLine || trace.series(Gauge::Abandoned).peak() > 0;
     double left = body.left();
     const auto next = [&](double share, double gap) {
         return QRectF(std::exchange(left, left + share * width + gap), body.top(), share * width,
@@ -209,8 +204,8 @@ void StagePlan::placeServer(const Trace &trace, QRectF area)
         return !grid.isUsed() || (grid.columns() == 1 && grid.look() <= Look::Row);
     };
     serverMirrorsSlots = !uses.serverHasCapacity && !uses.serverHangs && isInRows(flight)
-                         && isInRows(bystanders) && peakOf(trace, Gauge::Abandoned) == 0
-                         && peakOf(trace, Gauge::Twins) == 0;
+                         && isInRows(bystanders) && trace.series(Gauge::Abandoned).peak() == 0
+                         && trace.series(Gauge::Twins).peak() == 0;
     serverBox = area;
     serverBox.setBottom((flight.bounds() | bystanders.bounds()).bottom());
     if (serverMirrorsSlots)
@@ -230,7 +225,7 @@ void StagePlan::placeServer(const Trace &trace, QRectF area)
     double bottom = work.bounds().bottom();
     if (uses.serverHasLine) {
         rest.setTop(bottom + kCaptionHeight + 4);
-        const int waiting = peakOf(trace, Gauge::InLine);
+        const int waiting = trace.series(Gauge::InLine).peak();
         serverQueue = {rest, {22, trace.roster().size()}, waiting};
         if (serverQueue.capacity() < waiting || serverQueue.bounds().height() > rest.height())
             serverQueue = {rest, {kDotCell.minHeight, 0}, waiting};
@@ -243,7 +238,7 @@ void StagePlan::placeServer(const Trace &trace, QRectF area)
 void StagePlan::placeWaits(const Trace &trace, QRectF area)
 {
     const bool delays = trace.scenario().client.startDelay > Time();
-    const int queued = peakOf(trace, Gauge::Queued);
+    const int queued = trace.series(Gauge::Queued).peak();
     const int areas = int{delays} + int{backsOff(trace)};
     const std::array sizes{CellSize{Look::Socket, token.width, token.height, token.height, 5},
                            numberCell(trace.roster().size()), kLargeDotCell, kDotCell};

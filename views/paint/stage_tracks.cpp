@@ -275,7 +275,7 @@ std::vector<Route> tracksOf(const Trace &trace, const StagePlan &plan, int rows)
     const Spur exit = spurs.outOfSlot(plan.flight, 0, 0, false);
     const Spur down{{exit.corners[1] + QPointF(0, 12), exit.corners.back()}, true};
     add(down, spurs.ofDone());
-    const auto ever = [&](Gauge gauge) { return trace.series(gauge).peak(0, trace.size()) > 0; };
+    const auto ever = [&](Gauge gauge) { return trace.series(gauge).peak() > 0; };
     if (trace.stays(Place::Backoff).size() > 0)
         add(down, spurs.intoSlot(plan.flight, 0));
     if (ever(Gauge::Rejected) || ever(Gauge::Cancelled))

@@ -38,6 +38,11 @@ const Theme &Theme::dark()
     return theme;
 }
 
+QColor Theme::tray() const
+{
+    return blend(card, ground, 0.7);
+}
+
 QFont themeFont(int pixels, QFont::Weight weight)
 {
     // Matching a family to a font file is slow, and a copy of a QFont remembers the match.

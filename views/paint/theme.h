@@ -30,6 +30,8 @@ struct Theme
     Hue bystander;
 
     const QColor &muted() const { return waiting.strong; }
+    /// The ground of a place that holds others, on a card.
+    QColor tray() const;
 
     static const Theme &light();
     static const Theme &dark();
