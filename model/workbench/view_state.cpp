@@ -126,6 +126,8 @@ void ViewState::seekToEnd()
 
 void ViewState::select(JobId job)
 {
+    if (number(job) > trace().roster().size())
+        return; // It was picked in a picture of the run before.
     const bool wasOpen = std::exchange(m_opened, {}) != Opened();
     if (std::exchange(m_selected, job) != job || wasOpen)
         emit selectionChanged();

@@ -6,6 +6,7 @@
 
 #include <QClipboard>
 #include <QComboBox>
+#include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QTemporaryDir>
@@ -153,6 +154,73 @@ private slots:
         QCOMPARE(ui.result().jobs, 10);
         QCOMPARE(text.toPlainText(), fix);
         QVERIFY(!ui.bench.document().isModified());
+    }
+
+    void aCheckThatEndsLateLeavesTheUserWhereTheyAre_data()
+    {
+        QTest::addColumn<std::function<void(WindowDriver &)>>("moveOn");
+        const auto row = [](const char *name, const std::function<void(WindowDriver &)> &moveOn) {
+            QTest::newRow(name) << moveOn;
+        };
+        const auto trigger = [](const char *action) {
+            return [action](WindowDriver &ui) { ui.find<QAction>(action).trigger(); };
+        };
+        row("another scenario", [](WindowDriver &ui) { ui.window.documents().open(u"uneven"_s); });
+        row("run", trigger("runCode"));
+        row("a watch", [](WindowDriver &ui) { ui.bench.watch(0); });
+        row("a timed command", [](WindowDriver &ui) {
+            Scenario held = ui.bench.scenario();
+            held.insert({fromMs(100), HoldQueue()});
+            ui.bench.change({}, VariantSet({held}), Playback::GoesOn);
+        });
+        row("the settings", [](WindowDriver &ui) { ui.showSide(Workspace::Side::Settings); });
+        row("Home", [](WindowDriver &ui) { ui.window.navigator().toggleHome(); });
+        row("Sweep", [](WindowDriver &ui) { ui.window.navigator().toggleSweep(); });
+        row("a dialog", [](WindowDriver &ui) { (new QDialog(&ui.window))->open(); });
+        row("a wait, as for a file to be saved", [](WindowDriver &ui) {
+            QEventLoop wait;
+            connect(&ui.window.code().desk(), &CodeDesk::changed, &wait, &QEventLoop::quit);
+            while (ui.window.code().desk().isChecking())
+                wait.exec();
+            QVERIFY(!ui.window.code().desk().showsCounterexample());
+        });
+    }
+    void aCheckThatEndsLateLeavesTheUserWhereTheyAre()
+    {
+        const QFETCH(std::function<void(WindowDriver &)>, moveOn);
+        WindowDriver ui("classic");
+        const CodeDesk &desk = ui.window.code().desk();
+        showCode(ui, "check-then-claim.js");
+        ui.find<QAction>("checkCode").trigger();
+        moveOn(ui);
+        const QString title = ui.window.windowTitle();
+        const Workspace workspace = ui.window.navigator().workspace();
+        QTRY_VERIFY_WITH_TIMEOUT(!desk.isChecking(), kPatience);
+        QCOMPARE(ui.window.windowTitle(), title);
+        QVERIFY(ui.window.navigator().workspace() == workspace);
+        QVERIFY(desk.checked() && desk.checked()->verdict.counterexample);
+    }
+
+    void theFailingRunCanBeShownAgain()
+    {
+        WindowDriver ui("classic");
+        showCode(ui, "check-then-claim.js");
+        check(ui);
+        ui.click("codeOffer");
+        QCOMPARE(ui.result().jobs, 10);
+        QCOMPARE(message(ui), u"The check found a small run that fails."_s);
+        ui.click("codeOffer");
+        QVERIFY(ui.window.windowTitle().contains(u"goes wrong"));
+        QVERIFY(ui.view.playhead().isPaused() && ui.count(Gauge::InFlight) > 3);
+    }
+
+    void anotherProgramEndsTheCheckOfTheLast()
+    {
+        WindowDriver ui("classic");
+        showCode(ui, "check-then-claim.js");
+        ui.find<QAction>("checkCode").trigger();
+        showCode(ui, "workers.py");
+        QVERIFY(!ui.window.code().desk().isChecking());
     }
 
     void aProgramRacesTheBuiltInClientAndAnotherProgram()

@@ -175,6 +175,16 @@ private slots:
         QCOMPARE(ui.view.playhead().time(), ui.window.tutor().step().pause);
     }
 
+    void aLessonThatIsStillLoadingGivesWayToWhatIsOpenedNext()
+    {
+        WindowDriver ui("classic");
+        ui.window.navigator().openLesson(u"slots"_s);
+        QVERIFY(ui.window.documents().open(u"uneven"_s));
+        const QString title = ui.window.windowTitle();
+        ui.settle();
+        QCOMPARE(ui.window.windowTitle(), title);
+    }
+
     void theButtonsUnderTheListAreWholeInALowWindow()
     {
         WindowDriver ui("uneven");

@@ -10,6 +10,16 @@ class MonkeyTest : public QObject
     Q_OBJECT
 
 private slots:
+    // The offscreen platform says so at every dialog, thousands of times, which buries a failure.
+    void initTestCase()
+    {
+        static const QtMessageHandler log = qInstallMessageHandler(
+            [](QtMsgType type, const QMessageLogContext &context, const QString &message) {
+                if (!message.startsWith(u"This plugin does not support"))
+                    log(type, context, message);
+            });
+    }
+
     void theWindowStillWorksAfterRandomUse_data()
     {
         QTest::addColumn<int>("seed");
@@ -22,6 +32,7 @@ private slots:
         const QFETCH(int, seed);
         WindowDriver ui("classic");
         const Time makespan = ui.result().makespan;
+        const QString title = ui.window.windowTitle();
         ui.answersQuestions = false;
         Monkey monkey(ui.window, seed);
         for (int act = 0; act < 1000; ++act) {
@@ -31,6 +42,7 @@ private slots:
         }
         monkey.tidyUp();
         QVERIFY(ui.window.isVisible());
+        QCOMPARE(ui.window.windowTitle(), title);
         QCOMPARE(ui.result().makespan, makespan);
     }
 };

@@ -38,6 +38,14 @@ class ViewsTest : public QObject
     Q_OBJECT
 
 private slots:
+    void aJobThatOnlyTheRunBeforeHadCannotBeSelected()
+    {
+        WindowDriver ui("classic");
+        ui.view.select(jobAt(9));
+        ui.view.select(jobAt(10));
+        QVERIFY(ui.view.selected() == jobAt(9));
+    }
+
     void theKeysStepFromEventToEvent()
     {
         WindowDriver ui("uneven");

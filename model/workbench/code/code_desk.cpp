@@ -9,6 +9,8 @@
 #include "simulator.h"
 
 #include <QFileInfo>
+#include <QGuiApplication>
+#include <QThread>
 
 namespace qs {
 
@@ -33,6 +35,8 @@ CodeDesk::CodeDesk(Editor &editor) : m_editor(editor)
     m_reload.setInterval(std::chrono::milliseconds(100));
     connect(&m_reload, &QTimer::timeout, this, &CodeDesk::followFile);
     connect(&bench(), &Workbench::changed, this, &CodeDesk::followDocument);
+    connect(&bench().document(), &Document::changed, this, &CodeDesk::noteUserMovedOn);
+    connect(&bench().view(), &ViewState::started, this, &CodeDesk::noteUserMovedOn);
     connect(&m_checker, &Task::progressed, this, &CodeDesk::checkProgressed);
     connect(&m_checker, &Task::failed, this, &CodeDesk::failed);
     connect(&m_checker, &Task::failed, this, &CodeDesk::changed);
@@ -124,6 +128,7 @@ void CodeDesk::ensureDraft()
 
 void CodeDesk::adopt(Program program)
 {
+    m_checker.abandon();
     m_draft = std::move(program);
     m_draft.permit = 0;
     m_beforePaste.reset();
@@ -298,6 +303,7 @@ bool CodeDesk::mayReplaceDocument() const
 void CodeDesk::check(bool ordered)
 {
     m_checked.reset();
+    m_awaitsCheck = true;
     const Program program = draftToRun();
     m_checker.start(
         [program, task = task(ordered), isAnswer = m_isInLesson](const Progress &progress) {
@@ -305,9 +311,13 @@ void CodeDesk::check(bool ordered)
                            isAnswer ? tryAnswer(program, ownImportsOf(program), task, progress)
                                     : tryProgram(program, task, kUsualTrialRuns, progress)};
         },
-        [this, program](Checked checked) {
+        [this, program, loopLevel = thread()->loopLevel()](Checked checked) {
             m_checked = std::move(checked);
             emit changed();
+            // A dialog, or a save that is being waited for, counts on the document staying.
+            if (!m_awaitsCheck || QGuiApplication::modalWindow() != nullptr
+                || thread()->loopLevel() > loopLevel)
+                return;
             if (const std::optional<Counterexample> example = m_checked->verdict.counterexample)
                 showCounterexample(*example);
             else if (isCounterexampleUntouched())

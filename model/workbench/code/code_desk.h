@@ -47,7 +47,9 @@ public:
     /// On the user's scenario, also while a counterexample has its place.
     void run();
     /// A failure that it finds takes the stage, paused where it goes wrong. A pass ends that.
+    /// Neither happens if the user has gone on to something else by then.
     void check(bool ordered);
+    void noteUserMovedOn() { m_awaitsCheck = false; }
     void stopChecking();
     bool isChecking() const { return m_checker.isBusy(); }
     GradedTask task(bool ordered) const;
@@ -61,6 +63,7 @@ public:
     void takeBackFromLesson();
     bool isInLesson() const { return m_isInLesson; }
     bool offersCheck() const { return !m_isInLesson || m_lessonTask; }
+    void showCounterexample(const Counterexample &example);
     bool showsCounterexample() const;
     /// Back to the scenario whose place it took.
     void leaveCounterexample();
@@ -103,7 +106,6 @@ private:
     void followFile();
     void watchFile();
     bool mayReplaceDocument() const;
-    void showCounterexample(const Counterexample &example);
     void restoreDocument(const std::optional<Program> &forLesson);
     bool isCounterexampleUntouched() const;
     std::string keyOfDraft() const { return m_draft.path.empty() ? m_draft.name : m_draft.path; }
@@ -124,6 +126,7 @@ private:
     QFileSystemWatcher *m_watcher = nullptr;
     QTimer m_reload;
     Task m_checker;
+    bool m_awaitsCheck = false; ///< The user has opened, run and changed nothing since it began.
     std::optional<Checked> m_checked;
     std::optional<Displaced> m_displaced;
 };

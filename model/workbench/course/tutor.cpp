@@ -25,7 +25,10 @@ Tutor::Tutor(CodeDesk &desk)
 {
     connect(&m_view, &ViewState::started, this, [this] { m_ownsRun = false; });
     connect(&m_view, &ViewState::changed, this, &Tutor::watchResult);
-    connect(&m_bench.document(), &Document::replaced, this, [this] { m_ownsDocument = false; });
+    connect(&m_bench.document(), &Document::replaced, this, [this] {
+        m_ownsDocument = false;
+        m_loader.abandon(); // A lesson that is still loading would replace what was opened last.
+    });
     connect(&m_view.playhead(), &Playhead::moved, this, &Tutor::watchPlayhead);
     connect(&m_loader, &Task::failed, this, &Tutor::failed);
     followCoaches();

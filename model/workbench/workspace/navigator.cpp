@@ -44,6 +44,8 @@ void Navigator::moveTo(const Workspace &next)
         return;
     if (before.wanted() != next.wanted())
         QSettings().setValue(kWantedControlsKey, namesOfGroups(next.wanted()));
+    if (!next.isAt(before.side()) || !next.isAt(before.page()))
+        m_desk.noteUserMovedOn();
     if (before.side() != next.side()) {
         if (before.side() == Side::Lessons)
             m_tutor.showContents();

@@ -147,6 +147,11 @@ CodePanel::Message CodePanel::message() const
                     QPalette::BrightText, Tr::tr("Go back"),
                     [this] { m_desk.leaveCounterexample(); }};
         }
+        if (example && m_results->isShowingChecks() && !m_desk.showsCounterexample()) {
+            return {Tr::tr("The check found a small run that fails."), QPalette::BrightText,
+                    Tr::tr("Show it"),
+                    [this, found = *example] { m_desk.showCounterexample(found); }};
+        }
         if (!example && m_results->isShowingChecks()) {
             return {
                 Tr::tr("It passed all %1 runs, each with other delays and errors.")

@@ -206,8 +206,7 @@ void TableView::followSelection()
 void TableView::currentChanged(const QModelIndex &current, const QModelIndex &previous)
 {
     QTableView::currentChanged(current, previous);
-    if (current.isValid() && !m_showingSelection
-        && number(m_model->table()->jobOf(current.row())) <= m_state.trace().roster().size())
+    if (current.isValid() && !m_showingSelection)
         m_state.select(m_model->table()->jobOf(current.row()));
 }
 
