@@ -105,6 +105,29 @@ private slots:
             QVERIFY(number(token.job) > 3 || !lanes.intersects(token.rect()));
     }
 
+    void aTokenLandsOnItsOwnRowWhenLaterJobsAreAStream()
+    {
+        Json scenario = parseJson(R"({"jobs": [{"count": 24, "every_ms": 300}],
+            "client": {"limit": 8, "timeout_ms": 3000, "retry": {"max": 2, "base_ms": 1000, "jitter": "equal"}},
+            "network": {"rtt_ms": 100},
+            "server": {"service_ms": {"uniform": [900, 1800]}, "capacity": 2, "queue": 3}})");
+        for (int seed = 0; seed < 10; ++seed) {
+            scenario["seed"] = seed;
+            const TracedRun run = traced(scenario.dump().c_str());
+            for (Time time{}; time < run.summary->end.at; time += 40ms) {
+                const StageLayout layout = layoutAt(run, {.time = time, .motion = {.speed = 1}});
+                for (const StageItem &row : layout.items) {
+                    const auto isOfOtherJob = [&](const Token &token) {
+                        return token.job != row.job && row.rect.contains(token.centre);
+                    };
+                    QVERIFY2(
+                        row.role != Role::Done || std::ranges::none_of(layout.tokens, isOfOtherJob),
+                        qPrintable(QStringLiteral("seed %1, %2 ms").arg(seed).arg(toMs(time))));
+                }
+            }
+        }
+    }
+
     void noTokenVanishesFromAQueueThatLeadsToSmallCells()
     {
         const TracedRun run = traced(R"({"jobs": [{"count": 9, "service_ms": 9000}],
@@ -129,6 +152,21 @@ private slots:
                 .texts()
                 .join(u'|');
         QVERIFY2(texts.contains(QLatin1String(".woff|total 40 ms")), qPrintable(texts));
+    }
+
+    void aLongNameHasTwoLinesInATallSlotAndGivesWayToItsNumberInTheServer()
+    {
+        const TracedRun run = traced(R"({"client": {"limit": 1}, "jobs": [
+            {"name": "Department timetable 2027.xlsx", "service_ms": 2000}]})");
+        const QSizeF size(720, 330);
+        const Frame frame{.time = 1s, .isNarrow = true};
+        const Drawing drawing(size,
+                              [&](Canvas &canvas) { paintStage(canvas, size, *run.trace, frame); });
+        const QString texts = drawing.texts().join(u' ');
+        QVERIFY2(texts.contains(QLatin1String("Department timetable 2027.xlsx")),
+                 qPrintable(texts));
+        QVERIFY2(drawing.texts().contains(QLatin1String("job 1")), qPrintable(texts));
+        QCOMPARE(drawing.cutOrCoveredText(), QString());
     }
 
     void aRefusalBouncesOffTheServerAndOnlyThenTurnsRed()

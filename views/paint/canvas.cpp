@@ -147,6 +147,22 @@ double Canvas::text(const QRectF &area, const QString &string, Type type, const 
     return shaped.width;
 }
 
+void Canvas::twoLines(const QRectF &area, const QString &string, Type type, const QColor &colour)
+{
+    QTextOption wrapping;
+    wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    QTextLayout layout(string, themeFont(type.pixels, type.weight));
+    layout.setTextOption(wrapping);
+    layout.beginLayout();
+    QTextLine first = layout.createLine();
+    first.setLineWidth(area.width());
+    layout.endLayout();
+    const QString rest = string.mid(first.textLength());
+    const double offset = rest.isEmpty() ? 0 : 0.62 * type.pixels;
+    text(area.translated(0, -offset), string.left(first.textLength()).trimmed(), type, colour);
+    text(area.translated(0, offset), rest, type, colour);
+}
+
 double Canvas::firstThatFits(const QRectF &area, const QStringList &forms, Type type,
                              const QColor &colour, Qt::Alignment alignment)
 {

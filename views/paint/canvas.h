@@ -45,6 +45,8 @@ public:
     /// it took.
     double text(const QRectF &area, const QString &string, Type type, const QColor &colour,
                 Qt::Alignment alignment = Qt::AlignLeft);
+    /// Centred in the area's height. What the first line has no room for goes on a second.
+    void twoLines(const QRectF &area, const QString &string, Type type, const QColor &colour);
     /// The first of `forms` that fits, or nothing.
     double firstThatFits(const QRectF &area, const QStringList &forms, Type type,
                          const QColor &colour, Qt::Alignment alignment = Qt::AlignLeft);

@@ -261,9 +261,11 @@ private:
         const bool retries = client.retry.max > 0;
         if (retries || client.hedge.isOn() || extra > 0)
             figures.emplace_back(extra,
-                                 !client.hedge.isOn() ? Tr::tr("retries")
-                                 : retries            ? Tr::tr("sent again")
-                                                      : Tr::tr("hedges"),
+                                 !client.hedge.isOn()
+                                     ? (extra == 1 ? Tr::tr("retry") : Tr::tr("retries"))
+                                 : retries    ? Tr::tr("sent again")
+                                 : extra == 1 ? Tr::tr("hedge")
+                                              : Tr::tr("hedges"),
                                  m_theme.text);
         QRectF row(m_plan.figures.topLeft(), QSizeF(m_plan.figures.width(), 28));
         for (const auto &[count, name, colour] : figures) {

@@ -41,7 +41,17 @@ public:
         else if (m_face.progress)
             m_canvas.bar(bar, *m_face.progress, m_hue);
         const QRectF words = plan.wordsOf(m_rect, Look::Lane);
-        paintWords(words, words.height() > 22 ? kStrongType : kLabelType);
+        const QRectF foot(QPointF(words.left(), start.y() + plan.token.height / 2),
+                          QPointF(words.right(), m_rect.bottom() - 2));
+        // In a tall slot a long name has all the room above the bar, and the rest goes below it.
+        if (foot.height() >= 17 && !isNumbered()
+            && Canvas::widthOf(m_face.title, kStrongType) > words.width() * 2 / 3) {
+            m_canvas.twoLines(words.translated(0, -3), std::exchange(m_face.title, {}), kNoteType,
+                              m_theme.text);
+            paintWords(foot, kNoteType);
+        } else {
+            paintWords(words, words.height() > 22 ? kStrongType : kLabelType);
+        }
     }
 
     void paintRow(const StagePlan &plan)
@@ -54,7 +64,7 @@ public:
         if (m_face.progress)
             m_canvas.bar({rest.left(), rest.bottom() - 6, rest.width(), 3}, *m_face.progress,
                          m_hue);
-        if (m_item.role == Role::Flying)
+        if (m_item.role == Role::Flying && !m_item.awaitsToken)
             m_face.shortTitle.clear(); // Its token says that.
         paintWords(rest.adjusted(0, 0, 0, -4), kNoteType);
     }
@@ -66,8 +76,11 @@ public:
             paintGround();
         m_canvas.ring({m_rect.left() + radius + 5, m_rect.center().y()}, radius,
                       m_face.progress.value_or(0), m_hue, radius / 3);
-        paintWords(m_rect.adjusted(2 * radius + 12, 0, m_face.note.isEmpty() ? 0 : -4, 0),
-                   m_rect.width() > 115 ? kLabelType : kNoteType, {11});
+        const QRectF words = m_rect.adjusted(2 * radius + 12, 0, m_face.note.isEmpty() ? 0 : -4, 0);
+        // The slot has the name, and a stump of it here would not tell which job this is.
+        if (!isNumbered() && Canvas::widthOf(m_face.title, {11, QFont::Medium}) > words.width())
+            m_face.title = Tr::tr("job %1").arg(number(m_item.job));
+        paintWords(words, m_rect.width() > 115 ? kLabelType : kNoteType, {11});
     }
 
     void paintEmptySocket(const QRectF &socket)
@@ -106,12 +119,16 @@ private:
         m_canvas.box(m_rect, radius, m_hue.wash, QPen(m_hue.strong, 1.3, m_face.outline));
     }
 
+    bool isNumbered() const
+    {
+        return m_item.role == Role::Object || m_item.role == Role::Leak
+               || goesByItsNumber(m_face.title, m_item.job);
+    }
+
     /// The title, the size and the note, as far as they fit. A numbered job may go by its number.
     void paintWords(QRectF row, Type type, Type noteType = kNoteType)
     {
-        const bool isNumbered = m_item.role == Role::Object || m_item.role == Role::Leak
-                                || goesByItsNumber(m_face.title, m_item.job);
-        const double least = isNumbered
+        const double least = isNumbered()
                                  ? Canvas::widthOf(m_face.shortTitle, type)
                                  : std::min(Canvas::widthOf(m_face.title, type), row.width() / 2);
         const double noted = m_canvas.clauses(row.adjusted(least + 6, 0, 0, 0), m_face.note,
@@ -119,7 +136,7 @@ private:
         row.setRight(row.right() - (noted > 0 ? noted + 6 : 0));
         type = Canvas::typeToFit(m_face.title, type, row.width());
         const double titled =
-            isNumbered
+            isNumbered()
                 ? m_canvas.firstThatFits(row, {m_face.title, m_face.shortTitle}, type, m_theme.text)
                 : m_canvas.text(row, m_face.title, type, m_theme.text);
         row.setLeft(row.left() + titled + 9);

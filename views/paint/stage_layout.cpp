@@ -47,9 +47,7 @@ private:
     std::vector<Stay> present(Place place, int most) const
     {
         std::vector<Stay> stays;
-        const auto direction =
-            place == Place::Done ? Stays::Direction::NewestFirst : Stays::Direction::OldestFirst;
-        m_trace.stays(place).collect(m_position, direction, most, stays);
+        m_trace.stays(place).collect(m_position, Stays::Direction::OldestFirst, most, stays);
         return stays;
     }
 
@@ -185,14 +183,14 @@ private:
     }
 
     /// The share of a row that has opened for a job at the top of the list.
-    double roomInList(const Stay &stay) const
+    double roomInList(Position event) const
     {
-        const Journey *journey = m_journeys.find(stay.from);
+        const Journey *journey = m_journeys.find(event);
         if (journey == nullptr)
             return 1;
         double opens = journey->arrives - 0.38;
         for (const Journey &other : m_journeys.all()) {
-            if (other.to == Move::To::List && other.event < stay.from)
+            if (other.to == Move::To::List && other.event < event)
                 opens = std::max(opens, other.arrives);
         }
         // After a row that has only just come, the token itself pushes that one down.
@@ -206,18 +204,34 @@ private:
             pushed / (m_plan.doneRow(1).top() - m_plan.doneRow(0).top()));
     }
 
-    // A row comes when its token does, and the rows below make way just before.
+    // A row comes when its token does, and the rows below make way just before. A row that has no
+    // token to wait for still waits for the earlier ones, which would otherwise land on it.
     void placeDone()
     {
         constexpr int kMostOnTheirWay = 40;
-        const int rows = m_plan.doneRows();
-        int earlier = count(Gauge::Ok) + count(Gauge::Failed) + count(Gauge::Rejected)
-                      + count(Gauge::Cancelled);
+        constexpr double kFadeIn = 0.12;
+        Position listed = m_position;
         double above = 0;
-        for (const Stay &stay : present(Place::Done, rows + kMostOnTheirWay)) {
+        for (const Journey &journey : m_journeys.all()) {
+            if (journey.to != Move::To::List || m_journeys.now() >= journey.arrives + kFadeIn)
+                continue;
+            if (journey.event < listed)
+                listed = journey.event + 1;
+            else
+                above += roomInList(journey.event);
+        }
+        const int rows = m_plan.doneRows();
+        const Stays &done = m_trace.stays(Place::Done);
+        std::vector<Stay> stays;
+        done.collect(listed, Stays::Direction::NewestFirst, rows + kMostOnTheirWay, stays);
+        auto earlier = static_cast<int>(done.count(listed));
+        earlier -= static_cast<int>(std::erase_if(stays, [this](const Stay &stay) {
+            return stay.to < m_position; // It has been retried since.
+        }));
+        for (const Stay &stay : stays) {
             const double rested =
                 m_journeys.now() - m_journeys.restsFrom(m_trace.event(stay.from).job());
-            const double row = std::exchange(above, above + roomInList(stay));
+            const double row = std::exchange(above, above + roomInList(stay.from));
             if (rested >= 0 && row > rows - 1 + 1e-6)
                 break;
             --earlier;
@@ -225,7 +239,7 @@ private:
                 continue;
             const auto moved = m_trace.event(stay.from).get<JobMoved>();
             m_layout.items.push_back({Role::Done, Look::Row, m_plan.doneRow(row), stay.from,
-                                      moved.job, false, 0.3 + 0.7 * eased(rested, 0.12)});
+                                      moved.job, false, 0.3 + 0.7 * eased(rested, kFadeIn)});
             m_layout.addToken(
                 {m_plan.doneSocket(row), m_plan.token, moved.job,
                  tokenStyleOf(moved.phase, m_trace.roster().groupOf(moved.job).bypass)});
