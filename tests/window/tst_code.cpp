@@ -201,6 +201,15 @@ private slots:
         QVERIFY(desk.checked() && desk.checked()->verdict.counterexample);
     }
 
+    void aRunningCheckKeepsItsLimitWhenAnotherScenarioIsOpened()
+    {
+        WindowDriver ui("classic");
+        showCode(ui, "workers.js");
+        ui.find<QAction>("checkCode").trigger();
+        QVERIFY(ui.window.documents().open(u"uneven"_s));
+        QCOMPARE(ui.window.code().desk().task(false).limit, 3);
+    }
+
     void theFailingRunCanBeShownAgain()
     {
         WindowDriver ui("classic");

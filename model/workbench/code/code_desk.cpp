@@ -243,6 +243,8 @@ void CodeDesk::run()
 
 GradedTask CodeDesk::task(bool ordered) const
 {
+    if (isChecking())
+        return m_taskOfChecker;
     if (m_lessonTask)
         return *m_lessonTask;
     constexpr int kHighestLimit = 30;
@@ -303,10 +305,12 @@ bool CodeDesk::mayReplaceDocument() const
 void CodeDesk::check(bool ordered)
 {
     m_checked.reset();
+    m_checker.abandon();
+    m_taskOfChecker = task(ordered);
     m_awaitsCheck = true;
     const Program program = draftToRun();
     m_checker.start(
-        [program, task = task(ordered), isAnswer = m_isInLesson](const Progress &progress) {
+        [program, task = m_taskOfChecker, isAnswer = m_isInLesson](const Progress &progress) {
             return Checked{program.source, task,
                            isAnswer ? tryAnswer(program, ownImportsOf(program), task, progress)
                                     : tryProgram(program, task, kUsualTrialRuns, progress)};

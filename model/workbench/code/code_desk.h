@@ -126,6 +126,7 @@ private:
     QFileSystemWatcher *m_watcher = nullptr;
     QTimer m_reload;
     Task m_checker;
+    GradedTask m_taskOfChecker;
     bool m_awaitsCheck = false; ///< The user has opened, run and changed nothing since it began.
     std::optional<Checked> m_checked;
     std::optional<Displaced> m_displaced;
