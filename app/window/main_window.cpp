@@ -226,10 +226,14 @@ bool MainWindow::event(QEvent *event)
 {
     if (event->type() == QEvent::ThemeChange)
         ViewSettings::apply();
-    if (event->type() == QEvent::ShortcutOverride
-        && needsKey(focusWidget(), *static_cast<QKeyEvent *>(event))) {
-        event->accept();
-        return true;
+    if (event->type() == QEvent::ShortcutOverride) {
+        const auto &key = *static_cast<QKeyEvent *>(event);
+        // Plain keys work the run, and so are no shortcuts while it cannot be seen.
+        if (needsKey(focusWidget(), key)
+            || (isPlainKey(key) && !m_navigator.workspace().showsRuns())) {
+            event->accept();
+            return true;
+        }
     }
     return QMainWindow::event(event);
 }

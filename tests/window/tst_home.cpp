@@ -6,6 +6,7 @@
 #include "scenario_writer.h"
 #include "window_driver.h"
 
+#include <QLineEdit>
 #include <QSettings>
 #include <QTemporaryDir>
 
@@ -63,6 +64,35 @@ private slots:
             QTRY_VERIFY(about.isEmpty()
                         || list.visualItemRect(list.item(row)).height() >= needed + 28);
         }
+    }
+
+    void keysDoNothingToARunThatIsCovered_data()
+    {
+        QTest::addColumn<QString>("page");
+        for (const char *page : {"start", "sweep", "probe"})
+            QTest::newRow(page) << QString::fromLatin1(page);
+    }
+    void keysDoNothingToARunThatIsCovered()
+    {
+        const QFETCH(QString, page);
+        WindowDriver ui("classic");
+        ui.trigger(qPrintable(page));
+        const Workspace before = ui.window.navigator().workspace();
+        for (const Qt::Key key : {Qt::Key_H, Qt::Key_A, Qt::Key_C, Qt::Key_Plus}) {
+            ui.window.setFocus();
+            ui.press(key);
+        }
+        QVERIFY(!ui.bench.document().isModified());
+        QVERIFY(ui.window.navigator().workspace() == before);
+    }
+
+    void typingAtHomeFindsAPreset()
+    {
+        WindowDriver ui("classic");
+        ui.click("start");
+        for (const Qt::Key key : {Qt::Key_B, Qt::Key_A, Qt::Key_T, Qt::Key_C, Qt::Key_H})
+            ui.press(key);
+        QCOMPARE(ui.find<QLineEdit>("findPreset").text(), u"batch"_s);
     }
 
     void continueOpensTheLastLessonAtItsPage()

@@ -31,6 +31,8 @@ public:
     /// Chosen, and not covered by Home.
     bool isAt(Side side) const { return !m_isHome && m_side == side; }
     bool isAt(Page page) const { return !m_isHome && this->page() == page; }
+    /// Neither Home nor a sweep or a probe covers them.
+    bool showsRuns() const { return !m_isHome && !m_tool; }
     bool shows(ControlGroup group) const;
     /// Whether it is the button that leads out of the open page, or on from it.
     bool isOfPage(ControlGroup group) const;

@@ -180,6 +180,12 @@ bool needsKey(const QWidget *focused, const QKeyEvent &key)
                || focused->inherits("QListView"));
 }
 
+bool isPlainKey(const QKeyEvent &key)
+{
+    return !key.modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier | Qt::MetaModifier)
+           && (key.key() < Qt::Key_F1 || key.key() > Qt::Key_F35);
+}
+
 bool hasAllWords(const QString &text, const QString &words)
 {
     return std::ranges::all_of(words.split(u' ', Qt::SkipEmptyParts), [&](const QString &word) {

@@ -63,6 +63,8 @@ void ignoreWheel(QWidget *widget);
 
 /// Whether the focused control is worked with this key, which must then be no shortcut.
 bool needsKey(const QWidget *focused, const QKeyEvent &key);
+/// Pressed alone or with Shift, and no function key.
+bool isPlainKey(const QKeyEvent &key);
 
 /// For a search: whether `text` has each of the words, in any letter case.
 bool hasAllWords(const QString &text, const QString &words);

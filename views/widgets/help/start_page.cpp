@@ -9,6 +9,7 @@
 #include "tr.h"
 #include "way_card.h"
 
+#include <QKeyEvent>
 #include <QLineEdit>
 
 namespace qs {
@@ -68,6 +69,17 @@ QWidget *StartPage::makeWays()
     column->addStretch();
     ways->setBackgroundRole(QPalette::AlternateBase);
     return verticalScroller(ways);
+}
+
+void StartPage::keyPressEvent(QKeyEvent *event)
+{
+    if (isPlainKey(*event) && !event->text().isEmpty()
+        && event->text().front().isLetterOrNumber()) {
+        focusSearch();
+        m_search->insert(event->text());
+    } else {
+        QWidget::keyPressEvent(event);
+    }
 }
 
 void StartPage::showEvent(QShowEvent * /*event*/)

@@ -26,6 +26,7 @@ signals:
     void documentChosen(const QString &source);
 
 protected:
+    void keyPressEvent(QKeyEvent *event) override;
     void showEvent(QShowEvent *event) override;
 
 private:
