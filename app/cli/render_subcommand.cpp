@@ -32,6 +32,11 @@ InputError badOption(const QCommandLineParser &arguments, const char *option,
         Tr::tr("\"%1\" is not allowed; it must be %2").arg(valueOf(arguments, option), allowed)};
 }
 
+ShownRun shownRunOf(const Recording &run)
+{
+    return {run.trace, run.end.at, run.live, run.live && run.trace->lacksServerEvents()};
+}
+
 View viewAskedFor(const QCommandLineParser &arguments)
 {
     const QString name = valueOf(arguments, "view");
@@ -139,10 +144,8 @@ Exit renderPage(const QString &source, const QCommandLineParser &arguments, cons
     if (const Race race = raceToRender(source, arguments); !race.lanes.empty()) {
         saveRacePage(path, race, theme, bar.follower(Tr::tr("drawing frames")));
     } else {
-        const Recording run = runToRender(source, arguments, true);
-        saveRunPage(path,
-                    {run.trace, run.end.at, run.live, run.live && run.trace->lacksServerEvents()},
-                    theme, bar.follower(Tr::tr("drawing frames")));
+        saveRunPage(path, shownRunOf(runToRender(source, arguments, true)), theme,
+                    bar.follower(Tr::tr("drawing frames")));
     }
     return Exit::Ran;
 }
@@ -200,8 +203,7 @@ Exit renderRun(const QCommandLineParser &arguments)
         return Exit::Interrupted;
     const Time end = run.end.at;
     const Paint paint = [&](Canvas &canvas, QSizeF area, const Frame &frame) {
-        paintPicture(canvas, area, view,
-                     {run.trace, end, run.live, run.live && run.trace->lacksServerEvents()}, frame);
+        paintPicture(canvas, area, view, shownRunOf(run), frame);
     };
     if (!animated) {
         const Time usual = view == View::Stage ? busiestMoment(*run.trace, end) : end;

@@ -262,10 +262,9 @@ private:
         if (retries || client.hedge.isOn() || extra > 0)
             figures.emplace_back(extra,
                                  !client.hedge.isOn()
-                                     ? (extra == 1 ? Tr::tr("retry") : Tr::tr("retries"))
-                                 : retries    ? Tr::tr("sent again")
-                                 : extra == 1 ? Tr::tr("hedge")
-                                              : Tr::tr("hedges"),
+                                     ? plural(extra, Tr::tr("retry"), Tr::tr("retries"))
+                                 : retries ? Tr::tr("sent again")
+                                           : plural(extra, Tr::tr("hedge"), Tr::tr("hedges")),
                                  m_theme.text);
         QRectF row(m_plan.figures.topLeft(), QSizeF(m_plan.figures.width(), 28));
         for (const auto &[count, name, colour] : figures) {

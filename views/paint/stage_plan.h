@@ -61,8 +61,8 @@ struct StagePlan
     double exitX = 0;
     double doneX = 0;
     double returnY = 0;
-    double sidingX =
-        0; ///< Just outside the slots, where a token that has left one waits for its turn.
+    /// Just outside the slots, where a token that has left one waits for its turn.
+    double sidingX = 0;
 
     /// The meters along the foot of the stage.
     std::vector<std::pair<StagePart, QRectF>> meters;

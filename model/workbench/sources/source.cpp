@@ -14,7 +14,7 @@ RunEnd Source::endSoFar(Time now) const
         end.at = std::max(end.at, trace().lastTime()); // The server may have worked on since.
         return end;
     }
-    const auto peak = [this](Gauge gauge) { return trace().series(gauge).peak(0, trace().size()); };
+    const auto peak = [this](Gauge gauge) { return trace().series(gauge).peak(); };
     const int tasks =
         scenario().client.tasksAlive(peak(Gauge::Open), peak(Gauge::InSlot), peak(Gauge::Limit));
     return {std::max(trace().lastTime(), now),

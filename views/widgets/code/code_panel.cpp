@@ -217,7 +217,7 @@ CodePanel::Message CodePanel::messageAboutRun() const
     }
     if (run.isBusy())
         return {Tr::tr("Running…")};
-    if (const int peak = run.trace().series(Gauge::InSlot).peak(0, run.trace().size());
+    if (const int peak = run.trace().series(Gauge::InSlot).peak();
         peak > run.scenario().client.limit) {
         return {Tr::tr("It has up to %1 jobs open at once, over the limit of %2.")
                     .arg(formatCount(peak), formatCount(run.scenario().client.limit)),
