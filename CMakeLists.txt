@@ -28,6 +28,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
     # GCC 12 gives these for correct uses of std::string and std::optional.
     add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-maybe-uninitialized)
 endif()
+# Several files compile as one, and GCC would spend a tenth of its time on freeing memory.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=786432>)
 add_compile_definitions(QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII QT_NO_FOREACH)
 if(QUEUESCOPE_SANITIZE)
     add_compile_options(-fsanitize=${QUEUESCOPE_SANITIZE} -fno-sanitize-recover=all

@@ -163,8 +163,8 @@ Time busiestMoment(const Trace &trace, Time end)
         const Position position = trace.positionAt(from);
         int kinds = trace.count(Gauge::InFlight, position) > 0 ? 2 : 0;
         for (const Gauge gauge :
-             {Gauge::InFlight, Gauge::Queued, Gauge::BackingOff, Gauge::Bystanders, Gauge::InLine,
-              Gauge::Ok, Gauge::FailedAttempts})
+             {Gauge::InFlight, Gauge::Queued, Gauge::BackingOff, Gauge::Bystanders,
+              Gauge::ServerQueued, Gauge::Ok, Gauge::FailedAttempts})
             kinds += trace.count(gauge, position) > 0 ? 1 : 0;
         const std::pair score(kinds, -std::abs(sample - kSamples / 2));
         if (score > bestScore) {

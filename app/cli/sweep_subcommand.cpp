@@ -49,7 +49,7 @@ Exit runSweep(const QCommandLineParser &arguments)
                     inputsOfRun(source, arguments));
 
     Sweep sweep(scenarioToRun(source, arguments), axes,
-                wholeNumberOf(arguments, "runs", 1, Sweep::kMostRuns).value_or(20), goals, aim);
+                wholeNumberOf(arguments, "runs", 1, Sweep::kMaxRuns).value_or(20), goals, aim);
     ProgressBar bar;
     sweep.run(wholeNumberOf(arguments, "threads", 1, 1024).value_or(QThread::idealThreadCount()),
               bar.follower(Tr::tr("sweeping")));

@@ -1,8 +1,8 @@
-#include "live_run.h"
 #include "resume_log.h"
 #include "run_report.h"
 #include "scenario_reader.h"
 #include "upload_text.h"
+#include "upload_transport.h"
 
 #include <set>
 

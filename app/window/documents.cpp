@@ -21,7 +21,7 @@ namespace qs {
 namespace {
 
 constexpr QLatin1String kRecentKey("recentFiles");
-constexpr qsizetype kMostRecent = 8;
+constexpr qsizetype kMaxRecent = 8;
 
 QStringList recentFiles()
 {
@@ -33,7 +33,7 @@ void addRecentFile(const QString &path)
     QStringList recent = recentFiles();
     recent.prepend(QFileInfo(path).absoluteFilePath());
     recent.removeDuplicates();
-    QSettings().setValue(kRecentKey, recent.mid(0, kMostRecent));
+    QSettings().setValue(kRecentKey, recent.mid(0, kMaxRecent));
     rememberFile(path);
 }
 

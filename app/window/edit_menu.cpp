@@ -10,14 +10,14 @@
 
 namespace qs {
 
-EditMenu::EditMenu(Editor &editor, QWidget &window)
-    : QMenu(Tr::tr("&Edit"), &window), m_bench(editor.bench()),
+EditMenu::EditMenu(Controller &controller, QWidget &window)
+    : QMenu(Tr::tr("&Edit"), &window), m_bench(controller.bench()),
       m_undo(addAction(QString(), QKeySequence::Undo, &m_bench, &Workbench::undo)),
       m_redo(addAction(QString(), &m_bench, &Workbench::redo)),
       m_keepSettings(addAction(Tr::tr("&Start with the last limit and server"), this,
-                               [&editor] { editor.keepFinalSettings(); })),
+                               [&controller] { controller.keepFinalSettings(); })),
       m_clearCommands(addAction(Tr::tr("&Clear the timed commands"), this,
-                                [&editor] { editor.clearCommands(); }))
+                                [&controller] { controller.clearCommands(); }))
 {
     insertSeparator(m_keepSettings);
     m_redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});

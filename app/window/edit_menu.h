@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "controller.h"
 
 #include <QMenu>
 
@@ -12,7 +12,7 @@ class EditMenu final : public QMenu
     Q_OBJECT
 
 public:
-    EditMenu(Editor &editor, QWidget &window);
+    EditMenu(Controller &controller, QWidget &window);
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;

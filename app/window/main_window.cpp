@@ -23,12 +23,12 @@
 namespace qs {
 
 MainWindow::MainWindow()
-    : m_editor(m_bench), m_actions(m_editor), m_documents(m_bench, *this),
-      m_recovery(m_bench, *this), m_traffic(m_bench, *this), m_desk(m_editor),
+    : m_controller(m_bench), m_actions(m_controller), m_documents(m_bench, *this),
+      m_recovery(m_bench, *this), m_traffic(m_bench, *this), m_desk(m_controller),
       m_codeFiles(m_desk, *this), m_tutor(m_desk), m_navigator(m_desk, m_tutor),
       m_places(m_navigator, m_actions, this), m_tour(m_bench, m_navigator),
       m_course(m_tutor, m_navigator, m_actions, *this), m_help(*this),
-      m_area(new WorkArea(m_editor, m_navigator, m_actions, m_course.underStage()))
+      m_area(new WorkArea(m_controller, m_navigator, m_actions, m_course.underStage()))
 {
     QMenu *presets = makePresetMenu();
     makeMenus(presets);
@@ -36,7 +36,7 @@ MainWindow::MainWindow()
 
     auto *top = new TopBar(m_bench.view(), m_navigator, m_actions, m_places, m_traffic.uploadFiles,
                            presets);
-    auto *settings = new SidePanel(m_editor, m_navigator, m_actions, m_places.allControls);
+    auto *settings = new SidePanel(m_controller, m_navigator, m_actions, m_places.allControls);
     m_body = new WindowBody(m_navigator, settings, m_course, m_codeFiles, m_documents, m_area);
     setCentralWidget(packed<QVBoxLayout>({top, divider(Qt::Horizontal), m_body}));
     addTour(*top, *settings);
@@ -149,7 +149,7 @@ void MainWindow::makeMenus(QMenu *presets)
     file->addSeparator();
     file->addAction(Tr::tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close)
         ->setObjectName(QStringLiteral("quit"));
-    auto *edit = new EditMenu(m_editor, *this);
+    auto *edit = new EditMenu(m_controller, *this);
     edit->addSeparator();
     m_codeFiles.fillCopyMenu(*edit->addMenu(Tr::tr("Copy as c&ode")));
     menuBar()->addMenu(edit);

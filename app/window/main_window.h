@@ -34,7 +34,7 @@ public:
     void openDemo();
 
     Workbench &bench() { return m_bench; }
-    Editor &editor() { return m_editor; }
+    Controller &controller() { return m_controller; }
     CrashRecovery &recovery() { return m_recovery; }
     Documents &documents() { return m_documents; }
     CodeFiles &code() { return m_codeFiles; }
@@ -58,7 +58,7 @@ private:
 
     ViewSettings m_viewSettings;
     Workbench m_bench;
-    Editor m_editor;
+    Controller m_controller;
     RunActions m_actions;
     Documents m_documents;
     CrashRecovery m_recovery;

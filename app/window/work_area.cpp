@@ -17,12 +17,12 @@
 
 namespace qs {
 
-WorkArea::WorkArea(Editor &editor, Navigator &navigator, const RunActions &runActions,
+WorkArea::WorkArea(Controller &controller, Navigator &navigator, const RunActions &runActions,
                    QWidget *underStage)
-    : m_bench(editor.bench()), m_navigator(navigator),
+    : m_bench(controller.bench()), m_navigator(navigator),
       m_bySlot(new QAction(Tr::tr("By &slot"), this)),
       m_races(new QMenu(Tr::tr("Ready-&made races"), this)), m_notice(new NoticeBar),
-      m_timeBar(new TimeBar(editor, navigator)), m_pages(new QStackedWidget),
+      m_timeBar(new TimeBar(controller, navigator)), m_pages(new QStackedWidget),
       m_runPage(new QSplitter(Qt::Vertical)), m_lower(new LowerPanel(m_bench.view(), m_bySlot)),
       m_underStage(underStage),
       m_comparePanel(new ComparePanel(m_bench, runActions, m_bySlot, m_races))
@@ -38,7 +38,7 @@ WorkArea::WorkArea(Editor &editor, Navigator &navigator, const RunActions &runAc
     makeRunPage(runActions);
     m_pages->addWidget(m_runPage);
     m_pages->addWidget(m_comparePanel);
-    m_pages->addWidget(makeSweepPage(editor));
+    m_pages->addWidget(makeSweepPage(controller));
     m_pages->addWidget(makeProbePage());
     setFocusProxy(m_runPage);
 
@@ -77,11 +77,11 @@ void WorkArea::makeRunPage(const RunActions &runActions)
     });
 }
 
-QWidget *WorkArea::makeSweepPage(Editor &editor)
+QWidget *WorkArea::makeSweepPage(Controller &controller)
 {
     auto *page = new QWidget;
-    fillWhenShown(page, [this, page, &editor] {
-        m_sweepPanel = new SweepPanel(editor);
+    fillWhenShown(page, [this, page, &controller] {
+        m_sweepPanel = new SweepPanel(controller);
         connect(m_sweepPanel, &SweepPanel::pointOpened, this,
                 [this] { m_navigator.go(&Workspace::showRuns); });
         packed<QVBoxLayout>({m_sweepPanel}, page)->setFocusProxy(m_sweepPanel);

@@ -25,7 +25,7 @@ class WorkArea final : public QWidget
 
 public:
     /// `underStage` holds a lesson's code page, in the place of the lower panel.
-    WorkArea(Editor &editor, Navigator &navigator, const RunActions &runActions,
+    WorkArea(Controller &controller, Navigator &navigator, const RunActions &runActions,
              QWidget *underStage);
 
     const Workspace &workspace() const { return m_navigator.workspace(); }
@@ -43,7 +43,7 @@ public:
 
 private:
     void makeRunPage(const RunActions &runActions);
-    QWidget *makeSweepPage(Editor &editor);
+    QWidget *makeSweepPage(Controller &controller);
     QWidget *makeProbePage();
     void showWorkspace(const Workspace &now);
 

@@ -49,7 +49,7 @@ public:
 
     bool isAboutJob() const
     {
-        return is<JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, TwinStarted, Routed,
+        return is<JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, HedgeStarted, Routed,
                   RetryRefused, RequestSent>();
     }
     JobId job() const { return isAboutJob() ? static_cast<JobId>(m_packed.subject) : JobId::None; }

@@ -49,7 +49,7 @@ inline void layOut(Layout places, JobMoved &event)
 template <typename Layout>
 inline void layOut(Layout places, AttemptEnded &event)
 {
-    places.subject(event.job).code(event.status).value(event.twin);
+    places.subject(event.job).code(event.status).value(event.hedge);
 }
 
 template <typename Layout>
@@ -121,7 +121,7 @@ inline void layOut(Layout places, PaceChanged &event)
 }
 
 template <typename Layout>
-inline void layOut(Layout places, TwinStarted &event)
+inline void layOut(Layout places, HedgeStarted &event)
 {
     places.subject(event.job).code(event.attempt).value(event.bodyBytes);
 }

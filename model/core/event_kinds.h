@@ -45,7 +45,7 @@ struct JobMoved
 
 /// An attempt that starts while the job has another in flight, and so changes no phase. The job
 /// keeps its phase until all of them have ended.
-struct TwinStarted
+struct HedgeStarted
 {
     JobId job = JobId::None;
     std::uint16_t attempt = 0; ///< See `shortNumber`.
@@ -56,7 +56,7 @@ struct AttemptEnded
 {
     JobId job = JobId::None;
     Status status = Status::None;
-    std::uint32_t twin = 0; ///< Its number, if it began as a twin.
+    std::uint32_t hedge = 0; ///< Its number, if it began as a hedged request.
 };
 
 struct BodyProgress
@@ -76,7 +76,7 @@ struct RequestMoved
 {
     JobId job = JobId::None;
     std::uint16_t attempt = 0; ///< See `shortNumber`.
-    RequestState state = RequestState::InLine;
+    RequestState state = RequestState::Queued;
     Time work{};                  ///< For `Working`: how long it takes at a pace of 1.
     Status status = Status::None; ///< For `Answered`, where it may be `Dropped`, and `Refused`.
 
@@ -154,7 +154,7 @@ struct WaitNamed
 /// A piece of what the program prints.
 struct Printed
 {
-    static constexpr std::size_t kMostBytes = 7;
+    static constexpr std::size_t kMaxBytes = 7;
 
     std::int64_t bytes = 0; ///< The first is the lowest.
     std::uint8_t size = 0;
@@ -213,7 +213,7 @@ struct RequestSent
 using EventKinds =
     std::variant<JobsAdded, JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, LimitSet,
                  GateChanged, TokenSpent, ServerTokenSpent, ObjectMoved, PoolChanged, PaceChanged,
-                 TwinStarted, WaitBegan, WaitEnded, WaitNamed, Printed, Routed, ServerEjected,
+                 HedgeStarted, WaitBegan, WaitEnded, WaitNamed, Printed, Routed, ServerEjected,
                  BreakerChanged, BudgetChanged, RetryRefused, RequestSent>;
 
 /// An event has room for only the low 16 bits of an attempt's number.

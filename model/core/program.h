@@ -12,7 +12,7 @@ enum class Language : std::uint8_t { JavaScript, Python };
 inline constexpr std::int64_t kMaxProgramBytes = 1 << 20;
 inline constexpr int kMaxProgramJobs = 1'000'000;
 inline constexpr int kMaxProgramClients = 16; ///< Each is a process.
-inline constexpr std::size_t kMostJobsWithMarks = 10'000;
+inline constexpr std::size_t kMaxJobsWithMarks = 10'000;
 
 /// A user's own client.
 struct Program

@@ -64,7 +64,7 @@ inline constexpr Gate kLastGate = Gate::Program;
 
 /// Where a request is, as the server sees it.
 enum class RequestState : std::uint8_t {
-    InLine,
+    Queued,
     Working,
     Hanging,
     Answered,

@@ -8,7 +8,7 @@ namespace qs {
 /// program, network, servers, balancer and commands. A scenario by itself is the only variant.
 using Variants = std::vector<Scenario>;
 
-inline constexpr std::size_t kMostVariants = 4;
+inline constexpr std::size_t kMaxVariants = 4;
 
 inline bool haveSameServers(const Scenario &one, const Scenario &other)
 {

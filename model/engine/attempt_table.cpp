@@ -4,7 +4,7 @@ namespace qs {
 
 AttemptTable::AttemptTable(Outbox &outbox, EventSink &events) : m_outbox(outbox), m_events(events)
 {
-    m_starts.reserve(kLeastIdMapRoom);
+    m_starts.reserve(kMinIdMapRoom);
 }
 
 std::vector<AttemptId> AttemptTable::inFlightUpTo(AttemptId latest) const
@@ -27,12 +27,12 @@ void AttemptTable::start(Time now, const Request &request, Time deadline)
         m_deadlines.push({deadline, request.id});
 }
 
-void AttemptTable::startTwin(Time now, const Request &request, Time deadline)
+void AttemptTable::startHedge(Time now, const Request &request, Time deadline)
 {
     start(now, request, deadline);
-    m_twins.insert(request.id);
+    m_hedges.insert(request.id);
     m_events.record(
-        {now, TwinStarted{request.id.job, shortNumber(request.id.attempt), request.bodyBytes}});
+        {now, HedgeStarted{request.id.job, shortNumber(request.id.attempt), request.bodyBytes}});
 }
 
 std::optional<AttemptStart> AttemptTable::end(Time now, AttemptId id, Status status)
@@ -42,8 +42,8 @@ std::optional<AttemptStart> AttemptTable::end(Time now, AttemptId id, Status sta
         return std::nullopt;
     const AttemptStart start = found->second;
     m_starts.erase(id.key());
-    const bool isTwin = !m_twins.empty() && m_twins.erase(id) > 0;
-    m_events.record({now, AttemptEnded{id.job, status, isTwin ? id.attempt : 0}});
+    const bool isHedge = !m_hedges.empty() && m_hedges.erase(id) > 0;
+    m_events.record({now, AttemptEnded{id.job, status, isHedge ? id.attempt : 0}});
     return start;
 }
 

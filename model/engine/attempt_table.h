@@ -32,7 +32,7 @@ public:
     /// Unset if it was not in flight.
     std::optional<AttemptStart> end(Time now, AttemptId id, Status status);
     /// Like `start`, for an attempt of a job that has another in flight.
-    void startTwin(Time now, const Request &request, Time deadline = kNever);
+    void startHedge(Time now, const Request &request, Time deadline = kNever);
     /// Has the driver close its connection. It stays in flight until `end`.
     void abort(AttemptId id) { m_outbox.aborts.push_back(id); }
 
@@ -56,7 +56,7 @@ private:
     Outbox &m_outbox;
     EventSink &m_events;
     IdMap<AttemptStart> m_starts;
-    std::set<AttemptId> m_twins;
+    std::set<AttemptId> m_hedges;
     OrderedQueue<Deadline> m_deadlines;
     std::uint64_t m_started = 0;
 };

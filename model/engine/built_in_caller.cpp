@@ -36,7 +36,7 @@ EndReason BuiltInCaller::causeOfTooManyEvents() const
 
 void BuiltInCaller::bodySent(Time now, AttemptId id)
 {
-    if (m_jobs[id.job].phase == Phase::Sending && !(m_hedges && m_hedges->isTwin(id))) {
+    if (m_jobs[id.job].phase == Phase::Sending && !(m_hedges && m_hedges->isHedge(id))) {
         move(now, {.job = id.job,
                    .phase = Phase::AwaitingReply,
                    .attempt = shortNumber(id.attempt),
@@ -48,7 +48,7 @@ void BuiltInCaller::attemptEnded(Time now, const Reply &reply, const AttemptStar
 {
     const JobId job = reply.id.job;
     assert(hasConnection(m_jobs[job].phase));
-    const bool hasTwins = m_hedges && m_hedges->noteEnd(job);
+    const bool hasHedges = m_hedges && m_hedges->noteEnd(job);
     releaseConnection(now, job);
     if (reply.needsResend && m_breaker.isClosed() && !m_jobs[job].mayNotRetry) {
         m_entries.push({now, move(now, {job, Phase::BackingOffInSlot, now})});
@@ -64,10 +64,10 @@ void BuiltInCaller::attemptEnded(Time now, const Reply &reply, const AttemptStar
     }
 
     if (isSuccess(reply.status)) {
-        if (hasTwins)
+        if (hasHedges)
             abortAttempts(now, job);
         endJob(now, job, Phase::Ok, reply.status);
-    } else if (!hasTwins) {
+    } else if (!hasHedges) {
         retryOrFail(now, reply);
     }
 }

@@ -12,7 +12,7 @@ bool BuiltInCaller::rejectAsBreakerOpen(Time now, JobId job)
     return true;
 }
 
-// After the queue has had its turn, so that a twin takes only what is to spare.
+// After the queue has had its turn, so that a hedged request takes only what is to spare.
 void BuiltInCaller::startHedges(Time now)
 {
     while (m_hedges->nextDue() <= now && m_rate.allows(now)) {
@@ -22,8 +22,8 @@ void BuiltInCaller::startHedges(Time now)
             m_hedges->useTurn(now, job, false);
         } else if (m_connections.tryTake(host)) {
             spendToken(now);
-            m_attempts.startTwin(now, m_workload.requestFor({job, ++m_jobs[job].attempts}),
-                                 after(now, m_client.timeout));
+            m_attempts.startHedge(now, m_workload.requestFor({job, ++m_jobs[job].attempts}),
+                                  after(now, m_client.timeout));
             m_hedges->useTurn(now, job, true);
         } else {
             m_hedges->awaitConnection(job, host);

@@ -10,7 +10,7 @@ void Hedges::noteFirst(Time now, AttemptId id)
     plan(now, id.job);
 }
 
-bool Hedges::isTwin(AttemptId id) const
+bool Hedges::isHedge(AttemptId id) const
 {
     const auto found = m_jobs.find(number(id.job));
     return found != m_jobs.end() && found->second.first != id.attempt;

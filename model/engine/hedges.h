@@ -17,7 +17,7 @@ public:
 
     /// The job had no attempt in flight.
     void noteFirst(Time now, AttemptId id);
-    bool isTwin(AttemptId id) const;
+    bool isHedge(AttemptId id) const;
     /// Returns whether the job has others in flight.
     bool noteEnd(JobId job);
     /// The job has left its slot.
@@ -26,7 +26,7 @@ public:
     Time nextDue();
     /// The job that `nextDue` has just told of. One of the next two must follow.
     JobId takeDue() { return m_timers.pop().first.job; }
-    /// Its turn is used up, whether or not a twin has `started`.
+    /// Its turn is used up, whether or not a hedged request has `started`.
     void useTurn(Time now, JobId job, bool started);
     /// It is due again once `noteFreed` names the host.
     void awaitConnection(JobId job, std::uint32_t host);
@@ -35,7 +35,7 @@ public:
 private:
     struct Job
     {
-        std::uint32_t first = 0; ///< The attempt that is no twin.
+        std::uint32_t first = 0; ///< The attempt that is not a hedged request.
         int inFlight = 0;
         int turnsUsed = 0;
     };

@@ -16,7 +16,7 @@ struct IdHash
 };
 
 /// A few entries in a smaller table would often collide.
-inline constexpr std::size_t kLeastIdMapRoom = 64;
+inline constexpr std::size_t kMinIdMapRoom = 64;
 
 /// For what comes and goes with every attempt. A change moves the other values, so no reference
 /// to one may be kept over it.

@@ -42,7 +42,8 @@ private:
         return m_nextCommand < m_commands.size() ? m_commands[m_nextCommand].at : kNever;
     }
     void obey(Time now, const Command &command);
-    /// Not simply at the start of a round, since a reply before it can abort the job's twins.
+    /// Not simply at the start of a round, since a reply before it can abort the job's hedged
+    /// requests.
     void clearSpentOutbox()
     {
         if (std::exchange(m_outboxIsSpent, false))

@@ -7,7 +7,7 @@ ServerModel::ServerModel(const Scenario &scenario, std::uint32_t index, std::vec
     : m_settings(scenario.serverAtStart(index)), m_seed(scenario.seed), m_index(index),
       m_rate(m_settings.rate), m_answers(answers), m_events(events)
 {
-    m_visits.reserve(kLeastIdMapRoom);
+    m_visits.reserve(kMinIdMapRoom);
     if (m_settings.hasPace())
         m_clock.emplace();
 }
@@ -52,9 +52,9 @@ void ServerModel::arrive(Time now, const Request &request)
         planWork(now);
         return;
     }
-    m_line.join(now, request.id.key(), m_settings);
-    m_wake = std::min(m_wake, m_line.nextDeadline());
-    report(now, request.id, RequestState::InLine);
+    m_queue.join(now, request.id.key(), m_settings);
+    m_wake = std::min(m_wake, m_queue.nextDeadline());
+    report(now, request.id, RequestState::Queued);
 }
 
 void ServerModel::refuse(Time now, AttemptId id, Status status, bool isHeard)
@@ -69,7 +69,7 @@ void ServerModel::refuse(Time now, AttemptId id, Status status, bool isHeard)
 
 void ServerModel::shed(Time now)
 {
-    const std::uint64_t key = m_line.takeOverdue();
+    const std::uint64_t key = m_queue.takeOverdue();
     const Visit &visit = m_visits.at(key);
     refuse(now, visit.reply.id, Status::Unavailable, !visit.abandoned);
     m_visits.erase(key);
@@ -83,7 +83,7 @@ Status ServerModel::refusal(Time now)
         return Status::TooManyRequests;
     if (m_rate.isOn())
         m_events.record({now, ServerTokenSpent{m_rate.spend(now), m_index}});
-    const bool full = m_working >= m_settings.capacity && m_line.size() >= m_settings.queue;
+    const bool full = m_working >= m_settings.capacity && m_queue.size() >= m_settings.queue;
     return full ? Status::Unavailable : Status::None;
 }
 
@@ -155,8 +155,8 @@ void ServerModel::loseClient(Time now, AttemptId id)
     }
     m_hanging -= visit.state == RequestState::Hanging ? 1 : 0;
     m_working -= visit.state == RequestState::Working ? 1 : 0;
-    if (visit.state == RequestState::InLine)
-        m_line.leave(id.key());
+    if (visit.state == RequestState::Queued)
+        m_queue.leave(id.key());
     m_visits.erase(id.key());
     report(now, id, RequestState::Stopped);
     m_work.skipStale([this](const Work &work) { return m_visits.contains(work.visit); });
@@ -166,8 +166,8 @@ void ServerModel::loseClient(Time now, AttemptId id)
 
 void ServerModel::serveLine(Time now)
 {
-    while (!m_line.empty() && m_working < m_settings.capacity)
-        startWork(now, m_visits.at(m_line.takeNext(m_settings.queueOrder)));
+    while (!m_queue.empty() && m_working < m_settings.capacity)
+        startWork(now, m_visits.at(m_queue.takeNext(m_settings.queueOrder)));
 }
 
 Time ServerModel::workClockAt(Time now)
@@ -185,7 +185,7 @@ void ServerModel::planWork(Time now)
         followLoad(now);
     m_workEndsAt =
         m_clock && !m_work.empty() ? m_clock->momentOf(m_work.top().at) : nextDue(m_work);
-    m_wake = std::min(m_workEndsAt, m_line.nextDeadline());
+    m_wake = std::min(m_workEndsAt, m_queue.nextDeadline());
 }
 
 void ServerModel::followLoad(Time now)

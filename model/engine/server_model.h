@@ -6,7 +6,7 @@
 #include "ordered_queue.h"
 #include "rate_limiter.h"
 #include "scenario.h"
-#include "server_line.h"
+#include "server_queue.h"
 #include "work_clock.h"
 
 namespace qs {
@@ -37,7 +37,7 @@ private:
     {
         Reply reply;
         Time workBegan{};
-        RequestState state = RequestState::InLine;
+        RequestState state = RequestState::Queued;
         bool hangs = false;
         bool stopsOnHangUp = false;
         bool abandoned = false;
@@ -73,7 +73,7 @@ private:
     EventSink &m_events;
 
     IdMap<Visit> m_visits; ///< By attempt.
-    ServerLine m_line;
+    ServerQueue m_queue;
     OrderedQueue<Work> m_work;
     /// Only once the settings have had a pace; until then the time of the run serves.
     std::optional<WorkClock> m_clock;

@@ -15,11 +15,11 @@ constexpr std::size_t kSamplesEach = 2000;
 /// The first requests meet an empty server, and so tell the most.
 constexpr std::size_t kFirstSamples = 100;
 /// Differences in work of less than about 3% are noise.
-constexpr double kLeastSpread = 0.03 * 0.03 / 2;
+constexpr double kMinSpread = 0.03 * 0.03 / 2;
 /// What it counts against a line that a request ended before its turn.
 constexpr double kOvertakingCost = 5;
 /// Fewer requests than these say nothing of their load.
-constexpr int kLeastAtALoad = 8;
+constexpr int kMinAtALoad = 8;
 
 // Each load up to 64 has a band of its own, and from there a band is 3% wide.
 constexpr int kExactLoads = 64;
@@ -221,7 +221,7 @@ Explanation Evidence::weigh(const Slowing &slowing) const
             logsOfMeans += members * std::log(sums[kind] / members);
         }
     }
-    const double spread = std::max(0.0, logsOfMeans - logs) / std::max(freedom, 1.0) + kLeastSpread;
+    const double spread = std::max(0.0, logsOfMeans - logs) / std::max(freedom, 1.0) + kMinSpread;
     likelihood += count * gammaFit(spread) - logs;
     return {slowing, likelihood * freedom / count, total / count, spread};
 }
@@ -237,7 +237,7 @@ std::vector<Evidence::Shares> Evidence::sharesByLoad(const Slowing &slowing,
         Shares &group = groups.at(groupOf(sample.load));
         group = {group.count + 1, group.sum + share, group.squares + share * share};
     }
-    std::erase_if(groups, [](const Shares &group) { return group.count < kLeastAtALoad; });
+    std::erase_if(groups, [](const Shares &group) { return group.count < kMinAtALoad; });
     return groups;
 }
 
@@ -269,7 +269,7 @@ int Evidence::unseenLoad() const
         loads.push_back(sample.load);
     std::ranges::sort(loads);
     // A few meet each load while a capture begins and ends.
-    const std::size_t few = std::max<std::size_t>(kLeastAtALoad, size() / 20);
+    const std::size_t few = std::max<std::size_t>(kMinAtALoad, size() / 20);
     std::pair<double, int> widest{3, 0};
     for (std::size_t low = few; low + 2 * few < size(); ++low) {
         const double below = loads[low];

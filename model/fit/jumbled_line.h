@@ -5,7 +5,7 @@
 namespace qs {
 
 /// The most workers that `likelihoodOfJumbledLine` can tell apart.
-inline constexpr int kMostJumbledWorkers = 24;
+inline constexpr int kMaxJumbledWorkers = 24;
 
 /// The logarithm of how likely the first requests are with so many workers, over all the orders in
 /// which they may have reached the line.

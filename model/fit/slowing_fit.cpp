@@ -8,7 +8,7 @@ namespace qs {
 
 namespace {
 
-constexpr std::size_t kLeastSamples = 12;
+constexpr std::size_t kMinSamples = 12;
 
 /// Whole numbers from `least` to `most`, each about `factor` times the one before.
 std::vector<int> ladderOfLoads(int least, int most, double factor)
@@ -258,7 +258,7 @@ bool isRising(const Trend &trend)
 // distribution. So it must be backed by something that holds for work of any distribution.
 SlowingFit fitSlowing(const Evidence &evidence, bool hasExactTimes)
 {
-    if (evidence.size() < kLeastSamples)
+    if (evidence.size() < kMinSamples)
         return {};
     const bool hasContrast =
         evidence.isComparable() && evidence.mostLoad() * 2 >= evidence.leastLoad() * 3
@@ -273,7 +273,7 @@ SlowingFit fitSlowing(const Evidence &evidence, bool hasExactTimes)
         best.slowing.hasLine() && gain > 8
         && (best.spread * 25 < search.none().spread
             || (evidence.isComparable() && isRising(evidence.trendWithPlaceInLine())));
-    if (showsLine && !hasContrast && best.slowing.workers <= kMostJumbledWorkers
+    if (showsLine && !hasContrast && best.slowing.workers <= kMaxJumbledWorkers
         && best.spread > 0.002)
         return recountWorkers(evidence, best.slowing);
     if (best.slowing.complexity() > 0 && (slowsWithLoad || showsLine)) {

@@ -194,11 +194,11 @@ Check checkBacksOff(const Waits &first, const Waits &last)
 
 Check checkJittered(const Waits &waits)
 {
-    constexpr std::size_t kLeastValues = 5;
+    constexpr std::size_t kMinValues = 5;
     constexpr int kPartsOfMean = 20;
     if (!waits.areEnough()
         || (waits.each.back() - waits.each.front() > waits.mean() / kPartsOfMean
-            && std::set(waits.each.begin(), waits.each.end()).size() >= kLeastValues))
+            && std::set(waits.each.begin(), waits.each.end()).size() >= kMinValues))
         return {"jittered", true, {}};
     return {"jittered", false,
             Tr::tr("%1 jobs waited much the same time, about %2, so those that fail together come "

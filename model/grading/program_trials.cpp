@@ -1,9 +1,9 @@
 #include "program_trials.h"
 
-#include "delay_server.h"
 #include "format.h"
 #include "fresh_folder.h"
 #include "ledger.h"
+#include "reply_body.h"
 #include "schedules.h"
 #include "simulator.h"
 #include "summary_text.h"
@@ -157,8 +157,7 @@ private:
             timeline.exchanges.push_back(
                 {path, static_cast<int>(number(attempt.id.job)), attempt.start, attempt.end,
                  attempt.status,
-                 DelayServer::bodyOf(path, attempt.status,
-                                     schedule[indexOf(attempt.id.job)].delay)});
+                 replyBody(path, attempt.status, schedule[indexOf(attempt.id.job)].delay)});
         }
         if (!conduct.firstStray.empty())
             timeline.exchanges.push_back({QByteArray::fromStdString(conduct.firstStray)});

@@ -128,7 +128,7 @@ Scenario scenarioOfSchedule(const Schedule &schedule, const GradedTask &task)
 
 QString describeSchedule(const Schedule &schedule)
 {
-    constexpr qsizetype kMostNamed = 6;
+    constexpr qsizetype kMaxNamed = 6;
     QStringList failing;
     for (std::size_t job = 0; job < schedule.size(); ++job) {
         if (failsAnswer(schedule[job]))
@@ -140,7 +140,7 @@ QString describeSchedule(const Schedule &schedule)
     if (failing.size() == 1)
         return Tr::tr("%1, of which %2 fails").arg(jobs, failing.first());
     return Tr::tr("%1, of which %2 fail")
-        .arg(jobs, failing.size() > kMostNamed ? formatCount(failing.size()) : failing.join(u' '));
+        .arg(jobs, failing.size() > kMaxNamed ? formatCount(failing.size()) : failing.join(u' '));
 }
 
 } // namespace qs

@@ -3,6 +3,7 @@
 #include "answer_plan.h"
 #include "input_error.h"
 #include "platform.h"
+#include "reply_body.h"
 #include "watched_server.h"
 
 #include <QEventLoop>
@@ -131,7 +132,7 @@ private:
         }
         request.service = answer.delay;
         request.status = answer.status;
-        exchange.body = DelayServer::bodyOf(exchange.path, answer.status, answer.delay);
+        exchange.body = replyBody(exchange.path, answer.status, answer.delay);
         m_timeline.exchanges.push_back(std::move(exchange));
         if (m_server.requests() > 3 * m_task.jobs + 10)
             finish(Ending::Flooded);

@@ -38,16 +38,16 @@ std::vector<Edge> edgesOf(const Timeline &timeline)
 
 QString quoteBytes(const QByteArray &bytes)
 {
-    constexpr qsizetype kMost = 60;
-    return printable(QString::fromUtf8(bytes.size() > kMost ? bytes.left(kMost) + "..." : bytes));
+    constexpr qsizetype kMax = 60;
+    return printable(QString::fromUtf8(bytes.size() > kMax ? bytes.left(kMax) + "..." : bytes));
 }
 
 template <typename Jobs>
 QString listPaths(const Jobs &jobs)
 {
-    constexpr qsizetype kMost = 12;
+    constexpr qsizetype kMax = 12;
     QStringList paths;
-    for (auto job = jobs.begin(); job != jobs.end() && paths.size() < kMost; ++job)
+    for (auto job = jobs.begin(); job != jobs.end() && paths.size() < kMax; ++job)
         paths << QStringLiteral("/%1").arg(*job);
     const QString text = paths.join(u' ');
     const auto more = std::ssize(jobs) - paths.size();

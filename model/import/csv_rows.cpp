@@ -11,7 +11,7 @@ namespace x3 = boost::spirit::x3;
 /// quote that does not close.
 bool parseRow(const char *&at, const char *end, char separator, std::vector<std::string> &cells)
 {
-    constexpr std::size_t kMostCells = 20'000;
+    constexpr std::size_t kMaxCells = 20'000;
     const auto boundary = x3::lit(separator) | x3::eol | x3::eoi;
     const auto spaces = *x3::lit(' ');
     const auto closing = '"' >> spaces >> &boundary;
@@ -28,7 +28,7 @@ bool parseRow(const char *&at, const char *end, char separator, std::vector<std:
             x3::parse(at, end, x3::omit[spaces] >> bare, cell);
             cell.erase(cell.find_last_not_of(' ') + 1);
         }
-        if (cells.size() < kMostCells)
+        if (cells.size() < kMaxCells)
             cells.push_back(std::move(cell));
     } while (x3::parse(at, end, x3::lit(separator)));
     x3::parse(at, end, x3::eol);

@@ -180,9 +180,9 @@ private:
         for (const Sent &answer : m_workerAnswers) {
             const Capture::Request &request = answer.request;
             const std::size_t url = qHash(answer.url);
-            const auto twin = std::ranges::lower_bound(m_starts, std::pair(url, request.start));
-            if (twin != m_starts.end()
-                && *twin <= std::pair(url, request.start + request.blocked + request.service))
+            const auto repeat = std::ranges::lower_bound(m_starts, std::pair(url, request.start));
+            if (repeat != m_starts.end()
+                && *repeat <= std::pair(url, request.start + request.blocked + request.service))
                 skipWorkerAnswer();
             else
                 add(answer);

@@ -9,7 +9,7 @@
 namespace qs {
 namespace {
 
-constexpr std::int64_t kMostTitleRows = 50;
+constexpr std::int64_t kMaxTitleRows = 50;
 
 /// For each `Column`, the headings that can name it, the likeliest first.
 struct Vocabulary
@@ -175,7 +175,7 @@ TableLayout TableLayout::find(std::string_view head)
         std::string_view rest = head.substr(0, std::size_t{1} << 16U);
         forEachRow([&] { return std::exchange(rest, {}); }, separator,
                    [&](std::int64_t row, const std::vector<std::string> &cells) {
-                       if (row > kMostTitleRows)
+                       if (row > kMaxTitleRows)
                            return;
                        const std::vector<std::string> implied =
                            row == 1 ? jmeterHeaderFor(cells) : std::vector<std::string>();
@@ -191,7 +191,7 @@ TableLayout TableLayout::find(std::string_view head)
                    "needs a column such as "
                    "\"duration (ms)\". Other files must be HAR, or the results of JMeter, k6 or "
                    "hey; JMeter's need a header unless they have its default columns")
-                .arg(kMostTitleRows));
+                .arg(kMaxTitleRows));
     }
     return best;
 }

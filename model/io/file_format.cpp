@@ -2,7 +2,6 @@
 
 #include "native_paths.h"
 #include "program_language.h"
-#include "recording.h"
 #include "tr.h"
 
 #include <QFileInfo>
@@ -51,6 +50,13 @@ bool hasEndingOf(const FormatTraits &traits, const QString &name)
 }
 
 } // namespace
+
+bool isRecording(const QString &path)
+{
+    QFile file(path);
+    return path != u'-' && QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly)
+           && file.read(std::ssize(kRecordingSignature)).toStdString() == kRecordingSignature;
+}
 
 bool hasEndingOfAFormat(const QString &name)
 {

@@ -21,6 +21,12 @@ enum class FileFormat : std::uint8_t {
     Page,
 };
 
+inline constexpr auto kRecordingSuffix = "qsrec";
+inline constexpr std::string_view kRecordingSignature = "\x89QSREC\r\n";
+
+/// By how the file begins. Nothing is taken from a pipe or from standard input to find out.
+bool isRecording(const QString &path);
+
 /// Whether the ending of `name` belongs to some format. `.txt` and unknown endings belong to none.
 bool hasEndingOfAFormat(const QString &name);
 

@@ -143,9 +143,9 @@ bool isStream(const QString &path)
 
 std::filesystem::path placeOfFile(const QString &path)
 {
-    constexpr int kMostLinks = 40;
+    constexpr int kMaxLinks = 40;
     QFileInfo file(path);
-    for (int link = 0; link < kMostLinks && file.isSymLink() && !file.exists(); ++link)
+    for (int link = 0; link < kMaxLinks && file.isSymLink() && !file.exists(); ++link)
         file.setFile(file.symLinkTarget());
     std::error_code error;
     return std::filesystem::weakly_canonical(

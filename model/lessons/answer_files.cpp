@@ -99,10 +99,10 @@ public:
     {
         groupSubmissions(m_list, lessonId);
         if (!m_clutter.isEmpty()) {
-            constexpr qsizetype kMostNamed = 8;
-            QStringList named = m_clutter.mid(0, kMostNamed);
-            if (m_clutter.size() > kMostNamed)
-                named << Tr::tr("and %1 more").arg(formatCount(m_clutter.size() - kMostNamed));
+            constexpr qsizetype kMaxNamed = 8;
+            QStringList named = m_clutter.mid(0, kMaxNamed);
+            if (m_clutter.size() > kMaxNamed)
+                named << Tr::tr("and %1 more").arg(formatCount(m_clutter.size() - kMaxNamed));
             m_list.notes << Tr::tr("These are not answers, so they have no rows: %1.")
                                 .arg(named.join(Tr::tr(", ")));
         }
@@ -138,9 +138,9 @@ private:
             else
                 m_list.answers.push_back(
                     {.path = path, .problem = Tr::tr("is a link to a folder, or no plain file")});
-            if (m_list.answers.size() - countBefore > kMostAnswers) {
+            if (m_list.answers.size() - countBefore > kMaxAnswers) {
                 throw InputError(
-                    Tr::tr("a folder may have at most %1 answers").arg(formatCount(kMostAnswers)));
+                    Tr::tr("a folder may have at most %1 answers").arg(formatCount(kMaxAnswers)));
             }
         }
     }

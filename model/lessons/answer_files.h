@@ -9,7 +9,7 @@
 
 namespace qs {
 
-inline constexpr int kMostAnswers = 10'000;
+inline constexpr int kMaxAnswers = 10'000;
 
 /// What a student has handed in: a program, settings, or something that cannot be marked.
 struct AnswerFile

@@ -13,12 +13,12 @@ namespace qs {
 Facts::Facts(const Scenario &scenario, Time moment) : m_trace(std::make_shared<Scenario>(scenario))
 {
     Tally tally(m_trace.roster());
-    const bool tooMany = scenario.jobCount() > kMostEvents;
+    const bool tooMany = scenario.jobCount() > kMaxLessonEvents;
     const RunEnd end =
-        tooMany ? RunEnd() : simulate(scenario, {&m_trace, &m_ledger, &tally}, {kMostEvents});
+        tooMany ? RunEnd() : simulate(scenario, {&m_trace, &m_ledger, &tally}, {kMaxLessonEvents});
     if (tooMany || end.hitBound())
         throw InputError(Tr::tr("its run has more than a lesson's limit of %1 events")
-                             .arg(formatCount(kMostEvents)));
+                             .arg(formatCount(kMaxLessonEvents)));
     m_summary = summaryToJson(tally.summary(end));
     m_moment = std::min(moment, end.at);
 }
@@ -82,7 +82,7 @@ Facts::Fact Facts::countNow(const std::string &name) const
     const Json counts{
         {"queued", count(Gauge::Queued)},       {"in_slot", count(Gauge::InSlot)},
         {"in_flight", count(Gauge::InFlight)},  {"backing_off", count(Gauge::BackingOff)},
-        {"working", count(Gauge::Working)},     {"in_line", count(Gauge::InLine)},
+        {"working", count(Gauge::Working)},     {"in_line", count(Gauge::ServerQueued)},
         {"abandoned", count(Gauge::Abandoned)}, {"ok", count(Gauge::Ok)},
         {"failed", count(Gauge::Failed)},       {"tasks", m_trace.tasksAlive(position)},
         {"attempts", begun - attempts.begin()}};

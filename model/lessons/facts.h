@@ -12,7 +12,7 @@ class Facts
 {
 public:
     /// A lesson's run is small, so that it opens at once.
-    static constexpr std::int64_t kMostEvents = 2'000'000;
+    static constexpr std::int64_t kMaxLessonEvents = 2'000'000;
 
     Facts(const Scenario &scenario, Time moment);
 

@@ -10,14 +10,14 @@ namespace {
 
 Json sceneToJson(Scenario scenario)
 {
-    constexpr std::size_t kMostGroups = 2000;
+    constexpr std::size_t kMaxGroups = 2000;
     if (scenario.program)
         throw InputError(
             Tr::tr("A page cannot play a program by itself. Choose a built-in strategy first."));
-    if (scenario.jobs.size() > kMostGroups)
+    if (scenario.jobs.size() > kMaxGroups)
         throw InputError(
             Tr::tr("This run is too large for a lesson: it has more than %1 groups of jobs.")
-                .arg(formatCount(kMostGroups)));
+                .arg(formatCount(kMaxGroups)));
     scenario.description.clear(); // It stands under the stage, and would give the answer away.
     return scenarioToJson(scenario);
 }

@@ -8,7 +8,7 @@ namespace qs {
 /// A value of a lesson file, which knows its place in it.
 struct LessonNode
 {
-    static constexpr std::size_t kMostEntries = 100;
+    static constexpr std::size_t kMaxEntries = 100;
 
     const Json &json;
     QString place;
@@ -46,10 +46,10 @@ struct LessonNode
 
     std::vector<LessonNode> list(std::size_t least = 0) const
     {
-        if (!json.is_array() || json.size() < least || json.size() > kMostEntries)
+        if (!json.is_array() || json.size() < least || json.size() > kMaxEntries)
             throw InputError(
                 place,
-                Tr::tr("must be a list, in [ ], of %1 to %2 entries").arg(least).arg(kMostEntries));
+                Tr::tr("must be a list, in [ ], of %1 to %2 entries").arg(least).arg(kMaxEntries));
         std::vector<LessonNode> items;
         for (const Json &item : json)
             items.push_back({item, childPlace(place, std::to_string(items.size()))});

@@ -85,11 +85,11 @@ Marking markAnswer(const Exercise &exercise, const Scenario &answer)
     std::vector<Json> summaries;
     for (int seed = 0; seed < kSeedsPerCheck; ++seed, ++trial.seed) {
         Tally tally(roster);
-        const RunEnd end = simulate(trial, {&tally}, {Facts::kMostEvents});
+        const RunEnd end = simulate(trial, {&tally}, {Facts::kMaxLessonEvents});
         if (end.hitBound()) {
             marking.results.push_back({{},
                                        Tr::tr("the run does not end within %1 events")
-                                           .arg(formatCount(Facts::kMostEvents))});
+                                           .arg(formatCount(Facts::kMaxLessonEvents))});
             return marking;
         }
         summaries.push_back(summaryToJson(tally.summary(end)));

@@ -23,12 +23,12 @@ QStringList spellingsOf(const QString &name)
 /// Each run of up to five words, and that with its first word last, as for `King, Ada`.
 QStringList namesWithin(const QString &text)
 {
-    constexpr qsizetype kMostWords = 5;
+    constexpr qsizetype kMaxWords = 5;
     static const QRegularExpression gaps(QStringLiteral(R"([\s_.,+()\[\]-]+)"));
     const QStringList words =
         QUrl::fromPercentEncoding(text.toUtf8()).split(gaps, Qt::SkipEmptyParts);
     QStringList names;
-    for (qsizetype count = std::min(kMostWords, words.size()); count > 0; --count) {
+    for (qsizetype count = std::min(kMaxWords, words.size()); count > 0; --count) {
         for (qsizetype first = 0; first + count <= words.size(); ++first) {
             const QStringList run = words.mid(first, count);
             names << run.join(u' ') << (run.mid(1) << run.first()).join(u' ');

@@ -2,9 +2,7 @@
 
 #include "input_error.h"
 #include "logging.h"
-#include "scenario_transport.h"
 #include "summary_text.h"
-#include "upload_transport.h"
 
 #include <QEventLoop>
 #include <QTimer>
@@ -258,17 +256,10 @@ void LiveRun::rest(EndReason reason, State state)
 }
 
 RunEnd runLive(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
-               const CallerMaker &makeCaller)
+               const CallerMaker &makeCaller, const TransportMaker &makeTransport)
 {
-    LiveRun run(scenario, std::move(sinks), bounds, ScenarioTransport::maker(),
+    LiveRun run(scenario, std::move(sinks), bounds, makeTransport,
                 std::make_unique<RealTimekeeper>(), makeCaller);
-    return runToEnd(run, bounds);
-}
-
-RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
-                 std::shared_ptr<const Upload> upload)
-{
-    LiveRun run(scenario, std::move(sinks), bounds, UploadTransport::maker(std::move(upload)));
     return runToEnd(run, bounds);
 }
 

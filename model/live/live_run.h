@@ -1,15 +1,13 @@
 #pragma once
 
+#include "scenario_transport.h"
 #include "scheduler.h"
 #include "simulate.h"
-#include "transport.h"
 #include "uplinks.h"
 
 #include <map>
 
 namespace qs {
-
-struct Upload;
 
 /// Drives the scheduler in real time, over a transport, on the thread that it is made on.
 class LiveRun final : public QObject
@@ -71,11 +69,9 @@ private:
     std::int64_t m_eventsAtRest = 0;
 };
 
-/// Runs the scenario to its end on this thread, against the embedded server.
+/// Runs the scenario to its end on this thread.
 RunEnd runLive(const Scenario &scenario, std::vector<EventSink *> sinks,
-               const RunBounds &bounds = {}, const CallerMaker &makeCaller = {});
-/// The same for an upload's `uploadScenario`, whose bodies are its files.
-RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
-                 std::shared_ptr<const Upload> upload);
+               const RunBounds &bounds = {}, const CallerMaker &makeCaller = {},
+               const TransportMaker &makeTransport = ScenarioTransport::maker());
 
 } // namespace qs

@@ -7,7 +7,7 @@ namespace qs {
 namespace {
 
 /// So that an attempt ends even if the server cannot be reached at all.
-constexpr int kMostPosts = 100;
+constexpr int kMaxPosts = 100;
 
 } // namespace
 
@@ -95,7 +95,7 @@ void ScenarioTransport::finish(AttemptId id, const QNetworkReply &answer)
     // When the server drops one request, Qt also fails those that still wait for a connection of
     // the same manager. The server has not seen them, so that is not their outcome.
     if (Exchange &exchange = m_exchanges.at(id);
-        status == 0 && !m_server.hasReceived(id) && exchange.posts < kMostPosts) {
+        status == 0 && !m_server.hasReceived(id) && exchange.posts < kMaxPosts) {
         close(exchange);
         post(exchange);
         return;

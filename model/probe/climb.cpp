@@ -78,7 +78,7 @@ bool Climb::hasEnough(Time now) const
     if (m_successes == 0)
         return sentInStep() >= kTriesForFirstSuccess;
     if (m_step.refusals > 0)
-        return now - m_step.firstRefusal >= kTimeAtRefusals && m_step.refusals >= kLeastRefusals;
+        return now - m_step.firstRefusal >= kTimeAtRefusals && m_step.refusals >= kMinRefusals;
     const Time elapsed = now - m_step.began;
     const bool isSure = m_step.timed >= std::max(12, 2 * m_limit) && elapsed >= 800ms
                         && m_step.uncertainty() < 0.015;

@@ -18,7 +18,7 @@ struct ProbeBounds
 };
 
 /// Fewer do not show by what rule a server refuses.
-inline constexpr int kLeastRefusals = 3;
+inline constexpr int kMinRefusals = 3;
 
 /// What the server did at one concurrency.
 struct ProbeStep

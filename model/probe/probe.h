@@ -1,9 +1,9 @@
 #pragma once
 
 #include "climb.h"
+#include "destination.h"
 #include "progress.h"
 #include "server_fit.h"
-#include "upload.h"
 
 #include <functional>
 

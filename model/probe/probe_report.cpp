@@ -230,7 +230,7 @@ QString basisOf(const Climb &climb, const ProbeReport &report)
     if (fit.measured.basis != Basis::Fitted)
         return sentences.first();
     if (fit.refusals
-        && (fit.refusals->restsOnOneBurst || climb.measurement().refusals() < kLeastRefusals))
+        && (fit.refusals->restsOnOneBurst || climb.measurement().refusals() < kMinRefusals))
         sentences << Tr::tr("Its refusals were too few to be sure of their rule.");
     if (climb.end() == ClimbEnd::Refused && !fit.refusals)
         sentences << Tr::tr("No rule was found for its refusals, so they count as chance errors.");

@@ -71,7 +71,7 @@ std::vector<fs::path> mayRead(const QString &source, const fs::path &folder, con
 
 std::vector<fs::path> ownImportsOf(const Program &program, const ImportScope &scope)
 {
-    constexpr std::size_t kMostFiles = 200;
+    constexpr std::size_t kMaxFiles = 200;
     constexpr std::uintmax_t kLargestFile = 16 << 20;
     if (program.path.empty())
         return {};
@@ -82,7 +82,7 @@ std::vector<fs::path> ownImportsOf(const Program &program, const ImportScope &sc
         for (const fs::path &candidate : candidates) {
             const fs::path path = fullPathOf(candidate);
             std::error_code error; // For anything but a plain file, the size is the largest number.
-            if (found.size() < kMostFiles && tried.insert(path).second
+            if (found.size() < kMaxFiles && tried.insert(path).second
                 && fs::file_size(path, error) <= kLargestFile
                 && std::ranges::count(path, "node_modules") == 0
                 && !(scope.isLeftOut && scope.isLeftOut(path)))

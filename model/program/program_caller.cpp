@@ -140,7 +140,7 @@ void ProgramCaller::startAttempt(Time now, RequestId request)
     OpenJob &state = m_openJobs.at(job);
     --state.waiting;
     if (state.inFlight++ > 0) {
-        m_attempts.startTwin(now, sent);
+        m_attempts.startHedge(now, sent);
         return;
     }
     state.firstInFlight = open.attempt;
@@ -196,7 +196,7 @@ void ProgramCaller::settle(Time now, JobId job, Status status)
         return;
     }
     m_openJobs.erase(job);
-    // Giving up a twin that has lost the race does not undo the success.
+    // Giving up a hedged request that has lost the race does not undo the success.
     if (status == Status::Cancelled && state.success != Status::None)
         status = state.success;
     const Phase outcome = isSuccess(status)             ? Phase::Ok

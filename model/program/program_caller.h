@@ -38,7 +38,7 @@ private:
     {
         int waiting = 0; ///< For a connection.
         int inFlight = 0;
-        std::uint32_t firstInFlight = 0; ///< The attempt that is no twin.
+        std::uint32_t firstInFlight = 0; ///< The attempt that is not a hedged request.
         Status success = Status::None;
     };
 

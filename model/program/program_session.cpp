@@ -1,8 +1,8 @@
 #include "program_session.h"
 
-#include "delay_server.h"
 #include "format.h"
 #include "input_error.h"
+#include "reply_body.h"
 #include "roster.h"
 
 namespace qs {
@@ -12,7 +12,7 @@ namespace {
 // Nothing listens here: no name in this domain can be found.
 constexpr auto kVirtualUrl = "http://queuescope.invalid";
 
-constexpr std::size_t kMostWaits = 1'000'000;
+constexpr std::size_t kMaxWaits = 1'000'000;
 constexpr qsizetype kLongestFailure = 500;
 
 /// What a program with so many jobs may do. docs/programs.md lists the same.
@@ -76,7 +76,7 @@ ProgramSession::ProgramSession(const CallerContext &context, ProgramCopy &copy, 
               {"seed", static_cast<std::uint32_t>(
                            Draw(m_seed, 0, context.client, Purpose::Jitter).uniform(0, 0x1p31))},
               {"marks", m_options.marksLines
-                            && m_jobs.size() * context.scenario.clients <= kMostJobsWithMarks},
+                            && m_jobs.size() * context.scenario.clients <= kMaxJobsWithMarks},
               {"most_quiet_timers", bounds.quietTimers()}},
              Time());
 }
@@ -111,7 +111,7 @@ void ProgramSession::noteReply(std::int64_t request, const Reply &reply, Time to
     const Draw luck(m_seed, number(reply.id.job), reply.id.attempt, Purpose::Jitter);
     m_news.push_back(
         Json::array({"reply", request, isHttp(reply.status) ? code(reply.status) : 0,
-                     DelayServer::bodyOf(path, reply.status, took).toStdString(),
+                     replyBody(path, reply.status, took).toStdString(),
                      reply.retryAfter ? Json(qRound64(toSeconds(*reply.retryAfter))) : Json(),
                      isSuccess(reply.status) ? Json() : Json(luck.unit())}));
 }
@@ -194,7 +194,7 @@ bool ProgramSession::hear(const Json &message, Time now)
         m_hasOwnError = !isOfMemory;
         fail(message.at(1), isOfMemory
                                 ? Tr::tr("The program ran out of memory. It may have %1 GiB.")
-                                      .arg(Runtime::kMostMemoryMiB / 1024)
+                                      .arg(Runtime::kMaxMemoryMiB / 1024)
                                 : QString::fromStdString(text(2)));
     } else if (kind == "real") {
         fail(
@@ -248,9 +248,9 @@ void ProgramSession::hearPrint(Time now, const std::string &text, bool isError)
                     .arg(formatBytes(static_cast<double>(most))));
         return;
     }
-    for (std::size_t from = 0; from < text.size(); from += Printed::kMostBytes) {
+    for (std::size_t from = 0; from < text.size(); from += Printed::kMaxBytes) {
         Printed piece{.isError = isError};
-        for (const unsigned char byte : std::string_view(text).substr(from, Printed::kMostBytes))
+        for (const unsigned char byte : std::string_view(text).substr(from, Printed::kMaxBytes))
             piece.bytes |= std::int64_t{byte} << 8 * piece.size++;
         m_said.emplace_back(now, piece);
     }
@@ -260,7 +260,7 @@ void ProgramSession::hearOfWait(const Json &message, Time now)
 {
     const auto subject = message.at(1).get<std::uint32_t>();
     if (message.at(0) == "wait") {
-        if (m_waitIsOpen.size() < kMostWaits) {
+        if (m_waitIsOpen.size() < kMaxWaits) {
             m_waitIsOpen.push_back(true);
             m_said.emplace_back(
                 now, WaitBegan{std::min<std::uint32_t>(subject, kMaxProgramBytes), message.at(2)});

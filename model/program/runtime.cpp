@@ -16,7 +16,7 @@ namespace {
 using namespace Qt::StringLiterals;
 
 constexpr int kSliceMs = 50;
-constexpr qint64 kMostMessageBytes = qint64{256} << 20;
+constexpr qint64 kMaxMessageBytes = qint64{256} << 20;
 
 struct RuntimeKind
 {
@@ -41,7 +41,7 @@ RuntimeKind kindOfRuntime(Language language)
             u"nodejs"_s,
             u"javascript"_s,
             {u"--no-warnings"_s, u"--experimental-vm-modules"_s, u"--trace-sigint"_s,
-             u"--max-old-space-size=%1"_s.arg(Runtime::kMostMemoryMiB / 2)},
+             u"--max-old-space-size=%1"_s.arg(Runtime::kMaxMemoryMiB / 2)},
             u"start.js"_s};
 }
 
@@ -97,7 +97,7 @@ Runtime::Runtime(const Program &program)
     platform::leadOwnGroup(m_process);
     // The pipes move to 3 and 4, where nothing that the program reads or prints can touch them.
     const QString wrapper =
-        u"ulimit -c 0; ulimit -d %1; exec \"$@\" 3<&0 4>&1 </dev/null >&2"_s.arg(kMostMemoryMiB
+        u"ulimit -c 0; ulimit -d %1; exec \"$@\" 3<&0 4>&1 </dev/null >&2"_s.arg(kMaxMemoryMiB
                                                                                  * 1024);
     m_process.start(u"/bin/sh"_s,
                     QStringList{u"-c"_s, wrapper, u"sh"_s, runtime} + kind.options
@@ -150,7 +150,7 @@ Json Runtime::receive(const std::function<bool()> &isInterrupted)
         if (m_process.state() == QProcess::NotRunning)
             throw lose(explainDeath());
         if (m_turn.overrun() != TurnTimer::Overrun::None
-            || m_process.bytesAvailable() > kMostMessageBytes)
+            || m_process.bytesAvailable() > kMaxMessageBytes)
             throw lose(explainSilence());
         m_process.waitForReadyRead(kSliceMs);
         if (m_sinceSample.elapsed() >= kSliceMs) {
@@ -165,9 +165,9 @@ Json Runtime::receive(const std::function<bool()> &isInterrupted)
 
 void Runtime::keepLastErrors()
 {
-    constexpr qsizetype kMostKept = 16'000;
+    constexpr qsizetype kMaxKept = 16'000;
     if (const QByteArray more = m_process.readAllStandardError(); !more.isEmpty())
-        m_errors = (m_errors + more).right(kMostKept);
+        m_errors = (m_errors + more).right(kMaxKept);
 }
 
 ProgramFailure Runtime::explainDeath()
@@ -178,7 +178,7 @@ ProgramFailure Runtime::explainDeath()
     if (m_errors.contains("out of memory") || m_errors.contains("MemoryError")
         || m_errors.contains("bad_alloc"))
         words =
-            Tr::tr("The program ran out of memory. It may have %1 GiB.").arg(kMostMemoryMiB / 1024);
+            Tr::tr("The program ran out of memory. It may have %1 GiB.").arg(kMaxMemoryMiB / 1024);
     else if (m_process.exitStatus() == QProcess::CrashExit)
         words = Tr::tr("The program's process crashed, or was killed.");
     return {0, words.toStdString()};

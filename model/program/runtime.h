@@ -26,7 +26,7 @@ QString runtimeOf(Language language);
 class Runtime
 {
 public:
-    static constexpr int kMostMemoryMiB = 2048;
+    static constexpr int kMaxMemoryMiB = 2048;
 
     /// Throws an `InputError` if it cannot be started.
     explicit Runtime(const Program &program);

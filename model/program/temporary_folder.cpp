@@ -21,13 +21,13 @@ InputError badTemporaryFolder(const QString &cause)
 // For a TMPDIR that does not exist, Qt would make its folders in the root.
 void checkTemporaryFolder()
 {
-    constexpr std::uintmax_t kLeastBytes = 1 << 20;
+    constexpr std::uintmax_t kMinBytes = 1 << 20;
     std::error_code error;
     const std::filesystem::space_info space =
         std::filesystem::space(QDir::tempPath().toStdString(), error);
     if (error)
         throw badTemporaryFolder(Tr::tr("does not exist"));
-    if (space.available < kLeastBytes)
+    if (space.available < kMinBytes)
         throw badTemporaryFolder(Tr::tr("is full"));
 }
 

@@ -74,14 +74,14 @@ public:
 private:
     int step() const
     {
-        constexpr double kFewest = 2;
-        constexpr double kMost = 4;
+        constexpr double kMin = 2;
+        constexpr double kMax = 4;
         const int limit = slotCount().limit();
         const double waiting = m_sumMs > 0 ? limit * (1 - toMs(m_least) * m_samples / m_sumMs) : 0;
-        if (waiting > kMost)
-            return -static_cast<int>(std::ceil((waiting - kMost) / 2));
+        if (waiting > kMax)
+            return -static_cast<int>(std::ceil((waiting - kMax) / 2));
         // A limit that is not reached has not been put to the test.
-        if (waiting >= kFewest || 2 * m_mostInUse < limit)
+        if (waiting >= kMin || 2 * m_mostInUse < limit)
             return 0;
         return std::max(1, limit / 10);
     }

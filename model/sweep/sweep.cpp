@@ -68,9 +68,9 @@ void appendValues(std::vector<Json> &values, const QString &word)
     const double steps = std::floor((match.captured(2).toDouble() - first) / step + 1e-9);
     if (step <= 0 || !(steps >= 0))
         throw InputError(Tr::tr("the range %1 must go up, in steps above 0").arg(word));
-    if (steps + static_cast<double>(values.size()) >= Sweep::kMostPoints)
+    if (steps + static_cast<double>(values.size()) >= Sweep::kMaxPoints)
         throw InputError(
-            Tr::tr("a sweep has at most %1 points").arg(formatCount(Sweep::kMostPoints)));
+            Tr::tr("a sweep has at most %1 points").arg(formatCount(Sweep::kMaxPoints)));
     for (int index = 0; index <= steps; ++index)
         values.push_back(jsonNumber(std::round((first + index * step) * 1e9) / 1e9));
 }
@@ -97,10 +97,10 @@ Sweep::Sweep(Scenario base, std::vector<SweepAxis> axes, int runs, std::vector<G
     if (m_axes.empty() || m_axes.size() > 2
         || (m_axes.size() == 2 && m_axes[0].path == m_axes[1].path))
         throw InputError(Tr::tr("vary one field, or two different ones"));
-    if (runs < 1 || pointCount() > kMostPoints
-        || static_cast<std::int64_t>(pointCount()) * runs > kMostRuns) {
+    if (runs < 1 || pointCount() > kMaxPoints
+        || static_cast<std::int64_t>(pointCount()) * runs > kMaxRuns) {
         throw InputError(Tr::tr("a sweep has at most %1 points, and from 1 to %2 runs in all")
-                             .arg(formatCount(kMostPoints), formatCount(kMostRuns)));
+                             .arg(formatCount(kMaxPoints), formatCount(kMaxRuns)));
     }
     for (const SweepAxis &axis : m_axes) {
         if (m_base.program && axis.path.starts_with("client.") && axis.path != "client.limit") {

@@ -47,8 +47,8 @@ struct SweepPoint
 class Sweep
 {
 public:
-    static constexpr std::size_t kMostPoints = 10'000;
-    static constexpr std::int64_t kMostRuns = 200'000;
+    static constexpr std::size_t kMaxPoints = 10'000;
+    static constexpr std::int64_t kMaxRuns = 200'000;
 
     /// Throws if a value, or a combination, is not allowed.
     Sweep(Scenario base, std::vector<SweepAxis> axes, int runs, std::vector<Goal> goals,

@@ -42,9 +42,9 @@ private:
 // More threads than a small machine has cores, so that short work does not wait for long work.
 QThreadPool *sharedPool()
 {
-    constexpr int kLeastThreads = 8;
+    constexpr int kMinThreads = 8;
     QThreadPool *pool = QThreadPool::globalInstance();
-    pool->setMaxThreadCount(std::max(kLeastThreads, QThread::idealThreadCount()));
+    pool->setMaxThreadCount(std::max(kMinThreads, QThread::idealThreadCount()));
     return pool;
 }
 

@@ -69,7 +69,7 @@ QString explainWaitInProgram(const Trace &trace, const JobState &job, Time momen
                              : Tr::tr("has waited %1 for the program to request it").arg(waited);
     const TracePart &client = trace.clientOf(job.id);
     const int limit = client.count(Gauge::Limit, position);
-    const int taken = client.count(Gauge::InSlot, position) + client.count(Gauge::Twins, position);
+    const int taken = client.count(Gauge::InSlot, position) + client.count(Gauge::Hedges, position);
     if (limit == kUnlimited)
         return Tr::tr("%1.").arg(wait);
     if (taken == 0)
@@ -158,10 +158,10 @@ QString explainLine(const Trace &trace, const JobState &job, Time moment)
 
 QString explainHedge(const JobState &job, Time moment)
 {
-    const QString sent = plural(job.twins, Tr::tr("a twin was sent %2 ago"),
-                                Tr::tr("%1 twins were sent, the last %2 ago"))
-                             .arg(formatTime(moment - job.twinStart));
-    return (job.inFlight > job.twins
+    const QString sent = plural(job.hedges, Tr::tr("a hedged request was sent %2 ago"),
+                                Tr::tr("%1 hedged requests were sent, the last %2 ago"))
+                             .arg(formatTime(moment - job.hedgeStart));
+    return (job.inFlight > job.hedges
                 ? Tr::tr("has had no answer for %1, so %2; the first success counts.")
                 : Tr::tr("has been in flight for %1: %2, and after a failure it waits for what is "
                          "left."))
@@ -170,13 +170,13 @@ QString explainHedge(const JobState &job, Time moment)
 
 QString explainReply(const Trace &trace, const JobState &job, Time moment)
 {
-    if (job.twins > 0 && !trace.scenario().program)
+    if (job.hedges > 0 && !trace.scenario().program)
         return explainHedge(job, moment);
-    if (job.twins > 0) {
+    if (job.hedges > 0) {
         return Tr::tr("is in flight, and was requested %1 times before an answer came.")
-            .arg(formatCount(1 + job.twins));
+            .arg(formatCount(1 + job.hedges));
     }
-    if (job.request == RequestState::InLine)
+    if (job.request == RequestState::Queued)
         return explainLine(trace, job, moment);
     if (job.request == RequestState::Working)
         return explainWork(trace, job, moment);
@@ -222,7 +222,7 @@ QString explainBackoff(const JobState &job, Time moment)
     if (job.phase == Phase::BackingOffInSlot)
         text = Tr::tr("keeps its slot and %1").arg(text);
     return Tr::tr("%1: on attempt %2 %3.")
-        .arg(text, formatCount(job.attempt + job.twins), explainFailure(job));
+        .arg(text, formatCount(job.attempt + job.hedges), explainFailure(job));
 }
 
 QString explainTimes(const JobState &job)
@@ -240,11 +240,11 @@ QString explainEnd(const Trace &trace, const JobState &job, Time moment)
 {
     const QString at = formatTime(job.since);
     const QString attempts =
-        plural(job.attempt + job.twins, Tr::tr("1 attempt"), Tr::tr("%1 attempts"));
+        plural(job.attempt + job.hedges, Tr::tr("1 attempt"), Tr::tr("%1 attempts"));
     switch (job.phase) {
     case Phase::Ok:
-        return (job.twinHasWon ? Tr::tr("succeeded at %1, in %2: a hedged request was quicker. %3")
-                               : Tr::tr("succeeded at %1, in %2. %3"))
+        return (job.hedgeHasWon ? Tr::tr("succeeded at %1, in %2: a hedged request was quicker. %3")
+                                : Tr::tr("succeeded at %1, in %2. %3"))
             .arg(at, attempts, explainTimes(job));
     case Phase::Failed:
         return (job.leakedSlot ? Tr::tr("failed at %1 after %2: %3, and its slot was never freed.")
@@ -394,7 +394,7 @@ QString replyLine(const Roster &roster, const JobState &job)
     if (job.phase == Phase::Rejected || job.phase == Phase::Cancelled)
         return Tr::tr("%1, %2").arg(statusName(job.status), path);
 
-    const Time took = isHttp(job.status) && job.request && job.twins == 0 && !job.wasShed
+    const Time took = isHttp(job.status) && job.request && job.hedges == 0 && !job.wasShed
                           ? job.workTook
                           : job.since - job.attemptStart;
     // The server's own words, which are not translated.

@@ -8,7 +8,7 @@ namespace {
 Remark loadRemark(const TracePart &part, const ServerSettings &server, Position position)
 {
     const int working = part.count(Gauge::Working, position);
-    const int inLine = part.count(Gauge::InLine, position);
+    const int inLine = part.count(Gauge::ServerQueued, position);
     const double slower = server.stretch(working) / server.speed;
     QString text =
         working == 0 ? Tr::tr("idle")
@@ -63,7 +63,7 @@ Remark clientRemark(const Trace &trace, std::uint32_t client, Position position)
     const TracePart &part = trace.client(client);
     const auto count = [&](Gauge gauge) { return part.count(gauge, position); };
     const int limit = count(Gauge::Limit);
-    const int taken = count(Gauge::InSlot) + (trace.scenario().program ? count(Gauge::Twins) : 0);
+    const int taken = count(Gauge::InSlot) + (trace.scenario().program ? count(Gauge::Hedges) : 0);
     QStringList parts{
         limit == kUnlimited
             ? Tr::tr("%1 in flight").arg(formatCount(taken))

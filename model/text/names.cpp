@@ -154,7 +154,7 @@ QString doingName(Doing doing, Status status)
         return Tr::tr("no connection");
     case Doing::BacksOff:
         return Tr::tr("backoff");
-    case Doing::WaitsInServerLine:
+    case Doing::WaitsInServerQueue:
         return Tr::tr("server's line");
     case Doing::Sends:
         return Tr::tr("sending");

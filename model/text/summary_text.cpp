@@ -25,9 +25,9 @@ QString attemptsText(const Summary &summary)
 
 QString serversText(const std::vector<ServerSummary> &servers)
 {
-    constexpr std::size_t kMostListed = 8;
+    constexpr std::size_t kMaxListed = 8;
     const QString peak = formatCount(std::ranges::max(servers, {}, &ServerSummary::peak).peak);
-    if (servers.size() > kMostListed) {
+    if (servers.size() > kMaxListed) {
         const auto [fewest, most] = std::ranges::minmax(servers, {}, &ServerSummary::requests);
         return Tr::tr("%1, with %2 to %3 requests each; at most %4 at once on one")
             .arg(formatCount(std::ssize(servers)), formatCount(fewest.requests),

@@ -35,7 +35,7 @@ bool isRequestMove(const RequestMoved &move, std::uint32_t attempts)
 EventCheck::EventCheck(const Scenario &scenario)
     : m_mostJobs(scenario.jobCount()), m_hasPool(strategyOf(scenario.client).lendsObjects),
       m_hasProgram(scenario.program.has_value()),
-      m_hasTwins(m_hasProgram || scenario.client.hedge.isOn()), m_clients(scenario.clients),
+      m_hasHedges(m_hasProgram || scenario.client.hedge.isOn()), m_clients(scenario.clients),
       m_servers(scenario.servers)
 {}
 
@@ -92,7 +92,7 @@ bool EventCheck::admitsAboutProgram(const Event &event)
         [&](const WaitNamed &name) {
             fits = name.wait < m_waitIsOpen.size() && number(name.job) <= m_mostJobs;
         },
-        [&](const Printed &piece) { fits = piece.size <= Printed::kMostBytes; });
+        [&](const Printed &piece) { fits = piece.size <= Printed::kMaxBytes; });
     return fits;
 }
 
@@ -105,14 +105,14 @@ bool EventCheck::admitsAboutJob(const Event &event)
     event.visit(
         [&](const JobMoved &move) { fits = admitsMove(job, move); },
         [&](const AttemptEnded &end) {
-            const bool wasOpen = end.twin != 0 ? m_twins.erase({end.job, end.twin}) > 0
-                                               : std::exchange(job.attemptOpen, false);
+            const bool wasOpen = end.hedge != 0 ? m_hedges.erase({end.job, end.hedge}) > 0
+                                                : std::exchange(job.attemptOpen, false);
             fits = wasOpen && isKnown(end.status);
         },
-        [&](const TwinStarted &twin) {
-            m_twins.insert({twin.job, ++job.attempts});
-            fits = m_hasTwins && hasConnection(job.phase) && isBodySize(twin.bodyBytes)
-                   && twin.attempt == shortNumber(job.attempts);
+        [&](const HedgeStarted &hedge) {
+            m_hedges.insert({hedge.job, ++job.attempts});
+            fits = m_hasHedges && hasConnection(job.phase) && isBodySize(hedge.bodyBytes)
+                   && hedge.attempt == shortNumber(job.attempts);
         },
         [&](const RequestMoved &move) { fits = isRequestMove(move, job.attempts); },
         [&](const Routed &routed) {
@@ -139,7 +139,7 @@ bool EventCheck::admitsMove(Job &job, const JobMoved &move) const
         const bool starts = move.startsAttempt();
         job.attempts += starts ? 1 : 0;
         return std::exchange(job.attemptOpen, true) != starts && isBodySize(move.bodyBytes)
-               && (move.attempt == shortNumber(job.attempts) || (!starts && m_hasTwins));
+               && (move.attempt == shortNumber(job.attempts) || (!starts && m_hasHedges));
     }
     if (job.attemptOpen)
         return false;

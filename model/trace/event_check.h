@@ -34,12 +34,12 @@ private:
     std::int64_t m_mostJobs;
     bool m_hasPool;
     bool m_hasProgram;
-    bool m_hasTwins;
+    bool m_hasHedges;
     std::uint32_t m_clients;
     std::uint32_t m_servers;
     Time m_now{};
     std::vector<Job> m_jobs;
-    std::set<AttemptId> m_twins; ///< In flight.
+    std::set<AttemptId> m_hedges; ///< In flight.
     std::vector<bool> m_waitIsOpen;
 };
 

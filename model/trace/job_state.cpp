@@ -13,11 +13,11 @@ void applyMove(JobState &job, Time at, const JobMoved &move)
     job.arrived = std::min(job.arrived, at);
 
     if (move.startsAttempt()) {
-        job.attempt += 1 + std::exchange(job.twins, 0);
+        job.attempt += 1 + std::exchange(job.hedges, 0);
         job.attemptStart = at;
         job.firstStart = std::min(job.firstStart, at);
         job.inFlight = 1;
-        job.retryWasRefused = job.wasShed = job.twinHasWon = false;
+        job.retryWasRefused = job.wasShed = job.hedgeHasWon = false;
         job.bodyBytes = move.bodyBytes;
         job.bytesSent = 0;
         job.request.reset();
@@ -40,7 +40,7 @@ void applyRequest(JobState &job, Time at, const RequestMoved &move)
         return; // Work on an attempt that the client gave up.
     if (job.request == RequestState::Working)
         job.workTook = at - job.requestSince;
-    job.wasShed = job.request == RequestState::InLine && move.state == RequestState::Refused;
+    job.wasShed = job.request == RequestState::Queued && move.state == RequestState::Refused;
     job.request = move.state;
     job.requestSince = at;
     if (job.request == RequestState::Working)
@@ -51,13 +51,13 @@ void applyRequest(JobState &job, Time at, const RequestMoved &move)
 
 std::vector<PendingClaim> pendingClaims(const Trace &trace, Time moment)
 {
-    constexpr std::size_t kMostClaims = 100;
+    constexpr std::size_t kMaxClaims = 100;
     std::vector<PendingClaim> claims;
     if (trace.scenario().client.fault != Fault::LateClaim)
         return claims;
     const Stays &taken = trace.stays(Place::Slots);
     for (std::size_t next = taken.begunBefore(trace.positionAt(moment));
-         next < taken.size() && claims.size() < kMostClaims; ++next) {
+         next < taken.size() && claims.size() < kMaxClaims; ++next) {
         const Event &start = trace.event(taken[next].from);
         if (start.at > moment + kLateClaimDelay)
             break;
@@ -98,13 +98,13 @@ JobState jobState(const Trace &trace, JobId job, Time moment, Position position)
             },
             [&](const AttemptEnded &end) {
                 state.status = end.status;
-                state.twinHasWon = state.twinHasWon || (end.twin != 0 && isSuccess(end.status));
+                state.hedgeHasWon = state.hedgeHasWon || (end.hedge != 0 && isSuccess(end.status));
                 --state.inFlight;
             },
-            [&](const TwinStarted &) {
-                ++state.twins;
+            [&](const HedgeStarted &) {
+                ++state.hedges;
                 ++state.inFlight;
-                state.twinStart = event.at;
+                state.hedgeStart = event.at;
             },
             [&](const Routed &routed) {
                 if (routed.attempt == shortNumber(state.attempt))

@@ -22,12 +22,12 @@ struct JobState
     bool retryWasRefused = false; ///< By the budget.
     bool wasShed = false;         ///< Its last 503 was for waiting too long in a server's line.
     int inFlight = 0;
-    bool twinHasWon = false;
+    bool hedgeHasWon = false;
 
-    // The latest attempt that was no twin.
+    // The latest attempt that was not a hedged request.
     int attempt = 0;
-    int twins = 0;    ///< That have started since.
-    Time twinStart{}; ///< Of the latest of those.
+    int hedges = 0;    ///< That have started since.
+    Time hedgeStart{}; ///< Of the latest of those.
     std::uint32_t server = 0;
     Time attemptStart{};
     std::int64_t bodyBytes = 0;

@@ -29,11 +29,11 @@ void Ledger::record(const Event &event)
                 },
                 [&](const Routed &routed) { noteServer(routed); },
                 [&](const JobMoved &move) { moveJob(event.at, move); },
-                [&](const TwinStarted &twin) { startTwin(event.at, twin); },
+                [&](const HedgeStarted &hedge) { startHedge(event.at, hedge); },
                 [&](const AttemptEnded &end) {
-                    const auto twin = m_twins.extract({end.job, end.twin});
+                    const auto hedge = m_hedges.extract({end.job, end.hedge});
                     if (AttemptRow *attempt =
-                            twin ? &m_attempts[twin.mapped()] : lastAttemptOf(end.job)) {
+                            hedge ? &m_attempts[hedge.mapped()] : lastAttemptOf(end.job)) {
                         attempt->end = event.at;
                         attempt->status = end.status;
                     }
@@ -44,11 +44,11 @@ void Ledger::record(const Event &event)
                 });
 }
 
-void Ledger::startTwin(Time at, const TwinStarted &twin)
+void Ledger::startHedge(Time at, const HedgeStarted &hedge)
 {
-    const AttemptId id{twin.job, ++m_jobs[indexOf(twin.job)].attempts};
-    m_twins.emplace(id, m_attempts.size());
-    addAttempt({id, at, at, at, kNever, twin.bodyBytes});
+    const AttemptId id{hedge.job, ++m_jobs[indexOf(hedge.job)].attempts};
+    m_hedges.emplace(id, m_attempts.size());
+    addAttempt({id, at, at, at, kNever, hedge.bodyBytes});
 }
 
 void Ledger::addAttempt(AttemptRow row)

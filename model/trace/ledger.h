@@ -16,8 +16,9 @@ struct JobRow
     Time start = kNever;
     Time end = kNever;
     std::uint32_t attempts = 0;
-    std::uint32_t lastAttempt = 0;   ///< Its index among all attempts. A twin does not count.
-    std::uint32_t newestAttempt = 0; ///< The same, where a twin does.
+    std::uint32_t lastAttempt =
+        0; ///< Its index among all attempts. A hedged request does not count.
+    std::uint32_t newestAttempt = 0; ///< The same, where a hedged request does.
     Phase phase = Phase::Pending;
     Status status = Status::None;
 };
@@ -58,14 +59,14 @@ public:
 
 private:
     void moveJob(Time at, const JobMoved &move);
-    void startTwin(Time at, const TwinStarted &twin);
+    void startHedge(Time at, const HedgeStarted &hedge);
     void addAttempt(AttemptRow row);
     void noteServer(const Routed &routed);
     AttemptRow *lastAttemptOf(JobId job);
 
     std::vector<JobRow> m_jobs;
     std::vector<AttemptRow> m_attempts;
-    std::map<AttemptId, std::size_t> m_twins; ///< Their indexes among all attempts.
+    std::map<AttemptId, std::size_t> m_hedges; ///< Their indexes among all attempts.
     std::vector<Gate> m_gates;
 };
 

@@ -81,7 +81,7 @@ void Overview::moveJob(Time at, const JobMoved &move, Phase before)
 
 void Overview::takeSlot(std::uint32_t seat, Time at, JobId job)
 {
-    if (seat >= kMostSlots)
+    if (seat >= kMaxSlots)
         return;
     if (seat >= m_slotHistories.size())
         m_slotHistories.resize(seat + 1);

@@ -56,7 +56,7 @@ class Overview
 public:
     /// Envelopes are kept for blocks of this many jobs, and for larger blocks of those.
     static constexpr std::size_t kBlock = 8;
-    static constexpr std::size_t kMostSlots = 1000;
+    static constexpr std::size_t kMaxSlots = 1000;
 
     void moveJob(Time at, const JobMoved &move, Phase before);
     void takeSlot(std::uint32_t seat, Time at, JobId job);

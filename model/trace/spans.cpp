@@ -49,7 +49,7 @@ std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position p
     std::vector<Span> spans;
     std::optional<std::size_t> whole; // The open wait or attempt,
     std::optional<std::size_t> part;  // and the open part of that attempt.
-    std::map<std::uint16_t, std::optional<std::size_t>> twins;
+    std::map<std::uint16_t, std::optional<std::size_t>> hedges;
     std::uint16_t attempt = 0;
     const auto close = [&](std::optional<std::size_t> &open, Time at) {
         if (open)
@@ -67,13 +67,13 @@ std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position p
         const auto move = event.as<JobMoved>();
         if (const auto request = event.as<RequestMoved>(); request && request->attempt == attempt) {
             close(part, event.at);
-            if (request->state == RequestState::InLine && whole
+            if (request->state == RequestState::Queued && whole
                 && spans[*whole].doing == Doing::Attempt)
-                begin(part, event.at, Doing::WaitsInServerLine);
-        } else if (const auto twin = event.as<TwinStarted>()) {
-            begin(twins[twin->attempt], event.at, Doing::Attempt);
-        } else if (const auto end = event.as<AttemptEnded>(); end && end->twin != 0) {
-            if (std::optional<std::size_t> &open = twins[shortNumber(end->twin)]) {
+                begin(part, event.at, Doing::WaitsInServerQueue);
+        } else if (const auto hedge = event.as<HedgeStarted>()) {
+            begin(hedges[hedge->attempt], event.at, Doing::Attempt);
+        } else if (const auto end = event.as<AttemptEnded>(); end && end->hedge != 0) {
+            if (std::optional<std::size_t> &open = hedges[shortNumber(end->hedge)]) {
                 spans[*open].status = end->status;
                 close(open, event.at);
             }

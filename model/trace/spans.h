@@ -15,9 +15,9 @@ enum class Doing : std::uint8_t {
     WaitsForProgram,
     WaitsForConnection,
     BacksOff,
-    WaitsInServerLine, ///< Within an attempt.
-    Sends,             ///< Within an attempt.
-    IdleSlot,          ///< No job's, but a slot's.
+    WaitsInServerQueue, ///< Within an attempt.
+    Sends,              ///< Within an attempt.
+    IdleSlot,           ///< No job's, but a slot's.
     Attempt,
     Queued, ///< One of the waits above; `queueWaits` tells which.
     Ends,   ///< Of no length: the job ends while it waits.

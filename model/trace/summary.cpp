@@ -18,9 +18,9 @@ void Tally::record(const Event &event)
     event.visit(
         [&](const JobMoved &move) { moveJob(event.at, move); },
         [&](const AttemptEnded &end) { ++m_summary.statuses[end.status]; },
-        [&](const TwinStarted &twin) {
+        [&](const HedgeStarted &hedge) {
             ++m_summary.attempts;
-            m_summary.bytesSent += static_cast<double>(twin.bodyBytes);
+            m_summary.bytesSent += static_cast<double>(hedge.bodyBytes);
         },
         [&](const RequestSent &) { m_summary.requests = m_summary.requests.value_or(0) + 1; },
         [&](const JobsAdded &added) { addJobs(added.jobsInAll); },
@@ -41,7 +41,7 @@ void Tally::record(const Event &event)
 void Tally::moveRequest(const RequestMoved &move)
 {
     const auto found = m_visits.find(move.key());
-    if (found == m_visits.end() || move.state == RequestState::InLine
+    if (found == m_visits.end() || move.state == RequestState::Queued
         || move.state == RequestState::Abandoned)
         return;
     Visit &visit = found->second;

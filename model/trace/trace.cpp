@@ -45,7 +45,7 @@ void Trace::setScenario(std::shared_ptr<const Scenario> scenario)
 void Trace::noteFeaturesOf(const ServerSettings &server)
 {
     m_usedFeatures.serverHasRate |= server.rate.isOn();
-    m_usedFeatures.serverHasLine |= server.capacity != kUnlimited && server.queue > 0;
+    m_usedFeatures.serverHasQueue |= server.capacity != kUnlimited && server.queue > 0;
     m_usedFeatures.serverHasPace |= server.hasPace();
     m_usedFeatures.serverHangs |= server.hangRate > 0;
     m_usedFeatures.serverHasCapacity |= server.capacity != kUnlimited;

@@ -22,7 +22,7 @@ enum class Place : std::uint8_t {
     Bystanders,
     Done,
     Work,
-    Line,
+    ServerQueue,
     Hang,
     Pool, ///< One stay for each state of an object, all in the same seat.
     Queue,
@@ -37,7 +37,7 @@ struct UsedFeatures
     bool held = false;
     bool serverHasRate = false;
     bool serverHasCapacity = false;
-    bool serverHasLine = false;
+    bool serverHasQueue = false;
     bool serverHangs = false;
     bool serverHasPace = false;
     bool serverSheds = false; ///< Its line has an order or a time limit of its own.
@@ -176,7 +176,7 @@ private:
     void moveJob(const JobMoved &move);
     void moveWithinClient(JobId job, Place from, Place to);
     void countAttempt(JobId job, int delta);
-    void countTwin(JobId job, int delta);
+    void countHedge(JobId job, int delta);
     void countJob(const JobGroup &group, Phase phase, int delta);
     void moveRequest(const RequestMoved &move);
     void moveObject(const ObjectMoved &move);

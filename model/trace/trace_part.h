@@ -23,19 +23,19 @@ enum class Gauge : std::uint8_t {
     Bystanders,
     AwaitingConnection,
     InFlight, ///< Attempts that hold a connection.
-    Twins,    ///< Those of them whose job has an earlier one.
+    Hedges,   ///< Those of them whose job has an earlier one.
     Ok,
     Failed,
     Rejected,
     Cancelled,
     FailedAttempts,
     Working,
-    InLine,
+    ServerQueued,
     Hanging,
     Abandoned,
     // These five only where `UsedFeatures::traffic` is set.
     Attempts,      ///< That have started.
-    FirstAttempts, ///< Those of them that were no retry or twin.
+    FirstAttempts, ///< Those of them that were no retry or hedged request.
     Requests,      ///< That have reached a server.
     Load,          ///< Working or in line.
     AbandonedWork,

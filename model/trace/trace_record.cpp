@@ -15,8 +15,8 @@ bool isResting(Place place)
 Place placeOfRequest(RequestState state)
 {
     switch (state) {
-    case RequestState::InLine:
-        return Place::Line;
+    case RequestState::Queued:
+        return Place::ServerQueue;
     case RequestState::Working:
         return Place::Work;
     case RequestState::Hanging:
@@ -39,8 +39,8 @@ Gauge gaugeOf(Place place)
         return Gauge::Bystanders;
     case Place::Work:
         return Gauge::Working;
-    case Place::Line:
-        return Gauge::InLine;
+    case Place::ServerQueue:
+        return Gauge::ServerQueued;
     case Place::Hang:
         return Gauge::Hanging;
     default:
@@ -103,7 +103,7 @@ void Trace::record(const Event &event)
                 add(Gauge::FailedAttempts, 1);
             countAttempt(end.job, -1);
         },
-        [&](const TwinStarted &twin) { countAttempt(twin.job, 1); },
+        [&](const HedgeStarted &hedge) { countAttempt(hedge.job, 1); },
         [&](const Routed &routed) { m_visits[routed.key()].server = routed.server; },
         [&](const RequestMoved &move) { moveRequest(move); },
         [&](const PaceChanged &change) { ownPart().m_work.setRate(event.at, change.pace); },
@@ -138,16 +138,16 @@ void Trace::countAttempt(JobId job, int delta)
 {
     JobCursor &cursor = m_jobs[indexOf(job)];
     if (cursor.inFlight > (delta > 0 ? 0 : 1))
-        countTwin(job, delta);
+        countHedge(job, delta);
     cursor.inFlight += delta;
     if (delta > 0)
         addTraffic(Gauge::Attempts, 1);
 }
 
-void Trace::countTwin(JobId job, int delta)
+void Trace::countHedge(JobId job, int delta)
 {
     add(Gauge::InFlight, delta);
-    add(Gauge::Twins, delta);
+    add(Gauge::Hedges, delta);
     if (m_scenario->network.connections != kUnlimited)
         m_hosts[m_roster.groupOf(job).host].add(current(), lastTime(), delta);
 }
@@ -268,7 +268,7 @@ void Trace::moveRequest(const RequestMoved &move)
     Visit &visit = m_visits[key];
     const auto countLoad = [&](int delta) {
         addTraffic(Gauge::Load,
-                   visit.place == Place::Work || visit.place == Place::Line ? delta : 0);
+                   visit.place == Place::Work || visit.place == Place::ServerQueue ? delta : 0);
         if (visit.place == Place::Work && visit.abandoned)
             add(Gauge::AbandonedWork, delta);
     };
@@ -285,7 +285,7 @@ void Trace::moveRequest(const RequestMoved &move)
     if (visit.place != Place::Nowhere) {
         staysOf(visit.place).close(visit.stay, current());
         add(gaugeOf(visit.place), -1);
-        if (visit.place != Place::Line)
+        if (visit.place != Place::ServerQueue)
             seatsOf(visit.place).free(stays(visit.place)[visit.stay].seat);
     }
     visit.place = placeOfRequest(move.state);
@@ -295,8 +295,9 @@ void Trace::moveRequest(const RequestMoved &move)
         m_visits.erase(key);
         return;
     }
-    visit.stay = staysOf(visit.place)
-                     .open(current(), visit.place == Place::Line ? 0 : seatsOf(visit.place).take());
+    visit.stay =
+        staysOf(visit.place)
+            .open(current(), visit.place == Place::ServerQueue ? 0 : seatsOf(visit.place).take());
     add(gaugeOf(visit.place), 1);
 }
 

@@ -160,7 +160,7 @@ void addVariant(Workbench &bench)
     VariantSet variants = bench.document().variants();
     if (variants.isComparison() && !bench.showsDocument()) {
         bench.endOutsideTraffic(); // The comparison is there already, behind the traffic.
-    } else if (variants.size() < kMostVariants) {
+    } else if (variants.size() < kMaxVariants) {
         const QString step =
             variants.isComparison() ? Tr::tr("adding a variant") : Tr::tr("comparing");
         variants.addRival();

@@ -77,7 +77,7 @@ public:
             ownParts[part] = {{"$ref", std::string("#/properties/") + part}};
         fields["variants"] = {
             {"type", Json::array({"array", "null"})},
-            {"maxItems", kMostVariants - 1},
+            {"maxItems", kMaxVariants - 1},
             {"items",
              {{"type", "object"}, {"properties", ownParts}, {"additionalProperties", false}}}};
         root["definitions"] = m_definitions;

@@ -27,7 +27,7 @@ struct Witness
         event.visit([&](const LimitSet &set) { limit = set.limit; },
                     [&](const PoolChanged &change) { poolState = change.state; },
                     [&](const ObjectMoved &move) { seeObject(event.at, move); },
-                    [&](const TwinStarted &) { departures.push_back(event.at); },
+                    [&](const HedgeStarted &) { departures.push_back(event.at); },
                     [&](const BreakerChanged &change) { breaker = change; },
                     [&](const JobMoved &move) { seeJob(event.at, move); });
     }
@@ -175,7 +175,7 @@ private slots:
     {
         const auto check = [](const Witness &before, const Event &event) {
             if (movesOn(before, event, Phase::Queued) || movesOn(before, event, Phase::AwaitingRate)
-                || event.is<TwinStarted>())
+                || event.is<HedgeStarted>())
                 RC_ASSERT(before.rateAllows(event.at));
         };
         QVERIFY(holdsAtEachEvent("", check));
@@ -195,7 +195,7 @@ private slots:
     {
         const auto check = [](const Witness &before, const Event &event) {
             const auto move = event.as<JobMoved>();
-            if (event.is<TwinStarted>())
+            if (event.is<HedgeStarted>())
                 RC_ASSERT(bool{before.breaker.state == BreakerState::Closed});
             if (move && move->startsAttempt() && !before.trace.roster().groupOf(move->job).bypass)
                 RC_ASSERT(bool{before.breaker.state != BreakerState::Open});

@@ -25,8 +25,8 @@ public:
 
     void attemptEnded(Time now, const Reply &reply, const AttemptStart & /*start*/) override
     {
-        for (const AttemptId twin : m_attempts.inFlightUpTo({reply.id.job, 2}))
-            m_attempts.end(now, twin, Status::Cancelled);
+        for (const AttemptId hedge : m_attempts.inFlightUpTo({reply.id.job, 2}))
+            m_attempts.end(now, hedge, Status::Cancelled);
         m_workload.move(now, {.job = reply.id.job, .phase = Phase::Ok, .status = reply.status});
     }
 

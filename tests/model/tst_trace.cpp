@@ -27,7 +27,7 @@ struct Scan
                     attemptsInFlight[move.job] += int{move.startsAttempt()};
                     leaked += move.leakedSlot ? 1 : 0;
                 },
-                [&](const TwinStarted &twin) { ++attemptsInFlight[twin.job]; },
+                [&](const HedgeStarted &hedge) { ++attemptsInFlight[hedge.job]; },
                 [&](const AttemptEnded &ended) { --attemptsInFlight[ended.job]; },
                 [&](const ObjectMoved &move) { objects[move.object] = move.state; },
                 [&](const RequestMoved &move) {
@@ -39,7 +39,7 @@ struct Scan
             addJob(trace, at);
         for (const auto &[key, state] : requests) {
             counts[Gauge::Working] += int{state == RequestState::Working};
-            counts[Gauge::InLine] += int{state == RequestState::InLine};
+            counts[Gauge::ServerQueued] += int{state == RequestState::Queued};
             counts[Gauge::Hanging] += int{state == RequestState::Hanging};
         }
         for (const auto &[object, state] : objects) {
@@ -150,7 +150,7 @@ private slots:
             const std::map<Place, Gauge> gauges{
                 {Place::Delay, Gauge::Delayed},      {Place::Slots, Gauge::InSlot},
                 {Place::Backoff, Gauge::BackingOff}, {Place::Bystanders, Gauge::Bystanders},
-                {Place::Work, Gauge::Working},       {Place::Line, Gauge::InLine},
+                {Place::Work, Gauge::Working},       {Place::ServerQueue, Gauge::ServerQueued},
                 {Place::Hang, Gauge::Hanging}};
             for (const auto &each : gauges)
                 RC_ASSERT(std::ssize(staysAt(trace.stays(each.first), position))

@@ -1,6 +1,6 @@
 #include "mock_server.h"
+#include "proxy.h"
 #include "suite.h"
-#include "upload_proxy.h"
 #include "upload_runs.h"
 
 #include <filesystem>

@@ -1,7 +1,7 @@
 #include "suite.h"
 
 #include "answer_plan.h"
-#include "delay_server.h"
+#include "reply_body.h"
 #include "verdict.h"
 
 #include <map>
@@ -31,9 +31,8 @@ struct MadeUpLimiter
                 now += job == 1 ? Time() : lag;
                 const PlannedAnswer answer = planAnswer(task, job - 1);
                 const QByteArray path = '/' + QByteArray::number(job);
-                timeline.exchanges.push_back(
-                    {path, job++, now, now + answer.delay, answer.status,
-                     DelayServer::bodyOf(path, answer.status, answer.delay)});
+                timeline.exchanges.push_back({path, job++, now, now + answer.delay, answer.status,
+                                              replyBody(path, answer.status, answer.delay)});
                 open.emplace(now + answer.delay, answer.status);
                 continue;
             }

@@ -2,9 +2,9 @@
 
 #include "event_check.h"
 #include "invocation.h"
-#include "live_run.h"
 #include "upload.h"
 #include "upload_folder.h"
+#include "upload_transport.h"
 
 #include <QTest>
 

@@ -41,7 +41,7 @@ private slots:
         ui.click("raiseLimit");
         ui.view.playhead().play();
         ui.view.playhead().advance(std::chrono::milliseconds(400));
-        ui.window.editor().obey(SetLimit{5});
+        ui.window.controller().obey(SetLimit{5});
         QCOMPARE(ui.bench.scenario().client.limit, 5);
         QVERIFY(ui.bench.scenario().commands.empty());
     }

@@ -171,7 +171,7 @@ private slots:
         ui.click("addJobs");
         ui.click("addJobs");
         for (const int job : {8, 13})
-            ui.window.editor().obey(CancelJob{jobAt(job - 1)});
+            ui.window.controller().obey(CancelJob{jobAt(job - 1)});
         ui.settle();
         ui.click("removeCommand0");
         QCOMPARE(ui.result().jobs, 11);
@@ -183,7 +183,7 @@ private slots:
     {
         WindowDriver ui(kSix);
         ui.openFolds();
-        ui.window.editor().obey(CancelJob{jobAt(5)});
+        ui.window.controller().obey(CancelJob{jobAt(5)});
         ui.type("jobs.count", "4");
         QCOMPARE(ui.result().ok, 4);
         QVERIFY2(ui.notice().startsWith("1 timed command was"_L1), qPrintable(ui.notice()));

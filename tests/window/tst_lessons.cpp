@@ -336,7 +336,7 @@ private slots:
         ui.click("addExercise");
         fill("text", u"Be quicker."_s);
         fill("goals", u"total time <= 2 s"_s);
-        ui.window.editor().obey(SetLimit{3});
+        ui.window.controller().obey(SetLimit{3});
         ui.settle();
         ui.click("takeSolution");
 

@@ -95,8 +95,8 @@ private slots:
     {
         WindowDriver ui(R"({"jobs": [{"service_ms": 1}]})");
         ui.bench.setMode(Mode::Live);
-        ui.window.editor().addJobs(2);
-        ui.window.editor().addJobs(3);
+        ui.window.controller().addJobs(2);
+        ui.window.controller().addJobs(3);
         QTRY_VERIFY_WITH_TIMEOUT(ui.view.summary() != nullptr, kPatience);
         QCOMPARE(ui.result().ok, 6);
         QCOMPARE(ui.bench.document().scenario().jobCount(), 6);
@@ -310,7 +310,7 @@ private slots:
         ui.click("raiseLimit");
         QTRY_COMPARE_WITH_TIMEOUT(server.requests.size(), 3, kPatience);
         ui.answerNextQuestion(QMessageBox::Yes);
-        ui.window.editor().obey(CancelAll());
+        ui.window.controller().obey(CancelAll());
         QVERIFY(confirms(ui, 1));
         QCOMPARE(statusOf(ui).progress.value(), 1.0 / 3);
         QCOMPARE(statusOf(ui).trouble, u"2 files were cancelled."_s);
@@ -324,7 +324,7 @@ private slots:
         Upload upload{std::vector<UploadFile>(kMaxLiveConnections + 1)};
         upload.destination.url = server.url();
         ui.bench.upload(std::make_shared<Upload>(upload));
-        ui.window.editor().obey(SetLimit{kUnlimited});
+        ui.window.controller().obey(SetLimit{kUnlimited});
         QVERIFY(confirms(ui, 0));
         QCOMPARE(ui.result().end.reason, EndReason::Complete);
         QVERIFY(ui.bench.scenario().limitAt(kNever) <= kMaxLiveConnections);

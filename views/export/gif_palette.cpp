@@ -6,7 +6,7 @@ namespace qs {
 namespace {
 
 /// The 256th stands for "as in the frame before".
-constexpr std::size_t kMostColours = 255;
+constexpr std::size_t kMaxColours = 255;
 
 std::int64_t colourDistance(QRgb one, QRgb other)
 {
@@ -68,7 +68,7 @@ GifPalette::GifPalette(const Theme &theme, ColourCounts seen)
     };
     for (const QColor &colour : exact)
         choose(colour.rgb());
-    while (m_colours.size() < kMostColours) {
+    while (m_colours.size() < kMaxColours) {
         const Candidate worst = *std::ranges::max_element(candidates, {}, &Candidate::error);
         if (worst.error == 0)
             break;

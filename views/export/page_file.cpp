@@ -11,7 +11,7 @@
 namespace qs {
 namespace {
 
-constexpr std::size_t kMostPageData = 40 << 20; ///< Before it is compressed.
+constexpr std::size_t kMaxPageData = 40 << 20; ///< Before it is compressed.
 constexpr int kFramesEachSecond = 25;
 constexpr int kWidePage = 960;
 constexpr int kNarrowPage = 480;
@@ -159,7 +159,7 @@ private:
             before = std::move(marks);
             frames += (frames.empty() ? "" : ",") + frame;
             m_frameBytes += frame.size();
-            if (m_frameBytes + m_tables.bytes() > kMostPageData)
+            if (m_frameBytes + m_tables.bytes() > kMaxPageData)
                 throw tooLargeForAPage(
                     Tr::tr("too much moves in it for too long"),
                     Tr::tr(
@@ -191,11 +191,11 @@ private:
     // then.
     Json jobsJson() const
     {
-        constexpr std::size_t kMostReasons = 30'000;
+        constexpr std::size_t kMaxReasons = 30'000;
         const Roster &roster = std::ranges::max(m_page.traces, {}, [](const Trace *trace) {
                                    return trace->roster().size();
                                })->roster();
-        const std::size_t every = 1 + roster.size() * m_moments.size() / kMostReasons;
+        const std::size_t every = 1 + roster.size() * m_moments.size() / kMaxReasons;
         Json jobs = Json::array();
         for (std::size_t index = 0; index < roster.size(); ++index) {
             const JobId job = jobAt(index);
@@ -268,10 +268,10 @@ private:
 
 void refuseTooManyJobsForAPage(std::int64_t jobs)
 {
-    constexpr std::int64_t kMostJobs = 1000;
-    if (jobs > kMostJobs)
+    constexpr std::int64_t kMaxPageJobs = 1000;
+    if (jobs > kMaxPageJobs)
         throw tooLargeForAPage(Tr::tr("it has %1 jobs, and a page holds %2")
-                                   .arg(formatCount(jobs), formatCount(kMostJobs)),
+                                   .arg(formatCount(jobs), formatCount(kMaxPageJobs)),
                                Tr::tr("Use fewer jobs, such as with --set jobs.0.count=200."));
 }
 

@@ -83,8 +83,8 @@ QByteArray sweepPage(const SweepTable &table)
 {
     QString settings;
     for (const SweepTable::Axis &axis : table.axes) {
-        constexpr qsizetype kMostListed = 24;
-        const QString values = axis.values.size() <= kMostListed
+        constexpr qsizetype kMaxListed = 24;
+        const QString values = axis.values.size() <= kMaxListed
                                    ? axis.values.join(Tr::tr(", "))
                                    : Tr::tr("%1 values from %2 to %3")
                                          .arg(formatCount(axis.values.size()), axis.values.first(),

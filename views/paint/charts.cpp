@@ -91,12 +91,12 @@ public:
         else
             paintLevel(2, Tr::tr("Tasks alive"), Tr::tr("tasks"), m_theme.bystander, tasks);
         paintRate(4, Tr::tr("Errors"), Tr::tr("attempts/s"), m_theme.failed, Gauge::FailedAttempts);
-        const bool lines = m_trace.series(Gauge::InLine).everChanged();
+        const bool lines = m_trace.series(Gauge::ServerQueued).everChanged();
         if (m_trace.roster().servers() > 1)
             paintEachServer(5);
         else
             paintLevel(5, Tr::tr("Server load"), Tr::tr("requests"), m_theme.flight,
-                       peakOf(Gauge::Working), lines ? Peak(peakOf(Gauge::InLine)) : Peak(),
+                       peakOf(Gauge::Working), lines ? Peak(peakOf(Gauge::ServerQueued)) : Peak(),
                        Tr::tr("queue"));
     }
 
@@ -255,10 +255,10 @@ private:
     /// Of the jobs that have succeeded so far; an even sample of them where they are many.
     std::vector<Time> latencies(bool &sampled) const
     {
-        constexpr std::size_t kMostRead = 2000;
+        constexpr std::size_t kMaxRead = 2000;
         const Stays &done = m_trace.stays(Place::Done);
         const std::size_t ended = done.begunBefore(m_position);
-        const std::size_t step = ended / kMostRead + 1;
+        const std::size_t step = ended / kMaxRead + 1;
         sampled = step > 1;
         std::vector<Time> times;
         for (std::size_t index = 0; index < ended; index += step) {

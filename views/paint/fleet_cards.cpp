@@ -43,11 +43,11 @@ struct ClientAreas
 /// With no line for those that do not fit, since the card's heading counts them.
 StageGrid cardGrid(const Trace &trace, const QRectF &area, int wanted)
 {
-    constexpr int kMostDrawn = 200;
+    constexpr int kMaxDrawn = 200;
     const auto fit = [](double length) {
         return static_cast<int>((length + kCardDot.gap) / (kCardDot.minWidth + kCardDot.gap));
     };
-    return {area, std::min({wanted, fit(area.width()) * fit(area.height()), kMostDrawn}),
+    return {area, std::min({wanted, fit(area.width()) * fit(area.height()), kMaxDrawn}),
             std::array{numberCell(trace.roster().size()), kLargeDotCell, kCardDot}};
 }
 
@@ -221,16 +221,17 @@ void paintServerCard(Canvas &canvas, const Trace &trace, std::uint32_t server, c
     const int free = capacity == kUnlimited ? 0 : capacity - count(Gauge::Working);
     const int most = part.series(Gauge::Load).peak();
     const int wasted = count(Gauge::AbandonedWork);
-    const int wastedInLine = std::min(count(Gauge::Abandoned) - wasted, count(Gauge::InLine));
+    const int wastedInQueue =
+        std::min(count(Gauge::Abandoned) - wasted, count(Gauge::ServerQueued));
 
     PipRow pips(canvas, card.adjusted(kCardInset, kCardHead, -kCardInset, -6),
                 std::max(most, capacity == kUnlimited ? 0 : capacity));
     pips.add(wasted, theme.card, theme.failed.strong);
     pips.add(count(Gauge::Working) - wasted, theme.flight.strong, theme.flight.strong);
     pips.add(free, theme.card, theme.line);
-    pips.add(wastedInLine, theme.card, theme.failed.strong);
+    pips.add(wastedInQueue, theme.card, theme.failed.strong);
     const QColor waiting = blend(theme.card, theme.muted(), 0.5);
-    pips.add(count(Gauge::InLine) - wastedInLine, waiting, waiting);
+    pips.add(count(Gauge::ServerQueued) - wastedInQueue, waiting, waiting);
 }
 
 } // namespace qs

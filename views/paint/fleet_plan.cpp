@@ -68,9 +68,9 @@ std::optional<std::uint32_t> FleetColumn::indexAt(QPointF point) const
 
 std::uint32_t FleetColumn::wires() const
 {
-    constexpr std::uint32_t kMostOfAStrip = 6;
+    constexpr std::uint32_t kMaxOfAStrip = 6;
     const std::uint32_t rows = (m_count + m_columns - 1) / m_columns;
-    return isHeatStrip() ? std::min(rows, kMostOfAStrip) : rows;
+    return isHeatStrip() ? std::min(rows, kMaxOfAStrip) : rows;
 }
 
 std::uint32_t FleetColumn::wireOf(std::uint32_t index) const

@@ -12,9 +12,9 @@ std::vector<QPointF> wireOf(const FleetPlan &plan, const FleetColumn &column, st
     const double inward = isOfServer ? -1 : 1;
     const double riser = side + inward * (plan.token.width / 2 + 17);
     const QPointF hub = plan.balancer.center();
-    constexpr double kLeastBend = 10;
+    constexpr double kMinBend = 10;
     const double y =
-        std::abs(column.wireY(wire) - hub.y()) < kLeastBend ? hub.y() : column.wireY(wire);
+        std::abs(column.wireY(wire) - hub.y()) < kMinBend ? hub.y() : column.wireY(wire);
     return {{side + inward * clearance, y}, {riser, y}, {riser, hub.y()}, hub};
 }
 

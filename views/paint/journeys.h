@@ -18,7 +18,7 @@ inline constexpr double kLongAgo = -1e18;
 inline constexpr double kRollTime = 0.5;
 
 /// The most moves of one kind that the eye can follow at a time.
-inline constexpr std::size_t kMostFollowed = 8;
+inline constexpr std::size_t kMaxFollowed = 8;
 
 /// From 0 to 1, gently at both ends, as `seconds` goes from 0 to `length`.
 double eased(double seconds, double length);
@@ -61,7 +61,7 @@ struct MoveLog
 {
     std::size_t size = 0;
     std::function<Position(std::size_t index)> eventAt;
-    std::size_t mostFollowed = kMostFollowed;
+    std::size_t mostFollowed = kMaxFollowed;
 };
 
 MoveLog moveLogOf(const Stays &stays);

@@ -63,7 +63,7 @@ std::vector<Member> membersOf(const QueueLine &line, const Trace &trace, Positio
         return members;
     const std::vector<Stay> before = queueAt(lately, most);
     const auto hasLeft = [&](const Stay &stay) { return stay.to < position; };
-    if (std::ranges::count_if(before, hasLeft) > std::int64_t{kMostFollowed})
+    if (std::ranges::count_if(before, hasLeft) > std::int64_t{kMaxFollowed})
         return members;
     auto next = leavers;
     for (const Stay &stay : before) {
@@ -85,7 +85,7 @@ std::vector<Member> membersOf(const QueueLine &line, const Trace &trace, Positio
 QueueLine::QueueLine(const QRectF &area, const TokenSize &token, int wanted, bool isFedFromBelow)
     : m_token(token), m_isFedFromBelow(isFedFromBelow)
 {
-    constexpr int kMostPlaces = 300;
+    constexpr int kMaxPlaces = 300;
     const double gap = std::min(5.0, token.height / 4);
     const double across = area.width() - token.width - gap;
     m_columns = 1 + std::max(0, static_cast<int>(across / (token.width + gap)));
@@ -94,7 +94,7 @@ QueueLine::QueueLine(const QRectF &area, const TokenSize &token, int wanted, boo
 
     const auto rowsIn = [&](double height) {
         const int fit = static_cast<int>((height + 1.6 * gap) / m_pitch.height());
-        return std::clamp(fit, 1, std::max(1, kMostPlaces / m_columns));
+        return std::clamp(fit, 1, std::max(1, kMaxPlaces / m_columns));
     };
     m_rows = std::max(1, (wanted + m_columns - 1) / m_columns);
     if (isFedFromBelow && m_rows % 2 == 0)

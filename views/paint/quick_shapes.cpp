@@ -7,13 +7,13 @@
 namespace qs {
 namespace {
 
-constexpr std::size_t kMostKept = 500;
+constexpr std::size_t kMaxKept = 500;
 
 /// A box with no straight edges, whose quarters are the corners of every larger one.
 const QImage &cornersOf(int radius, int border, QRgb fill, QRgb outline)
 {
     thread_local std::map<std::tuple<int, int, QRgb, QRgb>, QImage> kept;
-    if (kept.size() > kMostKept)
+    if (kept.size() > kMaxKept)
         kept.clear();
     QImage &image = kept[{radius, border, fill, outline}];
     if (!image.isNull())
@@ -168,7 +168,7 @@ bool paintQuickMark(QPainter &painter, QPointF centre, double reach, std::uint64
         return false;
 
     thread_local std::map<std::tuple<std::uint64_t, double, double>, QImage> kept;
-    if (kept.size() > kMostKept)
+    if (kept.size() > kMaxKept)
         kept.clear();
     const InPixels pixels(painter);
     const double scale = pixels.from.m11();

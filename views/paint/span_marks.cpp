@@ -79,7 +79,7 @@ std::vector<Doing> waitsOf(const Trace &trace)
         {Doing::WaitsForObject, strategyOf(client).lendsObjects},
         {Doing::WaitsForConnection, ever(Gauge::AwaitingConnection)},
         {Doing::BacksOff, client.retry.max > 0 || ever(Gauge::BackingOff)},
-        {Doing::WaitsInServerLine, ever(Gauge::InLine)},
+        {Doing::WaitsInServerQueue, ever(Gauge::ServerQueued)},
         {Doing::Sends, scenario.network.uplinkBytesPerSecond.has_value()}};
     std::vector<Doing> waits;
     for (const auto &[doing, used] : possible) {
@@ -109,7 +109,7 @@ void paintSpan(Canvas &canvas, const QRectF &box, Doing doing, Status status)
     case Doing::IdleSlot:
         canvas.fill(bar, blend(theme.backoff.wash, theme.backoff.strong, 0.12));
         break;
-    case Doing::WaitsInServerLine: // The attempt's bar, hollow.
+    case Doing::WaitsInServerQueue: // The attempt's bar, hollow.
         if (bar.width() > 2 * rim + 1)
             canvas.fill(bar.adjusted(rim, rim, -rim, -rim), theme.card);
         break;
@@ -162,7 +162,7 @@ void paintSpanLegend(Canvas &canvas, const QRectF &area, const std::vector<const
     double x = side == Qt::AlignLeft ? area.left() : area.right() - width();
     for (const auto &[doing, status] : entries) {
         const QRectF mark(x, area.center().y() - 7, markWidth, 14);
-        if (doing == Doing::WaitsInServerLine || doing == Doing::Sends)
+        if (doing == Doing::WaitsInServerQueue || doing == Doing::Sends)
             paintSpan(canvas, mark, Doing::Attempt, Status::None);
         paintSpan(canvas, mark, doing, status);
         x += markWidth + gap

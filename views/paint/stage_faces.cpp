@@ -9,7 +9,7 @@ namespace {
 
 bool isAbandoned(const RequestMoved &request, const JobState &job)
 {
-    return !hasConnection(job.phase) || shortNumber(request.attempt - job.attempt) > job.twins;
+    return !hasConnection(job.phase) || shortNumber(request.attempt - job.attempt) > job.hedges;
 }
 
 QString noteInFlight(const JobState &job, Time moment)
@@ -17,7 +17,7 @@ QString noteInFlight(const JobState &job, Time moment)
     const QString clock = formatClock(moment - job.attemptStart);
     if (job.inFlight > 1)
         return Tr::tr("%1 requests · %2").arg(job.inFlight).arg(clock);
-    if (job.request == RequestState::InLine)
+    if (job.request == RequestState::Queued)
         return Tr::tr("in the server's queue · %1").arg(clock);
     if (job.request == RequestState::Hanging)
         return Tr::tr("no reply · %1").arg(clock);

@@ -6,7 +6,7 @@ namespace qs {
 namespace {
 
 /// More would cost a frame its time, and tell the eye nothing.
-constexpr int kMostCells = 300;
+constexpr int kMaxCells = 300;
 
 int howManyFit(double length, double each, double gap)
 {
@@ -27,8 +27,8 @@ StageGrid::StageGrid(const QRectF &area, int count, std::span<const CellSize> si
     for (const CellSize &size : sizes) {
         const int mostColumns = howManyFit(area.width(), size.minWidth, size.gap);
         const int mostRows = howManyFit(area.height(), size.minHeight, size.gap);
-        const bool fits = count <= std::min(mostColumns * mostRows, kMostCells)
-                          && size.minHeight <= area.height();
+        const bool fits =
+            count <= std::min(mostColumns * mostRows, kMaxCells) && size.minHeight <= area.height();
         if (!fits && &size != &sizes.back())
             continue;
 
@@ -44,7 +44,7 @@ StageGrid::StageGrid(const QRectF &area, int count, std::span<const CellSize> si
         }
         m_rows = fits ? (count + m_columns - 1) / m_columns
                       : std::min(howManyFit(height, size.minHeight, size.gap),
-                                 std::max(1, kMostCells / m_columns));
+                                 std::max(1, kMaxCells / m_columns));
         m_cell = {(area.width() + m_gap) / m_columns - m_gap,
                   std::clamp((height + m_gap) / m_rows - m_gap, size.minHeight, size.maxHeight)};
         m_area.setHeight(m_rows * (m_cell.height() + m_gap) - m_gap + (fits ? 0 : kFooterHeight));

@@ -62,7 +62,7 @@ private:
     {
         const int limit = count(Gauge::Limit);
         const int taken = count(Gauge::InSlot) + count(Gauge::Leaked)
-                          + (m_trace.scenario().program ? count(Gauge::Twins) : 0);
+                          + (m_trace.scenario().program ? count(Gauge::Hedges) : 0);
         const QString form = limit == kUnlimited ? Tr::tr("%1, %2")
                              : taken > limit     ? Tr::tr("%1, over the limit of %2")
                                                  : Tr::tr("%1 of %2");
@@ -148,13 +148,13 @@ private:
 
     void paintServerQueue()
     {
-        const int wasted =
-            std::min(count(Gauge::Abandoned) - count(Gauge::AbandonedWork), count(Gauge::InLine));
+        const int wasted = std::min(count(Gauge::Abandoned) - count(Gauge::AbandonedWork),
+                                    count(Gauge::ServerQueued));
         paintCaption(
             m_plan.serverQueue.bounds(), Tr::tr("Queue"),
             wasted <= 0
-                ? figure(Gauge::InLine)
-                : Tr::tr("%1, %2 abandoned").arg(figure(Gauge::InLine), formatCount(wasted)),
+                ? figure(Gauge::ServerQueued)
+                : Tr::tr("%1, %2 abandoned").arg(figure(Gauge::ServerQueued), formatCount(wasted)),
             wasted > 0);
     }
 

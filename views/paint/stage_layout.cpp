@@ -110,13 +110,13 @@ private:
                                    : Stays::Direction::OldestFirst;
         const auto ofServer = [&](Position position, std::size_t most) {
             std::vector<Stay> stays;
-            m_trace.stays(Place::Line).collect(position, direction, most, stays);
+            m_trace.stays(Place::ServerQueue).collect(position, direction, most, stays);
             return stays;
         };
         m_layout.addQueue(m_plan.serverQueue, Role::Request, m_trace, m_position, ofServer,
                           Journeys(m_trace, m_frame));
         noteOverflow(m_plan.serverQueue.footer(),
-                     count(Gauge::InLine) - m_plan.serverQueue.capacity());
+                     count(Gauge::ServerQueued) - m_plan.serverQueue.capacity());
     }
 
     /// `free` more seats may be taken.
@@ -154,7 +154,7 @@ private:
         seat(m_plan.flight, std::move(stays), Role::Flying, taken,
              limit == kUnlimited
                  ? 0
-                 : limit - taken - (m_trace.scenario().program ? count(Gauge::Twins) : 0));
+                 : limit - taken - (m_trace.scenario().program ? count(Gauge::Hedges) : 0));
     }
 
     void placeWorkAcrossFromJobs()
@@ -208,7 +208,7 @@ private:
     // token to wait for still waits for the earlier ones, which would otherwise land on it.
     void placeDone()
     {
-        constexpr int kMostOnTheirWay = 40;
+        constexpr int kMaxOnTheirWay = 40;
         constexpr double kFadeIn = 0.12;
         Position listed = m_position;
         double above = 0;
@@ -223,7 +223,7 @@ private:
         const int rows = m_plan.doneRows();
         const Stays &done = m_trace.stays(Place::Done);
         std::vector<Stay> stays;
-        done.collect(listed, Stays::Direction::NewestFirst, rows + kMostOnTheirWay, stays);
+        done.collect(listed, Stays::Direction::NewestFirst, rows + kMaxOnTheirWay, stays);
         auto earlier = static_cast<int>(done.count(listed));
         earlier -= static_cast<int>(std::erase_if(stays, [this](const Stay &stay) {
             return stay.to < m_position; // It has been retried since.

@@ -61,7 +61,7 @@ public:
         case StagePart::Hedge:
             return {Tr::tr("Hedging"), Tr::tr("another request after %1; %2 in flight")
                                            .arg(formatTime(m_scenario.client.hedge.after),
-                                                formatCount(count(Gauge::Twins)))};
+                                                formatCount(count(Gauge::Hedges)))};
         case StagePart::Shedding:
             return {Tr::tr("Server's queue"), lineRules()};
         case StagePart::Fault:
@@ -80,12 +80,12 @@ private:
 
     Meter connections() const
     {
-        constexpr int kMostHosts = 1000;
+        constexpr int kMaxHosts = 1000;
         int busiest = 0;
         int hosts = 0;
         QString name;
         for (auto host = m_trace.hosts().begin();
-             host != m_trace.hosts().end() && hosts < kMostHosts; ++host, ++hosts) {
+             host != m_trace.hosts().end() && hosts < kMaxHosts; ++host, ++hosts) {
             if (const int used = host->second.at(m_position); used > busiest) {
                 busiest = used;
                 name = printable(QString::fromStdString(host->first));
@@ -231,8 +231,8 @@ double pictureWidth(const QRectF &area)
 double paintPips(Canvas &canvas, const QRectF &area, const Meter &meter)
 {
     const Hue &hue = canvas.theme.flight;
-    constexpr int kMostPips = 12;
-    if (meter.total > kMostPips) {
+    constexpr int kMaxPips = 12;
+    if (meter.total > kMaxPips) {
         canvas.bar({area.left(), area.center().y() - 5, pictureWidth(area), 10},
                    meter.filled / meter.total, hue);
         return pictureWidth(area);

@@ -162,7 +162,7 @@ void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
     const double middle = 2 * token.width + 19;
     const double width = body.width() - 2 * gutter - middle;
     const bool serverIsWide =
-        trace.usedFeatures().serverHasLine || trace.series(Gauge::Abandoned).peak() > 0;
+        trace.usedFeatures().serverHasQueue || trace.series(Gauge::Abandoned).peak() > 0;
     double left = body.left();
     const auto next = [&](double share, double gap) {
         return QRectF(std::exchange(left, left + share * width + gap), body.top(), share * width,
@@ -205,7 +205,7 @@ void StagePlan::placeServer(const Trace &trace, QRectF area)
     };
     serverMirrorsSlots = !uses.serverHasCapacity && !uses.serverHangs && isInRows(flight)
                          && isInRows(bystanders) && trace.series(Gauge::Abandoned).peak() == 0
-                         && trace.series(Gauge::Twins).peak() == 0;
+                         && trace.series(Gauge::Hedges).peak() == 0;
     serverBox = area;
     serverBox.setBottom((flight.bounds() | bystanders.bounds()).bottom());
     if (serverMirrorsSlots)
@@ -220,12 +220,12 @@ void StagePlan::placeServer(const Trace &trace, QRectF area)
         serverBox = area;
     }
     const int capacity = trace.scenario().serverAtStart(0).capacity;
-    work = {rest.adjusted(0, 0, 0, uses.serverHasLine ? -rest.height() * 0.6 : 0),
+    work = {rest.adjusted(0, 0, 0, uses.serverHasQueue ? -rest.height() * 0.6 : 0),
             std::max(capacity == kUnlimited ? 0 : capacity, trace.seatsUsed(Place::Work)), sizes};
     double bottom = work.bounds().bottom();
-    if (uses.serverHasLine) {
+    if (uses.serverHasQueue) {
         rest.setTop(bottom + kCaptionHeight + 4);
-        const int waiting = trace.series(Gauge::InLine).peak();
+        const int waiting = trace.series(Gauge::ServerQueued).peak();
         serverQueue = {rest, {22, trace.roster().size()}, waiting};
         if (serverQueue.capacity() < waiting || serverQueue.bounds().height() > rest.height())
             serverQueue = {rest, {kDotCell.minHeight, 0}, waiting};
@@ -261,7 +261,7 @@ void StagePlan::placeWaits(const Trace &trace, QRectF area)
     if (areas == 0 && flight.look() <= Look::Row) // Level with the first slot.
         area.setTop(socketOf(flight.cell(0), flight.look()).y() - token.height / 2 - 3);
     // Those who start at once pass through it too.
-    const int passing = std::min<int>(kMostFollowed, trace.seatsUsed(Place::Slots));
+    const int passing = std::min<int>(kMaxFollowed, trace.seatsUsed(Place::Slots));
     queue = {area, token, queued + (queued > 0 ? passing : 0), queuesAgain(trace)};
 }
 

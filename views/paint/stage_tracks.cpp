@@ -241,10 +241,10 @@ double caughtUp(double rested)
 Journeys journeysOnStage(const Trace &trace, const StagePlan &plan, const Frame &frame)
 {
     // With more jobs a second than this, a slot would be another's before its token came.
-    constexpr std::size_t kMostForEachSlot = 3;
+    constexpr std::size_t kMaxForEachSlot = 3;
     std::vector<MoveLog> logs{moveLogOf(trace.stays(Place::Slots)), moveLogOf(trace.requeues())};
-    logs.front().mostFollowed = std::min(
-        kMostFollowed, kMostForEachSlot * static_cast<std::size_t>(plan.flight.capacity()));
+    logs.front().mostFollowed =
+        std::min(kMaxFollowed, kMaxForEachSlot * static_cast<std::size_t>(plan.flight.capacity()));
     for (const Place place : {Place::Bystanders, Place::Backoff, Place::Done})
         logs.push_back(moveLogOf(trace.stays(place)));
     return {trace, frame, plan.token, logs, MoveFinder(trace, plan), {.window = 1, .lead = 0.7}};

@@ -7,7 +7,7 @@
 namespace qs {
 namespace {
 
-constexpr std::size_t kMostThumbnailRows = 24;
+constexpr std::size_t kMaxThumbnailRows = 24;
 constexpr int kThumbnailColumns = 56;
 /// Emblems are laid out in these units.
 constexpr QSizeF kEmblemSize(96, 56);
@@ -200,7 +200,7 @@ RunSketch sketchOf(const Trace &trace)
 {
     RunSketch sketch{std::max(trace.lastTime(), Time(1)), {}, {}};
     const auto jobs = static_cast<std::size_t>(trace.roster().size());
-    if (jobs > kMostThumbnailRows) {
+    if (jobs > kMaxThumbnailRows) {
         const ClientSettings &client = trace.scenario().client;
         sketch.columns = sketchColumns(trace, sketch.length);
         sketch.workers =
@@ -209,7 +209,7 @@ RunSketch sketchOf(const Trace &trace)
             return sketch;
         sketch.columns.clear();
     }
-    const std::size_t rows = jobs > kMostThumbnailRows ? kMostThumbnailRows / 2 : jobs;
+    const std::size_t rows = jobs > kMaxThumbnailRows ? kMaxThumbnailRows / 2 : jobs;
     for (std::size_t row = 0; row < rows; ++row)
         sketch.rows.push_back(
             spansOf(trace, jobAt(row * jobs / rows), sketch.length, trace.size()));

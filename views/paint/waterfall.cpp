@@ -208,13 +208,13 @@ private:
 
     void paintSlots()
     {
-        constexpr std::size_t kMostMarks = 3000;
+        constexpr std::size_t kMaxMarks = 3000;
         if (m_first >= m_last)
             return;
         const bool isOver =
             m_position == m_trace.size() && m_trace.series(Gauge::Open).latest() == 0;
         const std::size_t marksPerSlot =
-            std::clamp<std::size_t>(kMostMarks / (m_last - m_first), 4,
+            std::clamp<std::size_t>(kMaxMarks / (m_last - m_first), 4,
                                     static_cast<std::size_t>(m_axis.plot.width() / 3) + 4);
         for (std::size_t row = m_first; row < m_last; ++row) {
             const SlotHistory &history = m_trace.overview().slotHistories()[row];

@@ -28,7 +28,7 @@ Program firstExample()
 
 } // namespace
 
-CodeDesk::CodeDesk(Editor &editor) : m_editor(editor)
+CodeDesk::CodeDesk(Controller &controller) : m_controller(controller)
 {
     // An editor may write its file in several steps.
     m_reload.setSingleShot(true);
@@ -226,8 +226,8 @@ void CodeDesk::run()
     const Program program = draftToRun();
     // Only a simulation knows in advance which job a task will request.
     const std::optional<Mode> mode =
-        m_editor.runsProgram() ? std::nullopt : std::optional(Mode::Simulated);
-    m_editor.edit(
+        m_controller.runsProgram() ? std::nullopt : std::optional(Mode::Simulated);
+    m_controller.edit(
         Tr::tr("running %1").arg(QString::fromStdString(program.name)),
         [&](Scenario &scenario) {
             scenario.program = program;
@@ -248,11 +248,11 @@ GradedTask CodeDesk::task(bool ordered) const
     if (m_lessonTask)
         return *m_lessonTask;
     constexpr int kHighestLimit = 30;
-    constexpr int kLeastJobs = 12;
+    constexpr int kMinJobs = 12;
     const int wanted =
         showsCounterexample() ? m_displaced->limit : bench().document().scenario().client.limit;
     const int limit = wanted == kUnlimited ? kUsualLimit : std::min(wanted, kHighestLimit);
-    return {limit, std::max(kLeastJobs, 3 * limit), ordered};
+    return {limit, std::max(kMinJobs, 3 * limit), ordered};
 }
 
 void CodeDesk::lendToLesson(std::optional<GradedTask> task)

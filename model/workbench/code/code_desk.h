@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "controller.h"
 #include "program_trials.h"
 #include "task.h"
 
@@ -19,9 +19,9 @@ class CodeDesk final : public QObject
     Q_OBJECT
 
 public:
-    explicit CodeDesk(Editor &editor);
+    explicit CodeDesk(Controller &controller);
 
-    Workbench &bench() const { return m_editor.bench(); }
+    Workbench &bench() const { return m_controller.bench(); }
     /// It never has a permit. Its name is empty until there is one.
     const Program &draft() const { return m_draft; }
     bool isModified() const;
@@ -110,7 +110,7 @@ private:
     bool isCounterexampleUntouched() const;
     std::string keyOfDraft() const { return m_draft.path.empty() ? m_draft.name : m_draft.path; }
 
-    Editor &m_editor;
+    Controller &m_controller;
     Program m_draft;
     /// By path or name: the text as it was opened or saved.
     std::map<std::string, std::string> m_savedTexts;

@@ -69,11 +69,11 @@ void SettingsCoach::check()
 
 void SettingsCoach::noteResult(Json summary)
 {
-    constexpr std::size_t kMostTries = 8;
+    constexpr std::size_t kMaxTries = 8;
     if (!m_tries.empty() && m_tries.back().answer == m_answer)
         return;
     std::erase_if(m_tries, [this](const Try &earlier) { return earlier.answer == m_answer; });
-    if (m_tries.size() == kMostTries)
+    if (m_tries.size() == kMaxTries)
         m_tries.erase(m_tries.begin());
     m_tries.push_back({m_answer, std::move(summary)});
     emit changed();

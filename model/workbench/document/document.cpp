@@ -42,8 +42,8 @@ private:
 Document::Document()
     : m_state(share({VariantSet(), std::make_shared<File>(File{{}, {Scenario()}})}))
 {
-    constexpr int kMostSteps = 200;
-    m_history.setUndoLimit(kMostSteps);
+    constexpr int kMaxSteps = 200;
+    m_history.setUndoLimit(kMaxSteps);
     connect(&m_history, &QUndoStack::indexChanged, this, &Document::changed);
 }
 
@@ -100,9 +100,9 @@ void Document::open(Variants variants, const Origin &origin)
     const std::shared_ptr<State> opened = share({VariantSet(std::move(variants)), file});
 
     // Steps share their jobs, but each document has its own, and the history must not hoard them.
-    constexpr std::size_t kMostGroupsInHistory = 2'000'000;
+    constexpr std::size_t kMaxGroupsInHistory = 2'000'000;
     m_groupsInHistory += scenario().jobs.size();
-    if (m_groupsInHistory > kMostGroupsInHistory) {
+    if (m_groupsInHistory > kMaxGroupsInHistory) {
         m_groupsInHistory = scenario().jobs.size();
         m_history.clear();
     }

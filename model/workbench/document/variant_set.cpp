@@ -6,7 +6,7 @@ namespace qs {
 
 VariantSet::VariantSet(Variants variants) : m_all(std::move(variants))
 {
-    assert(!m_all.empty() && size() <= kMostVariants);
+    assert(!m_all.empty() && size() <= kMaxVariants);
     m_ownServers = std::ranges::any_of(m_all, [this](const Scenario &variant) {
         return !haveSameServers(variant, m_all.front());
     });
@@ -38,7 +38,7 @@ void VariantSet::setOwnServers(bool own)
 
 void VariantSet::addRival()
 {
-    assert(size() < kMostVariants);
+    assert(size() < kMaxVariants);
     constexpr int kSmall = 3;
     constexpr int kLarge = 500;
     Scenario rival = m_all.back();

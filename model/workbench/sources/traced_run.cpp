@@ -26,7 +26,7 @@ std::optional<Time> nextMove(const Trace &trace, Time moment, int way, Time gap)
 {
     const auto movesAt = [&](std::int64_t position) {
         return trace.event(static_cast<Position>(position))
-            .is<JobMoved, ObjectMoved, LimitSet, GateChanged, WaitBegan, Printed, TwinStarted>();
+            .is<JobMoved, ObjectMoved, LimitSet, GateChanged, WaitBegan, Printed, HedgeStarted>();
     };
 
     std::int64_t at = way > 0 ? trace.positionAt(moment)

@@ -28,10 +28,10 @@ bool hasJobsInEveryPlace(const Trace &trace, Position position)
 
 std::optional<Time> middleOfBestGap(const Trace &trace, bool (*holds)(const Trace &, Position))
 {
-    constexpr Position kMostEvents = 20'000; // The window waits for this search.
+    constexpr Position kMaxSearchedEvents = 20'000; // The window waits for this search.
     std::optional<Time> middle;
     double best = 0;
-    for (Position position = 1; position < std::min(trace.size(), kMostEvents); ++position) {
+    for (Position position = 1; position < std::min(trace.size(), kMaxSearchedEvents); ++position) {
         const Time from = trace.event(position - 1).at;
         const Time gap = trace.event(position).at - from;
         const double worth = toMs(gap) * std::max(1, trace.count(Gauge::Queued, position));

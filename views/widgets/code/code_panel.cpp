@@ -224,8 +224,8 @@ CodePanel::Message CodePanel::messageAboutRun() const
                 QPalette::BrightText};
     }
     return {
-        run.trace().log<WaitBegan>().empty() && run.trace().roster().size() > kMostJobsWithMarks
-            ? Tr::tr("With over %1 jobs, lines have no marks.").arg(formatCount(kMostJobsWithMarks))
+        run.trace().log<WaitBegan>().empty() && run.trace().roster().size() > kMaxJobsWithMarks
+            ? Tr::tr("With over %1 jobs, lines have no marks.").arg(formatCount(kMaxJobsWithMarks))
             : Tr::tr(
                 "Each mark is a job that waits at that line; a filled one waits for its answer.")};
 }

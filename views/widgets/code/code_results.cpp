@@ -118,14 +118,14 @@ int CodeResults::leastHeight() const
 
 void CodeResults::refreshOutput()
 {
-    constexpr std::size_t kMostLines = 200;
+    constexpr std::size_t kMaxLines = 200;
     constexpr std::size_t kLongestLine = 300;
     const ViewState &state = m_desk.bench().view();
     const ProgramLog &log = state.trace().program();
     const std::size_t count = log.linesBefore(state.position());
     if (std::exchange(m_linesShown, count) == count)
         return;
-    const std::size_t first = count - std::min(count, kMostLines);
+    const std::size_t first = count - std::min(count, kMaxLines);
     QStringList lines;
     if (first > 0)
         lines << Tr::tr("%1 earlier lines; go back in time to see them.")

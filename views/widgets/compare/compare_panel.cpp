@@ -92,7 +92,7 @@ ComparePanel::ComparePanel(Workbench &bench, const RunActions &runActions, QActi
       m_remove(new QAction(Tr::tr("&Remove this variant"), this)),
       m_ownServers(new QAction(Tr::tr("&Own servers"), this))
 {
-    for (std::size_t lane = 0; lane < kMostVariants; ++lane) {
+    for (std::size_t lane = 0; lane < kMaxVariants; ++lane) {
         auto *choose = new QAction(Tr::tr("Edit variant %1").arg(laneLetter(lane)), this);
         choose->setObjectName(QLatin1String("variant") + laneLetter(lane));
         choose->setIconText(laneLetter(lane));
@@ -159,11 +159,11 @@ void ComparePanel::refresh()
 {
     const Comparison &runs = m_bench.runs();
     const bool isOn = runs.size() > 1;
-    for (std::size_t lane = 0; lane < kMostVariants; ++lane) {
+    for (std::size_t lane = 0; lane < kMaxVariants; ++lane) {
         m_choose[static_cast<qsizetype>(lane)]->setVisible(isOn && lane < runs.size());
         m_choose[static_cast<qsizetype>(lane)]->setChecked(lane == runs.shownIndex());
     }
-    m_add->setEnabled(isOn && runs.size() < kMostVariants);
+    m_add->setEnabled(isOn && runs.size() < kMaxVariants);
     m_remove->setEnabled(runs.size() > 2);
     m_ownServers->setEnabled(isOn);
     m_ownServers->setChecked(m_bench.document().variants().hasOwnServers());

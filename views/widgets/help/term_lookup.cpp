@@ -43,11 +43,11 @@ bool inheritsTip(const QWidget *widget)
 
 QString meaningsTip(const QString &text)
 {
-    constexpr std::size_t kMostTerms = 3;
+    constexpr std::size_t kMaxTerms = 3;
     std::vector<const Term *> terms = termsIn(text);
     std::ranges::stable_sort(terms, {}, &Term::isCommon);
     QString html;
-    for (const Term *term : std::span(terms).first(std::min(terms.size(), kMostTerms)))
+    for (const Term *term : std::span(terms).first(std::min(terms.size(), kMaxTerms)))
         html += QStringLiteral("<p><b>%1</b>: %2</p>")
                     .arg(term->name.toHtmlEscaped(), term->meaning.toHtmlEscaped());
     return html.isEmpty() ? html : html + Tr::tr("<p><i>Right-click for the glossary.</i></p>");

@@ -45,10 +45,10 @@ void LessonPage::addWords(const std::function<QString()> &text)
     words->setObjectName(QStringLiteral("lessonWords"));
     words->setTextFormat(Qt::RichText);
     keepFresh([text, line, words] {
-        constexpr std::size_t kMostWords = 4;
+        constexpr std::size_t kMaxWords = 4;
         std::vector<const Term *> terms = termsIn(text());
         std::ranges::stable_sort(terms, {}, &Term::isCommon);
-        terms.resize(std::min(terms.size(), kMostWords));
+        terms.resize(std::min(terms.size(), kMaxWords));
         QString html;
         for (const Term *term : terms) {
             html += QStringLiteral("<p style='margin:0 0 5px'><b>%1</b>: %2</p>")

@@ -8,12 +8,13 @@ namespace qs {
 
 namespace {
 
-constexpr std::size_t kMostListed = 30;
+constexpr std::size_t kMaxListed = 30;
 
 } // namespace
 
-CommandsFold::CommandsFold(Editor &editor)
-    : m_editor(editor), m_fold(new Fold(Tr::tr("Timed commands"), [this](QVBoxLayout &rows) {
+CommandsFold::CommandsFold(Controller &controller)
+    : m_controller(controller),
+      m_fold(new Fold(Tr::tr("Timed commands"), [this](QVBoxLayout &rows) {
           m_holder = packed<QVBoxLayout>({});
           rows.addWidget(m_holder);
           fillRows();
@@ -26,10 +27,10 @@ CommandsFold::CommandsFold(Editor &editor)
 
 void CommandsFold::refresh()
 {
-    const std::vector<Command> &commands = m_editor.scenario().commands;
-    setVisible(!commands.empty() && m_editor.bench().showsDocument());
+    const std::vector<Command> &commands = m_controller.scenario().commands;
+    setVisible(!commands.empty() && m_controller.bench().showsDocument());
     m_fold->setSummary(formatCount(std::ssize(commands)));
-    const std::span first = std::span(commands).first(std::min(commands.size(), kMostListed));
+    const std::span first = std::span(commands).first(std::min(commands.size(), kMaxListed));
     if (commands.size() == m_count && std::ranges::equal(first, m_listed))
         return;
     m_count = commands.size();
@@ -56,7 +57,8 @@ void CommandsFold::fillRows()
         auto *remove = new GlyphButton(Glyph::Cross, Tr::tr("Remove this command"));
         remove->setObjectName(QStringLiteral("removeCommand%1").arg(row));
         remove->setFixedSize(26, 26);
-        connect(remove, &QPushButton::clicked, this, [this, row] { m_editor.removeCommand(row); });
+        connect(remove, &QPushButton::clicked, this,
+                [this, row] { m_controller.removeCommand(row); });
         grid->addWidget(plainLabel(formatTime(command.at), {}, QPalette::PlaceholderText), row, 0,
                         Qt::AlignRight);
         grid->addWidget(what, row, 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "controller.h"
 
 #include <QWidget>
 
@@ -14,14 +14,14 @@ class CommandsFold final : public QWidget
     Q_OBJECT
 
 public:
-    explicit CommandsFold(Editor &editor);
+    explicit CommandsFold(Controller &controller);
 
     void refresh();
 
 private:
     void fillRows();
 
-    Editor &m_editor;
+    Controller &m_controller;
     Fold *m_fold;
     QWidget *m_holder = nullptr;
     QWidget *m_rows = nullptr;

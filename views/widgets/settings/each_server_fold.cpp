@@ -8,12 +8,12 @@
 
 namespace qs {
 
-EachServerFold::EachServerFold(Editor &editor)
-    : m_editor(editor),
+EachServerFold::EachServerFold(Controller &controller)
+    : m_controller(controller),
       m_fold(new Fold(Tr::tr("Each server"), [this](QVBoxLayout &rows) { addRows(rows); }))
 {
     packed<QVBoxLayout>({m_fold}, this);
-    ViewState &view = editor.bench().view();
+    ViewState &view = controller.bench().view();
     connect(&view, &ViewState::selectionChanged, this, [this, &view] {
         if (const auto server = view.opened().server; server && m_server != nullptr)
             m_server->setValue(static_cast<int>(*server) + 1);
@@ -28,7 +28,8 @@ void EachServerFold::addRows(QVBoxLayout &rows)
     m_server->setAccessibleName(Tr::tr("The server to change"));
     m_server->setMinimumHeight(30);
     m_server->setRange(1, kMaxServers);
-    m_server->setValue(static_cast<int>(m_editor.bench().view().opened().server.value_or(0)) + 1);
+    m_server->setValue(static_cast<int>(m_controller.bench().view().opened().server.value_or(0))
+                       + 1);
     ignoreWheel(m_server);
     rows.addWidget(m_server);
     connect(m_server, &QSpinBox::valueChanged, this, &EachServerFold::refresh);
@@ -36,7 +37,7 @@ void EachServerFold::addRows(QVBoxLayout &rows)
         auto *row = new FieldRow(field);
         row->setObjectName(QLatin1String("servers.") + row->objectName());
         connect(row, &FieldRow::edited, this, [this, &field](const FieldValue &value) {
-            m_editor.set(m_server->value() - 1, field, value);
+            m_controller.set(m_server->value() - 1, field, value);
         });
         rows.addWidget(row);
         m_rows.emplace_back(&field, row);
@@ -46,7 +47,7 @@ void EachServerFold::addRows(QVBoxLayout &rows)
 
 void EachServerFold::refresh()
 {
-    const Scenario &scenario = m_editor.scenario();
+    const Scenario &scenario = m_controller.scenario();
     setVisible(scenario.servers > 1 || !scenario.serverDifferences.empty());
     const auto differing =
         std::ssize(scenario.serverDifferences)
@@ -60,7 +61,7 @@ void EachServerFold::refresh()
     m_server->setMaximum(scenario.servers);
     m_server->setSuffix(Tr::tr(" of %1").arg(scenario.servers));
     for (const auto &[field, row] : m_rows)
-        row->setValue(m_editor.value(m_server->value() - 1, *field));
+        row->setValue(m_controller.value(m_server->value() - 1, *field));
 }
 
 } // namespace qs

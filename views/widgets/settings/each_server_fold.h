@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "controller.h"
 
 #include <QWidget>
 
@@ -18,14 +18,14 @@ class EachServerFold final : public QWidget
     Q_OBJECT
 
 public:
-    explicit EachServerFold(Editor &editor);
+    explicit EachServerFold(Controller &controller);
 
     void refresh();
 
 private:
     void addRows(QVBoxLayout &rows);
 
-    Editor &m_editor;
+    Controller &m_controller;
     Fold *m_fold;
     QSpinBox *m_server = nullptr;
     std::vector<std::pair<const Field<ServerSettings> *, FieldRow *>> m_rows;

@@ -6,7 +6,7 @@
 
 namespace qs {
 
-FoundSettings::FoundSettings(Editor &editor) : m_editor(editor)
+FoundSettings::FoundSettings(Controller &controller) : m_controller(controller)
 {
     setObjectName(QStringLiteral("foundSettings"));
     packed<QVBoxLayout>({}, this);
@@ -48,10 +48,11 @@ void FoundSettings::search(const QString &words)
             if (FieldRow *row =
                     addIfFound(sides[static_cast<int>(topic.side)].arg(topic.title), *field)) {
                 row->setDefault(field->get(Scenario()));
-                connect(row, &FieldRow::edited, this,
-                        [this, field](const FieldValue &value) { m_editor.set(*field, value); });
+                connect(row, &FieldRow::edited, this, [this, field](const FieldValue &value) {
+                    m_controller.set(*field, value);
+                });
                 m_refreshers.emplace_back(
-                    [this, row, field] { row->setValue(m_editor.value(*field)); });
+                    [this, row, field] { row->setValue(m_controller.value(*field)); });
             }
         }
     }
@@ -60,9 +61,9 @@ void FoundSettings::search(const QString &words)
             row->setObjectName(QLatin1String("jobs.") + row->objectName());
             row->setDefault(field.get(JobGroup()));
             connect(row, &FieldRow::edited, this,
-                    [this, &field](const FieldValue &value) { m_editor.set(0, field, value); });
+                    [this, &field](const FieldValue &value) { m_controller.set(0, field, value); });
             m_refreshers.emplace_back([this, row, &field] {
-                const JobGroups &jobs = m_editor.scenario().jobs;
+                const JobGroups &jobs = m_controller.scenario().jobs;
                 row->setValue(field.get(jobs.empty() ? JobGroup{.count = 0} : jobs.front()));
             });
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "controller.h"
 
 #include <QWidget>
 
@@ -12,13 +12,13 @@ class FoundSettings final : public QWidget
     Q_OBJECT
 
 public:
-    explicit FoundSettings(Editor &editor);
+    explicit FoundSettings(Controller &controller);
 
     void search(const QString &words);
     void refresh();
 
 private:
-    Editor &m_editor;
+    Controller &m_controller;
     QWidget *m_rows = nullptr;
     std::vector<std::function<void()>> m_refreshers;
 };

@@ -6,9 +6,9 @@ namespace qs {
 
 bool JobScale::applies() const
 {
-    const Scenario &scenario = m_editor.scenario();
+    const Scenario &scenario = m_controller.scenario();
     const JobGroups &jobs = scenario.jobs;
-    if (!m_editor.bench().showsDocument() || jobs.empty()
+    if (!m_controller.bench().showsDocument() || jobs.empty()
         || (m_isDelay && !jobs.largest().serviceMs))
         return false;
     // An import that an earlier version saved shows only by its shape.
@@ -21,13 +21,13 @@ bool JobScale::applies() const
 
 double JobScale::unscaled() const
 {
-    const Largest &largest = m_editor.scenario().jobs.largest();
+    const Largest &largest = m_controller.scenario().jobs.largest();
     return m_isDelay ? largest.serviceMs.value_or(0) : largest.sizeBytes;
 }
 
 double JobScale::greatest() const
 {
-    const ScaleSettings &scale = m_editor.scenario().scale;
+    const ScaleSettings &scale = m_controller.scenario().scale;
     return unscaled() * (m_isDelay ? scale.service : scale.size);
 }
 
@@ -46,7 +46,7 @@ QString JobScale::describe(double greatest) const
 
 void JobScale::scaleTo(double greatest, QWidget *parent) const
 {
-    JobGroups jobs = m_editor.scenario().jobs;
+    JobGroups jobs = m_controller.scenario().jobs;
     double factor = 1;
     if (unscaled() > 0) {
         factor =
@@ -63,12 +63,12 @@ void JobScale::scaleTo(double greatest, QWidget *parent) const
             jobs = changed.finish();
         });
     }
-    m_editor.edit(m_isDelay ? Tr::tr("the change of all delays")
-                            : Tr::tr("the change of all sizes"),
-                  [&](Scenario &scenario) {
-                      scenario.jobs = jobs;
-                      (m_isDelay ? scenario.scale.service : scenario.scale.size) = factor;
-                  });
+    m_controller.edit(m_isDelay ? Tr::tr("the change of all delays")
+                                : Tr::tr("the change of all sizes"),
+                      [&](Scenario &scenario) {
+                          scenario.jobs = jobs;
+                          (m_isDelay ? scenario.scale.service : scenario.scale.size) = factor;
+                      });
 }
 
 } // namespace qs

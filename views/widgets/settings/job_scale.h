@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "controller.h"
 
 class QWidget;
 
@@ -13,7 +13,9 @@ class JobScale
 public:
     enum class Of : std::uint8_t { Delays, Sizes };
 
-    JobScale(Editor &editor, Of quantity) : m_editor(editor), m_isDelay(quantity == Of::Delays) {}
+    JobScale(Controller &controller, Of quantity)
+        : m_controller(controller), m_isDelay(quantity == Of::Delays)
+    {}
 
     /// Whether the scenario is one to be scaled as a whole.
     bool applies() const;
@@ -26,7 +28,7 @@ public:
 private:
     double unscaled() const;
 
-    Editor &m_editor;
+    Controller &m_controller;
     bool m_isDelay;
 };
 

@@ -54,7 +54,7 @@ SliderRow *addSlider(QVBoxLayout &column, const FieldInfo &field, std::vector<do
 
 } // namespace
 
-MainSettings::MainSettings(Editor &editor) : m_editor(editor)
+MainSettings::MainSettings(Controller &controller) : m_controller(controller)
 {
     auto *column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -69,7 +69,7 @@ MainSettings::MainSettings(Editor &editor) : m_editor(editor)
             column->addWidget(divider(Qt::Horizontal));
         column->addLayout(common);
         (this->*build)(*common);
-        column->addWidget(m_folds.emplace_back(new SettingsFolds(editor, side)));
+        column->addWidget(m_folds.emplace_back(new SettingsFolds(controller, side)));
         column->addWidget(m_gaps.emplace_back(new QWidget));
         m_gaps.back()->setFixedHeight(14);
         m_gaps.back()->hide();
@@ -124,8 +124,8 @@ void MainSettings::buildClient(QVBoxLayout &column)
     auto *more = new GlyphButton(Glyph::Plus, Tr::tr("Raise the limit"));
     fewer->setObjectName(QStringLiteral("lowerLimit"));
     more->setObjectName(QStringLiteral("raiseLimit"));
-    connect(fewer, &QPushButton::clicked, this, [this] { m_editor.stepLimit(-1); });
-    connect(more, &QPushButton::clicked, this, [this] { m_editor.stepLimit(1); });
+    connect(fewer, &QPushButton::clicked, this, [this] { m_controller.stepLimit(-1); });
+    connect(more, &QPushButton::clicked, this, [this] { m_controller.stepLimit(1); });
     m_limitRow = new QWidget;
     auto *stepper = new QHBoxLayout(m_limitRow);
     stepper->setContentsMargins({});
@@ -150,9 +150,9 @@ void MainSettings::buildClient(QVBoxLayout &column)
     connect(m_strategy, &QComboBox::activated, this, [this, &strategy](int index) {
         if (index >= std::ssize(strategy.range.choices))
             return;
-        if (m_editor.showsProgram())
-            m_editor.useBuiltInClient();
-        m_editor.set(strategy, strategy.range.choices[index].name);
+        if (m_controller.showsProgram())
+            m_controller.useBuiltInClient();
+        m_controller.set(strategy, strategy.range.choices[index].name);
     });
     m_strategyRow = new QWidget;
     auto *row = new QHBoxLayout(m_strategyRow);
@@ -173,7 +173,7 @@ SliderRow *MainSettings::addFleetSlider(QVBoxLayout &column, const char *path,
     SliderRow *row = addSlider(column, settingAt(path), std::move(stops),
                                [](double count) { return formatValue(count, Unit::None); });
     connect(row, &SliderRow::chosen, this,
-            [this, path](double count) { m_editor.set(settingAt(path), count); });
+            [this, path](double count) { m_controller.set(settingAt(path), count); });
     return row;
 }
 
@@ -187,7 +187,7 @@ void MainSettings::buildJobs(QVBoxLayout &column)
                   {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, 200, 500, 1e3, 1e4, 1e5, 1e6},
                   [](double count) { return formatValue(count, Unit::None); });
     connect(m_count, &SliderRow::chosen, this,
-            [this](double count) { m_editor.set(0, groupSettingAt("count"), count); });
+            [this](double count) { m_controller.set(0, groupSettingAt("count"), count); });
 
     m_size =
         addSlider(column, groupSettingAt("size_bytes"),
@@ -201,7 +201,8 @@ void MainSettings::buildJobs(QVBoxLayout &column)
         if (m_allSizes.applies())
             m_allSizes.scaleTo(bytes, this);
         else
-            m_editor.set(0, groupSettingAt("size_bytes"), firstGroup().sizeBytes.scaledTo(bytes));
+            m_controller.set(0, groupSettingAt("size_bytes"),
+                             firstGroup().sizeBytes.scaledTo(bytes));
     });
 }
 
@@ -221,9 +222,9 @@ void MainSettings::buildServer(QVBoxLayout &column)
         if (m_allDelays.applies())
             m_allDelays.scaleTo(ms, this);
         else if (firstGroup().serviceMs)
-            m_editor.set(0, groupSettingAt("service_ms"), delay().scaledTo(ms));
+            m_controller.set(0, groupSettingAt("service_ms"), delay().scaledTo(ms));
         else
-            m_editor.set(settingAt("server.service_ms"), delay().scaledTo(ms));
+            m_controller.set(settingAt("server.service_ms"), delay().scaledTo(ms));
     });
 
     std::vector<double> chances;
@@ -232,14 +233,14 @@ void MainSettings::buildServer(QVBoxLayout &column)
     m_errors = addSlider(column, settingAt("server.error_rate"), chances,
                          [](double chance) { return formatValue(chance, Unit::Chance); });
     connect(m_errors, &SliderRow::chosen, this,
-            [this](double chance) { m_editor.set(settingAt("server.error_rate"), chance); });
+            [this](double chance) { m_controller.set(settingAt("server.error_rate"), chance); });
 
     const Field<Scenario> &capacity = settingAt("server.capacity");
     m_capacity =
         addSlider(column, capacity, {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, kUnlimited},
                   [](double count) { return formatLimit(static_cast<int>(count)); });
     connect(m_capacity, &SliderRow::chosen, this, [this, &capacity](double count) {
-        m_editor.set(capacity, toFieldValue(static_cast<int>(count), capacity.range));
+        m_controller.set(capacity, toFieldValue(static_cast<int>(count), capacity.range));
     });
 }
 
@@ -257,29 +258,29 @@ bool MainSettings::setsExactly(const FieldInfo &field)
 
 int MainSettings::limit() const
 {
-    return fromFieldValue<int>(m_editor.value(settingAt("client.limit")), limitRange());
+    return fromFieldValue<int>(m_controller.value(settingAt("client.limit")), limitRange());
 }
 
 void MainSettings::setLimit(int limit)
 {
-    m_editor.set(settingAt("client.limit"), toFieldValue(limit, limitRange()));
+    m_controller.set(settingAt("client.limit"), toFieldValue(limit, limitRange()));
 }
 
 const JobGroup &MainSettings::firstGroup() const
 {
     static const JobGroup none{.count = 0};
-    return m_editor.scenario().jobs.empty() ? none : m_editor.scenario().jobs.front();
+    return m_controller.scenario().jobs.empty() ? none : m_controller.scenario().jobs.front();
 }
 
 Distribution MainSettings::delay() const
 {
     return firstGroup().serviceMs.value_or(
-        std::get<Distribution>(m_editor.value(settingAt("server.service_ms"))));
+        std::get<Distribution>(m_controller.value(settingAt("server.service_ms"))));
 }
 
 void MainSettings::refresh()
 {
-    const ClientSettings &client = m_editor.scenario().client;
+    const ClientSettings &client = m_controller.scenario().client;
     for (SettingsFolds *folds : m_folds)
         folds->refresh();
     // The marks help to find what is set among many controls, and would only puzzle among four.
@@ -294,36 +295,36 @@ void MainSettings::refresh()
         m_limit->setValue(shown);
     m_limit->setFont(themeFont(m_limit->value() < 1000 ? 24 : 14, QFont::DemiBold));
     const auto builtIn = static_cast<int>(strategies().size());
-    if (!m_editor.showsProgram())
+    if (!m_controller.showsProgram())
         m_strategy->removeItem(builtIn);
     else if (m_strategy->count() == builtIn)
         m_strategy->addItem(Tr::tr("Your program"));
-    m_strategy->setCurrentIndex(m_editor.showsProgram() ? builtIn
-                                                        : static_cast<int>(client.strategy));
+    m_strategy->setCurrentIndex(m_controller.showsProgram() ? builtIn
+                                                            : static_cast<int>(client.strategy));
 
     // One that is being dragged stays, even at 1.
     const bool showsFleet =
-        m_editor.scenario().isFleet()
+        m_controller.scenario().isFleet()
         || (m_clients->isVisible() && QApplication::mouseButtons() != Qt::NoButton);
     m_clients->setVisible(showsFleet);
     m_servers->setVisible(showsFleet);
-    m_clients->setValue(m_editor.scenario().clients);
-    m_servers->setValue(m_editor.scenario().servers);
+    m_clients->setValue(m_controller.scenario().clients);
+    m_servers->setValue(m_controller.scenario().servers);
 
-    const std::int64_t groups = std::ssize(m_editor.scenario().jobs);
+    const std::int64_t groups = std::ssize(m_controller.scenario().jobs);
     // The count of one group among thousands would read as that of all.
     const bool isWhole = groups > 1 && m_allSizes.applies();
     m_count->setVisible(!isWhole);
     m_whichGroup->setText(
-        isWhole      ? Tr::tr("all %1").arg(formatCount(m_editor.scenario().jobCount(Time())))
+        isWhole      ? Tr::tr("all %1").arg(formatCount(m_controller.scenario().jobCount(Time())))
         : groups > 1 ? Tr::tr("first of %1 groups").arg(formatCount(groups))
                      : QString());
     m_count->setValue(firstGroup().count);
     m_size->setValue(m_allSizes.applies() ? m_allSizes.greatest() : firstGroup().sizeBytes.scale());
     m_delay->setValue(m_allDelays.applies() ? m_allDelays.greatest() : delay().scale());
-    m_errors->setValue(std::get<double>(m_editor.value(settingAt("server.error_rate"))));
+    m_errors->setValue(std::get<double>(m_controller.value(settingAt("server.error_rate"))));
     const Field<Scenario> &capacity = settingAt("server.capacity");
-    m_capacity->setValue(fromFieldValue<int>(m_editor.value(capacity), capacity.range));
+    m_capacity->setValue(fromFieldValue<int>(m_controller.value(capacity), capacity.range));
 }
 
 } // namespace qs

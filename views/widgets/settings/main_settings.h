@@ -21,7 +21,7 @@ class MainSettings final : public QWidget
     Q_OBJECT
 
 public:
-    explicit MainSettings(Editor &editor);
+    explicit MainSettings(Controller &controller);
 
     void refresh();
     /// Otherwise it has only the limit, the number of jobs, the delay and the errors.
@@ -42,9 +42,9 @@ private:
     const JobGroup &firstGroup() const;
     Distribution delay() const;
 
-    Editor &m_editor;
-    JobScale m_allDelays{m_editor, JobScale::Of::Delays};
-    JobScale m_allSizes{m_editor, JobScale::Of::Sizes};
+    Controller &m_controller;
+    JobScale m_allDelays{m_controller, JobScale::Of::Delays};
+    JobScale m_allSizes{m_controller, JobScale::Of::Sizes};
     std::vector<SettingsFolds *> m_folds;
     std::vector<QWidget *> m_gaps; ///< Under each section, while its folds are hidden.
     bool m_showsAll = true;

@@ -20,18 +20,18 @@ const Scenario &defaultScenario()
 }
 
 /// The first field under the topic that is set, and that the panel does not show higher up.
-const Field<Scenario> *firstChanged(const Editor &editor, const Topic &topic)
+const Field<Scenario> *firstChanged(const Controller &controller, const Topic &topic)
 {
     const auto found = std::ranges::find_if(topic.fields, [&](const Field<Scenario> *field) {
         return field->range.type != FieldType::Text && !MainSettings::shows(*field)
-               && editor.value(*field) != field->get(defaultScenario());
+               && controller.value(*field) != field->get(defaultScenario());
     });
     return found == topic.fields.end() ? nullptr : *found;
 }
 
-QString describeSetting(const Editor &editor, const Field<Scenario> &field)
+QString describeSetting(const Controller &controller, const Field<Scenario> &field)
 {
-    const FieldValue value = editor.value(field);
+    const FieldValue value = controller.value(field);
     if (field.range.type == FieldType::Flag)
         return std::get<bool>(value) ? field.label.toLower() : Tr::tr("changed");
     const QString shown = field.range.display(value);
@@ -40,17 +40,18 @@ QString describeSetting(const Editor &editor, const Field<Scenario> &field)
                : Tr::tr("%1: %2").arg(field.label.toLower(), shown);
 }
 
-bool applies(const Editor &editor, const Topic &topic)
+bool applies(const Controller &controller, const Topic &topic)
 {
-    const Scenario &scenario = editor.scenario();
-    return !(editor.showsProgram() && topic.prefixes.front().starts_with("client."))
+    const Scenario &scenario = controller.scenario();
+    return !(controller.showsProgram() && topic.prefixes.front().starts_with("client."))
            && (topic.onlyFor == nullptr || topic.onlyFor == &strategyOf(scenario.client))
            && (!topic.onlyIfMeasured || scenario.measured != Measured());
 }
 
 } // namespace
 
-SettingsFolds::SettingsFolds(Editor &editor, Side side) : m_editor(editor), m_side(side)
+SettingsFolds::SettingsFolds(Controller &controller, Side side)
+    : m_controller(controller), m_side(side)
 {
     auto *column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -85,7 +86,7 @@ void SettingsFolds::addFolds(QVBoxLayout &column)
         column.addWidget(fold);
     }
     if (m_side == Side::Server) {
-        m_eachServer = new EachServerFold(m_editor);
+        m_eachServer = new EachServerFold(m_controller);
         column.addWidget(m_eachServer);
     }
 }
@@ -98,7 +99,7 @@ void SettingsFolds::addScenarioRows(QVBoxLayout &rows, const Topic &topic)
         auto *row = new FieldRow(*field);
         row->setDefault(field->get(defaultScenario()));
         connect(row, &FieldRow::edited, this,
-                [this, field](const FieldValue &value) { m_editor.set(*field, value); });
+                [this, field](const FieldValue &value) { m_controller.set(*field, value); });
         rows.addWidget(row);
         m_rows.emplace_back(field, row);
     }
@@ -123,20 +124,22 @@ void SettingsFolds::addGroupRows(QVBoxLayout &rows)
 
     connect(m_group, &QSpinBox::valueChanged, this, &SettingsFolds::refresh);
     connect(add, &QPushButton::clicked, this, [this] {
-        if (m_editor.editJobs(Tr::tr("adding a group"), [](JobGroups &jobs) { jobs.append({}); }))
+        if (m_controller.editJobs(Tr::tr("adding a group"),
+                                  [](JobGroups &jobs) { jobs.append({}); }))
             m_group->setValue(m_group->maximum());
     });
     connect(remove, &QPushButton::clicked, this, [this] {
-        if (group() < m_editor.scenario().jobs.size())
-            m_editor.editJobs(Tr::tr("removing a group"),
-                              [this](JobGroups &jobs) { jobs.erase(group()); });
+        if (group() < m_controller.scenario().jobs.size())
+            m_controller.editJobs(Tr::tr("removing a group"),
+                                  [this](JobGroups &jobs) { jobs.erase(group()); });
     });
     for (const Field<JobGroup> &field : groupFields()) {
         auto *row = new FieldRow(field);
         row->setObjectName(QLatin1String("jobs.") + row->objectName());
         row->setDefault(field.get(JobGroup()));
-        connect(row, &FieldRow::edited, this,
-                [this, &field](const FieldValue &value) { m_editor.set(group(), field, value); });
+        connect(row, &FieldRow::edited, this, [this, &field](const FieldValue &value) {
+            m_controller.set(group(), field, value);
+        });
         rows.addWidget(row);
         m_groupRows.emplace_back(&field, row);
     }
@@ -150,11 +153,11 @@ std::size_t SettingsFolds::group() const
 
 void SettingsFolds::refresh()
 {
-    const Scenario &scenario = m_editor.scenario();
+    const Scenario &scenario = m_controller.scenario();
     for (const auto &[topic, fold] : m_folds) {
-        const Field<Scenario> *changed = firstChanged(m_editor, *topic);
-        fold->setVisible(applies(m_editor, *topic));
-        fold->setSummary(changed != nullptr ? describeSetting(m_editor, *changed)
+        const Field<Scenario> *changed = firstChanged(m_controller, *topic);
+        fold->setVisible(applies(m_controller, *topic));
+        fold->setSummary(changed != nullptr ? describeSetting(m_controller, *changed)
                                             : topic->untouched,
                          changed != nullptr);
     }
@@ -163,8 +166,8 @@ void SettingsFolds::refresh()
         if (m_side == Side::Jobs && scenario.jobs.size() > 1)
             changed << Tr::tr("%1 groups").arg(formatCount(std::ssize(scenario.jobs)));
         for (const Topic &topic : topics()) {
-            if (topic.side == m_side && applies(m_editor, topic)
-                && firstChanged(m_editor, topic) != nullptr)
+            if (topic.side == m_side && applies(m_controller, topic)
+                && firstChanged(m_controller, topic) != nullptr)
                 changed << topic.title.toLower();
         }
         const QString examples = m_side == Side::Client ? Tr::tr("retries, timeout, rate…")
@@ -176,7 +179,7 @@ void SettingsFolds::refresh()
     if (m_eachServer != nullptr)
         m_eachServer->refresh();
     for (const auto &[field, row] : m_rows)
-        row->setValue(m_editor.value(*field));
+        row->setValue(m_controller.value(*field));
 
     if (m_group == nullptr)
         return;

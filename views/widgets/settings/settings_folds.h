@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "controller.h"
 #include "topics.h"
 
 #include <QWidget>
@@ -20,7 +20,7 @@ class SettingsFolds final : public QWidget
     Q_OBJECT
 
 public:
-    SettingsFolds(Editor &editor, Side side);
+    SettingsFolds(Controller &controller, Side side);
 
     void refresh();
 
@@ -30,7 +30,7 @@ private:
     void addGroupRows(QVBoxLayout &rows);
     std::size_t group() const;
 
-    Editor &m_editor;
+    Controller &m_controller;
     Side m_side;
     Fold *m_more = nullptr; ///< Holds all the others, but for the run's own.
     EachServerFold *m_eachServer = nullptr;

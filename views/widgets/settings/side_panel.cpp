@@ -46,12 +46,12 @@ QLineEdit *makeSettingsSearch()
 
 } // namespace
 
-SidePanel::SidePanel(Editor &editor, const Navigator &navigator, const RunActions &actions,
+SidePanel::SidePanel(Controller &controller, const Navigator &navigator, const RunActions &actions,
                      QAction *allControls)
     : m_allControls(actionButton(allControls))
 {
     setFixedWidth(kSidePanelWidth);
-    QWidget *settings = makeSettings(editor, navigator);
+    QWidget *settings = makeSettings(controller, navigator);
     settings->setFixedWidth(kSidePanelWidth - 10); // The same with and without a scroll bar.
     settings->layout()->setContentsMargins(kSidePanelInset, 8, kSidePanelInset - 10, 0);
 
@@ -63,15 +63,15 @@ SidePanel::SidePanel(Editor &editor, const Navigator &navigator, const RunAction
     showWithGroup(queueButtons, ControlGroup::QueueButtons, navigator);
 }
 
-QWidget *SidePanel::makeSettings(Editor &editor, const Navigator &navigator)
+QWidget *SidePanel::makeSettings(Controller &controller, const Navigator &navigator)
 {
-    auto *main = new MainSettings(editor);
+    auto *main = new MainSettings(controller);
     m_limitRow = main->limitRow();
-    auto *commands = new CommandsFold(editor);
-    auto *folds = new SettingsFolds(editor, Side::Run);
+    auto *commands = new CommandsFold(controller);
+    auto *folds = new SettingsFolds(controller, Side::Run);
     QWidget *ofTheRun = packed<QVBoxLayout>({divider(Qt::Horizontal), commands, folds});
     QWidget *all = packed<QVBoxLayout>({main, ofTheRun});
-    auto *found = new FoundSettings(editor);
+    auto *found = new FoundSettings(controller);
     QLineEdit *search = makeSettingsSearch();
     connect(search, &QLineEdit::textChanged, this, [all, found](const QString &words) {
         all->setVisible(words.trimmed().isEmpty());
@@ -99,11 +99,11 @@ QWidget *SidePanel::makeSettings(Editor &editor, const Navigator &navigator)
         main->refresh();
         folds->refresh();
     };
-    const Playhead *playhead = &editor.bench().view().playhead();
-    connect(&editor.bench(), &Workbench::changed, this, refresh);
+    const Playhead *playhead = &controller.bench().view().playhead();
+    connect(&controller.bench(), &Workbench::changed, this, refresh);
     // The settings at the playhead change only as it passes a command.
-    connect(playhead, &Playhead::moved, this, [this, &editor, playhead, refresh] {
-        const std::size_t passed = editor.scenario().commandsUpTo(playhead->time()).size();
+    connect(playhead, &Playhead::moved, this, [this, &controller, playhead, refresh] {
+        const std::size_t passed = controller.scenario().commandsUpTo(playhead->time()).size();
         if (std::exchange(m_commandsShown, passed) != passed)
             refresh();
     });

@@ -12,14 +12,14 @@ class SidePanel final : public QWidget
     Q_OBJECT
 
 public:
-    SidePanel(Editor &editor, const Navigator &navigator, const RunActions &actions,
+    SidePanel(Controller &controller, const Navigator &navigator, const RunActions &actions,
               QAction *allControls);
 
     QWidget *limitRow() const { return m_limitRow; }
     QWidget *allControlsButton() const { return m_allControls; }
 
 private:
-    QWidget *makeSettings(Editor &editor, const Navigator &navigator);
+    QWidget *makeSettings(Controller &controller, const Navigator &navigator);
 
     QWidget *m_limitRow = nullptr;
     QWidget *m_allControls;

@@ -48,7 +48,7 @@ void SentenceBar::fitType()
 // Within a run it never shrinks, or the stage would jump with every change of the sentence.
 void SentenceBar::fitHeight()
 {
-    constexpr int kMostLines = 5;
+    constexpr int kMaxLines = 5;
     constexpr int kPadding = 4;
     const QMargins margins = layout()->contentsMargins();
     int room = width() - margins.left() - margins.right();
@@ -56,7 +56,7 @@ void SentenceBar::fitHeight()
         room -= button->isHidden() ? 0 : button->sizeHint().width() + layout()->spacing();
     const int line = m_text->fontMetrics().lineSpacing() + 1;
     const int needed = m_text->heightForWidth(room);
-    m_textHeight = std::clamp(std::max(m_textHeight, needed), 2 * line, kMostLines * line);
+    m_textHeight = std::clamp(std::max(m_textHeight, needed), 2 * line, kMaxLines * line);
     m_scroller->setFocusPolicy(needed > m_textHeight ? Qt::TabFocus : Qt::NoFocus);
     m_scroller->setVerticalScrollBarPolicy(needed > m_textHeight ? Qt::ScrollBarAlwaysOn
                                                                  : Qt::ScrollBarAlwaysOff);

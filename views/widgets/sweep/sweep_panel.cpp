@@ -12,8 +12,8 @@
 
 namespace qs {
 
-SweepPanel::SweepPanel(Editor &editor)
-    : m_editor(editor), m_form(new SweepForm),
+SweepPanel::SweepPanel(Controller &controller)
+    : m_controller(controller), m_form(new SweepForm),
       m_alert(new WrappedLabel({}, kLabelType, QPalette::BrightText)),
       m_verdict(new WrappedLabel({}, {15})), m_basis(new WrappedLabel({}, {13})),
       m_view(new SweepView)
@@ -40,8 +40,8 @@ SweepPanel::SweepPanel(Editor &editor)
         refresh();
     });
     connect(m_view, &SweepView::chosen, this, &SweepPanel::openPoint);
-    connect(&editor.bench().document(), &Document::replaced, this, &SweepPanel::forgetResults);
-    connect(&editor.bench(), &Workbench::changed, this, [this] {
+    connect(&controller.bench().document(), &Document::replaced, this, &SweepPanel::forgetResults);
+    connect(&controller.bench(), &Workbench::changed, this, [this] {
         if (isVisible())
             refresh();
     });
@@ -56,7 +56,7 @@ const SweepTable &SweepPanel::table() const
 
 const Source *SweepPanel::runToImport() const
 {
-    const Source &run = m_editor.bench().source();
+    const Source &run = m_controller.bench().source();
     return run.capabilities().needsImport ? &run : nullptr;
 }
 
@@ -73,7 +73,7 @@ void SweepPanel::sweep()
         std::shared_ptr<Sweep> made;
         SweepTable results;
         runBehindDialog(this, Tr::tr("Sweeping"),
-                        [&, base = m_editor.scenario(), runs = m_form->runs(),
+                        [&, base = m_controller.scenario(), runs = m_form->runs(),
                          aim = m_form->aim()](const Progress &progress) {
                             // The trace is given back at once, since it cannot grow while it is
                             // lent.
@@ -108,7 +108,7 @@ void SweepPanel::openPoint(std::size_t point)
     Scenario chosen;
     runBehindDialog(this, Tr::tr("Opening"),
                     [&, swept = m_sweep](const Progress &) { chosen = swept->scenarioAt(point); });
-    Workbench &bench = m_editor.bench();
+    Workbench &bench = m_controller.bench();
     if (m_isOfImportedRun) {
         if (!bench.confirmReplace())
             return;
@@ -118,7 +118,7 @@ void SweepPanel::openPoint(std::size_t point)
     } else if (chosen == bench.document().scenario()) {
         bench.mode() == Mode::Simulated ? bench.restart() : bench.setMode(Mode::Simulated);
     } else {
-        m_editor.edit(
+        m_controller.edit(
             Tr::tr("opening a point of the sweep"), [&](Scenario &scenario) { scenario = chosen; },
             Playback::FromStart, Mode::Simulated);
     }
@@ -146,7 +146,7 @@ QString SweepPanel::whyOutdated() const
         return Tr::tr("Outdated: this is of another run than the one that is open.");
     if (m_isOfImportedRun && run->trace().size() != m_importedEvents)
         return Tr::tr("Outdated: there has been more traffic since.");
-    if (!m_isOfImportedRun && !m_sweep->holdsFor(m_editor.scenario()))
+    if (!m_isOfImportedRun && !m_sweep->holdsFor(m_controller.scenario()))
         return Tr::tr("Outdated: the settings have changed since.");
     return m_form->entries() != m_entries ? Tr::tr("Outdated: the question has changed since.")
                                           : QString();
@@ -156,10 +156,11 @@ void SweepPanel::refresh()
 {
     const Source *run = runToImport();
     // While a result holds, the form offers what it offered for that.
-    if (m_sweep && !m_isOfImportedRun && run == nullptr && m_sweep->holdsFor(m_editor.scenario()))
+    if (m_sweep && !m_isOfImportedRun && run == nullptr
+        && m_sweep->holdsFor(m_controller.scenario()))
         m_form->suit(m_formSuited);
     else if (!m_sweep || !whyOutdated().isEmpty())
-        m_form->suit(run != nullptr ? run->trace().scenario() : m_editor.scenario());
+        m_form->suit(run != nullptr ? run->trace().scenario() : m_controller.scenario());
     const QString outdated = whyOutdated();
     m_alert->setText(!m_problem.isEmpty() || outdated.isEmpty()
                          ? m_problem

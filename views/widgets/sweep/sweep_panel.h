@@ -1,7 +1,7 @@
 #pragma once
 
+#include "controller.h"
 #include "controls.h"
-#include "editor.h"
 #include "sweep_table.h"
 
 #include <QPointer>
@@ -18,7 +18,7 @@ class SweepPanel final : public Card
     Q_OBJECT
 
 public:
-    explicit SweepPanel(Editor &editor);
+    explicit SweepPanel(Controller &controller);
 
     /// It has no points until a sweep has run.
     const SweepTable &table() const;
@@ -40,7 +40,7 @@ private:
     /// Empty while the result holds.
     QString whyOutdated() const;
 
-    Editor &m_editor;
+    Controller &m_controller;
     SweepForm *m_form;
     WrappedLabel *m_alert;
     WrappedLabel *m_verdict;

@@ -13,7 +13,7 @@ namespace qs {
 namespace {
 
 constexpr int kEventRowHeight = 21;
-constexpr int kMostEventRows = 3;
+constexpr int kMaxEventRows = 3;
 constexpr double kKnobRadius = 8; ///< The scrubber's track begins and ends this far in.
 constexpr double kGripWidth = 7;
 
@@ -26,16 +26,16 @@ bool isLaneKey(const QKeyEvent &key)
 
 } // namespace
 
-EventLane::EventLane(Editor &editor) : m_editor(editor)
+EventLane::EventLane(Controller &controller) : m_controller(controller)
 {
     setObjectName(QStringLiteral("events"));
     setAccessibleName(
         Tr::tr("Timed events. Left and Right choose one, Enter edits it, and Delete removes it."));
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    connect(&editor.bench(), &Workbench::changed, this, &EventLane::refresh);
-    connect(&editor.bench().view().playhead(), &Playhead::moved, this, [this] {
-        if (!m_events.empty() && m_extent != m_editor.bench().view().extent())
+    connect(&controller.bench(), &Workbench::changed, this, &EventLane::refresh);
+    connect(&controller.bench().view().playhead(), &Playhead::moved, this, [this] {
+        if (!m_events.empty() && m_extent != m_controller.bench().view().extent())
             refresh();
     });
     hide();
@@ -53,7 +53,7 @@ void EventLane::fillAddMenu(QMenu &menu, const std::function<Time()> &moment)
     for (int kind = 0; kind < names.size(); ++kind) {
         menu.addAction(names[kind], this,
                        [this, kind, moment] {
-                           m_extent = m_editor.bench().view().extent();
+                           m_extent = m_controller.bench().view().extent();
                            const Time from = rounded(moment());
                            const Time to =
                                from + fromMs(roundUpNicely(std::max(1.0, toMs(m_extent) / 8)));
@@ -72,7 +72,7 @@ TimeAxis EventLane::axis() const
 
 void EventLane::refresh()
 {
-    const Workbench &bench = m_editor.bench();
+    const Workbench &bench = m_controller.bench();
     std::vector<TimedEvent> events = bench.showsDocument()
                                          ? timedEventsOf(bench.document().scenario())
                                          : std::vector<TimedEvent>();
@@ -90,7 +90,7 @@ void EventLane::refresh()
 
 void EventLane::arrangeRows()
 {
-    std::array<double, kMostEventRows> taken{};
+    std::array<double, kMaxEventRows> taken{};
     m_rows.assign(m_events.size(), 0);
     for (std::size_t index = 0; index < m_events.size(); ++index) {
         const QRectF place = placeOf(index);
@@ -248,20 +248,22 @@ void EventLane::mouseReleaseEvent(QMouseEvent * /*event*/)
         return;
     const TimedEvent dragged = m_events[*m_selected];
     const Action action =
-        m_editor.bench().document().scenario().commands.at(dragged.command).action;
+        m_controller.bench().document().scenario().commands.at(dragged.command).action;
     change(drag->original, action, dragged.from, dragged.to.value_or(dragged.from));
 }
 
 bool EventLane::isCurrent(const TimedEvent &event) const
 {
-    return std::ranges::count(timedEventsOf(m_editor.bench().document().scenario()), event) > 0;
+    return std::ranges::count(timedEventsOf(m_controller.bench().document().scenario()), event) > 0;
 }
 
 void EventLane::edit(const QString &step, const std::function<void(Scenario &)> &change)
 {
-    if (m_editor.edit(step, change, Playback::GoesOn) && m_editor.bench().view().isGrowing())
-        emit m_editor.bench().noted(Tr::tr("A live run cannot change its past, so it has started "
-                                           "again. A simulated one keeps its place."));
+    if (m_controller.edit(step, change, Playback::GoesOn)
+        && m_controller.bench().view().isGrowing())
+        emit m_controller.bench().noted(
+            Tr::tr("A live run cannot change its past, so it has started "
+                   "again. A simulated one keeps its place."));
 }
 
 void EventLane::change(const TimedEvent &event, const Action &action, Time from, Time to)
@@ -287,7 +289,8 @@ void EventLane::editSelected()
         return;
     const TimedEvent event = m_events[*m_selected];
     auto *dialog = new EventDialog(
-        event, m_editor.bench().document().scenario().commands.at(event.command).action, window());
+        event, m_controller.bench().document().scenario().commands.at(event.command).action,
+        window());
     connect(dialog, &QDialog::accepted, this, [this, dialog, event] {
         change(event, dialog->action(), dialog->from(), dialog->to());
     });

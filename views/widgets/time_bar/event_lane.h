@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "controller.h"
 #include "event_edits.h"
 #include "time_axis.h"
 
@@ -14,7 +14,7 @@ class EventLane final : public QWidget
     Q_OBJECT
 
 public:
-    explicit EventLane(Editor &editor);
+    explicit EventLane(Controller &controller);
 
     /// `moment` is asked when an entry is chosen.
     void fillAddMenu(QMenu &menu, const std::function<Time()> &moment);
@@ -57,7 +57,7 @@ private:
     /// Whether the document still has it, which a dialog or a menu may have outlasted.
     bool isCurrent(const TimedEvent &event) const;
 
-    Editor &m_editor;
+    Controller &m_controller;
     std::vector<TimedEvent> m_events;
     std::vector<int> m_rows;
     Time m_extent{};

@@ -15,9 +15,9 @@ constexpr int kScrubberSteps = 2000;
 
 } // namespace
 
-TimeBar::TimeBar(Editor &editor, Navigator &navigator)
-    : m_state(editor.bench().view()), m_clock(plainLabel({}, kHeadingType)),
-      m_scrubber(new QSlider(Qt::Horizontal)), m_lane(new EventLane(editor)),
+TimeBar::TimeBar(Controller &controller, Navigator &navigator)
+    : m_state(controller.bench().view()), m_clock(plainLabel({}, kHeadingType)),
+      m_scrubber(new QSlider(Qt::Horizontal)), m_lane(new EventLane(controller)),
       m_addMenu(new QMenu(Tr::tr("Add an e&vent"), this))
 {
     m_clock->setObjectName(QStringLiteral("clock"));
@@ -56,8 +56,8 @@ TimeBar::TimeBar(Editor &editor, Navigator &navigator)
         m_state.playhead().pause();
         m_state.playhead().seek(moment);
     });
-    connect(&m_state, &ViewState::changed, this, [this, add, &editor] {
-        add->setEnabled(editor.bench().showsDocument());
+    connect(&m_state, &ViewState::changed, this, [this, add, &controller] {
+        add->setEnabled(controller.bench().showsDocument());
         m_addMenu->setEnabled(add->isEnabled());
         showTime();
     });

@@ -17,7 +17,7 @@ class TimeBar final : public QWidget
     Q_OBJECT
 
 public:
-    TimeBar(Editor &editor, Navigator &navigator);
+    TimeBar(Controller &controller, Navigator &navigator);
 
     /// The ways to add an event at the playhead.
     QMenu *addMenu() const { return m_addMenu; }

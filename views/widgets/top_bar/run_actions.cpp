@@ -4,8 +4,8 @@
 
 namespace qs {
 
-RunActions::RunActions(Editor &editor)
-    : m_editor(editor), m_bench(editor.bench()), m_view(m_bench.view())
+RunActions::RunActions(Controller &controller)
+    : m_controller(controller), m_bench(controller.bench()), m_view(m_bench.view())
 {
     makeRunActions();
     makeTimeActions();
@@ -44,7 +44,7 @@ void RunActions::makeRunActions()
                   [this] { m_bench.restart(); });
     restart->setToolTip(Tr::tr("Start again with the same delays and errors"));
     newSeed = add("newSeed", Tr::tr("Ra&ndomise the delays and errors"),
-                  {Qt::CTRL | Qt::SHIFT | Qt::Key_R}, [this] { m_editor.pickNewSeed(); });
+                  {Qt::CTRL | Qt::SHIFT | Qt::Key_R}, [this] { m_controller.pickNewSeed(); });
     newSeed->setIconText(Tr::tr("Randomise"));
     newSeed->setToolTip(Tr::tr("Start again with other random delays and errors, from a new seed"));
     endTraffic = add("endTraffic", {}, {}, [this] { m_bench.endOutsideTraffic(); });
@@ -82,21 +82,23 @@ void RunActions::setStepsByPageKeys(bool steps) const
 void RunActions::makeCommands()
 {
     const auto give = [this](const Action &action) {
-        return [this, action] { m_editor.obey(action); };
+        return [this, action] { m_controller.obey(action); };
     };
     raiseLimit = add("raiseLimit", Tr::tr("&Raise the limit"), {Qt::Key_Plus, Qt::Key_Equal},
-                     [this] { m_editor.stepLimit(1); });
+                     [this] { m_controller.stepLimit(1); });
     lowerLimit = add("lowerLimit", Tr::tr("Lo&wer the limit"), {Qt::Key_Minus},
-                     [this] { m_editor.stepLimit(-1); });
-    hold = add("hold", {}, {Qt::Key_H},
-               [this] { m_editor.obey(m_editor.isHeld() ? Action(ResumeQueue()) : HoldQueue()); });
+                     [this] { m_controller.stepLimit(-1); });
+    hold = add("hold", {}, {Qt::Key_H}, [this] {
+        m_controller.obey(m_controller.isHeld() ? Action(ResumeQueue()) : HoldQueue());
+    });
     cancelAll =
         add("cancelAll", Tr::tr("&Cancel all"), {Qt::SHIFT | Qt::Key_Delete}, give(CancelAll()));
-    addJobs = add("addJobs", Tr::tr("A&dd 5 jobs"), {Qt::Key_A}, [this] { m_editor.addJobs(5); });
+    addJobs =
+        add("addJobs", Tr::tr("A&dd 5 jobs"), {Qt::Key_A}, [this] { m_controller.addJobs(5); });
     cancelJob = add("cancelJob", Tr::tr("Cancel &job"), {Qt::Key_Delete},
-                    [this] { m_editor.obey(CancelJob{m_view.selected()}); });
+                    [this] { m_controller.obey(CancelJob{m_view.selected()}); });
     retryJob = add("retryJob", Tr::tr("Retr&y job"), {Qt::Key_R},
-                   [this] { m_editor.obey(RetryJob{m_view.selected()}); });
+                   [this] { m_controller.obey(RetryJob{m_view.selected()}); });
     clearPool = add("clearPool", Tr::tr("Clear pool"), {}, give(ClearPool()));
     clearPool->setToolTip(Tr::tr("Destroy the idle objects"));
     stopPool = add("stopPool", Tr::tr("Stop pool"), {}, give(StopPool()));
@@ -126,9 +128,9 @@ void RunActions::refresh()
     if (endTraffic->isVisible())
         endTraffic->setText(m_bench.source().texts().endAction);
     goLive->setVisible(playhead.isBehindLive());
-    hold->setText(m_editor.isHeld() ? Tr::tr("Resume &queue") : Tr::tr("Hold &queue"));
+    hold->setText(m_controller.isHeld() ? Tr::tr("Resume &queue") : Tr::tr("Hold &queue"));
     const bool obeys = m_view.takesCommands() && m_bench.source().capabilities().controlsJobs
-                       && !m_editor.runsProgram();
+                       && !m_controller.runsProgram();
     addJobs->setEnabled(obeys && m_bench.showsDocument());
     for (QAction *command : {hold, clearPool, stopPool, startPool})
         command->setEnabled(obeys);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor.h"
+#include "controller.h"
 
 #include <QAction>
 
@@ -14,7 +14,7 @@ class RunActions final : public QObject
 public:
     static constexpr std::array kSpeeds{0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 100.0};
 
-    explicit RunActions(Editor &editor);
+    explicit RunActions(Controller &controller);
 
     /// Whether Page Up and Page Down step through the run, as the arrow keys do.
     void setStepsByPageKeys(bool steps) const;
@@ -34,7 +34,7 @@ private:
     void changeSpeed(int step);
     void refresh();
 
-    Editor &m_editor;
+    Controller &m_controller;
     Workbench &m_bench;
     ViewState &m_view;
 };

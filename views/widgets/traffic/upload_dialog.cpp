@@ -211,8 +211,8 @@ void UploadDialog::showFiles()
     }
     m_files->setText(name);
     m_remarks->setText(remarks.join(u'\n'));
-    constexpr qsizetype kMostInTip = 40;
-    m_remarks->setToolTip(m_listed ? plainTip(m_listed->leftOut.mid(0, kMostInTip).join(u'\n'))
+    constexpr qsizetype kMaxInTip = 40;
+    m_remarks->setToolTip(m_listed ? plainTip(m_listed->leftOut.mid(0, kMaxInTip).join(u'\n'))
                                    : QString());
     auto *form = static_cast<QFormLayout *>(layout());
     form->setRowVisible(m_remarks, !remarks.isEmpty());
@@ -253,8 +253,8 @@ void UploadDialog::refresh()
     };
     try {
         const Destination to = destination();
-        constexpr std::size_t kMostCheckedWhileTyping = 10'000; // Send checks any number.
-        if (m_listed && m_listed->files.size() <= kMostCheckedWhileTyping)
+        constexpr std::size_t kMaxCheckedWhileTyping = 10'000; // Send checks any number.
+        if (m_listed && m_listed->files.size() <= kMaxCheckedWhileTyping)
             checkNames(to, m_listed->files);
         say(leavesMachine(to)
                 ? Tr::tr("The files will leave this machine, for %1.").arg(shownHost(to))

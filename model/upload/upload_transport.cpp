@@ -1,0 +1,188 @@
+#include "upload_transport.h"
+
+#include "file_transfer.h"
+#include "logging.h"
+#include "resume_log.h"
+
+namespace qs {
+
+TransportMaker UploadTransport::maker(std::shared_ptr<const Upload> upload)
+{
+    return [upload = std::move(upload)](const Scenario &scenario, const Timekeeper &time,
+                                        EventSink &events) {
+        return std::make_unique<UploadTransport>(upload, scenario, time.clock(), events);
+    };
+}
+
+UploadTransport::UploadTransport(std::shared_ptr<const Upload> upload, const Scenario &scenario,
+                                 const RunClock &clock, EventSink &events)
+    : m_upload(std::move(upload)), m_route(m_upload->destination), m_folders(m_upload->destination),
+      m_hasRetries(scenario.client.retry.max > 0)
+{
+    if (!m_upload->destination.url.isEmpty())
+        return;
+    m_embedded = std::make_unique<EmbeddedServer>(scenario, clock, events);
+    connect(m_embedded.get(), &EmbeddedServer::ready, this, &Transport::ready);
+    connect(m_embedded.get(), &EmbeddedServer::advanced, this, &Transport::serverAdvanced);
+}
+
+UploadTransport::~UploadTransport()
+{
+    while (!m_sending.empty())
+        abort(m_sending.begin()->first);
+}
+
+// A real server gets no request but the uploads, so no connection is opened ahead.
+void UploadTransport::open(int connections)
+{
+    if (m_embedded)
+        m_embedded->start(m_route.managers(), connections);
+    else
+        QTimer::singleShot(0, this, &Transport::ready);
+}
+
+void UploadTransport::send(const Request &request, bool paced)
+{
+    const AttemptId id = request.id;
+    const std::vector<UploadFile> &files = m_upload->files;
+    const UploadFile file = indexOf(id.job) < files.size() ? files[indexOf(id.job)] : UploadFile();
+    QNetworkRequest http = m_route.prototype();
+    if (m_embedded)
+        m_embedded->expect(request, http);
+    else
+        http.setUrl(urlFor(m_upload->destination, file.nameBytes));
+    m_sending.emplace(id, Sending{file, http, paced, m_resentJobs.erase(id.job) > 0});
+    proceed(id);
+}
+
+void UploadTransport::proceed(AttemptId id)
+{
+    using Step = WebDavFolders::Step;
+    const Step step = m_upload->destination.makesFolders
+                          ? m_folders.nextStep(m_sending.at(id).request.url())
+                          : Step();
+    if (step.kind == Step::MakeFolder)
+        makeFolder(id, step.folder);
+    else if (step.kind == Step::SendFile)
+        sendFile(id, step.refusal);
+}
+
+// Not at once, since the attempts that wait may be about to be aborted too.
+void UploadTransport::wakeWaiting()
+{
+    QTimer::singleShot(0, this, [this] {
+        for (const auto &[id, sending] : m_sending) {
+            if (sending.transfer == nullptr)
+                proceed(id);
+        }
+    });
+}
+
+FileTransfer &UploadTransport::makeTransfer(AttemptId id, const QNetworkRequest &request,
+                                            std::optional<UploadFile> file)
+{
+    Sending &sending = m_sending.at(id);
+    sending.transfer = new FileTransfer(m_route, request, std::move(file), this);
+    if (sending.isResend)
+        sending.transfer->useNewConnection();
+    if (m_hasRetries)
+        sending.transfer->allowRepeats();
+    connect(sending.transfer, &FileTransfer::requestSent, this,
+            [this, id] { emit requestSent(id); });
+    return *sending.transfer;
+}
+
+void UploadTransport::makeFolder(AttemptId id, const QUrl &folder)
+{
+    QNetworkRequest request = m_route.prototype();
+    request.setUrl(folder);
+    m_sending.at(id).folder = folder;
+    FileTransfer &transfer = makeTransfer(id, request, std::nullopt);
+    connect(&transfer, &FileTransfer::finished, this, [this, id](const TransferEnd &end) {
+        Sending &maker = m_sending.at(id);
+        std::exchange(maker.transfer, nullptr)->deleteLater();
+        wakeWaiting();
+        if (!m_folders.noteAnswer(std::exchange(maker.folder, {}), end.status))
+            finish(id, end);
+    });
+    transfer.start();
+}
+
+void UploadTransport::sendFile(AttemptId id, Status folderRefusal)
+{
+    const Sending &sending = m_sending.at(id);
+    FileTransfer &transfer = makeTransfer(id, sending.request, sending.file);
+    connect(&transfer, &FileTransfer::progressed, this,
+            [this, id](qint64 sent) { emit progressed(id, sent); });
+    connect(&transfer, &FileTransfer::finished, this, [this, id, folderRefusal](TransferEnd end) {
+        // Why its folder could not be made says more than that it has none.
+        if (code(end.status) == 409 && folderRefusal != Status::None)
+            end.status = folderRefusal;
+        finish(id, end);
+    });
+    if (sending.paced)
+        transfer.allow(0);
+    transfer.start();
+}
+
+void UploadTransport::finish(AttemptId id, const TransferEnd &end)
+{
+    const UploadFile &file = m_sending.at(id).file;
+    const qint64 size = file.size;
+    if (m_upload->log && isSuccess(end.status))
+        m_upload->log->append(file);
+    qCDebug(logUpload) << "file" << number(id.job) << "sent" << end.bytesSent << "of" << size
+                       << "bytes";
+    // What the embedded server has received, it has dropped on purpose.
+    const bool needsResend = end.needsResend && !hasReachedServer(id);
+    if (needsResend)
+        m_resentJobs.insert(id.job);
+    abort(id);
+    if (end.bytesSent < size)
+        emit cutShort(id, size - end.bytesSent);
+    emit replied({id, end.status, {}, end.retryAfter, needsResend});
+}
+
+void UploadTransport::allow(AttemptId id, qint64 bytes)
+{
+    const auto found = m_sending.find(id);
+    if (found != m_sending.end() && found->second.transfer != nullptr)
+        found->second.transfer->allow(bytes);
+}
+
+void UploadTransport::abort(AttemptId id)
+{
+    const auto sending = m_sending.extract(id);
+    if (!sending)
+        return;
+    if (m_embedded)
+        m_embedded->forget(id);
+    if (FileTransfer *transfer = sending.mapped().transfer) {
+        transfer->abort();
+        transfer->deleteLater();
+    }
+    if (const QUrl &folder = sending.mapped().folder; !folder.isEmpty()) {
+        m_folders.noteAnswer(folder, Status::Cancelled);
+        wakeWaiting();
+    }
+}
+
+void UploadTransport::changeServer(const ServerChange &change)
+{
+    if (m_embedded)
+        m_embedded->change(change);
+}
+
+bool UploadTransport::hasReachedServer(AttemptId id) const
+{
+    return m_embedded && m_embedded->hasReceived(id);
+}
+
+RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
+                 std::shared_ptr<const Upload> upload)
+{
+    return runLive(scenario, std::move(sinks), bounds, {},
+                   UploadTransport::maker(std::move(upload)));
+}
+
+} // namespace qs
