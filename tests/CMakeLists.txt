@@ -11,7 +11,7 @@ find_program(TEST_PYTHON python3 VALIDATOR has_jsonschema)
 # The code under test is optimised. The tests themselves would only take longer to build.
 add_header_set(test_headers USES Qt6::Test Qt6::Core nlohmann_json::nlohmann_json
                HEADERS ${core_headers} <QSignalSpy> <QTemporaryDir>)
-add_layer(qs_test_support support USES qs_engine qs_schema Qt6::Test HEADERS test_headers)
+add_layer(qs_test_support support USES qs_engine qs_exports Qt6::Test HEADERS test_headers)
 target_compile_options(qs_test_support PUBLIC -O0)
 target_compile_options(test_headers PRIVATE -O0)
 
