@@ -2,13 +2,13 @@
 
 #include "input_error.h"
 #include "logging.h"
+#include "scenario_transport.h"
 #include "summary_text.h"
 
 #include <QEventLoop>
 #include <QTimer>
 
 namespace qs {
-namespace {
 
 using namespace std::chrono_literals;
 
@@ -32,8 +32,6 @@ RunEnd runToEnd(LiveRun &run, const RunBounds &bounds)
     loop.exec();
     return result.value_or(RunEnd{{}, EndReason::Interrupted});
 }
-
-} // namespace
 
 LiveRun::LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds,
                  const TransportMaker &makeTransport, std::unique_ptr<Timekeeper> time,
@@ -256,9 +254,9 @@ void LiveRun::rest(EndReason reason, State state)
 }
 
 RunEnd runLive(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
-               const CallerMaker &makeCaller, const TransportMaker &makeTransport)
+               const CallerMaker &makeCaller)
 {
-    LiveRun run(scenario, std::move(sinks), bounds, makeTransport,
+    LiveRun run(scenario, std::move(sinks), bounds, ScenarioTransport::maker(),
                 std::make_unique<RealTimekeeper>(), makeCaller);
     return runToEnd(run, bounds);
 }

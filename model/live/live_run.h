@@ -1,8 +1,8 @@
 #pragma once
 
-#include "scenario_transport.h"
 #include "scheduler.h"
 #include "simulate.h"
+#include "transport.h"
 #include "uplinks.h"
 
 #include <map>
@@ -69,9 +69,10 @@ private:
     std::int64_t m_eventsAtRest = 0;
 };
 
-/// Runs the scenario to its end on this thread.
+/// Starts `run`, and waits in an event loop of its own until the run comes to rest.
+RunEnd runToEnd(LiveRun &run, const RunBounds &bounds);
+/// Runs the scenario to its end on this thread, against the embedded server.
 RunEnd runLive(const Scenario &scenario, std::vector<EventSink *> sinks,
-               const RunBounds &bounds = {}, const CallerMaker &makeCaller = {},
-               const TransportMaker &makeTransport = ScenarioTransport::maker());
+               const RunBounds &bounds = {}, const CallerMaker &makeCaller = {});
 
 } // namespace qs

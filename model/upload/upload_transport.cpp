@@ -181,8 +181,8 @@ bool UploadTransport::hasReachedServer(AttemptId id) const
 RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
                  std::shared_ptr<const Upload> upload)
 {
-    return runLive(scenario, std::move(sinks), bounds, {},
-                   UploadTransport::maker(std::move(upload)));
+    LiveRun run(scenario, std::move(sinks), bounds, UploadTransport::maker(std::move(upload)));
+    return runToEnd(run, bounds);
 }
 
 } // namespace qs
