@@ -1,4 +1,6 @@
 #include "console.h"
+#include "endpoint_options.h"
+#include "http_client.h"
 #include "outputs.h"
 #include "probe.h"
 #include "scenario_writer.h"
@@ -11,13 +13,7 @@ namespace {
 ProbeOrder probeOrderOf(const QCommandLineParser &arguments)
 {
     ProbeOrder order;
-    Destination &destination = order.destination;
-    destination.url = operands(arguments, 1, 1, Tr::tr("one URL")).first();
-    if (isSet(arguments, "method"))
-        destination.method = valueOf(arguments, "method").toUpper().toUtf8();
-    for (const QString &line : arguments.values(QStringLiteral("header")))
-        destination.headers.append(parseHeader(line));
-    destination.caFile = valueOf(arguments, "cacert");
+    readEndpoint(arguments, operands(arguments, 1, 1, Tr::tr("one URL")).first(), order.endpoint);
     order.bodyBytes = wholeNumberOf(arguments, "body-bytes", 0, 1'000'000'000).value_or(0);
     order.jobs = wholeNumberOf(arguments, "jobs", 1, kMaxJobs).value_or(order.jobs);
 
@@ -38,6 +34,7 @@ Json probeToJson(const ProbeReport &report)
     Json json{{"steps", Json::array()},
               {"server", nullptr},
               {"worst_error", nullptr},
+              {"requests", report.traffic.requestsSent},
               {"verdict", report.verdict().toStdString()}};
     for (const ProbeStep &step : report.steps) {
         const bool hasTimes = step.perSecond > 0;
@@ -48,6 +45,8 @@ Json probeToJson(const ProbeReport &report)
                                  {"p95_ms", hasTimes ? rounded(step.p95Ms) : Json()},
                                  {"errors", step.errors}});
     }
+    if (report.traffic.version != HttpVersion::Unknown)
+        json["protocol"] = httpVersionName(report.traffic.version).toStdString();
     if (report.scenario) {
         json["server"] = scenarioToJson(*report.scenario).value("server", Json::object());
         json["worst_error"] = rounded(report.worstError);
@@ -59,7 +58,7 @@ Json probeToJson(const ProbeReport &report)
 Exit probeServer(const QCommandLineParser &arguments)
 {
     const ProbeOrder order = probeOrderOf(arguments);
-    Outputs outputs(arguments, {{"output", FileFormat::Scenario}}, {order.destination.caFile});
+    Outputs outputs(arguments, {{"output", FileFormat::Scenario}}, {order.endpoint.caFile});
 
     printNote(announceProbe(order));
     ProgressBar bar;
@@ -92,22 +91,19 @@ Exit probeServer(const QCommandLineParser &arguments)
 
 Subcommand probeSubcommand()
 {
-    return {
-        QStringLiteral("probe"),
-        Tr::tr("URL [options]"),
-        Tr::tr("Measure a real server at rising concurrency, and make a scenario of it."),
-        {valueOption("max-limit", "N", Tr::tr("Send at most this many at once. Default: 32.")),
-         valueOption("max-seconds", "N", Tr::tr("Take at most this long. Default: 30.")),
-         valueOption("max-requests", "N", Tr::tr("Send at most this many in all. Default: 5000.")),
-         valueOption("method", "M", Tr::tr("Default: GET.")),
-         valueOption("body-bytes", "N", Tr::tr("Send a body of so many zeros with each request.")),
-         repeatableOption("H|header", "'Name: value'", Tr::tr("Add a header.")),
-         valueOption("cacert", "FILE", Tr::tr("Trust only the certificates in this PEM file.")),
-         valueOption("jobs", "N", Tr::tr("How many requests the scenario has. Default: 200.")),
-         valueOption("o|output", "FILE",
-                     Tr::tr("Write the scenario here, not to standard output.")),
-         Outputs::forceOption(), jsonOption()},
-        probeServer};
+    const QList<Option> own{
+        valueOption("max-limit", "N", Tr::tr("Send at most this many at once. Default: 32.")),
+        valueOption("max-seconds", "N", Tr::tr("Take at most this long. Default: 30.")),
+        valueOption("max-requests", "N", Tr::tr("Send at most this many in all. Default: 5000.")),
+        valueOption("method", "M", Tr::tr("Default: GET.")),
+        valueOption("body-bytes", "N", Tr::tr("Send a body of so many zeros with each request.")),
+        valueOption("jobs", "N", Tr::tr("How many requests the scenario has. Default: 200.")),
+        valueOption("o|output", "FILE", Tr::tr("Write the scenario here, not to standard output.")),
+        Outputs::forceOption(),
+        jsonOption()};
+    return {QStringLiteral("probe"), Tr::tr("URL [options]"),
+            Tr::tr("Measure a real server at rising concurrency, and make a scenario of it."),
+            own + endpointOptions(), probeServer};
 }
 
 } // namespace qs

@@ -152,7 +152,10 @@ Summary RunReport::finish(const RunEnd &end)
 void RunReport::printSummary(const Summary &summary) const
 {
     if (isSet(m_arguments, "json")) {
-        printJson(summaryToJson(summary));
+        Json json = summaryToJson(summary);
+        if (m_protocol)
+            json["protocol"] = m_protocol->name.toStdString();
+        printJson(json);
         return;
     }
     Rows rows;
@@ -160,6 +163,8 @@ void RunReport::printSummary(const Summary &summary) const
         rows.append({QString::fromStdString(m_scenario->name)});
     for (const auto &[label, value] : summaryRows(summary))
         rows.append({label, value});
+    if (m_protocol)
+        rows.append({Tr::tr("protocol"), m_protocol->description});
     printResult(tabulate(rows));
 }
 

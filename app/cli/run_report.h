@@ -15,6 +15,12 @@ namespace qs {
 class RunReport final : private EventSink
 {
 public:
+    struct Protocol
+    {
+        QString name;
+        QString description;
+    };
+
     static QList<Option> options();
     /// Those of `options`, checked.
     static Outputs outputsOf(const QCommandLineParser &arguments, const QStringList &inputs);
@@ -24,6 +30,8 @@ public:
 
     /// Makes the progress bar count bytes in place of jobs.
     void showBytes() { m_bytes.emplace(*m_scenario); }
+    /// For the summary: what a real server was spoken to in.
+    void setProtocol(const Protocol &protocol) { m_protocol = protocol; }
     /// One line to standard error, clear of the progress bar.
     void note(const QString &line);
 
@@ -48,6 +56,7 @@ private:
     std::optional<Ledger> m_ledger;
     std::optional<Trace> m_trace;
     std::optional<UploadProgress> m_bytes;
+    std::optional<Protocol> m_protocol;
     std::string m_printed; ///< The start of a line of a program's output.
     ProgressBar m_progress;
     bool m_live;

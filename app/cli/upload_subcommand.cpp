@@ -1,3 +1,4 @@
+#include "endpoint_options.h"
 #include "resume_log.h"
 #include "run_report.h"
 #include "scenario_reader.h"
@@ -16,6 +17,15 @@ public:
     UploadOutcomes(const Upload &upload, RunReport &report) : m_upload(upload), m_report(report) {}
 
     bool logFailed() const { return m_logFailed; }
+    /// Of the latest answer.
+    HttpVersion version() const { return m_version; }
+
+    void noteAnswer(const FileAnswer &answer)
+    {
+        m_messages[answer.file] = answer.message;
+        if (answer.version != HttpVersion::Unknown)
+            m_version = answer.version;
+    }
 
     /// After Ctrl-C: the server may have stored these, though no log has them.
     void tellOfUnanswered() const
@@ -39,15 +49,19 @@ public:
             return;
         const UploadFile &file = m_upload.files[indexOf(event.job())];
         if (move->phase != Phase::Ok)
-            m_report.note(Tr::tr("%1: %2").arg(file.name, explainUploadStatus(move->status)));
+            m_report.note(Tr::tr("%1: %2").arg(
+                file.name, explainUploadStatus(move->status, m_messages[event.job()])));
         else if (m_upload.log && m_upload.log->hasFailed() && !std::exchange(m_logFailed, true))
             m_report.note(Tr::tr("The log cannot be written, so --resume will send files again."));
+        m_messages.erase(event.job());
     }
 
 private:
     const Upload &m_upload;
     RunReport &m_report;
     std::set<JobId> m_unanswered;
+    std::map<JobId, QString> m_messages; ///< The server's, of files that have yet to end.
+    HttpVersion m_version = HttpVersion::Unknown;
     bool m_logFailed = false;
 };
 
@@ -56,19 +70,14 @@ Destination destinationOf(const QCommandLineParser &arguments, const QString &ur
     if (url.isEmpty())
         throw InputError(Tr::tr("the URL is empty"));
     Destination destination;
-    destination.url = url;
     destination.makesFolders = isSet(arguments, "webdav");
     destination.detectsType = isSet(arguments, "detect-type");
     if (destination.makesFolders)
         destination.method = "PUT";
-    if (isSet(arguments, "method"))
-        destination.method = valueOf(arguments, "method").toUpper().toUtf8();
+    readEndpoint(arguments, url, destination);
     destination.field = valueOf(arguments, "field");
     if (isSet(arguments, "field") && destination.field.isEmpty())
         throw InputError(Tr::tr("--field needs a name"));
-    for (const QString &line : arguments.values(QStringLiteral("header")))
-        destination.headers.append(parseHeader(line));
-    destination.caFile = valueOf(arguments, "cacert");
     if (isSet(arguments, "stall-ms")) {
         const double ms = valueOf(arguments, "stall-ms").toDouble();
         destination.stallTimeout = ms > 0 ? fromMs(ms) : Time();
@@ -139,8 +148,12 @@ Exit uploadFiles(const QCommandLineParser &arguments)
     UploadOutcomes outcomes(*upload, report);
     std::vector<EventSink *> sinks = report.sinks();
     sinks.push_back(&outcomes);
-    const RunEnd end = runUpload(*scenario, sinks, report.bounds(), upload);
+    const RunEnd end = runUpload(*scenario, sinks, report.bounds(), upload,
+                                 [&](const FileAnswer &answer) { outcomes.noteAnswer(answer); });
     outcomes.tellOfUnanswered();
+    if (const HttpVersion version = outcomes.version(); version != HttpVersion::Unknown)
+        report.setProtocol(
+            {httpVersionName(version), describeHttpVersion(version, order.destination)});
     const Summary summary = report.finish(end);
     return report.exitCode(summary.ok == summary.jobs && !outcomes.logFailed() ? Exit::Ran
                                                                                : Exit::Failed);
@@ -157,13 +170,11 @@ Subcommand uploadSubcommand()
         flagOption("webdav", Tr::tr("Use PUT, and first make each missing folder with MKCOL.")),
         flagOption("detect-type",
                    Tr::tr("Send each file with the media type that its name implies.")),
-        repeatableOption("H|header", "'Name: value'", Tr::tr("Add a header.")),
         valueOption("retries", "N",
                     Tr::tr("Default: 0, since a server may store a repeated POST twice.")),
         valueOption("timeout-ms", "T", Tr::tr("Give up an attempt that takes this long in all.")),
         valueOption("stall-ms", "T",
                     Tr::tr("Give up an attempt after this long with no progress. Default: 60000.")),
-        valueOption("cacert", "FILE", Tr::tr("Trust only the certificates in this PEM file.")),
         valueOption("resume", "LOG",
                     Tr::tr("Log each confirmed file, and skip those that this URL already has.")),
         flagOption("adopt", Tr::tr("Trust the log's entries that were made under other "
@@ -171,7 +182,7 @@ Subcommand uploadSubcommand()
         flagOption("follow-links", Tr::tr("Also send what a folder's links lead to outside it."))};
     return {QStringLiteral("upload"), Tr::tr("URL PATH... [options]"),
             Tr::tr("Upload files and folders. {name} in the URL stands for each file's name."),
-            own + overrideOptions() + RunReport::options(), uploadFiles};
+            own + endpointOptions() + overrideOptions() + RunReport::options(), uploadFiles};
 }
 
 } // namespace qs

@@ -4,7 +4,7 @@
 
 namespace qs {
 
-/// The body of an upload: so many zeros. It can seek, because Qt would otherwise buffer all of
+/// The body of a request: so many zeros. It can seek, because Qt would otherwise buffer all of
 /// it; and it can hold bytes back, because loopback would otherwise swallow megabytes at once.
 class Body : public QIODevice
 {

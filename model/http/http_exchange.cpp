@@ -1,167 +1,252 @@
 #include "http_exchange.h"
 
+#include "error_message.h"
+#include "http_client.h"
 #include "http_rules.h"
-#include "socket_watch.h"
 
-#include <QNetworkProxy>
+#include <QSslConfiguration>
 
 namespace qs {
 
 namespace {
 
-// The status is all that counts. The rest of an answer is read, within these bounds, only so that
-// its connection can be used again.
+// Where only the status counts, the rest of an answer is read within these bounds, so that its
+// connection can be used again.
 constexpr qint64 kMaxAnswerBytes = qint64{256} * 1024;
-constexpr Time kLongestAnswer = std::chrono::seconds(2);
+constexpr Time kMaxAnswerTime = std::chrono::seconds(2);
+constexpr qsizetype kMaxErrorBytes = qsizetype{16} * 1024;
 // Qt keeps a "100 Continue" to itself, so only silence says that a server accepts a head.
 constexpr Time kWaitForRefusal = std::chrono::seconds(2);
 
 } // namespace
 
-HttpExchange::HttpExchange(Time stallTimeout, const SocketWatch *watch, QObject *parent)
-    : QObject(parent), m_stallTimeout(stallTimeout), m_watch(watch)
+HttpExchange::HttpExchange(HttpClient &client, QNetworkAccessManager &manager)
+    : QObject(&client), m_client(client), m_manager(&manager),
+      m_stallTimeout(client.m_options.stallTimeout.value_or(kNever))
 {
     m_deadline.setSingleShot(true);
     m_deadline.setTimerType(Qt::PreciseTimer);
     connect(&m_deadline, &QTimer::timeout, this, &HttpExchange::expire);
 }
 
-void HttpExchange::send(QNetworkAccessManager &manager, const QNetworkRequest &request,
-                        const QByteArray &method, Body *body)
+void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest request)
 {
-    m_body = body;
-    m_reply = manager.sendCustomRequest(request, method, body);
-    if (body != nullptr) {
-        body->setParent(m_reply);
-        body->setRewindable(false);
+    m_isHeadAlone = request.sendsHeadAlone;
+    m_body = m_isHeadAlone ? nullptr : request.body.release();
+    // As a custom method, HEAD would wait for a body.
+    m_reply = request.method == "HEAD"
+                  ? m_manager->head(qtRequest)
+                  : m_manager->sendCustomRequest(qtRequest, request.method, m_body);
+    if (m_body != nullptr) {
+        m_body->setParent(m_reply);
+        m_body->setRewindable(false);
         connect(m_reply, &QNetworkReply::uploadProgress, this, &HttpExchange::noteProgress);
-        connect(m_reply, &QNetworkReply::requestSent, this, &HttpExchange::noteSent);
-    } else {
-        connect(m_reply, &QNetworkReply::requestSent, this, &HttpExchange::noteHeadSent);
     }
     m_reply->setReadBufferSize(kMaxAnswerBytes);
-    connect(m_reply, &QNetworkReply::socketStartedConnecting, this, [this] { m_connected = true; });
-    connect(m_reply, &QNetworkReply::metaDataChanged, this, &HttpExchange::noteAnswer);
-    connect(m_reply, &QNetworkReply::readyRead, this, &HttpExchange::noteAnswer);
-    connect(m_reply, &QNetworkReply::sslErrors, this, [this] { m_distrusted = true; });
+    connect(m_reply, &QNetworkReply::socketStartedConnecting, this,
+            [this] { m_hasConnected = true; });
+    connect(m_reply, &QNetworkReply::encrypted, this, &HttpExchange::noteEncrypted);
+    connect(m_reply, &QNetworkReply::sslErrors, this, [this] { m_distrustsServer = true; });
+    connect(m_reply, &QNetworkReply::requestSent, this, &HttpExchange::noteRequestSent);
+    connect(m_reply, &QNetworkReply::metaDataChanged, this, &HttpExchange::readAnswer);
+    connect(m_reply, &QNetworkReply::readyRead, this, &HttpExchange::readAnswer);
     connect(m_reply, &QNetworkReply::finished, this, &HttpExchange::conclude);
     m_sinceProgress.start();
     expireIn(m_stallTimeout);
 }
 
-// Whichever sign of it comes first: Qt's own can come after the end, or not at all.
-void HttpExchange::noteSent()
+void HttpExchange::failSoon(OutgoingRequest request, Status status)
 {
-    if (!std::exchange(m_hasLeft, true))
-        emit sent();
+    if (request.body)
+        request.body.release()->setParent(this);
+    QTimer::singleShot(0, this, [this, status] {
+        if (m_manager == nullptr)
+            return;
+        close(true);
+        emit ended({status});
+    });
 }
 
-void HttpExchange::noteProgress(qint64 bodyBytes)
+void HttpExchange::noteRequestSent()
 {
-    if (bodyBytes == 0 || m_ending)
+    countSends(++m_sendsReported);
+    if (!m_isHeadAlone)
         return;
-    noteSent();
-    m_begun = true;
+    m_isEnding = true;
+    expireIn(m_sendsReported > 1 ? Time() : std::min(kWaitForRefusal, m_stallTimeout));
+}
+
+// Qt's own report of the first can come after the end, or not at all. Progress and an answer are
+// proof of it too.
+void HttpExchange::countSends(int sends)
+{
+    for (; m_sendsCounted < sends; ++m_sendsCounted) {
+        ++m_client.m_requestsSent;
+        m_client.m_hasNewConnection = m_client.m_hasNewConnection || m_hasConnected;
+        emit sent();
+    }
+}
+
+void HttpExchange::noteProgress(qint64 bodyBytes, qint64 bodySize)
+{
+    if (bodyBytes == 0 || m_isEnding)
+        return;
+    countSends(1);
+    if (!std::exchange(m_hasBegunSending, true) && bodyBytes < bodySize)
+        m_client.disableNagleSoon();
     m_sinceProgress.start();
     expireIn(m_stallTimeout);
     emit progressed(bodyBytes);
 }
 
-// With no body to refuse a rewind, Qt sends the head again if the server drops the connection.
-void HttpExchange::noteHeadSent()
+// Even a small request is written in pieces here: as frames, or as TLS records.
+void HttpExchange::noteEncrypted()
 {
-    m_hasLeft = true;
-    emit sent();
-    const bool isRepeat = std::exchange(m_ending, true);
-    expireIn(isRepeat ? Time() : std::min(kWaitForRefusal, m_stallTimeout));
+    m_client.m_hasNewConnection = true;
+    m_client.disableNagleSoon();
+    if (m_reply->sslConfiguration().nextNegotiatedProtocol()
+        == QSslConfiguration::ALPNProtocolHTTP2)
+        m_client.m_hasUsedHttp2 = true;
 }
 
-void HttpExchange::noteAnswer()
+void HttpExchange::readAnswer()
 {
-    m_answerBytes += m_reply->skip(m_reply->bytesAvailable());
+    const int status = httpStatus();
+    const QByteArray piece = m_reply->readAll();
+    m_answerBytes += piece.size();
+    if (status >= 400)
+        m_startOfError += piece.left(kMaxErrorBytes - m_startOfError.size());
     // Qt rewinds the body for these even when it does not follow them, and would close if it
     // failed.
-    if (m_body != nullptr && (httpStatus() == 307 || httpStatus() == 308))
+    if (m_body != nullptr && (status == 307 || status == 308))
         m_body->setRewindable(true);
-    if (m_answerBytes >= kMaxAnswerBytes)
+
+    if (m_client.m_options.readsWholeAnswers) {
+        if (!m_isEnding)
+            expireIn(m_stallTimeout);
+    } else if (m_answerBytes >= kMaxAnswerBytes) {
         endSoon();
-    else if (httpStatus() >= 200 && !std::exchange(m_ending, true))
-        expireIn(std::min(kLongestAnswer, m_stallTimeout));
+    } else if (status >= 200 && !std::exchange(m_isEnding, true)) {
+        expireIn(std::min(kMaxAnswerTime, m_stallTimeout));
+    }
+    if (!piece.isEmpty())
+        emit received(piece);
 }
 
 void HttpExchange::endSoon()
 {
-    m_ending = true;
-    expireIn(Time());
+    m_isEnding = true;
+    if (m_reply != nullptr)
+        expireIn(Time());
 }
 
-// Bytes that Qt has handed over may still be leaving. The watch cuts the connection once they stop.
+// Bytes that Qt has handed over may still be leaving. The watch cuts the connection once they stop,
+// but takes the replies to HTTP/2's pings for progress.
 void HttpExchange::expire()
 {
-    if (!m_ending && m_begun && m_watch != nullptr && m_watch->seesLiveConnection())
-        expireIn(m_watch->interval());
+    const SocketWatch *watch = m_client.m_watch.get();
+    const bool isOverdue = m_client.m_hasUsedHttp2
+                           && sinceProgress() / SocketHistory::kMaxTimeoutsAllowed > m_stallTimeout;
+    if (!m_isEnding && m_hasBegunSending && watch != nullptr && watch->seesLiveConnection()
+        && !isOverdue)
+        expireIn(watch->interval());
     else
         conclude();
 }
 
-// Qt takes 102 and 103 for final, and would give the real answer to the connection's next request.
+// In HTTP/1.1 Qt takes 102 and 103 for final, and would give the real answer to the connection's
+// next request.
 void HttpExchange::conclude()
 {
     const int status = httpStatus();
+    const bool isWhole = m_reply->isFinished() && m_reply->error() == QNetworkReply::NoError;
+    const bool isCutSuccess = status / 100 == 2 && m_client.m_options.readsWholeAnswers && !isWhole;
     const bool isFinal = status >= 200 && status <= 999;
     HttpAnswer answer;
-    if (isFinal) {
-        answer = {
-            static_cast<Status>(status), m_reply->rawHeader("Location"),
-            parseRetryAfter(m_reply->rawHeader("Retry-After"), QDateTime::currentDateTimeUtc())};
-        answer.leavesUploadOpen = isSuccess(answer.status) && leavesUploadOpen(*m_reply);
+    if (isFinal && !isCutSuccess) {
+        answer = serversAnswer();
     } else {
-        answer.status = status != 0 ? Status::Unconfirmed : causeOfNoAnswer();
+        answer.status = status != 0 && !isFinal ? Status::Unconfirmed : causeOfNoAnswer();
         answer.lostReusedConnection =
-            !m_connected
+            !m_hasConnected && status == 0
             && (answer.status == Status::Dropped || answer.status == Status::NetworkFailed);
     }
+    answer.hasBegunSending = m_hasBegunSending;
     if (status != 0 || answer.status == Status::Dropped)
-        noteSent();
+        countSends(1);
     // After a head alone, the server would take the next request for the body.
-    m_clean = isFinal && m_reply->isFinished() && m_body != nullptr;
-    abort();
+    close(isHttp(answer.status) && m_reply->isFinished() && !m_isHeadAlone);
     emit ended(answer);
+}
+
+// By the HTTP status and not by Qt's error code, which is the same for 413 and 429.
+HttpAnswer HttpExchange::serversAnswer() const
+{
+    const bool isHttp2 = m_reply->attribute(QNetworkRequest::Http2WasUsedAttribute).toBool();
+    HttpAnswer answer{
+        static_cast<Status>(httpStatus()), isHttp2 ? HttpVersion::Http2 : HttpVersion::Http1,
+        m_reply->rawHeaderPairs(),
+        parseRetryAfter(m_reply->rawHeader("Retry-After"), QDateTime::currentDateTimeUtc())};
+    if (!m_startOfError.isEmpty()) {
+        answer.message = errorMessageOf(
+            {httpStatus(),
+             m_reply->attribute(QNetworkRequest::HttpReasonPhraseAttribute).toString(),
+             m_startOfError},
+            m_client.m_secrets);
+    }
+    return answer;
 }
 
 Status HttpExchange::causeOfNoAnswer() const
 {
-    if (m_distrusted)
+    if (m_distrustsServer)
         return Status::BadCertificate;
-    const auto wasCut = [this](Status why) {
-        return m_watch != nullptr && m_watch->hasJustCut(why);
+    const auto wasCut = [watch = m_client.m_watch.get()](Status why) {
+        return watch != nullptr && watch->hasJustCut(why);
     };
-    const bool isQuiet = std::chrono::milliseconds(m_sinceProgress.elapsed()) >= m_stallTimeout / 2;
-    if (!m_reply->isFinished() || (isQuiet && wasCut(Status::Stalled)))
+    if (!m_reply->isFinished()
+        || (sinceProgress() >= m_stallTimeout / 2 && wasCut(Status::Stalled)))
         return Status::Stalled;
     const Status cause = statusOfError(m_reply->error());
     if ((cause == Status::Dropped || cause == Status::NetworkFailed) && wasCut(Status::Unconfirmed))
         return Status::Unconfirmed;
+    // The server has reset the stream.
+    if (cause == Status::NetworkFailed && m_client.m_hasUsedHttp2 && m_sendsCounted > 0)
+        return Status::Dropped;
     const bool isUnreached =
         cause == Status::Refused || cause == Status::UnknownHost || cause == Status::NetworkFailed;
-    const bool isProxied = m_reply->manager()->proxy().type() != QNetworkProxy::NoProxy;
-    return isUnreached && isProxied && m_connected && !m_begun ? Status::ProxyFailed : cause;
+    const bool isProxied = m_manager->proxy().type() != QNetworkProxy::NoProxy;
+    return isUnreached && isProxied && m_hasConnected && !m_hasBegunSending ? Status::ProxyFailed
+                                                                            : cause;
 }
 
 void HttpExchange::abort()
 {
+    if (m_manager != nullptr)
+        close(false);
+}
+
+// A connection that is not known to be clean could give its next request this one's answer.
+void HttpExchange::close(bool keepsConnection)
+{
     m_deadline.stop();
     if (QNetworkReply *reply = std::exchange(m_reply, nullptr)) {
-        reply->disconnect(this);
+        reply->disconnect(this); // Its abort would emit `finished` at once.
         reply->abort();
         reply->deleteLater();
     }
+    ManagerPool &managers = m_client.m_managers;
+    const QNetworkAccessManager &manager = *std::exchange(m_manager, nullptr);
+    managers.release(
+        keepsConnection || m_client.m_options.sharesManagers ? manager : managers.renew(manager));
+    deleteLater();
 }
 
 void HttpExchange::expireIn(Time wait)
 {
-    constexpr Time kLongestTimer = std::chrono::days(24);
-    m_deadline.start(std::chrono::ceil<std::chrono::milliseconds>(std::min(wait, kLongestTimer)));
+    constexpr Time kMaxTimer = std::chrono::days(24);
+    if (wait != kNever)
+        m_deadline.start(std::chrono::ceil<std::chrono::milliseconds>(std::min(wait, kMaxTimer)));
 }
 
 int HttpExchange::httpStatus() const

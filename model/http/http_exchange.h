@@ -1,83 +1,94 @@
 #pragma once
 
 #include "body.h"
-#include "status.h"
-#include "timebase.h"
+#include "http_answer.h"
 
 #include <QElapsedTimer>
 #include <QNetworkReply>
 #include <QTimer>
 
-#include <optional>
+#include <memory>
 
 namespace qs {
 
-class SocketWatch;
+class HttpClient;
 
-/// How one request ended.
-struct HttpAnswer
+struct OutgoingRequest
 {
-    Status status = Status::None; ///< The server's final status, or why there is none.
-    QByteArray location = {};
-    std::optional<Time> retryAfter = {};
-    /// A connection that had served an earlier request died, and no answer came.
-    bool lostReusedConnection = false;
-    /// A success that only began a resumable upload; see `leavesUploadOpen`.
-    bool leavesUploadOpen = false;
+    enum class Connection : std::uint8_t {
+        Any,
+        New,
+        UsedOnce, ///< New, and closed after the answer.
+    };
+
+    QByteArray method;
+    QUrl url;
+    /// The endpoint's own headers go on top of these, if `url` has its origin.
+    HttpHeaders headers = {};
+    /// It is streamed, and never sent twice. Without one, Qt sends the request up to twice more if
+    /// the connection closes before an answer.
+    std::unique_ptr<Body> body = {};
+    Connection connection = Connection::Any;
+    /// Announces the body but leaves it out, and waits briefly for a refusal.
+    bool sendsHeadAlone = false;
 };
 
-/// One request and its answer, on a manager that carries no other. Qt cannot send the body twice.
-/// It emits nothing before `send` has returned, nor after `ended` or `abort`.
+/// One request of an `HttpClient`, and its answer. It emits nothing before `send` has returned, nor
+/// after `ended` or `abort`. The request's body lives until the event loop runs after that.
 class HttpExchange final : public QObject
 {
     Q_OBJECT
 
 public:
-    /// Without a `watch`, only what Qt reports counts as progress.
-    HttpExchange(Time stallTimeout, const SocketWatch *watch, QObject *parent);
-
-    /// Takes `body`, which lives until the event loop runs after `abort`. With none, it sends the
-    /// head alone and waits only briefly.
-    void send(QNetworkAccessManager &manager, const QNetworkRequest &request,
-              const QByteArray &method, Body *body);
     /// Ends with what is known by the time that the event loop runs.
     void endSoon();
     void abort();
 
-    bool hasBegunSending() const { return m_begun; }
-    /// Whether the next request on the connection is sure to get its own answer.
-    bool leavesConnectionClean() const { return m_clean; }
-
 signals:
-    /// The request has left, or its head has.
+    /// Each time that the request leaves, or its head does.
     void sent();
     void progressed(qint64 bodyBytes);
+    /// The next piece of the answer's body.
+    void received(const QByteArray &piece);
     void ended(const qs::HttpAnswer &answer);
 
 private:
-    void noteProgress(qint64 bodyBytes);
-    void noteSent();
-    void noteHeadSent();
-    void noteAnswer();
+    friend class HttpClient;
+
+    HttpExchange(HttpClient &client, QNetworkAccessManager &manager);
+
+    void start(const QNetworkRequest &qtRequest, OutgoingRequest request);
+    void failSoon(OutgoingRequest request, Status status);
+    void noteRequestSent();
+    void countSends(int sends);
+    void noteProgress(qint64 bodyBytes, qint64 bodySize);
+    void noteEncrypted();
+    void readAnswer();
     void expire();
     void conclude();
+    HttpAnswer serversAnswer() const;
     Status causeOfNoAnswer() const;
+    void close(bool keepsConnection);
     void expireIn(Time wait);
+    Time sinceProgress() const { return std::chrono::milliseconds(m_sinceProgress.elapsed()); }
     int httpStatus() const;
 
-    Time m_stallTimeout;
-    const SocketWatch *m_watch;
+    HttpClient &m_client;
+    QNetworkAccessManager *m_manager; ///< Null once it has ended.
     QNetworkReply *m_reply = nullptr;
     Body *m_body = nullptr;
+    Time m_stallTimeout;
     QTimer m_deadline;
     QElapsedTimer m_sinceProgress;
+    QByteArray m_startOfError;
     qint64 m_answerBytes = 0;
-    bool m_connected = false; ///< It opened a connection, and so reused none.
-    bool m_hasLeft = false;
-    bool m_begun = false;
-    bool m_ending = false; ///< The deadline is final.
-    bool m_distrusted = false;
-    bool m_clean = false;
+    int m_sendsReported = 0; ///< By Qt.
+    int m_sendsCounted = 0;
+    bool m_isHeadAlone = false;
+    bool m_hasConnected = false; ///< It opened a connection, and so reused none.
+    bool m_hasBegunSending = false;
+    bool m_isEnding = false; ///< The deadline is final.
+    bool m_distrustsServer = false;
 };
 
 } // namespace qs

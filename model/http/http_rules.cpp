@@ -1,8 +1,8 @@
 #include "http_rules.h"
 
 #include "bounds.h"
-#include "destination.h"
 
+#include <QHostAddress>
 #include <QLocale>
 #include <QRegularExpression>
 #include <QTimeZone>
@@ -30,15 +30,6 @@ QDateTime parseHttpDate(const QString &text, int thisYear)
 
 } // namespace
 
-QNetworkRequest plainRequest(const QUrl &url)
-{
-    QNetworkRequest request(url);
-    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
-    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
-                         QNetworkRequest::ManualRedirectPolicy);
-    return request;
-}
-
 std::optional<Time> parseRetryAfter(const QByteArray &value, const QDateTime &now)
 {
     const QByteArray text = value.trimmed();
@@ -60,6 +51,11 @@ quint16 portOf(const QUrl &url)
 QByteArray basicCredentials(const QString &user, const QString &password)
 {
     return "Basic " + QString(user + u':' + password).toUtf8().toBase64();
+}
+
+bool isLoopback(const QUrl &url)
+{
+    return url.host() == u"localhost" || QHostAddress(url.host()).isLoopback();
 }
 
 bool isSameOrigin(const QUrl &one, const QUrl &other)
@@ -85,22 +81,6 @@ std::optional<QUrl> redirectTarget(const QUrl &from, int status, const QByteArra
     if (to.path().contains(loginPage) && !from.path().contains(loginPage))
         return std::nullopt;
     return to;
-}
-
-bool leavesUploadOpen(const QNetworkReply &reply)
-{
-    const QNetworkRequest request = reply.request();
-    const bool isTus = reply.hasRawHeader("Tus-Resumable")
-                       || (request.hasRawHeader("Tus-Resumable") && reply.hasRawHeader("Location"));
-    if (isTus) {
-        // Only "creation with upload" takes a body, and then says how much of it the server has.
-        const qint64 size = request.header(QNetworkRequest::ContentLengthHeader).toLongLong();
-        return request.rawHeader("Upload-Length") != QByteArray::number(size)
-               || reply.rawHeader("Upload-Offset").toLongLong() != size;
-    }
-    // The IETF's draft, and Google's protocol.
-    return reply.rawHeader("Upload-Complete") == "?0"
-           || reply.rawHeader("X-Goog-Upload-Status") == "active";
 }
 
 Status statusOfError(QNetworkReply::NetworkError error)

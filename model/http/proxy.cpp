@@ -1,7 +1,7 @@
 #include "proxy.h"
 
-#include "destination.h"
 #include "http_rules.h"
+#include "input_error.h"
 
 #include <QHostAddress>
 #include <QRegularExpression>

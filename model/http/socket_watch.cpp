@@ -26,7 +26,6 @@ Status SocketHistory::judge(Time now, const platform::SocketCounts &counts, Time
 
     if (mindsFloods && counts.read - m_readWhenWritten > kMaxInputBytes)
         return Status::Unconfirmed;
-    constexpr int kMaxTimeoutsAllowed = 10;
     const Time allowance = timeToReadBuffer() / kMaxTimeoutsAllowed < stallTimeout
                                ? timeToReadBuffer()
                                : stallTimeout * kMaxTimeoutsAllowed;

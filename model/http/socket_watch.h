@@ -18,6 +18,8 @@ class SocketHistory
 public:
     /// More than Qt takes for an answer's headers, and than is read of its body.
     static constexpr std::int64_t kMaxInputBytes = std::int64_t{1024} * 1024;
+    /// The longest that a slow reader gets for its own buffer, in stall timeouts.
+    static constexpr int kMaxTimeoutsAllowed = 10;
 
     /// `Stalled`, `Unconfirmed` for an answer without end, or `None` while all is well.
     Status judge(Time now, const platform::SocketCounts &counts, Time stallTimeout,
@@ -35,7 +37,7 @@ private:
     Time m_drainTime{};
 };
 
-/// Watches an upload's connections for what Qt does not show: that bytes in the system's buffers
+/// Watches a client's connections for what Qt does not show: that bytes in the system's buffers
 /// are still leaving, or that an answer's headers have no end. It cuts a connection that has
 /// stalled or floods, and Qt then fails the request that was on it.
 ///
@@ -51,7 +53,7 @@ public:
     SocketWatch &operator=(const SocketWatch &) = delete;
     SocketWatch &operator=(SocketWatch &&) = delete;
 
-    /// Every connection of this process to such a port is taken for one of the upload's.
+    /// Every connection of this process to such a port is taken for one of the client's.
     void addPort(std::uint16_t port);
     Time interval() const { return m_interval; }
     /// Whether any connection has yet to stall. Never, on a system that does not tell.

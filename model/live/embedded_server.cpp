@@ -1,6 +1,5 @@
 #include "embedded_server.h"
 
-#include "http_rules.h"
 #include "input_error.h"
 #include "logging.h"
 
@@ -12,40 +11,36 @@ constexpr auto kAttemptHeader = "x-queuescope-attempt";
 } // namespace
 
 EmbeddedServer::EmbeddedServer(const Scenario &scenario, const RunClock &clock, EventSink &events)
-    : m_server(scenario, clock, events, [this](const HttpRequest &http) { return identify(http); })
+    : m_responder(scenario, clock, events,
+                  [this](const HttpRequest &http) { return identify(http); }),
+      m_http(m_responder, {.omitsOptionalHeaders = true})
 {
-    connect(&m_server, &DelayServer::advanced, this, &EmbeddedServer::advanced);
+    connect(&m_responder, &ModelResponder::advanced, this, &EmbeddedServer::advanced);
 }
 
-void EmbeddedServer::start(ManagerPool &managers, int connections)
+void EmbeddedServer::start(HttpClient &client, int connections)
 {
-    HttpServer &http = m_server.http();
-    http.omitOptionalHeaders();
-    if (!http.listen(QHostAddress::LocalHost, 0))
-        throw InputError(Tr::tr("The embedded server cannot start: %1").arg(http.errorString()));
-    m_url = QUrl(QStringLiteral("http://127.0.0.1:%1/").arg(http.port()));
-    qCDebug(logServer) << "embedded, on port" << http.port();
+    if (!m_http.listen(QHostAddress::LocalHost, 0))
+        throw InputError(Tr::tr("The embedded server cannot start: %1").arg(m_http.errorString()));
+    m_url = QUrl(QStringLiteral("http://127.0.0.1:%1/").arg(m_http.port()));
+    qCDebug(logServer) << "embedded, on port" << m_http.port();
 
-    QNetworkRequest preflight = plainRequest(m_url);
-    preflight.setRawHeader("Access-Control-Request-Method", "POST");
     for (int opened = 0; opened < std::max(connections, 1); ++opened) {
-        QNetworkReply *reply = managers.take().sendCustomRequest(preflight, "OPTIONS");
-        connect(reply, &QNetworkReply::finished, this, [this, reply, &managers] {
-            reply->deleteLater();
-            managers.release(*reply->manager());
-            if (managers.inUse() == 0)
+        const HttpExchange &preflight =
+            client.send({"OPTIONS", m_url, {{"Access-Control-Request-Method", "POST"}}});
+        connect(&preflight, &HttpExchange::ended, this, [this, &client] {
+            if (client.inFlight() == 0)
                 emit ready();
         });
     }
 }
 
-void EmbeddedServer::expect(const Request &request, QNetworkRequest &http)
+EmbeddedServer::Address EmbeddedServer::expect(const Request &request)
 {
+    m_expected.emplace(request.id.key(), Expected{request});
     QUrl url = m_url;
     url.setPath(u'/' + QString::number(number(request.id.job)));
-    http.setUrl(url);
-    http.setRawHeader(kAttemptHeader, QByteArray::number(quint64{request.id.key()}));
-    m_expected.emplace(request.id.key(), Expected{request});
+    return {url, {{kAttemptHeader, QByteArray::number(quint64{request.id.key()})}}};
 }
 
 bool EmbeddedServer::hasReceived(AttemptId id) const
@@ -58,7 +53,7 @@ bool EmbeddedServer::hasReceived(AttemptId id) const
 // no new attempt.
 std::optional<Request> EmbeddedServer::identify(const HttpRequest &http)
 {
-    const auto found = m_expected.find(http.headers.value(kAttemptHeader).toULongLong());
+    const auto found = m_expected.find(http.header(kAttemptHeader).value_or("").toULongLong());
     if (found == m_expected.end() || std::exchange(found->second.received, true))
         return std::nullopt;
     return found->second.request;

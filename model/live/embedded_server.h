@@ -1,9 +1,8 @@
 #pragma once
 
-#include "delay_server.h"
-#include "manager_pool.h"
-
-#include <QNetworkRequest>
+#include "http_client.h"
+#include "http_server.h"
+#include "model_responder.h"
 
 namespace qs {
 
@@ -13,18 +12,24 @@ class EmbeddedServer final : public QObject
     Q_OBJECT
 
 public:
+    struct Address
+    {
+        QUrl url;
+        HttpHeaders headers;
+    };
+
     EmbeddedServer(const Scenario &scenario, const RunClock &clock, EventSink &events);
 
-    /// Listens, and has `managers` open so many connections, so that no attempt pays for that.
-    /// Then it emits `ready`. Throws an `InputError`.
-    void start(ManagerPool &managers, int connections);
-    /// Addresses `http` to this server, which will know it for `request` until `forget`.
-    void expect(const Request &request, QNetworkRequest &http);
+    /// Listens, and has `client` open so many connections, so that no attempt pays for that. Then
+    /// it emits `ready`. Throws an `InputError`.
+    void start(HttpClient &client, int connections);
+    /// What is sent to the address is taken for `request`, until `forget`.
+    Address expect(const Request &request);
     void forget(AttemptId id) { m_expected.erase(id.key()); }
     bool hasReceived(AttemptId id) const;
 
-    const Link &model() const { return m_server.model(); }
-    void change(const ServerChange &change) { m_server.change(change); }
+    const Link &model() const { return m_responder.model(); }
+    void change(const ServerChange &change) { m_responder.change(change); }
 
 signals:
     void ready();
@@ -39,7 +44,8 @@ private:
 
     std::optional<Request> identify(const HttpRequest &http);
 
-    DelayServer m_server;
+    ModelResponder m_responder;
+    HttpServer m_http;
     QUrl m_url;
     std::unordered_map<std::uint64_t, Expected> m_expected;
 };

@@ -1,7 +1,5 @@
 #include "scenario_transport.h"
 
-#include "http_rules.h"
-
 namespace qs {
 
 namespace {
@@ -20,45 +18,37 @@ TransportMaker ScenarioTransport::maker()
 
 ScenarioTransport::ScenarioTransport(const Scenario &scenario, const RunClock &clock,
                                      EventSink &events)
-    : m_server(scenario, clock, events), m_managers(2, false)
+    : m_server(scenario, clock, events), m_client({}, {.sharesManagers = true})
 {
     connect(&m_server, &EmbeddedServer::ready, this, &Transport::ready);
     connect(&m_server, &EmbeddedServer::advanced, this, &Transport::serverAdvanced);
 }
 
-ScenarioTransport::~ScenarioTransport()
-{
-    while (!m_exchanges.empty())
-        abort(m_exchanges.begin()->first);
-}
-
 void ScenarioTransport::send(const Request &request, bool paced)
 {
-    post(m_exchanges[request.id] = {request, paced, paced ? 0 : request.bodyBytes});
+    post(m_attempts[request.id] = {request, paced, paced ? 0 : request.bodyBytes});
 }
 
-void ScenarioTransport::post(Exchange &exchange)
+void ScenarioTransport::post(Attempt &attempt)
 {
-    const Request &request = exchange.request;
-    QNetworkRequest http = plainRequest({});
-    m_server.expect(request, http);
-    http.setHeader(QNetworkRequest::ContentTypeHeader, QByteArray("application/octet-stream"));
-    http.setHeader(QNetworkRequest::ContentLengthHeader, qint64{request.bodyBytes});
-
-    auto *body = new Body(request.bodyBytes);
-    body->allow(exchange.allowedBytes);
+    const AttemptId id = attempt.request.id;
+    const qint64 size = attempt.request.bodyBytes;
+    const auto [url, headers] = m_server.expect(attempt.request);
+    OutgoingRequest request{"POST", url, headers};
     // An empty one would cost a round trip to Qt's HTTP thread.
-    QNetworkReply *reply = m_managers.take().post(http, request.bodyBytes > 0 ? body : nullptr);
-    body->setParent(reply);
-    exchange.reply = reply;
-    exchange.body = body;
-    ++exchange.posts;
+    if (size > 0) {
+        request.body = std::make_unique<Body>(size);
+        request.body->allow(attempt.allowedBytes);
+    }
+    attempt.body = request.body.get();
+    attempt.exchange = &m_client.send(std::move(request));
+    ++attempt.posts;
 
-    connect(reply, &QNetworkReply::finished, this,
-            [this, id = request.id, reply] { finish(id, *reply); });
+    connect(attempt.exchange, &HttpExchange::ended, this,
+            [this, id](const HttpAnswer &answer) { finish(id, answer); });
     // The trace works out how far a paced body is, and needs to hear only of its end.
-    connect(reply, &QNetworkReply::uploadProgress, this,
-            [this, id = request.id, size = request.bodyBytes, paced = exchange.paced](qint64 sent) {
+    connect(attempt.exchange, &HttpExchange::progressed, this,
+            [this, id, size, paced = attempt.paced](qint64 sent) {
                 if (!paced || sent == size)
                     emit progressed(id, sent);
             });
@@ -66,7 +56,8 @@ void ScenarioTransport::post(Exchange &exchange)
 
 void ScenarioTransport::allow(AttemptId id, qint64 bytes)
 {
-    if (const auto found = m_exchanges.find(id); found != m_exchanges.end()) {
+    if (const auto found = m_attempts.find(id);
+        found != m_attempts.end() && found->second.body != nullptr) {
         found->second.allowedBytes = bytes;
         found->second.body->allow(bytes);
     }
@@ -74,37 +65,25 @@ void ScenarioTransport::allow(AttemptId id, qint64 bytes)
 
 void ScenarioTransport::abort(AttemptId id)
 {
-    if (const auto exchange = m_exchanges.extract(id))
-        close(exchange.mapped());
+    if (const auto attempt = m_attempts.extract(id)) {
+        m_server.forget(id);
+        attempt.mapped().exchange->abort();
+    }
 }
 
-void ScenarioTransport::close(const Exchange &exchange)
+void ScenarioTransport::finish(AttemptId id, const HttpAnswer &answer)
 {
-    QNetworkReply *reply = exchange.reply;
-    m_server.forget(exchange.request.id);
-    m_managers.release(*reply->manager());
-    reply->disconnect(this); // abort() would emit finished() before it returns.
-    reply->abort();
-    reply->deleteLater();
-}
-
-// By HTTP status and not by Qt's error code, which is the same for 413 and 429.
-void ScenarioTransport::finish(AttemptId id, const QNetworkReply &answer)
-{
-    const int status = answer.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
     // When the server drops one request, Qt also fails those that still wait for a connection of
     // the same manager. The server has not seen them, so that is not their outcome.
-    if (Exchange &exchange = m_exchanges.at(id);
-        status == 0 && !m_server.hasReceived(id) && exchange.posts < kMaxPosts) {
-        close(exchange);
-        post(exchange);
+    if (Attempt &attempt = m_attempts.at(id);
+        !isHttp(answer.status) && !m_server.hasReceived(id) && attempt.posts < kMaxPosts) {
+        post(attempt);
         return;
     }
-    Reply reply{id, status >= 200 ? static_cast<Status>(status) : Status::Dropped};
-    reply.retryAfter =
-        parseRetryAfter(answer.rawHeader("Retry-After"), QDateTime::currentDateTimeUtc());
     abort(id);
-    emit replied(reply);
+    emit replied({.id = id,
+                  .status = isHttp(answer.status) ? answer.status : Status::Dropped,
+                  .retryAfter = answer.retryAfter});
 }
 
 } // namespace qs

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "body.h"
 #include "embedded_server.h"
 #include "transport.h"
 
@@ -13,11 +12,10 @@ public:
     static TransportMaker maker();
 
     ScenarioTransport(const Scenario &scenario, const RunClock &clock, EventSink &events);
-    ~ScenarioTransport() override;
 
-    int capacity() const override { return m_managers.capacity(); }
+    int capacity() const override { return m_client.capacity(); }
     const Link *model() const override { return &m_server.model(); }
-    void open(int connections) override { m_server.start(m_managers, connections); }
+    void open(int connections) override { m_server.start(m_client, connections); }
     void send(const Request &request, bool paced) override;
     void allow(AttemptId id, qint64 bytes) override;
     void abort(AttemptId id) override;
@@ -26,23 +24,22 @@ public:
     bool waitsForever(AttemptId id) const override { return model()->servers().isHanging(id); }
 
 private:
-    struct Exchange
+    struct Attempt
     {
         Request request;
         bool paced = false;
         qint64 allowedBytes = 0;
         int posts = 0;
-        QNetworkReply *reply = nullptr;
-        Body *body = nullptr;
+        HttpExchange *exchange = nullptr;
+        Body *body = nullptr; ///< Null if it is empty.
     };
 
-    void post(Exchange &exchange);
-    void close(const Exchange &exchange);
-    void finish(AttemptId id, const QNetworkReply &answer);
+    void post(Attempt &attempt);
+    void finish(AttemptId id, const HttpAnswer &answer);
 
     EmbeddedServer m_server;
-    ManagerPool m_managers;
-    std::map<AttemptId, Exchange> m_exchanges;
+    HttpClient m_client;
+    std::map<AttemptId, Attempt> m_attempts;
 };
 
 } // namespace qs

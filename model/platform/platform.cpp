@@ -47,6 +47,19 @@ std::uint16_t peerPortOf(int descriptor)
                : 0;
 }
 
+std::vector<int> socketsTo(const std::function<bool(std::uint16_t port)> &isWanted)
+{
+    std::error_code error;
+    std::vector<int> descriptors;
+    for (std::filesystem::directory_iterator entry("/proc/self/fd", error), end; entry != end;
+         entry.increment(error)) {
+        if (const int descriptor = std::stoi(entry->path().filename());
+            isWanted(peerPortOf(descriptor)))
+            descriptors.push_back(descriptor);
+    }
+    return descriptors;
+}
+
 std::optional<SocketCounts> countsOf(int descriptor)
 {
     // The kernel's `tcp_info`, as far as two members that the C library's leaves out.
@@ -184,21 +197,22 @@ void visitConnections(
     [[maybe_unused]] const std::function<void(const SocketCounts &, const SocketHandle &)> &visit)
 {
 #ifdef Q_OS_LINUX
-    std::error_code error;
-    std::vector<int> descriptors;
-    for (std::filesystem::directory_iterator entry("/proc/self/fd", error), end; entry != end;
-         entry.increment(error)) {
-        descriptors.push_back(std::stoi(entry->path().filename()));
-    }
-    for (const int descriptor : descriptors) {
-        if (!isWanted(peerPortOf(descriptor)))
-            continue;
+    for (const int descriptor : socketsTo(isWanted)) {
         // Another thread may close it and open something else in its place, but not our own handle.
         const SocketHandle handle(descriptor);
         const auto counts = countsOf(handle.descriptor());
         if (counts && isWanted(peerPortOf(handle.descriptor())))
             visit(*counts, handle);
     }
+#endif
+}
+
+void disableNagle([[maybe_unused]] const std::function<bool(std::uint16_t port)> &isWanted)
+{
+#ifdef Q_OS_LINUX
+    const int on = 1;
+    for (const int descriptor : socketsTo(isWanted))
+        setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
 #endif
 }
 

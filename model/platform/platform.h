@@ -77,6 +77,8 @@ struct SocketCounts
 /// tells; elsewhere there are none.
 void visitConnections(const std::function<bool(std::uint16_t port)> &isWanted,
                       const std::function<void(const SocketCounts &, const SocketHandle &)> &visit);
+/// Sets `TCP_NODELAY` on the same connections, which also sends what they have held back.
+void disableNagle(const std::function<bool(std::uint16_t port)> &isWanted);
 
 /// Bytes that the process has allocated and not freed; 0 where that cannot be told.
 std::int64_t heapInUse();

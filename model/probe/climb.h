@@ -62,6 +62,9 @@ public:
     /// has given up.
     std::vector<std::size_t> advance(Time now);
     void interrupt(Time now);
+    /// One has been sent that `take` did not give, and counts toward the bound.
+    void spendRequest() { --m_bounds.maxRequests; }
+    bool hasRequestsLeft() const { return std::ssize(m_statuses) < m_bounds.maxRequests; }
     Time nextWake(Time now) const;
 
     ClimbEnd end() const { return m_end; }

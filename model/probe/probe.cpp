@@ -1,36 +1,23 @@
 #include "probe.h"
 
-#include "body.h"
-
 #include "format.h"
-#include "http_rules.h"
-#include "upload_route.h"
+#include "http_client.h"
 
-#include <QElapsedTimer>
 #include <QEventLoop>
 #include <QRegularExpression>
-#include <QTimer>
 
 namespace qs {
 
 namespace {
 
-// The climb gives up a request first. The route only cuts a connection that Qt does not let go of.
-Destination destinationOfProbe(const ProbeOrder &order)
+OutgoingRequest requestOf(const ProbeOrder &order)
 {
-    Destination destination = order.destination;
-    destination.stallTimeout = order.bounds.patience() + std::chrono::seconds(1);
-    return destination;
-}
-
-QNetworkRequest probeRequestOf(const ProbeOrder &order, const UploadRoute &route)
-{
-    QNetworkRequest request = route.prototype();
-    request.setUrl(urlFor(order.destination, "probe").adjusted(QUrl::RemoveUserInfo));
-    if (order.bodyBytes > 0) {
-        request.setRawHeader("Content-Type", "application/octet-stream");
-        request.setHeader(QNetworkRequest::ContentLengthHeader, qint64{order.bodyBytes});
-    }
+    const QByteArray &method = order.endpoint.method;
+    OutgoingRequest request{method, urlFor(order.endpoint, "probe")};
+    if (order.bodyBytes > 0 || method == "POST" || method == "PUT" || method == "PATCH")
+        request.body = std::make_unique<Body>(order.bodyBytes);
+    if (order.bodyBytes > 0 && method != "PUT")
+        request.headers = {{"Content-Type", "application/octet-stream"}};
     return request;
 }
 
@@ -40,8 +27,10 @@ class ProbeDriver final : public QObject
 public:
     ProbeDriver(const ProbeOrder &order, const ProbeWatcher &watcher)
         : m_order(order), m_watcher(watcher),
-          m_route(destinationOfProbe(order), UploadRoute::Answers::OfAnyLength),
-          m_request(probeRequestOf(order, m_route)), m_climb(order.bounds)
+          // The probe gives up a request first. This only cuts one that Qt does not let go of.
+          m_client(order.endpoint,
+                   {.stallTimeout = order.bounds.patience() + std::chrono::seconds(1)}),
+          m_climb(order.bounds)
     {
         m_wake.setSingleShot(true);
         m_wake.setTimerType(Qt::PreciseTimer);
@@ -49,16 +38,17 @@ public:
         connect(&m_poll, &QTimer::timeout, this, &ProbeDriver::poll);
     }
 
-    const Climb &run()
+    ProbeReport run()
     {
         m_clock.start();
         m_wake.start(0);
         QTimer::singleShot(0, this, &ProbeDriver::poll);
         m_poll.start(50);
         m_loop.exec();
-        while (!m_replies.empty())
-            close(m_replies.begin()->first);
-        return m_climb;
+        while (!m_exchanges.empty())
+            abort(m_exchanges.begin()->first);
+        m_traffic.requestsSent = m_client.requestsSent();
+        return reportOnClimb(m_climb, m_order, m_traffic);
     }
 
 private:
@@ -76,7 +66,7 @@ private:
     {
         const int limit = m_climb.limit();
         for (const std::size_t request : m_climb.advance(now()))
-            close(request);
+            abort(request);
         if (m_climb.end() != ClimbEnd::None) {
             m_loop.quit();
             return;
@@ -85,74 +75,64 @@ private:
             m_watcher.stepEnded(m_climb);
         const Time before = now();
         while (const std::optional<std::size_t> request = m_climb.take(now()))
-            send(*request);
+            send(*request, false);
         const Time wait =
             std::clamp<Time>(m_climb.nextWake(before) - now(), {}, std::chrono::milliseconds(100));
         m_wake.start(std::chrono::ceil<std::chrono::milliseconds>(wait));
     }
 
-    void send(std::size_t request)
+    void send(std::size_t number, bool isResend)
     {
-        QNetworkAccessManager &manager = m_route.managers().take();
-        QNetworkRequest http = m_request;
-        m_route.prepare(http,
-                        manager); // The order's check has refused a proxy that cannot be used.
-        const QByteArray &method = m_order.destination.method;
-        Body *body = m_order.bodyBytes > 0 ? new Body(m_order.bodyBytes) : nullptr;
-        QNetworkReply *reply = method == "HEAD"   ? manager.head(http)
-                               : method == "POST" ? manager.post(http, body)
-                                                  : manager.sendCustomRequest(http, method, body);
-        if (body != nullptr)
-            body->setParent(reply);
-        m_replies.emplace(request, reply);
-        connect(reply, &QNetworkReply::readyRead, this,
-                [reply] { reply->skip(reply->bytesAvailable()); });
-        connect(reply, &QNetworkReply::sslErrors, this, [this] { m_distrusted = true; });
-        connect(reply, &QNetworkReply::finished, this, [this, request, reply] {
-            if (m_climb.end() != ClimbEnd::None)
-                return;
-            m_climb.receive(
-                now(), request, statusOf(*reply),
-                parseRetryAfter(reply->rawHeader("Retry-After"), QDateTime::currentDateTimeUtc()));
-            close(request);
-            advance();
+        OutgoingRequest request = requestOf(m_order);
+        if (isResend)
+            request.connection = OutgoingRequest::Connection::New;
+        HttpExchange &exchange = m_client.send(std::move(request));
+        m_exchanges[number] = &exchange;
+        connect(&exchange, &HttpExchange::sent, this, [this, isRepeat = false]() mutable {
+            if (std::exchange(isRepeat, true))
+                noteResend();
         });
+        connect(&exchange, &HttpExchange::ended, this,
+                [this, number](const HttpAnswer &answer) { receive(number, answer); });
     }
 
-    Status statusOf(const QNetworkReply &reply) const
+    void receive(std::size_t number, const HttpAnswer &answer)
     {
-        const int status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-        // A success whose body was cut short is none.
-        if (status >= 300 || (status >= 200 && reply.error() == QNetworkReply::NoError))
-            return static_cast<Status>(std::min(status, 999));
-        if (status >= 100 && status < 200)
-            return Status::Unconfirmed;
-        return m_distrusted ? Status::BadCertificate : statusOfError(reply.error());
+        m_exchanges.erase(number);
+        if (m_climb.end() != ClimbEnd::None)
+            return;
+        // A server may close an idle connection at any time, unaware of a request on its way.
+        if (answer.lostReusedConnection && m_climb.hasRequestsLeft()) {
+            noteResend();
+            send(number, true);
+            return;
+        }
+        if (answer.version != HttpVersion::Unknown)
+            m_traffic.version = answer.version;
+        if (!answer.message.isEmpty())
+            m_traffic.lastError = answer;
+        m_climb.receive(now(), number, answer.status, answer.retryAfter);
+        advance();
     }
 
-    void close(std::size_t request)
+    void noteResend()
     {
-        QNetworkReply *reply = m_replies.extract(request).mapped();
-        const bool isClean = reply->isFinished() && isHttp(statusOf(*reply));
-        reply->disconnect(this);
-        reply->abort();
-        reply->deleteLater();
-        // Else the connection's next request could get the answer that was meant for this one.
-        ManagerPool &managers = m_route.managers();
-        managers.release(isClean ? *reply->manager() : managers.renew(*reply->manager()));
+        ++m_traffic.resent;
+        m_climb.spendRequest();
     }
+
+    void abort(std::size_t number) { m_exchanges.extract(number).mapped()->abort(); }
 
     const ProbeOrder &m_order;
     const ProbeWatcher &m_watcher;
-    UploadRoute m_route;
-    QNetworkRequest m_request;
+    HttpClient m_client;
     Climb m_climb;
-    std::map<std::size_t, QNetworkReply *> m_replies;
+    ProbeTraffic m_traffic;
+    std::map<std::size_t, HttpExchange *> m_exchanges;
     QElapsedTimer m_clock;
     QEventLoop m_loop;
     QTimer m_wake;
     QTimer m_poll;
-    bool m_distrusted = false;
 };
 
 } // namespace
@@ -160,34 +140,32 @@ private:
 void checkProbeOrder(const ProbeOrder &order)
 {
     static const QRegularExpression word(QStringLiteral(R"(\A[A-Z]{1,20}\z)"));
-    Destination destination = order.destination;
-    if (destination.url.trimmed().isEmpty())
+    if (order.endpoint.url.trimmed().isEmpty())
         throw InputError(Tr::tr("the URL is empty"));
-    const QByteArray method = std::exchange(destination.method, "POST");
+    const QByteArray &method = order.endpoint.method;
     if (!QString::fromLatin1(method).contains(word) || method == "CONNECT")
         throw InputError(Tr::tr("the method must be one such as GET, HEAD, POST or PUT"));
     if (method == "HEAD" && order.bodyBytes > 0)
         throw InputError(Tr::tr("a HEAD request cannot have a body"));
-    checkDestination(destination);
+    checkEndpoint(order.endpoint);
 }
 
 QString announceProbe(const ProbeOrder &order)
 {
-    const QString method = QString::fromLatin1(order.destination.method);
+    const QString method = QString::fromLatin1(order.endpoint.method);
     const QString what = order.bodyBytes > 0
                              ? Tr::tr("%1 requests with a body of %2")
                                    .arg(method, formatBytes(static_cast<double>(order.bodyBytes)))
                              : Tr::tr("%1 requests").arg(method);
     return Tr::
         tr("The probe sends %1 to %2: from 1 up to %3 at once, at most %4 of them, for at most %5.")
-            .arg(what, shownHost(order.destination), formatCount(order.bounds.maxLimit),
+            .arg(what, shownHost(order.endpoint), formatCount(order.bounds.maxLimit),
                  formatCount(order.bounds.maxRequests), formatTime(order.bounds.maxTime));
 }
 
 ProbeReport runProbe(const ProbeOrder &order, const ProbeWatcher &watcher)
 {
-    ProbeDriver driver(order, watcher);
-    return reportOnClimb(driver.run(), order);
+    return ProbeDriver(order, watcher).run();
 }
 
 } // namespace qs

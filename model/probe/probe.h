@@ -1,7 +1,8 @@
 #pragma once
 
 #include "climb.h"
-#include "destination.h"
+#include "endpoint.h"
+#include "http_answer.h"
 #include "progress.h"
 #include "server_fit.h"
 
@@ -12,10 +13,20 @@ namespace qs {
 /// What a probe sends, and where. It may hold secrets, so it is never saved.
 struct ProbeOrder
 {
-    Destination destination{.method = "GET"};
+    Endpoint endpoint{.method = "GET"};
     std::int64_t bodyBytes = 0;
     ProbeBounds bounds;
     int jobs = 200; ///< Of the scenario that it ends with.
+};
+
+/// What went over the wire, beside what the steps count.
+struct ProbeTraffic
+{
+    std::int64_t requestsSent = 0;
+    /// Of those, the ones that went again because the connection had closed without an answer.
+    std::int64_t resent = 0;
+    HttpAnswer lastError = {}; ///< Of those that came with a message.
+    HttpVersion version = HttpVersion::Unknown;
 };
 
 /// What a probe has found, so far or in the end.
@@ -31,8 +42,11 @@ struct ProbeReport
     double worstError = 0;
     QString finding; ///< What the server does, or why nothing succeeded.
     QString basis;   ///< What that rests on, and what is not known.
+    ProbeTraffic traffic;
+    /// `The server said "422: id is required".` It is shown, but never saved.
+    QString quotation;
 
-    QString verdict() const { return basis.isEmpty() ? finding : finding + u' ' + basis; }
+    QString verdict() const;
 };
 
 /// Throws an `InputError`, which never quotes the URL or a header's value.
@@ -42,7 +56,8 @@ QString announceProbe(const ProbeOrder &order);
 
 QString describeProbeStep(const ProbeStep &step);
 /// Fits a server to what `climb` has seen.
-ProbeReport reportOnClimb(const Climb &climb, const ProbeOrder &order);
+ProbeReport reportOnClimb(const Climb &climb, const ProbeOrder &order,
+                          const ProbeTraffic &traffic = {});
 
 struct ProbeWatcher
 {

@@ -1,6 +1,7 @@
 #include "explain.h"
 #include "fit_text.h"
 #include "format.h"
+#include "http_client.h"
 #include "probe.h"
 
 #include <numeric>
@@ -21,7 +22,7 @@ QString whyNothingSucceeded(const Climb &climb, const ProbeOrder &order)
     }
     if (status == Status::Refused) {
         return Tr::tr("The connection was refused: nothing seems to listen at %1.")
-            .arg(shownHost(order.destination));
+            .arg(shownHost(order.endpoint));
     }
     if (code(status) == 401 || code(status) == 403) {
         return Tr::tr("The server wants a login, or does not accept this one (%1). Give a header "
@@ -36,7 +37,7 @@ QString whyNothingSucceeded(const Climb &climb, const ProbeOrder &order)
     }
     if (code(status) == 405 || code(status) == 501) {
         return Tr::tr("The server does not take %1 at this address (%2). Try another method.")
-            .arg(QString::fromLatin1(order.destination.method), number);
+            .arg(QString::fromLatin1(order.endpoint.method), number);
     }
     if (const std::optional<Time> wait = climb.retryAfter()) {
         return Tr::tr("The server refused every request (%1), and asks for a wait of %2.")
@@ -128,7 +129,7 @@ Scenario scenarioOfProbe(const Climb &climb, const ProbeOrder &order, const Serv
                          std::vector<double> works)
 {
     Scenario scenario;
-    scenario.name = Tr::tr("Probe of %1").arg(shownHost(order.destination)).toStdString();
+    scenario.name = Tr::tr("Probe of %1").arg(shownHost(order.endpoint)).toStdString();
     scenario.jobs.append({.count = order.jobs,
                           .name = "request",
                           .sizeBytes = Distribution::fixed(static_cast<double>(order.bodyBytes))});
@@ -248,6 +249,20 @@ QString basisOf(const Climb &climb, const ProbeReport &report)
     return sentences.join(u' ');
 }
 
+/// Each sentence has a space before it.
+QString describeTraffic(const ProbeTraffic &traffic, const Endpoint &endpoint)
+{
+    QString text;
+    if (traffic.version != HttpVersion::Unknown)
+        text = Tr::tr(" The probe used %1.").arg(describeHttpVersion(traffic.version, endpoint));
+    if (traffic.resent > 0) {
+        text += Tr::tr(" The server closed a connection without answering %1. Those requests were "
+                       "sent again, and count as errors only if they failed in the end.")
+                    .arg(plural(traffic.resent, Tr::tr("once"), Tr::tr("%1 times")));
+    }
+    return text;
+}
+
 } // namespace
 
 QString describeProbeStep(const ProbeStep &step)
@@ -258,9 +273,20 @@ QString describeProbeStep(const ProbeStep &step)
              formatCount(step.requests));
 }
 
-ProbeReport reportOnClimb(const Climb &climb, const ProbeOrder &order)
+QString ProbeReport::verdict() const
 {
-    ProbeReport report{climb.steps(), climb.end()};
+    QStringList sentences{finding, quotation, basis};
+    sentences.removeAll(QString());
+    return sentences.join(u' ');
+}
+
+ProbeReport reportOnClimb(const Climb &climb, const ProbeOrder &order, const ProbeTraffic &traffic)
+{
+    ProbeReport report{.steps = climb.steps(), .end = climb.end(), .traffic = traffic};
+    if (const HttpAnswer &error = traffic.lastError; !error.message.isEmpty()) {
+        report.quotation = Tr::tr("The server said \"%1: %2\".")
+                               .arg(QString::number(code(error.status)), error.message);
+    }
     const auto success = std::ranges::find_if(climb.statuses(), isSuccess);
     if (success == climb.statuses().end() || report.steps.empty()) {
         report.finding = climb.end() == ClimbEnd::Interrupted
@@ -277,9 +303,9 @@ ProbeReport reportOnClimb(const Climb &climb, const ProbeOrder &order)
     report.meanWorkMs = meanOf(works);
     report.worstError = worstErrorOf(climb, report);
     report.finding = findingOf(climb, report);
-    report.basis = basisOf(climb, report);
+    report.basis = basisOf(climb, report) + describeTraffic(traffic, order.endpoint);
     report.scenario = scenarioOfProbe(climb, order, fit, std::move(works));
-    report.scenario->description = report.verdict().toStdString();
+    report.scenario->description = QString(report.finding + u' ' + report.basis).toStdString();
     return report;
 }
 

@@ -56,6 +56,16 @@ bool isReported(AttemptId id)
 
 } // namespace
 
+HttpServerOptions optionsForAnyClient()
+{
+    constexpr int kMaxConnections = 4096;
+    constexpr int kOtherFiles = 64;
+    const int room = (platform::raiseOpenFileLimit() - kOtherFiles) / 2;
+    return {.maxConnections = std::min(kMaxConnections, room),
+            .clientTimeout = std::chrono::seconds(60),
+            .servesAnyClient = true};
+}
+
 Scenario defaultServeScenario()
 {
     Scenario scenario;
@@ -64,46 +74,43 @@ Scenario defaultServeScenario()
     return scenario;
 }
 
-WatchedServer::WatchedServer(const Scenario &settings, EventSink *events)
-    : m_events(events),
-      m_server(settings, m_clock, *this, [this](const HttpRequest &http) { return admit(http); })
+WatchedServer::WatchedServer(const Scenario &settings, EventSink *events,
+                             const HttpServerOptions &options)
+    : m_events(events), m_responder(settings, m_clock, *this,
+                                    [this](const HttpRequest &http) { return admit(http); }),
+      m_http(m_responder, options)
 {
-    constexpr int kOtherFiles = 64;
-    const int room = (platform::raiseOpenFileLimit() - kOtherFiles) / 2;
-    setLimits({std::min(kMaxConnections, room), kPatience});
-    m_server.http().welcomeAnyClient();
-    m_server.setIntercept([this](const HttpRequest &http) { return intercept(http); });
-    connect(&m_server, &DelayServer::ended, this, &WatchedServer::reportEnd);
+    m_responder.setIntercept([this](const HttpRequest &http) { return intercept(http); });
+    connect(&m_responder, &ModelResponder::ended, this, &WatchedServer::reportEnd);
 }
 
 void WatchedServer::listen(const QHostAddress &address, quint16 port)
 {
-    HttpServer &http = m_server.http();
-    if (http.listen(address, port)) {
-        m_port = http.port();
+    if (m_http.listen(address, port)) {
+        m_port = m_http.port();
         qCDebug(logServer) << "listening on port" << m_port;
         return;
     }
-    if (http.error() == QAbstractSocket::AddressInUseError) {
+    if (m_http.error() == QAbstractSocket::AddressInUseError) {
         throw InputError(
             Tr::tr(
                 "Port %1 is already in use. Stop the program that has it, or choose another port.")
                 .arg(port));
     }
     throw InputError(Tr::tr("The server cannot listen on port %1 of %2: %3")
-                         .arg(QString::number(port), address.toString(), http.errorString()));
+                         .arg(QString::number(port), address.toString(), m_http.errorString()));
 }
 
 Time WatchedServer::change(const ServerChange &change)
 {
     const Time at = now();
-    m_server.change(change);
+    m_responder.change(change);
     return at;
 }
 
 Totals WatchedServer::totals() const
 {
-    return {m_peakOpen, 0, m_peakOpen, m_server.model().servers().peak()};
+    return {m_peakOpen, 0, m_peakOpen, m_responder.model().servers().peak()};
 }
 
 void WatchedServer::record(const Event &event)
@@ -119,8 +126,8 @@ std::optional<HttpResponse> WatchedServer::intercept(const HttpRequest &http) co
 {
     if (http.path() == "/_queuescope/stats") {
         const Json stats{{"requests", m_requests},
-                         {"active", m_server.model().servers().working()},
-                         {"server_peak", m_server.model().servers().peak()},
+                         {"active", m_responder.model().servers().working()},
+                         {"server_peak", m_responder.model().servers().peak()},
                          {"bytes_received", m_bytesReceived}};
         return HttpResponse{
             200, QByteArray::fromStdString(dumpJson(stats)), {}, "application/json"};

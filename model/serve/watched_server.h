@@ -1,12 +1,15 @@
 #pragma once
 
-#include "delay_server.h"
+#include "http_server.h"
+#include "model_responder.h"
 #include "run_end.h"
 
 namespace qs {
 
 /// The classic demo's server: 0 to 5000 ms, 20% errors, and no jobs.
 Scenario defaultServeScenario();
+/// With as many connections as the process can have, and a minute for a client to make its move.
+HttpServerOptions optionsForAnyClient();
 
 /// The delay/error server for a client that is not ours. It tells each request as a job with one
 /// attempt, so that what reads a run can read this too. Make it on the thread that it is to run on.
@@ -15,14 +18,12 @@ class WatchedServer : public QObject, private EventSink
     Q_OBJECT
 
 public:
-    static constexpr int kMaxConnections = 4096;
-    static constexpr std::chrono::seconds kPatience{60};
-
     /// Has the last word on a request's delay and status.
     using Script = std::function<void(const HttpRequest &, Request &)>;
 
     /// With no `events` it keeps nothing. It tells of the first `kMaxLiveJobs` requests only.
-    WatchedServer(const Scenario &settings, EventSink *events);
+    WatchedServer(const Scenario &settings, EventSink *events,
+                  const HttpServerOptions &options = optionsForAnyClient());
 
     /// Throws an `InputError`.
     void listen(const QHostAddress &address, quint16 port);
@@ -31,7 +32,6 @@ public:
     Time change(const ServerChange &change);
 
     void setScript(Script script) { m_script = std::move(script); }
-    void setLimits(const HttpLimits &limits) { m_server.http().setLimits(limits); }
     Time now() const { return m_requests == 0 ? Time() : m_clock.now(); }
     std::int64_t requests() const { return m_requests; }
     /// The peaks so far.
@@ -52,7 +52,8 @@ private:
 
     EventSink *m_events;
     RunClock m_clock;
-    DelayServer m_server;
+    ModelResponder m_responder;
+    HttpServer m_http;
     Script m_script;
     quint16 m_port = 0;
     std::int64_t m_requests = 0;

@@ -24,8 +24,11 @@ QByteArray mediaTypeOf(const UploadFile &file)
 
 FileBody::Wrapping FileBody::Wrapping::of(const Destination &destination, const UploadFile &file)
 {
+    if (destination.field.isEmpty() && destination.detectsType)
+        return {mediaTypeOf(file)};
+    // A presigned URL refuses a PUT with a type that it was not signed for.
     if (destination.field.isEmpty())
-        return destination.detectsType ? Wrapping{mediaTypeOf(file)} : Wrapping();
+        return {destination.method == "PUT" ? "" : "application/octet-stream"};
     const QByteArray boundary = "queuescope" + QUuid::createUuid().toByteArray(QUuid::Id128);
 
     return {"multipart/form-data; boundary=" + boundary,

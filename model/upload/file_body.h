@@ -20,7 +20,7 @@ public:
     /// What stands around the file's bytes.
     struct Wrapping
     {
-        QByteArray contentType = "application/octet-stream";
+        QByteArray contentType = {}; ///< Empty: none is sent.
         QByteArray head = {};
         QByteArray tail = {};
 

@@ -15,50 +15,55 @@ bool isIdempotent(const Destination &destination)
     return destination.method != "POST" || destination.url.isEmpty();
 }
 
+/// Whether the server speaks a protocol for resumable uploads, and by that does not have the whole
+/// body as a finished file.
+bool leavesUploadOpen(const HttpAnswer &answer, const Destination &destination, qint64 bodySize)
+{
+    const bool isTus =
+        answer.header("Tus-Resumable")
+        || (destination.countOfHeader("Tus-Resumable") > 0 && answer.header("Location"));
+    if (isTus) {
+        // Only "creation with upload" takes a body, and then says how much of it the server has.
+        return valueOfHeader(destination.headers, "Upload-Length") != QByteArray::number(bodySize)
+               || answer.header("Upload-Offset").value_or("0").toLongLong() != bodySize;
+    }
+    // The IETF's draft, and Google's protocol.
+    return answer.header("Upload-Complete") == "?0"
+           || answer.header("X-Goog-Upload-Status") == "active";
+}
+
 } // namespace
 
-FileTransfer::FileTransfer(UploadRoute &route, const QNetworkRequest &request,
-                           std::optional<UploadFile> file, QObject *parent)
-    : QObject(parent), m_route(route), m_request(request), m_file(std::move(file)),
-      m_wrapping(m_file ? FileBody::Wrapping::of(route.destination(), *m_file)
-                        : FileBody::Wrapping()),
-      m_manager(&route.managers().take()), m_fileSize(m_file ? m_file->size : 0),
-      m_allowed(m_fileSize), m_mayRepeat(isIdempotent(route.destination())),
-      m_reusesConnection(m_mayRepeat)
+FileTransfer::FileTransfer(HttpClient &client, const Destination &destination, Target target,
+                           QObject *parent)
+    : QObject(parent), m_client(client), m_destination(destination), m_target(std::move(target)),
+      m_wrapping(m_target.file ? FileBody::Wrapping::of(destination, *m_target.file)
+                               : FileBody::Wrapping()),
+      m_fileSize(m_target.file ? m_target.file->size : 0), m_allowed(m_fileSize),
+      m_mayRepeat(isIdempotent(destination)), m_reusesConnection(m_mayRepeat)
 {}
-
-void FileTransfer::start()
-{
-    m_request.setUrl(m_request.url().adjusted(QUrl::RemoveUserInfo));
-    if (m_file)
-        m_request.setRawHeader("Content-Type", m_wrapping.contentType);
-    m_request.setHeader(QNetworkRequest::ContentLengthHeader,
-                        m_wrapping.head.size() + m_fileSize + m_wrapping.tail.size());
-    // Then the server closes first, and this machine does not run out of ports.
-    if (!isIdempotent(m_route.destination()))
-        m_request.setRawHeader("Connection", "close");
-    sendWhole();
-}
 
 void FileTransfer::sendWhole()
 {
-    FileBody *fileBody = m_file ? new FileBody(*m_file, m_wrapping) : nullptr;
-    Body *body = fileBody != nullptr ? fileBody : new Body(0);
-    body->setParent(this);
-    if (fileBody != nullptr && fileBody->fault() != Status::None) {
-        failSoon(fileBody->fault());
+    if (!m_target.file) {
+        send(requestWith(std::make_unique<Body>(0)));
+        connect(m_exchange, &HttpExchange::ended, this, &FileTransfer::judge);
+        return;
+    }
+    auto body = std::make_unique<FileBody>(*m_target.file, m_wrapping);
+    if (body->fault() != Status::None) {
+        QTimer::singleShot(0, this, [this, fault = body->fault()] {
+            if (!m_isAborted)
+                fail(fault);
+        });
         return;
     }
     body->allow(m_allowed);
-    const HttpExchange *exchange = send(body);
-    if (exchange == nullptr)
-        return;
-    m_body = fileBody;
-    connect(exchange, &HttpExchange::ended, this, &FileTransfer::judge);
-    if (fileBody != nullptr) {
-        connect(exchange, &HttpExchange::progressed, this, &FileTransfer::noteProgress);
-        connect(fileBody, &FileBody::failed, exchange, &HttpExchange::endSoon);
-    }
+    m_body = body.get();
+    send(requestWith(std::move(body)));
+    connect(m_exchange, &HttpExchange::ended, this, &FileTransfer::judge);
+    connect(m_exchange, &HttpExchange::progressed, this, &FileTransfer::noteProgress);
+    connect(m_body, &FileBody::failed, m_exchange, &HttpExchange::endSoon);
 }
 
 // Qt reads no answer while it is still sending, so a server that refuses the head and closes looks
@@ -66,34 +71,36 @@ void FileTransfer::sendWhole()
 void FileTransfer::sendHeadAlone(const HttpAnswer &loss)
 {
     qCDebug(logUpload) << "asking with the head alone, after" << name(loss.status).c_str();
-    const HttpExchange *exchange = send(nullptr);
-    if (exchange == nullptr)
-        return;
-    connect(exchange, &HttpExchange::ended, this, [this, loss](const HttpAnswer &answer) {
-        endExchange();
+    OutgoingRequest request = requestWith(std::make_unique<Body>(bodySize()));
+    request.sendsHeadAlone = true;
+    request.connection = std::max(request.connection, OutgoingRequest::Connection::New);
+    send(std::move(request));
+    connect(m_exchange, &HttpExchange::ended, this, [this, loss](HttpAnswer answer) {
+        m_exchange = nullptr;
         constexpr int kExpectationFailed = 417; // It is about this question, not about the file.
         const bool tells = isHttp(answer.status) && code(answer.status) != kExpectationFailed;
+        answer.version = HttpVersion::Unknown; // The question has its own.
         actOn(tells ? answer : loss, false);
     });
 }
 
-HttpExchange *FileTransfer::send(Body *body)
+OutgoingRequest FileTransfer::requestWith(std::unique_ptr<Body> body) const
 {
+    using Connection = OutgoingRequest::Connection;
+    OutgoingRequest request{m_target.file ? m_destination.method : "MKCOL", m_target.url,
+                            m_target.headers, std::move(body)};
+    if (!m_wrapping.contentType.isEmpty())
+        request.headers.emplace_back("Content-Type", m_wrapping.contentType);
     if (!m_reusesConnection)
-        m_manager = &m_route.managers().renew(*m_manager);
-    QNetworkRequest request = m_request;
-    if (!m_route.prepare(request, *m_manager)) {
-        failSoon(Status::ProxyFailed);
-        return nullptr;
-    }
-    if (body == nullptr)
-        request.setRawHeader("Expect", "100-continue");
-    const Destination &destination = m_route.destination();
-    m_exchange = new HttpExchange(destination.stallTimeout, m_route.watch(), this);
-    if (!destination.url.isEmpty())
+        request.connection = isIdempotent(m_destination) ? Connection::New : Connection::UsedOnce;
+    return request;
+}
+
+void FileTransfer::send(OutgoingRequest request)
+{
+    m_exchange = &m_client.send(std::move(request));
+    if (!m_destination.url.isEmpty())
         connect(m_exchange, &HttpExchange::sent, this, &FileTransfer::requestSent);
-    m_exchange->send(*m_manager, request, m_file ? destination.method : "MKCOL", body);
-    return m_exchange;
 }
 
 void FileTransfer::allow(qint64 bytes)
@@ -114,20 +121,21 @@ void FileTransfer::noteProgress(qint64 bodyBytes)
 
 void FileTransfer::judge(const HttpAnswer &answer)
 {
-    const Status fault = m_body != nullptr ? m_body->fault() : Status::None;
-    const bool sentWhole = m_body == nullptr || m_body->wasReadWhole();
-    const bool brokeOff = !sentWhole && m_exchange->hasBegunSending() && !isHttp(answer.status);
-    endExchange();
+    m_exchange = nullptr;
+    const FileBody *body = std::exchange(m_body, nullptr);
+    const Status fault = body != nullptr ? body->fault() : Status::None;
+    const bool sentWhole = body == nullptr || body->wasReadWhole();
+    const bool brokeOff = !sentWhole && answer.hasBegunSending && !isHttp(answer.status);
     if (fault != Status::None) {
-        finish({fault});
+        fail(fault);
     } else if (answer.lostReusedConnection && m_reusesConnection) {
         // A server may close an idle connection at any time, unaware of a request on its way.
-        finish({.status = answer.status, .needsResend = true});
+        finish({.answer = answer, .needsResend = true});
     } else if (brokeOff && !m_mayRepeat) {
         const bool wasClosed =
             answer.status == Status::Dropped || answer.status == Status::NetworkFailed;
-        finish({wasClosed ? Status::ClosedEarly : answer.status});
-    } else if (brokeOff && !m_route.destination().url.isEmpty()) {
+        fail(wasClosed ? Status::ClosedEarly : answer.status);
+    } else if (brokeOff && !m_destination.url.isEmpty()) {
         sendHeadAlone(answer);
     } else {
         actOn(answer, sentWhole);
@@ -137,56 +145,43 @@ void FileTransfer::judge(const HttpAnswer &answer)
 void FileTransfer::actOn(const HttpAnswer &answer, bool sentWhole)
 {
     constexpr int kMaxRedirects = 5;
+    const bool succeeded = isSuccess(answer.status);
     if (code(answer.status) / 100 == 3) {
-        const auto target = redirectTarget(m_request.url(), code(answer.status), answer.location);
+        const auto target = redirectTarget(m_target.url, code(answer.status),
+                                           answer.header("Location").value_or(QByteArray()));
         if (!target || ++m_redirects > kMaxRedirects) {
-            finish({Status::BadRedirect});
+            fail(Status::BadRedirect);
             return;
         }
-        m_request.setUrl(*target);
+        m_target.url = *target;
         sendWhole();
-    } else if (answer.leavesUploadOpen && m_file) {
-        finish({Status::NotStored});
-    } else if (isSuccess(answer.status) && !sentWhole) {
-        finish({Status::AnsweredEarly});
+    } else if (succeeded && m_target.file && leavesUploadOpen(answer, m_destination, bodySize())) {
+        fail(Status::NotStored);
+    } else if (succeeded && !sentWhole) {
+        fail(Status::AnsweredEarly);
     } else {
-        m_sent = isSuccess(answer.status) ? m_fileSize : m_sent;
-        finish({answer.status, answer.retryAfter});
+        m_sent = succeeded ? m_fileSize : m_sent;
+        finish({answer});
     }
 }
 
-void FileTransfer::endExchange()
+qint64 FileTransfer::bodySize() const
 {
-    HttpExchange *exchange = std::exchange(m_exchange, nullptr);
-    if (exchange == nullptr)
-        return;
-    if (FileBody *body = std::exchange(m_body, nullptr))
-        body->disconnect(exchange);
-    exchange->abort();
-    if (!exchange->leavesConnectionClean())
-        m_manager = &m_route.managers().renew(*m_manager);
-}
-
-void FileTransfer::failSoon(Status status)
-{
-    QTimer::singleShot(0, this, [this, status] {
-        if (m_manager != nullptr)
-            finish({status});
-    });
+    return m_wrapping.head.size() + m_fileSize + m_wrapping.tail.size();
 }
 
 void FileTransfer::finish(TransferEnd end)
 {
-    abort();
     end.bytesSent = m_sent;
     emit finished(end);
 }
 
 void FileTransfer::abort()
 {
-    endExchange();
-    if (const QNetworkAccessManager *manager = std::exchange(m_manager, nullptr))
-        m_route.managers().release(*manager);
+    m_isAborted = true;
+    m_body = nullptr;
+    if (HttpExchange *exchange = std::exchange(m_exchange, nullptr))
+        exchange->abort();
 }
 
 } // namespace qs

@@ -1,30 +1,33 @@
 #pragma once
 
 #include "file_body.h"
-#include "http_exchange.h"
-#include "upload_route.h"
+#include "http_client.h"
 
 namespace qs {
 
 /// How a `FileTransfer` ended.
 struct TransferEnd
 {
-    Status status = Status::None;
-    std::optional<Time> retryAfter = {};
+    HttpAnswer answer; ///< With the status of the file, which may not be the server's.
     qint64 bytesSent = 0;
     bool needsResend = false; ///< As in `Reply`.
 };
 
-/// One attempt to upload one file, or to make one folder, through any redirects. It holds one of
-/// the route's connections, and emits nothing before `start` has returned, nor after `finished` or
-/// `abort`.
+/// One attempt to upload one file, or to make one folder, through any redirects. It emits nothing
+/// before `start` has returned, nor after `finished` or `abort`.
 class FileTransfer final : public QObject
 {
     Q_OBJECT
 
 public:
-    /// `request` has the URL. With no `file`, that is of a folder to make.
-    FileTransfer(UploadRoute &route, const QNetworkRequest &request, std::optional<UploadFile> file,
+    struct Target
+    {
+        QUrl url;
+        HttpHeaders headers = {};
+        std::optional<UploadFile> file = {}; ///< With none, `url` is that of a folder to make.
+    };
+
+    FileTransfer(HttpClient &client, const Destination &destination, Target target,
                  QObject *parent);
 
     /// Before `start`. It then never ends with `needsResend`.
@@ -32,7 +35,7 @@ public:
     /// Before `start`: the user has asked for retries, and so lets the server see a POST again.
     void allowRepeats() { m_mayRepeat = true; }
 
-    void start();
+    void start() { sendWhole(); }
     /// Lets only the first `bytes` of the file go for now.
     void allow(qint64 bytes);
     void abort();
@@ -46,19 +49,19 @@ signals:
 private:
     void sendWhole();
     void sendHeadAlone(const HttpAnswer &loss);
-    HttpExchange *send(Body *body);
+    OutgoingRequest requestWith(std::unique_ptr<Body> body) const;
+    void send(OutgoingRequest request);
     void noteProgress(qint64 bodyBytes);
     void judge(const HttpAnswer &answer);
     void actOn(const HttpAnswer &answer, bool sentWhole);
-    void endExchange();
-    void failSoon(Status status);
+    qint64 bodySize() const;
     void finish(TransferEnd end);
+    void fail(Status status) { finish({{status}}); }
 
-    UploadRoute &m_route;
-    QNetworkRequest m_request;
-    std::optional<UploadFile> m_file;
+    HttpClient &m_client;
+    const Destination &m_destination;
+    Target m_target;
     FileBody::Wrapping m_wrapping;
-    QNetworkAccessManager *m_manager; ///< Null once it has finished.
     HttpExchange *m_exchange = nullptr;
     FileBody *m_body = nullptr;
     qint64 m_fileSize;
@@ -68,6 +71,7 @@ private:
     int m_redirects = 0;
     bool m_mayRepeat;
     bool m_reusesConnection;
+    bool m_isAborted = false;
 };
 
 } // namespace qs

@@ -8,7 +8,6 @@
 
 #include <QDir>
 #include <QPasswordDigestor>
-#include <QRegularExpression>
 
 #include <mutex>
 
@@ -18,20 +17,6 @@ namespace {
 
 constexpr auto kLineOpening = R"({"confirmed":")";
 constexpr auto kDestinationKey = R"(,"to":")";
-
-bool isLogin(const QByteArray &header)
-{
-    return header.toLower() == "authorization" || header.toLower() == "cookie";
-}
-
-/// A login, or a header such as `X-API-Key` or `X-Auth-Token`.
-bool isCredential(const QByteArray &header)
-{
-    static const QRegularExpression secret(
-        QStringLiteral("api-?key|access-?key|token|secret|password"),
-        QRegularExpression::CaseInsensitiveOption);
-    return isLogin(header) || QString::fromLatin1(header).contains(secret);
-}
 
 using HeaderTest = bool (*)(const QByteArray &);
 

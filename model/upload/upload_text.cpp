@@ -44,11 +44,12 @@ QString meaningForUpload(int status)
 
 } // namespace
 
-QString explainUploadStatus(Status status)
+QString explainUploadStatus(Status status, const QString &message)
 {
     if (code(status) == 407)
         return Tr::tr("the proxy answered 407: it wants a valid login");
-    const QString meaning = meaningForUpload(code(status));
+    const QString meaning =
+        isHttp(status) && !message.isEmpty() ? message : meaningForUpload(code(status));
     return meaning.isEmpty() ? explainStatus(status)
                              : Tr::tr("%1: %2").arg(explainStatus(status), meaning);
 }

@@ -1,23 +1,40 @@
 #include "upload_transport.h"
 
-#include "file_transfer.h"
 #include "logging.h"
 #include "resume_log.h"
 
 namespace qs {
 
-TransportMaker UploadTransport::maker(std::shared_ptr<const Upload> upload)
+namespace {
+
+HttpClient::Options clientOptionsFor(const Destination &destination)
 {
-    return [upload = std::move(upload)](const Scenario &scenario, const Timekeeper &time,
-                                        EventSink &events) {
-        return std::make_unique<UploadTransport>(upload, scenario, time.clock(), events);
+    // The socket and the file, and toward the embedded server also its end of the connection.
+    return {.stallTimeout = destination.stallTimeout,
+            .readsWholeAnswers = false,
+            .descriptorsPerRequest = destination.url.isEmpty() ? 3 : 2};
+}
+
+} // namespace
+
+TransportMaker UploadTransport::maker(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer)
+{
+    return [upload = std::move(upload), onAnswer = std::move(onAnswer)](
+               const Scenario &scenario, const Timekeeper &time, EventSink &events) {
+        return std::make_unique<UploadTransport>(upload, onAnswer, scenario, time.clock(), events);
     };
 }
 
-UploadTransport::UploadTransport(std::shared_ptr<const Upload> upload, const Scenario &scenario,
-                                 const RunClock &clock, EventSink &events)
-    : m_upload(std::move(upload)), m_route(m_upload->destination), m_folders(m_upload->destination),
-      m_hasRetries(scenario.client.retry.max > 0)
+int UploadTransport::capacityFor(const Destination &destination)
+{
+    return HttpClient::capacityFor(clientOptionsFor(destination));
+}
+
+UploadTransport::UploadTransport(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer,
+                                 const Scenario &scenario, const RunClock &clock, EventSink &events)
+    : m_upload(std::move(upload)), m_onAnswer(std::move(onAnswer)),
+      m_client(m_upload->destination, clientOptionsFor(m_upload->destination)),
+      m_folders(m_upload->destination), m_hasRetries(scenario.client.retry.max > 0)
 {
     if (!m_upload->destination.url.isEmpty())
         return;
@@ -26,32 +43,28 @@ UploadTransport::UploadTransport(std::shared_ptr<const Upload> upload, const Sce
     connect(m_embedded.get(), &EmbeddedServer::advanced, this, &Transport::serverAdvanced);
 }
 
-UploadTransport::~UploadTransport()
-{
-    while (!m_sending.empty())
-        abort(m_sending.begin()->first);
-}
-
 // A real server gets no request but the uploads, so no connection is opened ahead.
 void UploadTransport::open(int connections)
 {
     if (m_embedded)
-        m_embedded->start(m_route.managers(), connections);
+        m_embedded->start(m_client, connections);
     else
         QTimer::singleShot(0, this, &Transport::ready);
+}
+
+UploadFile UploadTransport::fileOf(JobId job) const
+{
+    return indexOf(job) < m_upload->files.size() ? m_upload->files[indexOf(job)] : UploadFile();
 }
 
 void UploadTransport::send(const Request &request, bool paced)
 {
     const AttemptId id = request.id;
-    const std::vector<UploadFile> &files = m_upload->files;
-    const UploadFile file = indexOf(id.job) < files.size() ? files[indexOf(id.job)] : UploadFile();
-    QNetworkRequest http = m_route.prototype();
-    if (m_embedded)
-        m_embedded->expect(request, http);
-    else
-        http.setUrl(urlFor(m_upload->destination, file.nameBytes));
-    m_sending.emplace(id, Sending{file, http, paced, m_resentJobs.erase(id.job) > 0});
+    const UploadFile file = fileOf(id.job);
+    const auto [url, headers] =
+        m_embedded ? m_embedded->expect(request)
+                   : EmbeddedServer::Address{urlFor(m_upload->destination, file.nameBytes)};
+    m_sending.emplace(id, Sending{{url, headers, file}, paced, m_resentJobs.erase(id.job) > 0});
     proceed(id);
 }
 
@@ -59,7 +72,7 @@ void UploadTransport::proceed(AttemptId id)
 {
     using Step = WebDavFolders::Step;
     const Step step = m_upload->destination.makesFolders
-                          ? m_folders.nextStep(m_sending.at(id).request.url())
+                          ? m_folders.nextStep(m_sending.at(id).target.url)
                           : Step();
     if (step.kind == Step::MakeFolder)
         makeFolder(id, step.folder);
@@ -78,11 +91,10 @@ void UploadTransport::wakeWaiting()
     });
 }
 
-FileTransfer &UploadTransport::makeTransfer(AttemptId id, const QNetworkRequest &request,
-                                            std::optional<UploadFile> file)
+FileTransfer &UploadTransport::makeTransfer(AttemptId id, FileTransfer::Target target)
 {
     Sending &sending = m_sending.at(id);
-    sending.transfer = new FileTransfer(m_route, request, std::move(file), this);
+    sending.transfer = new FileTransfer(m_client, m_upload->destination, std::move(target), this);
     if (sending.isResend)
         sending.transfer->useNewConnection();
     if (m_hasRetries)
@@ -94,15 +106,13 @@ FileTransfer &UploadTransport::makeTransfer(AttemptId id, const QNetworkRequest 
 
 void UploadTransport::makeFolder(AttemptId id, const QUrl &folder)
 {
-    QNetworkRequest request = m_route.prototype();
-    request.setUrl(folder);
     m_sending.at(id).folder = folder;
-    FileTransfer &transfer = makeTransfer(id, request, std::nullopt);
+    FileTransfer &transfer = makeTransfer(id, {folder});
     connect(&transfer, &FileTransfer::finished, this, [this, id](const TransferEnd &end) {
         Sending &maker = m_sending.at(id);
         std::exchange(maker.transfer, nullptr)->deleteLater();
         wakeWaiting();
-        if (!m_folders.noteAnswer(std::exchange(maker.folder, {}), end.status))
+        if (!m_folders.noteAnswer(std::exchange(maker.folder, {}), end.answer.status))
             finish(id, end);
     });
     transfer.start();
@@ -111,13 +121,13 @@ void UploadTransport::makeFolder(AttemptId id, const QUrl &folder)
 void UploadTransport::sendFile(AttemptId id, Status folderRefusal)
 {
     const Sending &sending = m_sending.at(id);
-    FileTransfer &transfer = makeTransfer(id, sending.request, sending.file);
+    FileTransfer &transfer = makeTransfer(id, sending.target);
     connect(&transfer, &FileTransfer::progressed, this,
             [this, id](qint64 sent) { emit progressed(id, sent); });
     connect(&transfer, &FileTransfer::finished, this, [this, id, folderRefusal](TransferEnd end) {
         // Why its folder could not be made says more than that it has none.
-        if (code(end.status) == 409 && folderRefusal != Status::None)
-            end.status = folderRefusal;
+        if (code(end.answer.status) == 409 && folderRefusal != Status::None)
+            end.answer = {folderRefusal, end.answer.version};
         finish(id, end);
     });
     if (sending.paced)
@@ -127,9 +137,9 @@ void UploadTransport::sendFile(AttemptId id, Status folderRefusal)
 
 void UploadTransport::finish(AttemptId id, const TransferEnd &end)
 {
-    const UploadFile &file = m_sending.at(id).file;
+    const UploadFile file = fileOf(id.job);
     const qint64 size = file.size;
-    if (m_upload->log && isSuccess(end.status))
+    if (m_upload->log && isSuccess(end.answer.status))
         m_upload->log->append(file);
     qCDebug(logUpload) << "file" << number(id.job) << "sent" << end.bytesSent << "of" << size
                        << "bytes";
@@ -138,9 +148,10 @@ void UploadTransport::finish(AttemptId id, const TransferEnd &end)
     if (needsResend)
         m_resentJobs.insert(id.job);
     abort(id);
+    m_onAnswer({id.job, end.answer.version, end.answer.message});
     if (end.bytesSent < size)
         emit cutShort(id, size - end.bytesSent);
-    emit replied({id, end.status, {}, end.retryAfter, needsResend});
+    emit replied({id, end.answer.status, {}, end.answer.retryAfter, needsResend});
 }
 
 void UploadTransport::allow(AttemptId id, qint64 bytes)
@@ -179,9 +190,10 @@ bool UploadTransport::hasReachedServer(AttemptId id) const
 }
 
 RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
-                 std::shared_ptr<const Upload> upload)
+                 std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer)
 {
-    LiveRun run(scenario, std::move(sinks), bounds, UploadTransport::maker(std::move(upload)));
+    LiveRun run(scenario, std::move(sinks), bounds,
+                UploadTransport::maker(std::move(upload), std::move(onAnswer)));
     return runToEnd(run, bounds);
 }
 

@@ -1,27 +1,26 @@
 #pragma once
 
 #include "embedded_server.h"
+#include "file_answer.h"
+#include "file_transfer.h"
 #include "live_run.h"
-#include "upload_route.h"
 #include "webdav_folders.h"
 
 namespace qs {
-
-class FileTransfer;
-struct TransferEnd;
 
 /// Sends the files of an upload to its destination: a URL, or the embedded server.
 class UploadTransport final : public Transport
 {
 public:
     /// For a run of the upload's `uploadScenario`.
-    static TransportMaker maker(std::shared_ptr<const Upload> upload);
+    static TransportMaker maker(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer);
+    /// How many files can be in flight.
+    static int capacityFor(const Destination &destination);
 
-    UploadTransport(std::shared_ptr<const Upload> upload, const Scenario &scenario,
-                    const RunClock &clock, EventSink &events);
-    ~UploadTransport() override;
+    UploadTransport(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer,
+                    const Scenario &scenario, const RunClock &clock, EventSink &events);
 
-    int capacity() const override { return m_route.managers().capacity(); }
+    int capacity() const override { return m_client.capacity(); }
     const Link *model() const override { return m_embedded ? &m_embedded->model() : nullptr; }
     void open(int connections) override;
     void send(const Request &request, bool paced) override;
@@ -35,25 +34,25 @@ public:
 private:
     struct Sending
     {
-        UploadFile file;
-        QNetworkRequest request;
+        FileTransfer::Target target;
         bool paced = false;
         bool isResend = false;
         FileTransfer *transfer = nullptr; ///< Null while another attempt makes its folder.
         QUrl folder = {};                 ///< The one that `transfer` makes, if any.
     };
 
+    UploadFile fileOf(JobId job) const;
     void proceed(AttemptId id);
     void wakeWaiting();
-    FileTransfer &makeTransfer(AttemptId id, const QNetworkRequest &request,
-                               std::optional<UploadFile> file);
+    FileTransfer &makeTransfer(AttemptId id, FileTransfer::Target target);
     void makeFolder(AttemptId id, const QUrl &folder);
     void sendFile(AttemptId id, Status folderRefusal);
     void finish(AttemptId id, const TransferEnd &end);
 
     std::shared_ptr<const Upload> m_upload;
+    FileAnswerSink m_onAnswer;
     std::unique_ptr<EmbeddedServer> m_embedded; ///< Null for an upload to a URL.
-    UploadRoute m_route;
+    HttpClient m_client;
     WebDavFolders m_folders;
     bool m_hasRetries;
     std::map<AttemptId, Sending> m_sending;
@@ -62,6 +61,6 @@ private:
 
 /// Runs an upload's `uploadScenario` to its end on this thread.
 RunEnd runUpload(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
-                 std::shared_ptr<const Upload> upload);
+                 std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer);
 
 } // namespace qs

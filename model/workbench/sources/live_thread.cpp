@@ -37,8 +37,11 @@ void LiveThread::runOwnClient()
 {
     const RunBounds bounds{kMaxTraceEvents, [this] { return m_closing.load(); }};
     Simulator host(LineMarks::On);
+    const auto noteAnswer = [this](const FileAnswer &answer) {
+        report([&](News &news) { news.fileAnswers.push_back(answer); });
+    };
     LiveRun live(*m_scenario, {this}, bounds,
-                 m_traffic.upload ? UploadTransport::maker(m_traffic.upload)
+                 m_traffic.upload ? UploadTransport::maker(m_traffic.upload, noteAnswer)
                                   : ScenarioTransport::maker(),
                  std::make_unique<RealTimekeeper>(), host.callerFor(*m_scenario, bounds));
     takeOrders(live, [&live](const Action &action) { return live.obey(action); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "event.h"
+#include "file_answer.h"
 #include "run_clock.h"
 #include "run_end.h"
 #include "scenario.h"
@@ -36,6 +37,7 @@ public:
         int commandsTaken = 0;
         std::vector<Command>
             obeyed; ///< Those of them that came in time, each with the run's own time.
+        std::vector<FileAnswer> fileAnswers;
         std::vector<Event> events;
         std::optional<RunEnd> end;
         QString failure;

@@ -71,6 +71,8 @@ void TrafficSource::takeNews()
     }
     if (!news.jobs.empty())
         m_run.trace->addJobs(news.jobs);
+    for (const FileAnswer &answer : news.fileAnswers)
+        noteFileAnswer(answer);
     for (const Event &event : news.events)
         record(event);
     for (const Command &command : news.obeyed)

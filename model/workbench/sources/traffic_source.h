@@ -27,6 +27,8 @@ public:
 protected:
     void obeyAll(const std::vector<Command> &commands);
     virtual void record(const Event &event);
+    /// Before the events that came with it.
+    virtual void noteFileAnswer(const FileAnswer & /*answer*/) {}
     /// After the events that came with it.
     virtual void noteObeyed(const Command & /*command*/) {}
     virtual void noteListening(quint16 /*port*/) {}

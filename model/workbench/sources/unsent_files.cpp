@@ -1,10 +1,19 @@
 #include "unsent_files.h"
 
+#include "explain.h"
 #include "format.h"
 #include "tr.h"
 #include "upload_text.h"
 
 namespace qs {
+
+void UnsentFiles::noteMessage(JobId file, const QString &message)
+{
+    if (message.isEmpty())
+        m_messages.erase(file);
+    else
+        m_messages[file] = message;
+}
 
 void UnsentFiles::record(const Event &event)
 {
@@ -14,16 +23,18 @@ void UnsentFiles::record(const Event &event)
     std::int64_t &place = m_places[indexOf(move->job)];
     if (const auto old = m_entries.extract(std::exchange(place, kNowhere))) {
         ++m_revision;
-        if (const auto way = m_failures.find(old.mapped().status);
+        if (const auto way = m_failures.find({old.mapped().status, old.mapped().message});
             way != m_failures.end() && --way->second == 0)
             m_failures.erase(way);
     }
     if (!hasEnded(move->phase) || move->phase == Phase::Ok)
         return;
     place = ++m_revision;
-    m_entries.emplace(place, Entry{move->job, move->status});
+    const auto said = m_messages.extract(move->job);
+    const QString message = said && isHttp(move->status) ? said.mapped() : QString();
+    m_entries.emplace(place, Entry{move->job, move->status, message});
     if (move->status != Status::Cancelled)
-        ++m_failures[move->status];
+        ++m_failures[{move->status, message}];
 }
 
 std::vector<UnsentFiles::Entry> UnsentFiles::entries() const
@@ -48,7 +59,7 @@ std::vector<JobId> UnsentFiles::failedFiles() const
 std::int64_t UnsentFiles::failedCount() const
 {
     std::int64_t failed = 0;
-    for (const auto &[status, files] : m_failures)
+    for (const auto &[reason, files] : m_failures)
         failed += files;
     return failed;
 }
@@ -61,9 +72,14 @@ QString UnsentFiles::text() const
                             Tr::tr("%1 files were cancelled."));
     const QString failed =
         plural(failedCount(), Tr::tr("1 file failed"), Tr::tr("%1 files failed"));
+    if (m_failures.empty())
+        return sentences.join(u' ');
+    const auto &[status, message] = m_failures.begin()->first;
     if (m_failures.size() == 1)
-        sentences << Tr::tr("%1: %2.").arg(failed, explainUploadStatus(m_failures.begin()->first));
-    else if (m_failures.size() > 1)
+        sentences << Tr::tr("%1: %2.").arg(failed, explainUploadStatus(status, message));
+    else if (status == m_failures.rbegin()->first.first)
+        sentences << Tr::tr("%1: %2, with different messages.").arg(failed, explainStatus(status));
+    else
         sentences << Tr::tr("%1, for %2 different reasons.")
                          .arg(failed, formatCount(std::ssize(m_failures)));
     return sentences.join(u' ');

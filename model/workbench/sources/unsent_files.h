@@ -16,12 +16,15 @@ public:
     {
         JobId file = JobId::None;
         Status status = Status::None;
+        QString message = {}; ///< The server's own.
 
         bool operator==(const Entry &) const = default;
     };
 
     explicit UnsentFiles(std::size_t files) : m_places(files, kNowhere) {}
 
+    /// What the server said of the file's latest attempt, before the events that end it.
+    void noteMessage(JobId file, const QString &message);
     void record(const Event &event);
 
     /// In the order in which they ended.
@@ -38,9 +41,11 @@ public:
 private:
     static constexpr std::int64_t kNowhere = -1;
 
-    std::map<std::int64_t, Entry> m_entries;   ///< By the revision that added each.
-    std::vector<std::int64_t> m_places;        ///< Each file's key in that.
-    std::map<Status, std::int64_t> m_failures; ///< How many failed in each way.
+    std::map<std::int64_t, Entry> m_entries; ///< By the revision that added each.
+    std::vector<std::int64_t> m_places;      ///< Each file's key in that.
+    /// How many failed with each status and message.
+    std::map<std::pair<Status, QString>, std::int64_t> m_failures;
+    std::map<JobId, QString> m_messages; ///< Of files that have yet to end.
     std::int64_t m_revision = 0;
 };
 

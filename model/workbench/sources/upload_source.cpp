@@ -2,7 +2,7 @@
 
 #include "format.h"
 #include "resume_log.h"
-#include "upload_route.h"
+#include "upload_transport.h"
 
 namespace qs {
 
@@ -29,6 +29,13 @@ void UploadSource::record(const Event &event)
     TrafficSource::record(event);
     m_progress.record(event);
     m_unsent.record(event);
+}
+
+void UploadSource::noteFileAnswer(const FileAnswer &answer)
+{
+    m_unsent.noteMessage(answer.file, answer.message);
+    if (answer.version != HttpVersion::Unknown)
+        m_version = answer.version;
 }
 
 Capabilities UploadSource::capabilities() const
@@ -61,20 +68,30 @@ SourceTexts UploadSource::texts() const
                            .arg(confirmedText())};
 }
 
+QString UploadSource::whereFilesGo() const
+{
+    if (goesToEmbeddedServer())
+        return Tr::tr("Real files, to the embedded server");
+    const Destination &to = m_upload->destination;
+    const QString host = m_version == HttpVersion::Unknown
+                             ? shownHost(to)
+                             : Tr::tr("%1 (%2)").arg(shownHost(to), httpVersionName(m_version));
+    return (leavesMachine(to) ? Tr::tr("Traffic leaves this machine: %1")
+                              : Tr::tr("Real files, to %1"))
+        .arg(host);
+}
+
 std::optional<TrafficStatus> UploadSource::status(Time now) const
 {
     const Destination &to = m_upload->destination;
     const QString logFault = m_upload->log && m_upload->log->hasFailed()
                                  ? Tr::tr("The resume log cannot be written. ")
                                  : QString();
-    return TrafficStatus{
-        .where = goesToEmbeddedServer() ? Tr::tr("Real files, to the embedded server")
-                 : leavesMachine(to) ? Tr::tr("Traffic leaves this machine: %1").arg(shownHost(to))
-                                     : Tr::tr("Real files, to %1").arg(shownHost(to)),
-        .figures = m_progress.text(now),
-        .trouble = (logFault + m_unsent.text()).trimmed(),
-        .leavesMachine = leavesMachine(to),
-        .progress = m_progress.fraction()};
+    return TrafficStatus{.where = whereFilesGo(),
+                         .figures = m_progress.text(now),
+                         .trouble = (logFault + m_unsent.text()).trimmed(),
+                         .leavesMachine = leavesMachine(to),
+                         .progress = m_progress.fraction()};
 }
 
 std::unique_ptr<Source> UploadSource::repeat(const Scenario &settings) const
@@ -85,7 +102,7 @@ std::unique_ptr<Source> UploadSource::repeat(const Scenario &settings) const
 void UploadSource::obey(const Command &command)
 {
     const auto *set = command.as<SetLimit>();
-    const int room = UploadRoute::capacityFor(m_upload->destination);
+    const int room = UploadTransport::capacityFor(m_upload->destination);
     const bool overflows =
         set != nullptr && set->limit > room && std::ssize(m_upload->files) > room;
     obeyAll({overflows ? Command{command.at, SetLimit{room}} : command});

@@ -34,6 +34,8 @@ public:
 
 private:
     void record(const Event &event) override;
+    void noteFileAnswer(const FileAnswer &answer) override;
+    QString whereFilesGo() const;
     bool goesToEmbeddedServer() const { return m_upload->destination.url.isEmpty(); }
     QString questionBeforeEnding() const;
     std::int64_t confirmedFiles() const { return trace().series(Gauge::Ok).latest(); }
@@ -43,6 +45,7 @@ private:
     QString m_notes;
     UploadProgress m_progress;
     UnsentFiles m_unsent;
+    HttpVersion m_version = HttpVersion::Unknown; ///< Of the latest answer.
 };
 
 } // namespace qs

@@ -91,11 +91,11 @@ bool ProbeForm::hasAddress() const
 ProbeOrder ProbeForm::order() const
 {
     ProbeOrder order;
-    order.destination.url = m_url->text().trimmed();
-    order.destination.method = m_method->currentText().toLatin1();
+    order.endpoint.url = m_url->text().trimmed();
+    order.endpoint.method = m_method->currentText().toLatin1();
     for (const QString &line : m_headers->toPlainText().split(u'\n')) {
         if (!line.trimmed().isEmpty())
-            order.destination.headers << parseHeader(line);
+            order.endpoint.headers << parseHeader(line);
     }
     order.bodyBytes = std::int64_t{1000} * m_body->value();
     order.bounds.maxLimit = m_maxLimit->value();

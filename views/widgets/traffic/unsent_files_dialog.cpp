@@ -80,7 +80,7 @@ private:
     QString text(int row, int column) const
     {
         return column == 0 ? printable(m_files->nameOf(m_rows[row].file))
-                           : explainUploadStatus(m_rows[row].status);
+                           : explainUploadStatus(m_rows[row].status, m_rows[row].message);
     }
 
     const SentFiles *m_files = nullptr; ///< Cleared when another run starts.

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "alarm.h"
-#include "http_server.h"
+#include "http_connection.h"
 #include "link.h"
 
 namespace qs {
 
-/// The server model behind a real socket.
-class DelayServer final : public QObject
+/// Answers each request as the server model says, once its body has arrived.
+class ModelResponder final : public QObject, public Responder
 {
     Q_OBJECT
 
@@ -17,13 +17,15 @@ public:
     /// Gives the response to a request that the model is not to see.
     using Intercept = std::function<std::optional<HttpResponse>(const HttpRequest &)>;
 
-    DelayServer(const Scenario &scenario, const RunClock &clock, EventSink &events,
-                Identify identify);
+    ModelResponder(const Scenario &scenario, const RunClock &clock, EventSink &events,
+                   Identify identify);
 
-    HttpServer &http() { return m_http; }
     const Link &model() const { return m_model; }
     void change(const ServerChange &change);
     void setIntercept(Intercept intercept) { m_intercept = std::move(intercept); }
+
+    void requestEnded(HttpConnection &connection) override;
+    void clientLeft(HttpConnection &connection) override;
 
 signals:
     /// The model has done something.
@@ -32,14 +34,6 @@ signals:
     void ended(qs::AttemptId id, qs::Status status);
 
 private:
-    struct Waiter
-    {
-        PeerId peer;
-        QByteArray path;
-    };
-
-    void receive(PeerId peer, const HttpRequest &request);
-    void loseClient(PeerId peer);
     void advance();
     void answer(const Reply &reply);
 
@@ -47,10 +41,9 @@ private:
     Identify m_identify;
     Intercept m_intercept;
     Link m_model;
-    HttpServer m_http;
     Alarm m_alarm;
-    std::unordered_map<std::uint64_t, Waiter> m_waiters; ///< By attempt.
-    std::unordered_map<PeerId, AttemptId> m_attempts;
+    std::unordered_map<std::uint64_t, HttpConnection *> m_connections; ///< By attempt.
+    std::unordered_map<const HttpConnection *, AttemptId> m_attempts;
 };
 
 } // namespace qs

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QStringList>
+
+namespace qs {
+
+struct ErrorAnswer
+{
+    int status = 0;
+    QString reasonPhrase;
+    QByteArray startOfBody;
+};
+
+/// What the server says is wrong, as one short line: from JSON, XML, a web page or plain text.
+/// Empty if the body only repeats the status, or is not text. Each of `secrets` is blanked out.
+QString errorMessageOf(const ErrorAnswer &answer, const QStringList &secrets = {});
+
+} // namespace qs

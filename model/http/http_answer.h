@@ -1,0 +1,34 @@
+#pragma once
+
+#include "http_headers.h"
+#include "status.h"
+#include "timebase.h"
+
+#include <QString>
+
+#include <optional>
+
+namespace qs {
+
+enum class HttpVersion : std::uint8_t { Unknown, Http1, Http2 };
+
+/// How one request ended.
+struct HttpAnswer
+{
+    Status status = Status::None; ///< The server's final status, or why there is none.
+    HttpVersion version = HttpVersion::Unknown;
+    HttpHeaders headers = {};
+    std::optional<Time> retryAfter = {};
+    /// What the body of an error says: one short line, without the request's secrets.
+    QString message = {};
+    bool hasBegunSending = false; ///< Some of the request's body has left.
+    /// A connection that had served an earlier request died, and no answer came.
+    bool lostReusedConnection = false;
+
+    std::optional<QByteArray> header(QByteArrayView name) const
+    {
+        return valueOfHeader(headers, name);
+    }
+};
+
+} // namespace qs

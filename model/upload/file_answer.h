@@ -1,0 +1,22 @@
+#pragma once
+
+#include "http_answer.h"
+#include "ids.h"
+
+#include <functional>
+
+namespace qs {
+
+/// What an attempt's answer says beyond its status. It is shown, but is no event, and so is in no
+/// saved file.
+struct FileAnswer
+{
+    JobId file = JobId::None;
+    HttpVersion version = HttpVersion::Unknown;
+    QString message; ///< As in `HttpAnswer`.
+};
+
+/// Is called before the events that tell of the attempt's end.
+using FileAnswerSink = std::function<void(const FileAnswer &)>;
+
+} // namespace qs
