@@ -36,9 +36,10 @@ Exit runWithoutDisplay(const Subcommand &subcommand, int &argc, char **argv)
 Exit runWindow(int &argc, char **argv)
 {
     if (!platform::hasDisplay() && argc > 1) {
-        throw InputError(Tr::tr("\"%1\" is no command, and there is no display to open it on. See "
-                                "\"queuescope --help\".")
-                             .arg(QString::fromLocal8Bit(argv[1])));
+        throw InputError(
+            Tr::tr("\"%1\" is not a command, and there is no display to open it on. See "
+                   "\"queuescope --help\".")
+                .arg(QString::fromLocal8Bit(argv[1])));
     }
     if (!platform::hasDisplay())
         throw InputError(Tr::tr("there is no display for the window. \"queuescope --help\" lists "
@@ -54,7 +55,7 @@ Exit runWindow(int &argc, char **argv)
     });
     const QStringList words = QApplication::arguments().mid(1);
     if (words.size() > 1 || (words.size() == 1 && words.first().startsWith(u'-'))) {
-        throw InputError(Tr::tr("\"%1\" is no command or option. See \"queuescope --help\".")
+        throw InputError(Tr::tr("\"%1\" is not a command or an option. See \"queuescope --help\".")
                              .arg(words.first()));
     }
     QApplication::setDesktopFileName(QStringLiteral(QUEUESCOPE_ID));

@@ -124,19 +124,19 @@ Subcommand gradeSubcommand()
         QStringLiteral("grade"),
         Tr::tr("--limit N --jobs M [options] (--code FILE | -- COMMAND...)"),
         Tr::tr("Test a limiter of your own, in any language."),
-        {valueOption(
-             "limit", "N",
-             Tr::tr(
-                 "The most requests that may be open; the command gets it as QUEUESCOPE_LIMIT.")),
+        {valueOption("limit", "N",
+                     Tr::tr("The most requests that may be in flight; the command gets it as "
+                            "QUEUESCOPE_LIMIT.")),
          valueOption(
              "jobs", "M",
              Tr::tr(
                  "The command must request QUEUESCOPE_URL/1 to /M; it gets M as QUEUESCOPE_JOBS.")),
          flagOption("ordered",
-                    Tr::tr("It must also print the bodies, one a line, in input order.")),
+                    Tr::tr("It must also print the bodies, one per line, in input order.")),
          valueOption(
              "timeout-ms", "T",
-             Tr::tr("End a command that has had nothing open for this long; 10000 unless given.")),
+             Tr::tr(
+                 "End a command that has had no request in flight for this long. Default: 10000.")),
          valueOption("record", "FILE", Tr::tr("Write a recording, which the window replays.")),
          Outputs::forceOption(), codeOption(),
          valueOption("runs", "N", Tr::tr("With --code: try this many schedules. Default: 300.")),

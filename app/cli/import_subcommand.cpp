@@ -52,9 +52,9 @@ Subcommand importSubcommand()
                "the files."),
         {valueOption("o|output", "FILE",
                      Tr::tr("Write the scenario here, not to standard output.")),
-         valueOption(
-             "arrivals", "recorded|ready|auto",
-             Tr::tr("When the requests began, or all at 0. Default: ready for a closed loop.")),
+         valueOption("arrivals", "recorded|ready|auto",
+                     Tr::tr("Jobs arrive as recorded, or are all ready at time 0. Default: ready "
+                            "for a closed loop, otherwise recorded.")),
          Outputs::forceOption()},
         importFiles};
 }

@@ -205,7 +205,7 @@ Exit checkAnswers(const QCommandLineParser &arguments)
 Exit runLessonVerb(const QCommandLineParser &arguments)
 {
     const QString verb = arguments.positionalArguments().value(0);
-    // Or the user would believe that a file had been written.
+    // Otherwise the user would believe that a file had been written.
     if (isSet(arguments, "csv") && verb != u"check")
         throw InputError(Tr::tr("--csv is only for \"lesson check\""));
     if (isSet(arguments, "output") && (verb == u"check" || verb == u"list"))

@@ -44,10 +44,9 @@ void refuseToReplace(const Output &output, const QString &path, const QStringLis
                       .arg(other, flagOfOutput(output.option), describeFormat(output.format)));
     }
     if (headsAListOfInputs(path, inputs) && formatOfFile(path) != output.format) {
-        throw InputError(path,
-                         Tr::tr("looks like one of the inputs that follow it. Give %1 a name of "
-                                "its own, or add --force to replace it.")
-                             .arg(flagOfOutput(output.option)));
+        throw InputError(path, Tr::tr("looks like one of the inputs that follow it. Give %1 its "
+                                      "own file name, or add --force to replace it.")
+                                   .arg(flagOfOutput(output.option)));
     }
 }
 

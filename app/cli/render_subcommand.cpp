@@ -226,7 +226,8 @@ Subcommand renderSubcommand()
                            ".html page that plays it.")),
         valueOption("view", "stage|waterfall|charts", Tr::tr("Default: stage.")),
         valueOption("at-ms", "T",
-                    Tr::tr("The moment. By default a busy one for the stage, else the end.")),
+                    Tr::tr("The time to show. Default: a busy moment for the stage, and the end "
+                           "for other views.")),
         valueOption("size", "WxH",
                     Tr::tr("In pixels, from %1 to %2. By default %3.")
                         .arg(sizeText(kSmallestPicture), sizeText(kLargestPicture),

@@ -70,9 +70,8 @@ Exit serve(const QCommandLineParser &arguments)
 Subcommand serveSubcommand()
 {
     const QList<Option> own{
-        valueOption("port", "PORT", Tr::tr("3000 unless given; 0 picks a free one.")),
-        valueOption("bind", "ADDRESS",
-                    Tr::tr("The address to listen on; 127.0.0.1 unless given."))};
+        valueOption("port", "PORT", Tr::tr("Default: 3000. 0 picks a free port.")),
+        valueOption("bind", "ADDRESS", Tr::tr("The address to listen on. Default: 127.0.0.1."))};
     return {QStringLiteral("serve"), Tr::tr("[SCENARIO] [options]"),
             Tr::tr("Run the delay/error server for any client, until Ctrl-C."),
             own + overrideOptions(), serve};

@@ -103,14 +103,14 @@ QStringList flagsOf(const QCommandLineOption &option)
 
 Option jsonOption()
 {
-    return flagOption("json", Tr::tr("Print one JSON document in place of the table."));
+    return flagOption("json", Tr::tr("Print one JSON document instead of the table."));
 }
 
 Option codeOption()
 {
-    return valueOption(
-        "code", "FILE",
-        Tr::tr("Run this JavaScript or Python as the client, with your own rights."));
+    return valueOption("code", "FILE",
+                       Tr::tr("Run this JavaScript or Python as the client, with your permissions; "
+                              "it is not sandboxed."));
 }
 
 QList<Option> overrideOptions()
@@ -154,7 +154,7 @@ QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsize
         throw InputError(Tr::tr("expected %1").arg(expected));
     if (words.size() > most)
         throw InputError(
-            Tr::tr("\"%1\" is one word too many; expected %2").arg(words[most], expected));
+            Tr::tr("\"%1\" is an extra argument; expected %2").arg(words[most], expected));
     return words;
 }
 
@@ -209,7 +209,7 @@ Scenario scenarioToRun(const QString &source, const QCommandLineParser &argument
     scenario = asItRuns(std::move(scenario));
     if (scenario.commands.size() < commands)
         printNote(
-            Tr::tr("The program is the client, so timed commands to the client are left out."));
+            Tr::tr("The program is the client, so timed commands to the client are ignored."));
     return scenario;
 }
 

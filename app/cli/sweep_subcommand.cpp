@@ -75,18 +75,20 @@ Subcommand sweepSubcommand()
 {
     const QList<Option> own{
         repeatableOption("vary", "PATH=VALUES",
-                         Tr::tr("Such as client.limit=1..32 or a,b,c; a second makes a grid.")),
-        valueOption("runs", "N", Tr::tr("Seeds for each point (20).")),
+                         Tr::tr("A field and its values, such as client.limit=1..32 or a,b,c. Give "
+                                "it twice for a grid.")),
+        valueOption("runs", "N",
+                    Tr::tr("Runs for each point, each with its own seed. Default: 20.")),
         repeatableOption("goal", "BOUND", Tr::tr("A bound on a mean, such as latency_ms.p95<800.")),
         valueOption(
             "minimize", "FIGURE",
-            Tr::tr("Aim for the least of this, such as latency_ms.p95, in place of run time.")),
-        valueOption("maximize", "FIGURE", Tr::tr("Aim for the most of this, such as ok.")),
+            Tr::tr("Minimize this figure, such as latency_ms.p95, instead of the run time.")),
+        valueOption("maximize", "FIGURE", Tr::tr("Maximize this figure, such as ok.")),
         valueOption(
             "report", "FILE",
             Tr::tr("Write one HTML page: the question, the answer, its basis and the plots.")),
         valueOption("plot", "FILE", Tr::tr("Write the plots as .png, .svg or .pdf.")),
-        valueOption("threads", "N", Tr::tr("How many cores to use (all).")),
+        valueOption("threads", "N", Tr::tr("How many cores to use. Default: all.")),
         Outputs::forceOption(),
         codeOption(),
         jsonOption()};

@@ -9,7 +9,7 @@ namespace qs {
 
 class UploadDialog;
 
-/// The ways into a run that is more than a scenario: uploading files, and watching a client.
+/// Starts the runs that are not made from a scenario: uploading files, and watching a client.
 class RealTraffic final : public QObject
 {
     Q_OBJECT

@@ -40,7 +40,7 @@ void ViewSettings::apply()
 void ViewSettings::fillMenu(QMenu &menu)
 {
     auto *schemes = new QActionGroup(this);
-    const QStringList names{Tr::tr("&Colours of the platform"), Tr::tr("&Light"), Tr::tr("Dar&k")};
+    const QStringList names{Tr::tr("System &colours"), Tr::tr("&Light"), Tr::tr("Dar&k")};
     for (int scheme = 0; scheme < names.size(); ++scheme) {
         QAction *action =
             menu.addAction(names[scheme], this, [scheme] { keep(kSchemeKey, scheme); });

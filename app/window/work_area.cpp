@@ -21,7 +21,7 @@ WorkArea::WorkArea(Controller &controller, Navigator &navigator, const RunAction
                    QWidget *underStage)
     : m_bench(controller.bench()), m_navigator(navigator),
       m_bySlot(new QAction(Tr::tr("By &slot"), this)),
-      m_races(new QMenu(Tr::tr("Ready-&made races"), this)), m_notice(new NoticeBar),
+      m_races(new QMenu(Tr::tr("Ready-&made comparisons"), this)), m_notice(new NoticeBar),
       m_timeBar(new TimeBar(controller, navigator)), m_pages(new QStackedWidget),
       m_runPage(new QSplitter(Qt::Vertical)), m_lower(new LowerPanel(m_bench.view(), m_bySlot)),
       m_underStage(underStage),

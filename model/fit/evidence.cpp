@@ -12,13 +12,13 @@ namespace qs {
 namespace {
 
 constexpr std::size_t kSamplesEach = 2000;
-/// The first requests meet an empty server, and so tell the most.
+/// The first requests meet an empty server, so they say the most about unloaded service times.
 constexpr std::size_t kFirstSamples = 100;
 /// Differences in work of less than about 3% are noise.
 constexpr double kMinSpread = 0.03 * 0.03 / 2;
-/// What it counts against a line that a request ended before its turn.
+/// The log-likelihood penalty for a request that ended before its turn in the queue.
 constexpr double kOvertakingCost = 5;
-/// Fewer requests than these say nothing of their load.
+/// A load level with fewer samples than this is ignored.
 constexpr int kMinAtALoad = 8;
 
 // Each load up to 64 has a band of its own, and from there a band is 3% wide.
@@ -133,7 +133,7 @@ void Evidence::widenLoadRange(std::size_t first)
     m_mostLoad = std::max(m_mostLoad, nthLeast(loads, loads.size() - 1 - few));
 }
 
-// Requests that are alone of their kind are compared with each other, as kind 0.
+// Requests that are the only one of their kind are pooled as kind 0.
 void Evidence::numberKinds()
 {
     std::unordered_map<std::uint32_t, int> sizes;
@@ -151,8 +151,8 @@ void Evidence::numberKinds()
         ++m_kindSizes[sample.kind];
 }
 
-// An order that draws on the ends has had a look at the answer. It pays the entropy of how far it
-// moves the requests.
+// An order that is derived from the end times has already seen the data that it explains. Its
+// penalty is the entropy of how far it moves the requests.
 double Evidence::costOfOrder(LineOrder order) const
 {
     double moved = 0;
@@ -268,7 +268,7 @@ int Evidence::unseenLoad() const
     for (const Sample &sample : m_samples)
         loads.push_back(sample.load);
     std::ranges::sort(loads);
-    // A few meet each load while a capture begins and ends.
+    // A few requests see every load while a capture ramps up and down.
     const std::size_t few = std::max<std::size_t>(kMinAtALoad, size() / 20);
     std::pair<double, int> widest{3, 0};
     for (std::size_t low = few; low + 2 * few < size(); ++low) {
@@ -310,7 +310,7 @@ double Evidence::roundTripFor(int workers, LineOrder order) const
             freedom += sum.count - 1;
         }
     }
-    // A few at the very start prove nothing: they also had connections to open.
+    // The first few are not enough, since their times include opening connections.
     if (weights < 8)
         return 0;
     const double ms = excess / weights;

@@ -7,13 +7,13 @@
 
 namespace qs {
 
-/// What one way of slowing makes of the measurements.
+/// A load model, and how well it fits the measurements.
 struct Explanation
 {
     Slowing slowing;
     double logLikelihood = 0;
     double meanWorkMs = 0;
-    /// How much the work of like requests differs: about half its relative variance.
+    /// How much the work of requests of one kind differs: about half its relative variance.
     double spread = 0;
 };
 
@@ -25,11 +25,11 @@ struct Trend
     double error = 1e9;
 };
 
-/// A sample of the requests that were served, prepared so that a way of slowing is quick to weigh.
+/// A sample of the requests that were served, prepared so that a load model is quick to score.
 ///
-/// Each way of slowing turns the times that were seen into amounts of work. The right one leaves
-/// amounts that are alike whatever the load was. They are weighed as draws from a gamma
-/// distribution, whose fit keeps the mean, and the mean is what decides a total time.
+/// A model turns the observed times into amounts of work. Under the right model, the work does not
+/// depend on the load. The amounts are scored as draws from a gamma distribution, because its fit
+/// preserves the mean, and the mean decides the run time.
 class Evidence
 {
 public:
@@ -41,26 +41,26 @@ public:
     int mostLoad() const { return m_mostLoad; }
     /// Whether most requests have others of their kind to be compared with.
     bool isComparable() const { return m_alone * 2 < m_samples.size(); }
-    /// A time that nearly all requests took at least.
+    /// The first percentile of the durations.
     double quickMs() const { return m_quickMs; }
 
-    /// That of the measurement which met the most load.
+    /// The profile of the measurement with the highest load.
     const LoadProfile &busiest() const
     {
         return *std::ranges::max_element(m_samples, {}, &Sample::load)->profile;
     }
 
     Explanation weigh(const Slowing &slowing) const;
-    /// By what share the work that this leaves still differs with the load, beyond chance.
+    /// The largest statistically significant relative error in the mean work at any load.
     double misfit(const Slowing &slowing) const;
-    /// The same without regard to chance, over all loads: a variance, for a search to make small.
+    /// The variance of the log of the mean work across loads, for a search to minimise.
     double unevenness(const Slowing &slowing) const;
-    /// The middle of the widest range of load that hardly a request met, if that spans a factor of
+    /// The middle of the widest gap between the observed loads, if that spans a factor of
     /// three or more; else 0.
     int unseenLoad() const;
-    /// A request that waits in line is on its way while others are worked on. So by as much as
-    /// those that did not wait seem to have more work, the server is away. 0 if that could be
-    /// chance.
+    /// Estimates the network round trip. It overlaps with the wait of a queued request, so requests
+    /// that were not queued seem to have that much more work. 0 if the difference is not
+    /// significant.
     double roundTripFor(int workers, LineOrder order) const;
     Trend trendWithLoad() const { return trendWith(&Sample::load); }
     Trend trendWithPlaceInLine() const { return trendWith(&Sample::loadFound); }
@@ -78,7 +78,7 @@ private:
         const LoadProfile::Visit *visit = nullptr;
         std::uint32_t kind = 0;
         int loadFound = 1;
-        /// At its start or soon after. Later load would depend on how long it took.
+        /// The load at its start or soon after. Later load would depend on how long it took.
         int load = 1;
         std::uint32_t lastBand = 0;
         std::vector<Spell> spells; ///< The time that it spent in each band of load.
@@ -88,7 +88,7 @@ private:
     {
         std::vector<double> each;
         std::vector<double> sums; ///< For each kind.
-        double logLikelihood = 0; ///< Of all but the amounts themselves.
+        double logLikelihood = 0; ///< The terms that do not depend on the amounts.
     };
 
     /// The work of some samples, each as a share of the mean for its kind.
@@ -102,7 +102,7 @@ private:
     };
 
     Works worksUnder(const Slowing &slowing) const;
-    /// For each group of loads that enough requests met.
+    /// For each group of loads that has enough samples.
     std::vector<Shares> sharesByLoad(const Slowing &slowing, std::uint32_t (*groupOf)(int)) const;
     void addSamples(const Measurement &measurement, const LoadProfile &profile);
     void addSpells(const LoadProfile &profile, std::size_t first);

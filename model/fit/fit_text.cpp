@@ -12,20 +12,22 @@ QString describeRate(const RateSettings &rate)
 {
     const QString perSecond = formatNumber(rate.count / toSeconds(rate.per), 1);
     if (rate.algorithm != RateAlgorithm::Bucket && rate.per != std::chrono::seconds(1)) {
-        return Tr::tr("It takes %1 in %2, and refuses more.")
+        return Tr::tr("It accepts %1 per %2, and refuses the rest.")
             .arg(plural(rate.count, Tr::tr("1 request"), Tr::tr("%1 requests")),
                  formatTime(rate.per));
     }
     if (rate.algorithm != RateAlgorithm::Bucket || rate.count == 1)
-        return Tr::tr("It takes about %1 requests a second, and refuses more.").arg(perSecond);
-    return Tr::tr("It takes about %1 requests a second, after a burst of %2, and refuses more.")
-        .arg(perSecond, formatCount(rate.count));
+        return Tr::tr("It accepts about %1 requests a second, and refuses the rest.")
+            .arg(perSecond);
+    return Tr::
+        tr("It accepts a burst of %2 and then about %1 requests a second, and refuses the rest.")
+            .arg(perSecond, formatCount(rate.count));
 }
 
 QString describeSlowing(const Slowing &slowing, const Measured &measured)
 {
     if (slowing.hasLine()) {
-        return Tr::tr("It works on about %1 at once; more only wait.")
+        return Tr::tr("It works on about %1 at once, and queues the rest.")
             .arg(formatCount(slowing.workers));
     }
     if (slowing.cores) {
@@ -34,16 +36,17 @@ QString describeSlowing(const Slowing &slowing, const Measured &measured)
         const QString cores = (mayBeFewer ? Tr::tr("%1 or fewer") : Tr::tr("about %1"))
                                   .arg(formatNumber(*slowing.cores, *slowing.cores < 10 ? 1 : 0));
         return slowing.contention > 0
-                   ? Tr::tr("It works best on %1 at once; with more, it gets less done.").arg(cores)
-                   : Tr::tr("It works on %1 at once at full speed; more only share that speed.")
+                   ? Tr::tr("It works best on %1 at once; with more, its throughput falls.")
+                         .arg(cores)
+                   : Tr::tr("It works on %1 at once at full speed; with more, each gets slower.")
                          .arg(cores);
     }
     if (slowing.contention > 0) {
-        return Tr::tr(
-                   "It slows as it gets busier: each further request adds %1% to the time of all.")
-            .arg(formatNumber(slowing.contention * 100, slowing.contention < 0.1 ? 2 : 0));
+        return Tr::
+            tr("It slows as it gets busier: each extra request makes all of them take %1% longer.")
+                .arg(formatNumber(slowing.contention * 100, slowing.contention < 0.1 ? 2 : 0));
     }
-    return Tr::tr("It does not slow between %1 and %2 at once.")
+    return Tr::tr("It does not slow down between %1 and %2 at once.")
         .arg(formatCount(measured.leastAtOnce), formatCount(measured.mostAtOnce));
 }
 
@@ -56,13 +59,13 @@ QString describeServer(const ServerFit &fit)
         return describeSlowing(slowing, fit.measured);
     const int most = fit.refusals->mostAtOnce;
     if (most != kUnlimited && slowing.workers < most) {
-        return Tr::tr("It works on about %1 at once, lets %2 more wait, and refuses the rest.")
+        return Tr::tr("It works on about %1 at once, queues %2 more, and refuses the rest.")
             .arg(formatCount(slowing.workers), formatCount(most - slowing.workers));
     }
     QStringList sentences{
         most == kUnlimited
             ? describeRate(fit.refusals->rate)
-            : Tr::tr("It takes %1 at once, and refuses more.").arg(formatCount(most))};
+            : Tr::tr("It accepts %1 at once, and refuses the rest.").arg(formatCount(most))};
     if (slowing.shares() || slowing.workers < most)
         sentences << describeSlowing(slowing, fit.measured);
     return sentences.join(u' ');

@@ -6,7 +6,7 @@
 
 namespace qs {
 
-/// Of a server that was fitted: `It works on about 4 at once; more only wait.`
+/// Of a server that was fitted: `It works on about 4 at once, and queues the rest.`
 QString describeServer(const ServerFit &fit);
 
 } // namespace qs

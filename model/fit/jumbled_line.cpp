@@ -53,7 +53,7 @@ double logSumOverOrders(const TurnWeights &weights)
     return logSum;
 }
 
-/// A request is ever less likely to have a turn that is further from its own.
+/// The prior: a turn's weight falls exponentially with its distance from the order of sending.
 TurnWeights jumbleOf(std::size_t size, double reach)
 {
     TurnWeights weights{size};

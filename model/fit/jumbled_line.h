@@ -4,14 +4,14 @@
 
 namespace qs {
 
-/// The most workers that `likelihoodOfJumbledLine` can tell apart.
+/// The most workers that `logLikelihoodOverOrders` can tell apart.
 inline constexpr int kMaxJumbledWorkers = 24;
 
-/// The logarithm of how likely the first requests are with so many workers, over all the orders in
-/// which they may have reached the line.
+/// The log-likelihood of the first requests with this many workers, summed over all orders in which
+/// they may have reached the queue.
 ///
-/// Requests that leave together overtake each other on the way. Held to the order in which they
-/// left, a fit can explain that only by more workers than there are.
+/// Requests that leave together overtake each other on the way. A fit that assumes the order of
+/// sending would overestimate the workers.
 double likelihoodOfJumbledLine(const LoadProfile &profile, int workers);
 
 } // namespace qs

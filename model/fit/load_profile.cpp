@@ -16,7 +16,7 @@ LoadProfile::LoadProfile(const Measurement &measurement, bool countsRefused)
             m_visits.push_back({toMs(request.start - origin), toMs(request.end - origin), index});
     }
     // Many tools write a request when it ends. Left in that order, any burst would look like a
-    // line.
+    // queue.
     if (!measurement.tiesAreInOrder) {
         std::ranges::sort(m_visits, {}, [](const Visit &visit) {
             return std::pair(visit.start, visit.request * 2654435761U);
@@ -57,7 +57,7 @@ int LoadProfile::loadAt(double moment) const
 
 int LoadProfile::loadFoundBy(std::size_t visit) const
 {
-    // An overlap as brief as the rounding of a stamp is none.
+    // Ignores overlaps that timestamp rounding could cause.
     const double brief = std::min(1.0, m_visits[visit].duration() / 20);
     const auto ahead = static_cast<std::ptrdiff_t>(visit) - endedBy(m_visits[visit].start + brief);
     return 1 + std::max(0, static_cast<int>(ahead));
@@ -87,7 +87,7 @@ std::vector<double> LoadProfile::works(const Slowing &slowing) const
     std::vector<double> works(m_visits.size());
     if (slowing.shares()) {
         const ServerSettings server = slowing.server();
-        double done = 0; // By a request that had been there all along.
+        double done = 0; // The work that a request present from time 0 would have had.
         walk([&](double ms, int load) { done += ms / server.stretch(load); },
              [&](std::size_t visit) { works[visit] = done; },
              [&](std::size_t visit) {
@@ -96,8 +96,8 @@ std::vector<double> LoadProfile::works(const Slowing &slowing) const
         return works;
     }
 
-    // Every order keeps the workers busy for the same time in all, so the requests that this one
-    // cannot place are made to fit in that.
+    // Every order keeps the workers busy for the same time in all, so if this order cannot place
+    // some requests, the work is scaled to that total.
     double placed = 0;
     double busy = 0;
     bool placedAll = true;

@@ -27,7 +27,7 @@ public:
     /// In order of start.
     const std::vector<Visit> &visits() const { return m_visits; }
     int loadAt(double moment) const;
-    /// The visit itself, and those that came before it and were still there.
+    /// The request itself, plus the earlier ones that were still in flight when it started.
     int loadFoundBy(std::size_t visit) const;
 
     /// When a worker is free for the request whose turn is this.
@@ -35,7 +35,7 @@ public:
     /// Nothing if, in that order, the request would have ended before its turn came.
     std::optional<double> workAfterLine(const Visit &visit, int workers, LineOrder order,
                                         double roundTripMs) const;
-    /// The work of each visit, had the server slowed in that way.
+    /// The work of each request under that model.
     std::vector<double> works(const Slowing &slowing) const;
 
     /// Calls `pass(ms, load)` for each stretch of time, and between them `start(visit)` and

@@ -29,7 +29,7 @@ struct Measurement
     std::vector<Observation> requests; ///< In order of start.
     /// Whether requests with the same start stand in the order in which they were sent.
     bool tiesAreInOrder = true;
-    /// False if the starts had to be worked out from coarse stamps.
+    /// False if start times were estimated from coarse timestamps.
     bool hasExactTimes = true;
 
     std::ptrdiff_t refusals() const

@@ -23,7 +23,7 @@ struct Knock
     double end = 0;
     bool refused = false;
 
-    /// The slack is given to whichever side agrees with what happened.
+    /// The slack is applied in the direction that agrees with the outcome.
     double slack() const { return refused ? kArrivalSlackMs : -kArrivalSlackMs; }
 };
 
@@ -174,7 +174,7 @@ public:
             fitBucketToBurst();
         const Threshold full = thresholdOf(countInFlight);
         offer(full.error, {full.level});
-        // So few can be told from chance only by a load that no other request met.
+        // So few refusals count only if they came at a load that no accepted request saw.
         if (m_refusalsMs.size() < 4 && full.error > 0 && m_takenBetween < 8)
             return std::nullopt;
         if (m_error > kMargin) {
@@ -187,13 +187,13 @@ public:
         m_rule.restsOnOneBurst = !m_sawAnEnd;
         std::ranges::sort(m_refusalsMs);
         m_rule.answerMs = m_refusalsMs[m_refusalsMs.size() / 2];
-        // What takes longer than being served is a timeout, and was not turned away at the door.
+        // A refusal that takes longer than a served request is a timeout, not admission control.
         return m_rule.answerMs <= typicalServedMs() * 1.2 + kArrivalSlackMs ? std::optional(m_rule)
                                                                             : std::nullopt;
     }
 
 private:
-    /// By which a rule must beat one that is simpler.
+    /// How much lower a rule's error must be than that of a simpler rule.
     static constexpr double kMargin = 0.02;
 
     void describe(const Knocks &knocks)
@@ -259,7 +259,8 @@ private:
     void tryWindows(RateAlgorithm algorithm)
     {
         for (const double spanMs : {1e3, 6e4, 1e4, 5e3, 2e3, 500.0, 250.0, 200.0, 100.0}) {
-            // Unless the server was seen to take requests again, its span could be any.
+            // A window length can be tested only if the server accepted requests again that much
+            // later.
             if (m_error <= kMargin
                 || spanMs * (algorithm == RateAlgorithm::Fixed ? 1 : 0.9) > m_reopenedMs)
                 continue;

@@ -10,11 +10,11 @@ namespace qs {
 /// A rule that tells which requests the server refused.
 struct RefusalRule
 {
-    int mostAtOnce = kUnlimited; ///< Those in its line too.
+    int mostAtOnce = kUnlimited; ///< Including those in its queue.
     RateSettings rate;
-    double answerMs = 0; ///< How long a refusal takes, which is the way there and back.
-    /// The refusals were over before any request had ended. They then show little of a rate, and a
-    /// bound on the requests at once looks like one on a burst.
+    double answerMs = 0; ///< How long a refusal takes, which is the network round trip.
+    /// All refusals came before any request had ended. A concurrency limit and a token bucket's
+    /// burst size then look the same.
     bool restsOnOneBurst = false;
 };
 

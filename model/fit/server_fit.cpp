@@ -53,10 +53,10 @@ ServerFit fitServer(std::span<const Measurement> measurements)
         return refused >= 10 && refused * 4 > std::ssize(measurement.requests);
     };
     fit.hasUnexplainedRefusals = !fit.refusals && std::ranges::any_of(measurements, refusesMany);
-    // A server that stays quick only by refusing is not one that load leaves alone.
+    // A server that stays fast only by refusing requests is not unaffected by load.
     if (fit.hasUnexplainedRefusals && slowing.complexity() == 0)
         fit.load = {};
-    // A line shows what a request takes without one, and so what any lesser load does.
+    // A queue model gives the service time without queueing, so it also covers every lower load.
     fit.measured = {fit.load.isKnown || fit.refusals ? Basis::Fitted : Basis::Assumed,
                     slowing.hasLine() ? 1 : evidence.leastLoad(), evidence.mostLoad()};
 

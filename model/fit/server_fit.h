@@ -13,7 +13,7 @@ struct ServerFit
     SlowingFit load;
     std::optional<RefusalRule> refusals;
     bool hasUnexplainedRefusals = false; ///< More than a few.
-    /// For each request of the first measurement, how long the server would take over it alone.
+    /// For each request of the first measurement, its service time on an idle server.
     /// It means nothing for one that was refused.
     std::vector<double> workMs;
 

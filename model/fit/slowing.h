@@ -4,12 +4,12 @@
 
 namespace qs {
 
-/// The order in which a line is taken to have been served. Requests that leave a client together
-/// can overtake each other on the way.
+/// The order in which the server's queue is assumed to have been served. Requests that leave a
+/// client together can overtake each other on the way.
 enum class LineOrder : std::uint8_t { ByStart, Between, ByEnd };
 inline constexpr std::size_t kLineOrders = 3;
 
-/// One way in which load may slow a server: a line before its workers, or a pace that is shared.
+/// How load slows a server: a queue in front of a fixed number of workers, or processor sharing.
 struct Slowing
 {
     int workers = kUnlimited;
@@ -20,9 +20,9 @@ struct Slowing
 
     bool hasLine() const { return workers != kUnlimited; }
     bool shares() const { return cores || contention > 0; }
-    /// How many numbers it takes to say this.
+    /// The number of fitted parameters.
     int complexity() const;
-    /// With a line of any length.
+    /// With an unbounded queue.
     ServerSettings server() const;
     /// Requests a second for a client that keeps `limit` in flight.
     double throughput(double limit, double meanWorkMs) const;

@@ -40,7 +40,7 @@ public:
 
     const Explanation &none() const { return m_none; }
 
-    /// The best of the finalists, once each has paid for its numbers; or a simpler one of its kind
+    /// The best finalist after a penalty for each parameter; or a simpler one of its kind
     /// that predicts the same.
     Explanation simplest() const
     {
@@ -78,8 +78,8 @@ private:
         return m_tried.emplace_back(m_evidence.weigh(slowing));
     }
 
-    // No real server is quite like any of these, so plenty of evidence makes small differences
-    // between them look decisive. This grows with the evidence for that reason.
+    // No real server matches any model exactly, so with many samples small differences between
+    // models look decisive. The tolerance therefore grows with the gain in likelihood.
     double tolerance() const
     {
         return 3 + 0.02 * (m_finalists.front().logLikelihood - m_none.logLikelihood);
@@ -100,7 +100,7 @@ private:
         return widest;
     }
 
-    /// The likeliest from `low` to `high`: the best of a grid, and then ever closer to that.
+    /// Maximises the likelihood from `low` to `high` by a grid search, refined with halving steps.
     static Explanation climb(double low, double high, int points,
                              const std::function<Explanation(double)> &at)
     {
@@ -141,7 +141,7 @@ private:
         }
         m_finalists.push_back(best);
 
-        // A long way to the server makes it look as if it had more workers.
+        // A long round trip makes the server look as if it had more workers.
         Explanation far = best;
         for (const int workers : ladderOfLoads(1, best.slowing.workers, 1.1)) {
             for (const LineOrder order : {LineOrder::ByStart, LineOrder::ByEnd}) {
@@ -189,7 +189,7 @@ Slowing withRoundNumbers(Slowing slowing)
     return slowing;
 }
 
-/// Where only the order within a line tells how many workers there are.
+/// For a single load level, where only the order within the queue shows the number of workers.
 SlowingFit recountWorkers(const Evidence &evidence, const Slowing &line)
 {
     std::vector<std::pair<double, int>> counts;
@@ -205,7 +205,7 @@ SlowingFit recountWorkers(const Evidence &evidence, const Slowing &line)
     return {true, best.slowing, isClear ? 0 : 1};
 }
 
-/// The sharing that leaves the most even work from load to load, whatever it makes of each request.
+/// The processor-sharing model whose mean work varies least across loads, whatever its likelihood.
 Slowing evenestSharing(const Evidence &evidence, std::span<const double> contentions)
 {
     constexpr int kCoresTried = 60;
@@ -225,8 +225,8 @@ Slowing evenestSharing(const Evidence &evidence, std::span<const double> content
     return best;
 }
 
-// The likeliest server best explains each request, but a total time depends on the mean at each
-// load. The two part where the real server slows in a way of its own, and then the means decide.
+// Maximum likelihood fits individual requests, but the run time depends on the mean at each load.
+// If the real server matches no model, the two disagree, and the means are fitted instead.
 Slowing truerToTheMeans(const Evidence &evidence, const Slowing &likeliest, bool triesContention)
 {
     if (evidence.misfit(likeliest) <= kRoughMisfit)
@@ -281,7 +281,8 @@ SlowingFit fitSlowing(const Evidence &evidence, bool hasExactTimes)
         // Two levels of load cannot tell cores from contention.
         const Slowing chosen =
             hasContrast ? truerToTheMeans(evidence, best.slowing, unseen == 0) : best.slowing;
-        // A line shows its workers at any load above them. A pace is known only where it was seen.
+        // A queue shows its workers at any load above them. Sharing is known only at measured
+        // loads.
         const int doubtful =
             chosen.shares() && unseen > 0 ? unseen : search.doubtfulLoad(evidence.weigh(chosen));
         return {true, withRoundNumbers(chosen), doubtful, evidence.misfit(chosen)};

@@ -4,22 +4,22 @@
 
 namespace qs {
 
-/// Beyond this, a fit is called rough.
+/// Above this relative error, the verdict calls a fit rough.
 inline constexpr double kRoughMisfit = 0.1;
 
 struct SlowingFit
 {
-    /// If not, the slowing is none, for want of better.
+    /// If false, the model assumes no slowdown.
     bool isKnown = false;
     Slowing slowing;
     /// A load within the measured range at which other servers that fit about as well differ from
     /// this one by more than 15%; or 0.
     int doubtfulLoad = 0;
-    /// By what share it is clearly too fast or too slow at some load.
+    /// The largest significant relative error at any measured load.
     double misfit = 0;
 };
 
-/// The simplest way of slowing that explains the evidence, if the evidence can tell.
+/// The simplest load model that explains the samples, if they are enough to tell.
 SlowingFit fitSlowing(const Evidence &evidence, bool hasExactTimes);
 
 } // namespace qs

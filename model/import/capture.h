@@ -33,8 +33,8 @@ public:
     {
         int connections = kUnlimited; ///< For each host.
         bool hasStarts = true;
-        Time stampStep{};           ///< What stamps are rounded down to, if that is coarse.
-        bool stampsAreEnds = false; ///< Each `start` is then a stamp less the `service`.
+        Time stampStep{};           ///< The resolution of the timestamps, if it is coarse.
+        bool stampsAreEnds = false; ///< Each `start` is then a timestamp minus the `service`.
         int users = 0;              ///< The most threads or users that the tool ran; 0 if not said.
     };
 

@@ -171,7 +171,7 @@ std::vector<double> CaptureFit::workOfFirst() const
             works[row] = toMs(fromMs(m_fit.workMs[request]));
     }
 
-    // A request that was not seen through takes its turn at the work of those that were.
+    // A refused or aborted request copies the work of the completed ones, in rotation.
     const auto isUnknown = [&](const Capture::Row &row) {
         return explainsRefusal(row) || row.aborted;
     };
@@ -191,22 +191,23 @@ QString CaptureFit::whatIsOpen() const
 {
     const Measured &measured = m_fit.measured;
     if (m_fit.refusals && m_fit.refusals->restsOnOneBurst) {
-        return Tr::tr("The refusals were over before any request had ended, which is too brief to "
-                      "be sure of their rule; \"queuescope probe URL\" would settle it.");
+        return Tr::tr(
+            "All refusals came before any request had ended, so the capture does not show whether "
+            "the server limits concurrency or rate. Run \"queuescope probe URL\" to find out.");
     }
     if (m_fit.load.misfit > kRoughMisfit) {
-        return Tr::tr("It is %1% off at some of the loads that were measured, so take it as rough; "
-                      "\"queuescope probe URL\" would show more.")
+        return Tr::tr("The fit is %1% off at some of the measured loads, so treat it as rough. Run "
+                      "\"queuescope probe URL\" for more data.")
             .arg(formatNumber(m_fit.load.misfit * 100, 0));
     }
     if (const int load = m_fit.load.doubtfulLoad; load > 0) {
-        return Tr::tr("Other servers fit nearly as well, and differ most at %1 at once: one more "
-                      "capture at that concurrency would settle it.")
+        return Tr::tr("Other models fit nearly as well, and differ most at %1 at once. Add a "
+                      "capture at that concurrency to tell them apart.")
             .arg(formatCount(load));
     }
     if (measured.leastAtOnce > 1 && m_fit.load.slowing.shares()) {
-        return Tr::tr("Nothing was measured below %1 at once: a capture of one request at a time "
-                      "would settle that.")
+        return Tr::tr("Nothing was measured below %1 at once. Add a capture of one request at a "
+                      "time to cover that.")
             .arg(formatCount(measured.leastAtOnce));
     }
     return Tr::tr("Nothing was measured above %1 at once.").arg(formatCount(measured.mostAtOnce));
@@ -219,27 +220,26 @@ QString CaptureFit::verdict() const
             .arg(plural(std::ssize(m_captures), Tr::tr("the capture"), Tr::tr("%1 captures")),
                  describeServer(m_fit), whatIsOpen());
     }
-    const QString assumed = Tr::tr("each request is assumed to take as long under any load");
+    const QString assumed = Tr::tr("each request is assumed to take the same time under any load");
     if (!m_hasOneServer) {
-        return Tr::tr(
-                   "The requests went to several hosts, so no server is fitted: %1. \"queuescope "
-                   "probe URL\" would show how one of them behaves.")
+        return Tr::tr("The requests went to several hosts, so no server is fitted, and %1. Run "
+                      "\"queuescope probe URL\" to measure one of them.")
             .arg(assumed);
     }
     if (m_fit.hasUnexplainedRefusals) {
-        return Tr::tr("Many requests failed, by no rule of load that could be found, so %1. "
-                      "\"queuescope probe URL\" would show when the server refuses.")
+        return Tr::tr("Many requests failed, but the failures do not follow the load, so %1. Run "
+                      "\"queuescope probe URL\" to see when the server refuses requests.")
             .arg(assumed);
     }
     const int most = m_fit.measured.mostAtOnce;
-    const QString wanted = most == 0
-                               ? Tr::tr("Two captures with start times, at different concurrency,")
-                           : most < 4 ? Tr::tr("Importing this with a capture at 16 at once,")
-                           : m_fit.measured.leastAtOnce > 1 || m_captures.size() == 1
-                               ? Tr::tr("Importing this with a capture of one request at a time,")
-                               : Tr::tr("Longer captures of the same requests,");
-    return Tr::tr("Nothing here shows how the server behaves under load, so %1. %2 or \"queuescope "
-                  "probe URL\", would settle it.")
+    const QString wanted =
+        most == 0  ? Tr::tr("import two captures with start times, taken at different concurrency")
+        : most < 4 ? Tr::tr("import this together with a capture at 16 at once")
+        : m_fit.measured.leastAtOnce > 1 || m_captures.size() == 1
+            ? Tr::tr("import this together with a capture of one request at a time")
+            : Tr::tr("import longer captures of the same requests");
+    return Tr::tr("Nothing here shows how the server behaves under load, so %1. To measure it, %2, "
+                  "or run \"queuescope probe URL\".")
         .arg(assumed, wanted);
 }
 

@@ -14,11 +14,11 @@ public:
 
     /// Sets the server, the uplink, the round trip and what was measured.
     void applyTo(Scenario &scenario) const;
-    /// For each row of the first capture, how long the server would take over it alone.
+    /// For each row of the first capture, its service time on an idle server.
     std::vector<double> workOfFirst() const;
-    /// Whether the fitted server refuses such a request of its own accord.
+    /// Whether the fitted server would itself refuse such a request.
     bool explainsRefusal(const Capture::Row &row) const;
-    /// What is known of the server, what is not, and what would settle that.
+    /// What is known of the server, what is not, and how to measure the rest.
     QString verdict() const;
 
 private:

@@ -10,7 +10,7 @@ namespace qs {
 
 namespace {
 
-/// Turns a capture into jobs, and holds the result against how long the capture took.
+/// Turns a capture into jobs, and checks the scenario's run time against the capture's.
 class ScenarioMaker
 {
 public:
@@ -31,7 +31,7 @@ public:
             return {m_scenario, m_notes};
         const Time span = m_first.rows().back().start - m_first.rows().front().start;
         if (toMs(span) > kMaxMs)
-            throw InputError(Tr::tr("its starts lie %1 apart, which is more than a scenario holds")
+            throw InputError(Tr::tr("its start times span %1, which is too long for a scenario")
                                  .arg(formatTime(span)));
         const Time length = lengthOf(m_first.rows());
         if (length > m_scenario.stop / 2)
@@ -44,8 +44,8 @@ public:
         m_workMs = fit.workOfFirst();
         noteFailures(fit);
         if (const std::optional<double> uplink = m_scenario.network.uplinkBytesPerSecond) {
-            m_notes << Tr::tr("The bodies went out at %1 in all, which is now the uplink; service "
-                              "times leave out the sending.")
+            m_notes << Tr::tr("The bodies were sent at %1 in total, so that is the uplink speed. "
+                              "Service times exclude the time spent sending.")
                            .arg(formatValue(*uplink, Unit::BytesPerSecond));
         }
         chooseArrivals(arrivals);
@@ -82,15 +82,18 @@ private:
             failed += row.failed && !row.retried ? 1 : 0;
         }
         if (failed > 0) {
-            m_notes << plural(failed, Tr::tr("1 request had failed, and fails its first attempt."),
-                              Tr::tr("%1 requests had failed, and fail their first attempt."));
+            m_notes << plural(
+                failed,
+                Tr::tr("1 request failed in the capture, so its job fails its first attempt."),
+                Tr::tr(
+                    "%1 requests failed in the capture, so their jobs fail their first attempt."));
         }
         if (refused > 0) {
             m_notes << plural(refused,
-                              Tr::tr("1 request was refused for the load, and gets the work of one "
-                                     "that was served."),
-                              Tr::tr("%1 requests were refused for the load, and get the work of "
-                                     "those that were served."));
+                              Tr::tr("1 request was refused because of load, so its service time "
+                                     "is copied from one that was served."),
+                              Tr::tr("%1 requests were refused because of load, so their service "
+                                     "times are copied from those that were served."));
         }
     }
 
@@ -101,30 +104,30 @@ private:
             looks ? findClosedLoop(m_first.rows()) : std::nullopt;
         if (arrivals != Arrivals::Ready && !(loop && loop->usersStayToTheEnd)) {
             if (loop) {
-                m_notes << Tr::tr(
-                               "Arrivals: recorded. The capture is a closed loop of %1, but some "
-                               "of its users stopped well before the others, so only this keeps "
-                               "its length. To try other limits, import it with --arrivals ready.")
+                m_notes << Tr::tr("Arrivals: recorded. The capture is a closed loop at a "
+                                  "concurrency of %1, but some of its users stopped early, so only "
+                                  "the recorded arrivals reproduce its run time. To try other "
+                                  "limits, import it with --arrivals ready.")
                                .arg(formatCount(loop->users));
             } else if (looks)
-                m_notes << Tr::tr("Arrivals: recorded, since the capture is no closed loop.");
+                m_notes << Tr::tr("Arrivals: recorded, since the capture is not a closed loop.");
             return;
         }
         m_arrival = Capture::Arrival::AtZero;
         const int limit = loop ? loop->users : concurrencyOf(m_first.rows());
         m_scenario.client.limit = limit;
         m_notes << (loop
-                        ? Tr::tr("Arrivals: ready, since the capture is a closed loop, in which a "
-                                 "request starts as another ends. All jobs are there at 0, and the "
-                                 "limit is %1.")
-                        : Tr::tr("Arrivals: ready. All jobs are there at 0, and the limit is %1, "
+                        ? Tr::tr(
+                            "Arrivals: ready, since the capture is a closed loop, in which a "
+                            "request starts as another ends. All jobs arrive at time 0, and the "
+                            "limit is %1.")
+                        : Tr::tr("Arrivals: ready. All jobs arrive at time 0, and the limit is %1, "
                                  "the most that were open at once."))
                        .arg(formatCount(limit));
         if (loop && loop->turnaround > Time()) {
             m_scenario.network.rtt += loop->turnaround;
-            m_notes << Tr::tr(
-                           "The client took %1 ms from an end to the next start, which counts as "
-                           "round trip.")
+            m_notes << Tr::tr("The client took %1 ms between a response and its next request, "
+                              "which is added to the round trip.")
                            .arg(formatNumber(toMs(loop->turnaround), 2));
         }
     }
@@ -140,7 +143,7 @@ private:
     }
 
     // A browser also holds requests back for other reasons than its connections, and not every
-    // client that speaks HTTP/1.1 has a browser's bound.
+    // client that speaks HTTP/1.1 has a browser's connection limit.
     void matchLength(Time length)
     {
         constexpr double kTolerance = 0.04;
@@ -161,17 +164,17 @@ private:
             && std::ranges::any_of(m_first.rows(), wasHeld)) {
             keepIfCloser(
                 [&] { m_scenario.jobs = m_first.jobs(Capture::Arrival::OnLeaving, m_workMs); },
-                Tr::tr("The client held requests back for longer than its connections explain, so "
-                       "each job arrives when its request left."));
+                Tr::tr("The client held requests back for longer than its connection limit "
+                       "explains, so each job arrives at the time its request was sent."));
         }
         if (excess > kTolerance && m_scenario.network.connections != kUnlimited) {
-            keepIfCloser(
-                [&] { m_scenario.network.connections = kUnlimited; },
-                Tr::tr("Yet more than that were in flight, so connections are unlimited."));
+            keepIfCloser([&] { m_scenario.network.connections = kUnlimited; },
+                         Tr::tr("However, the capture had more requests in flight than that, so "
+                                "connections are unlimited."));
         }
         if (std::abs(excess) > 0.05) {
-            m_notes << Tr::tr("Run unchanged, the scenario takes %1, and the recording took %2, so "
-                              "take its times as rough.")
+            m_notes << Tr::tr("The scenario takes %1 as imported, but the capture took %2, so "
+                              "treat its times as rough.")
                            .arg(formatTime(fromMs(toMs(length) * (1 + excess))),
                                 formatTime(length));
         }

@@ -169,8 +169,8 @@ NumberReader::Amount NumberReader::read(const QString &cell) const
     if (!numeral.doubtful.isNull()) {
         const bool plainPoint = numeral.doubtful == u'.' && !m_pointMayGroup && !m_sawDecimalComma;
         if (m_sawDecimalPoint == m_sawDecimalComma && !plainPoint) {
-            throw InputError(Tr::tr("%1 could have a decimal mark or a thousands mark; write it "
-                                    "without the one, or with another number of decimals")
+            throw InputError(Tr::tr("%1 could have a decimal or a thousands separator; remove the "
+                                    "thousands separator, or use more or fewer than three decimals")
                                  .arg(quotedCell(cell)));
         }
         numeral.decimal = m_sawDecimalComma ? u',' : u'.';

@@ -83,8 +83,8 @@ std::optional<ClosedLoop> loopOf(const Capture::Rows &rows, const std::vector<Ti
         gapMs += gap / handovers;
         distanceMs += std::abs(gap) / handovers;
     }
-    // Requests that come at a steady rate also start near the end of some other, but only as near
-    // as chance has it, and they do not begin together.
+    // Requests that come at a steady rate also start near the end of some other, but only by
+    // chance, and they do not begin together.
     const bool beginTogether = toMs(rows[users - 1].start - rows.front().start) <= meanMs / 3;
     const double nearMs = beginTogether ? std::max(meanMs * 0.15, std::min(meanMs, 1.0))
                                         : meanMs * 0.2 / static_cast<double>(users);
@@ -176,13 +176,15 @@ void refineStamps(Capture &capture)
         }
     }
     const QString cause =
-        Tr::tr("The stamps are only exact to %1").arg(formatTime(facts.stampStep));
+        Tr::tr("Timestamps have a resolution of only %1").arg(formatTime(facts.stampStep));
     capture.note(
         users > 0
-            ? Tr::tr("%1, so the starts are worked out: the durations add up to %2 "
-                     "in flight all the time.")
+            ? Tr::tr("%1, so start times are estimated from the durations, which fit a steady %2 "
+                     "in flight.")
                   .arg(cause, formatCount(users))
-            : Tr::tr("%1, so the requests of each stamp are spread evenly over it.").arg(cause));
+            : Tr::tr(
+                  "%1, so requests with the same timestamp are spread evenly over that interval.")
+                  .arg(cause));
 }
 
 } // namespace qs

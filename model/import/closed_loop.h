@@ -9,13 +9,14 @@ struct ClosedLoop
 {
     int users = 0;
     Time turnaround{}; ///< From an end to the next start, on average.
-    /// If not, each had a share of its own, and some had finished long before the others.
+    /// If false, each user had a fixed share of the requests, and some had finished long before the
+    /// others.
     bool usersStayToTheEnd = true;
 };
 
 // The rows of these are in order of start.
 
-/// The most that were open at once, but for overlaps as brief as the rounding of a stamp.
+/// The most that were open at once, but for overlaps as brief as the rounding of a timestamp.
 int concurrencyOf(const Capture::Rows &rows);
 /// The same without those that waited inside the client.
 int mostInFlight(const Capture::Rows &rows);
@@ -23,8 +24,8 @@ int mostInFlight(const Capture::Rows &rows);
 Time lengthOf(const Capture::Rows &rows);
 std::optional<ClosedLoop> findClosedLoop(const Capture::Rows &rows);
 
-/// Gives starts to rows whose stamps are too coarse to use, and notes how. The rows are in the
-/// order of their file.
+/// Estimates start times for rows whose timestamps are too coarse, and adds a note. The rows are in
+/// the order of their file.
 void refineStamps(Capture &capture);
 
 } // namespace qs

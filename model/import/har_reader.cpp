@@ -9,7 +9,7 @@
 namespace qs {
 namespace {
 
-/// Keeps a few values of one entry at a time, so headers and bodies pass by unkept.
+/// Keeps a few values of one entry at a time, so headers and bodies are never stored.
 class HarReader final : public nlohmann::json_sax<Json>
 {
 public:
@@ -66,16 +66,18 @@ public:
     Capture finish()
     {
         if (!m_sawEntries)
-            throw InputError(Tr::tr("is JSON, but no HAR file: it has no list log.entries. The "
-                                    "other JSON that is read is that of \"k6 --out json=FILE\""));
+            throw InputError(
+                Tr::tr("is JSON, but not a HAR file: it has no list log.entries. The only other "
+                       "supported JSON is the output of \"k6 --out json=FILE\""));
         takeWorkerAnswers();
         if (m_capture.size() > 0) {
-            m_capture.note(Tr::tr("Service times leave out the wait inside the browser."));
+            m_capture.note(Tr::tr(
+                "Service times exclude the time that requests were blocked in the browser."));
             chooseConnections();
         }
         if (m_aborted > 0) {
             m_capture.note(
-                Tr::tr("Given up by the browser without an answer, so their work is a guess: %1.")
+                Tr::tr("Requests that the browser aborted, whose service times are estimated: %1.")
                     .arg(formatCount(m_aborted)));
         }
         return std::move(m_capture);
@@ -131,7 +133,7 @@ private:
     {
         const QString url = m_entry.url();
         if (!url.startsWith(QLatin1String("http"), Qt::CaseInsensitive)) {
-            m_capture.skip(Tr::tr("Skipped as no HTTP request, such as a data: URL: %1."));
+            m_capture.skip(Tr::tr("Skipped as not HTTP (data: URLs, for example): %1."));
         } else if (m_entry.isFromCache()) {
             m_capture.skip(Tr::tr("Skipped as served from the cache: %1."));
         } else if (m_entry.isPreflight()) {
@@ -169,7 +171,7 @@ private:
 
     void skipWorkerAnswer()
     {
-        m_capture.skip(Tr::tr("Skipped as answers of a service worker, not of the server: %1."));
+        m_capture.skip(Tr::tr("Skipped as responses from a service worker: %1."));
     }
 
     // What a worker passed on to the network counts once, whether or not its own request is listed.
@@ -189,7 +191,7 @@ private:
         }
     }
 
-    // A request that got no answer has no version, and so no say.
+    // A request that got no answer has no version, and is not counted.
     void chooseConnections()
     {
         const bool anySays = m_onHttp1 + m_onLaterHttp > 0;
@@ -197,7 +199,7 @@ private:
         const bool old = anySays ? m_onHttp1 > m_onLaterHttp : m_withoutTls * 2 > m_capture.size();
         m_capture.facts.connections = old ? 6 : kUnlimited;
         m_capture.note(
-            old       ? Tr::tr("Most requests were HTTP/1.x, so a host has 6 connections.")
+            old ? Tr::tr("Most requests were HTTP/1.x, so each host is limited to 6 connections.")
             : anySays ? Tr::tr("Most requests were not HTTP/1.x, so connections are unlimited.")
                       : Tr::tr("The file names no HTTP version, so connections are unlimited; on "
                                "HTTP/1.x a browser has 6."));

@@ -29,8 +29,8 @@ void checkComparable(const Capture &capture)
     if (capture.size() == 0)
         throw InputError(Tr::tr("has no requests, so it cannot be compared with another capture"));
     if (!capture.facts.hasStarts) {
-        throw InputError(Tr::tr("has no start times, so it does not show how many requests were in "
-                                "flight, and cannot be compared with another capture"));
+        throw InputError(Tr::tr("has no start times, so its concurrency is unknown, and it cannot "
+                                "be compared with another capture"));
     }
 }
 
@@ -43,7 +43,7 @@ Capture captureOfTrace(const Trace &trace)
     for (const AttemptRow &attempt : ledger.attempts()) {
         const JobRow &job = ledger.jobs()[indexOf(attempt.id.job)];
         if (attempt.end == kNever) {
-            capture.skip(Tr::tr("Skipped as still under way: %1."));
+            capture.skip(Tr::tr("Skipped as still in flight: %1."));
             continue;
         }
         const GroupOfJob entry = trace.roster().find(attempt.id.job);
@@ -62,7 +62,7 @@ Capture captureOfTrace(const Trace &trace)
             QString::fromStdString(entry.group->name), {});
     }
     if (capture.size() == 0)
-        throw InputError(Tr::tr("No request has ended yet, so there is nothing to go by."));
+        throw InputError(Tr::tr("No request has ended yet, so there is nothing to import."));
     return capture;
 }
 

@@ -17,12 +17,13 @@ void skipTransactionTotal(Capture &capture)
 
 void skipTotalOfSubResults(Capture &capture)
 {
-    capture.skip(Tr::tr("Skipped as totals of their sub-results, which are kept: %1."));
+    capture.skip(Tr::tr("Skipped as parent samples, whose sub-results are kept: %1."));
 }
 
 void noteJMeterStamps(Capture &capture)
 {
-    capture.note(Tr::tr("Read as JMeter's: timeStamp is taken as the start, as JMeter ships."));
+    capture.note(Tr::tr("Read as JMeter results: timeStamp is taken as the start time, which is "
+                        "JMeter's default."));
 }
 
 std::optional<std::size_t> SubResults::totalOf(const QString &thread, const Sample &sample)

@@ -54,8 +54,8 @@ private:
                 if (m_depth > 1 || !m_sawRoot)
                     refuse(Tr::tr("the file is cut short"));
                 if (m_depth == 1)
-                    m_capture.note(Tr::tr("The file was never closed, as when a test is stopped by "
-                                          "force, so its last requests may be missing."));
+                    m_capture.note(Tr::tr("The XML has no closing tag, as happens when a test is "
+                                          "killed, so its last requests may be missing."));
                 return false;
             }
             // As a string, so that the encoding which the file declares is not applied again.

@@ -89,8 +89,8 @@ Capture readK6Lines(CaptureText &text)
     } catch (const InputError &error) {
         throw InputError(Tr::tr("line %1").arg(number), error.message());
     }
-    capture.note(
-        Tr::tr("Read as k6's: only points of http_req_duration count, and time is the end."));
+    capture.note(Tr::tr("Read as k6 results: only http_req_duration points are used, and time is "
+                        "taken as the end time."));
     return capture;
 }
 

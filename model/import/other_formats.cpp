@@ -21,7 +21,7 @@ QString describeFormat(std::span<const OtherFormat> formats, const QString &head
 {
     for (const OtherFormat &format : formats) {
         if (head.contains(QRegularExpression(QLatin1String(format.pattern))))
-            return Tr::tr("is %1, which is not read; %2").arg(format.what, format.remedy);
+            return Tr::tr("is %1, which is not supported; %2").arg(format.what, format.remedy);
     }
     return {};
 }
@@ -42,24 +42,24 @@ QString useAnotherTool()
 QString otherBinaryFormat(const QByteArray &head)
 {
     const QString saveAsCsv = Tr::tr("save the sheet as CSV");
-    const QString unpack = Tr::tr("unpack it first, or pack it with gzip");
+    const QString unpack = Tr::tr("decompress it first, or compress it with gzip");
     const OtherFormat formats[] = {
         {R"((?s)\APK\x03\x04.*(xl/|opendocument\.spreadsheet))", Tr::tr("a spreadsheet"),
          saveAsCsv},
         {R"(\A\xD0\xCF\x11\xE0)", Tr::tr("an Excel workbook or another Office file"), saveAsCsv},
         {R"(\APK\x03\x04)", Tr::tr("a zip archive"),
-         Tr::tr("unpack it first; save a spreadsheet as CSV, and export a session of Fiddler or "
-                "Charles as HAR")},
-        {R"(\ABZh[1-9]1AY)", Tr::tr("packed with bzip2"), unpack},
-        {R"(\A\xFD7zXZ)", Tr::tr("packed with xz"), unpack},
-        {R"(\A\x28\xB5\x2F\xFD)", Tr::tr("packed with zstd"), unpack},
+         Tr::tr("unpack it first; save a spreadsheet as CSV, and export a Fiddler or Charles "
+                "session as HAR")},
+        {R"(\ABZh[1-9]1AY)", Tr::tr("compressed with bzip2"), unpack},
+        {R"(\A\xFD7zXZ)", Tr::tr("compressed with xz"), unpack},
+        {R"(\A\x28\xB5\x2F\xFD)", Tr::tr("compressed with zstd"), unpack},
         {R"((?s)\A.{257}ustar[\x00 ][0 ])", Tr::tr("a tar archive"), Tr::tr("unpack it first")},
         {R"(\A(\xD4\xC3\xB2\xA1|\xA1\xB2\xC3\xD4|\x4D\x3C\xB2\xA1|\x0A\x0D\x0D\x0A....\x4D\x3C))",
-         Tr::tr("a capture of packets"), exportHar()},
-        {R"(\A\xAC\xED\x00\x05)", Tr::tr("a Java program's own file, such as a session of Charles"),
+         Tr::tr("a packet capture"), exportHar()},
+        {R"(\A\xAC\xED\x00\x05)", Tr::tr("a serialised Java file, such as a Charles session"),
          exportHar()},
         {R"(\A\d+:\d+:(websocket|type|version|response|request)[;,])",
-         Tr::tr("a file of mitmproxy's flows"),
+         Tr::tr("a mitmproxy flow file"),
          Tr::tr("make a HAR file of it with \"mitmdump -nr FILE --set hardump=out.har\"")},
         {R"((?s)\A.{0,12}\x06Result.*Latency)", Tr::tr("Vegeta's results"), useAnotherTool()},
         {R"((?s)\A\x00\x00\x00\x00.3\.\d+\.\d)", Tr::tr("Gatling's log"), useAnotherTool()}};

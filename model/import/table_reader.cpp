@@ -128,7 +128,7 @@ private:
             return;
         if (m_startsAreRounded)
             refuse(Column::Start,
-                   Tr::tr("a spreadsheet has rounded every stamp to a form like 1.7E+12, which "
+                   Tr::tr("a spreadsheet has rounded every timestamp to a form like 1.7E+12, which "
                           "loses when each request began; import the file as the tool wrote it, or "
                           "format the column as a number without decimals before saving"));
         if (m_layout.dialect == Dialect::Nginx && m_durationsAreWhole)
@@ -185,7 +185,7 @@ private:
             unitSize(read.unit, column == Column::Size ? Unit::Bytes : Unit::Ms);
         if (!own && !read.unit.isEmpty())
             throw InputError(
-                Tr::tr("\"%1\" is no unit that is known here, such as ms, s, min, kB or MB")
+                Tr::tr("\"%1\" is not a known unit; use one such as ms, s, min, kB or MB")
                     .arg(printable(read.unit.left(40))));
         if (column == Column::Start && !own && !place->unit && isDaySerial(read.number))
             throw InputError(Tr::tr("this looks like a spreadsheet's number for a date; format the "
@@ -207,7 +207,8 @@ private:
                && std::abs(number * 1e3 - std::round(number * 1e3)) > 1e-4;
     }
 
-    // A count since 1970 shows its unit by its size. Anything smaller is an offset in milliseconds.
+    // A Unix timestamp's unit follows from its magnitude. Anything smaller is an offset in
+    // milliseconds.
     static double epochUnit(double number)
     {
         return number >= 1e17   ? 1e-6
@@ -233,7 +234,7 @@ private:
         if (cell.contains(good))
             return false;
         if (!cell.contains(bad))
-            throw InputError(Tr::tr("\"%1\" is no status; write an HTTP code, ok or failed")
+            throw InputError(Tr::tr("\"%1\" is not a status; write an HTTP code, ok or failed")
                                  .arg(printable(cell.left(40))));
         return true;
     }
@@ -244,7 +245,7 @@ private:
             cell.isEmpty() ? NumberReader::Amount() : m_numbers.read(cell);
         if (!read.unit.isEmpty() || read.number != std::floor(read.number)
             || std::abs(read.number) > 1e9)
-            throw InputError(Tr::tr("a priority is a whole number"));
+            throw InputError(Tr::tr("a priority must be a whole number"));
         return static_cast<int>(read.number);
     }
 
@@ -271,8 +272,9 @@ private:
         constexpr double kSince1970 = 1e9;
         if (m_layout[Column::Duration].value().heading.compare(u"time", Qt::CaseInsensitive) == 0
             && amount(cell, Column::Duration) >= kSince1970)
-            throw InputError(Tr::tr("this says when a request was made, not how long it took; name "
-                                    "the column that does \"duration (ms)\" or \"duration (s)\""));
+            throw InputError(
+                Tr::tr("this says when a request was made, not how long it took; name the column "
+                       "of durations \"duration (ms)\" or \"duration (s)\""));
     }
 
     void addRequest(std::int64_t row, const Cells &cells)
@@ -333,25 +335,24 @@ private:
         if (m_layout.dialect == Dialect::JMeter)
             noteJMeterStamps(m_capture);
         if (m_layout.dialect == Dialect::Nginx)
-            m_capture.note(
-                stampsAreEnds() ? Tr::tr(
-                    "Read as nginx's: request_time is in seconds, and the stamp is the end.")
-                                : Tr::tr("Read as nginx's: request_time is in seconds."));
+            m_capture.note(stampsAreEnds()
+                               ? Tr::tr("Read as an nginx log: request_time is in seconds, and the "
+                                        "timestamp is the end time.")
+                               : Tr::tr("Read as an nginx log: request_time is in seconds."));
         if (m_layout.dialect == Dialect::K6)
-            m_capture.note(Tr::tr(
-                "Read as k6's: only rows of http_req_duration count, and timestamp is the end."));
+            m_capture.note(Tr::tr("Read as k6 results: only http_req_duration rows are used, and "
+                                  "timestamp is taken as the end time."));
         if (m_layout.dialect == Dialect::Hey)
             m_capture.note(Tr::tr(
-                "Read as hey's: times are in seconds. hey leaves out requests that erred, such as "
-                "by a timeout or a refused connection, so they are missing here too."));
+                "Read as hey results: times are in seconds. hey omits requests that ended in an "
+                "error, such as a timeout or a refused connection, so they are missing here too."));
         if (habitOf(Column::Duration).bare)
             m_capture.note(Tr::tr("The durations have no unit, and are taken as milliseconds."));
         if (habitOf(Column::Start).bare && m_layout.dialect == Dialect::Plain)
-            m_capture.note(Tr::tr("The starts have no unit, and are taken as milliseconds, unless "
-                                  "they count from 1970."));
+            m_capture.note(Tr::tr("The start times have no unit, and are taken as milliseconds, "
+                                  "unless they are Unix timestamps."));
         if (!m_layout[Column::Start])
             m_capture.note(Tr::tr("There is no start column, so all jobs arrive at once."));
-        m_capture.note(Tr::tr("Connections are unlimited, since six is a browser's bound."));
     }
 
     CaptureText &m_text;

@@ -9,9 +9,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int kTriesForFirstSuccess = 8;
-/// After a refusal that names no time. It keeps refusals to 20 a second.
+/// After a refusal without Retry-After. It keeps refusals to 20 a second.
 constexpr Time kPauseAfterRefusal = 50ms;
-/// A rate shows only over several of its spans.
+/// A rate limit shows only over several of its windows.
 constexpr Time kTimeAtRefusals = 4s;
 
 /// 1, 2, 3, 4, 6, 8, 12, 16, ...
@@ -26,8 +26,8 @@ int rungsFrom(int limit, int top)
     return limit >= top ? 1 : 1 + rungsFrom(rungAbove(limit), top);
 }
 
-// Only at twice the knee does it show whether more load merely waits, or does harm. Steps too noisy
-// to show a knee are given twice as far again.
+// Only at twice the knee is it clear whether more load just queues or lowers the throughput. If the
+// steps are too noisy to show a knee, the load goes to four times.
 bool hasLevelledOff(const std::vector<ProbeStep> &steps)
 {
     const ProbeStep &last = steps.back();
@@ -279,7 +279,7 @@ bool Climb::hasRequestsFor(int limit) const
     return std::ssize(m_statuses) + std::ptrdiff_t{2} * limit <= m_bounds.maxRequests;
 }
 
-// A slow server leaves time for only a few steps, which must then be taller.
+// A slow server leaves time for only a few steps, so each must raise the limit further.
 int Climb::nextLimit(Time now) const
 {
     const double stepMs = std::max(2 * m_steps.back().p50Ms + m_steps.back().p95Ms, 1.0);

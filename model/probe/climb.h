@@ -17,7 +17,7 @@ struct ProbeBounds
     Time patience() const { return maxTime / 3; }
 };
 
-/// Fewer do not show by what rule a server refuses.
+/// Fewer refusals are not enough to fit a concurrency limit or a rate limit.
 inline constexpr int kMinRefusals = 3;
 
 /// What the server did at one concurrency.
@@ -37,7 +37,7 @@ enum class ClimbEnd : std::uint8_t {
     None,
     NothingSucceeds,
     TopReached,
-    OnlyDelay, ///< More at once got no more done.
+    OnlyDelay, ///< Throughput has levelled off.
     Refused,
     Errors,
     OutOfTime,
@@ -48,8 +48,8 @@ enum class ClimbEnd : std::uint8_t {
 /// Decides what a probe sends and when. Like the scheduler it does no I/O and reads no clock.
 ///
 /// Each step keeps `limit` requests in flight until it knows how long they take, and then lets them
-/// all end before the next begins. A slow spell looks just like a knee, so before it stops at one
-/// it takes the first and the last step again.
+/// all end before the next begins. A temporary slowdown looks just like a knee, so before it stops
+/// at one it repeats the first and the last step.
 class Climb
 {
 public:

@@ -20,22 +20,23 @@ QString whyNothingSucceeded(const Climb &climb, const ProbeOrder &order)
             .arg(formatTime(order.bounds.patience()));
     }
     if (status == Status::Refused) {
-        return Tr::tr("The connection was refused: nothing seems to listen at %1.")
+        return Tr::tr("The connection was refused: nothing seems to be listening at %1.")
             .arg(shownHost(order.destination));
     }
     if (code(status) == 401 || code(status) == 403) {
-        return Tr::tr("The server wants a login, or does not accept this one (%1). Give a header "
-                      "such as \"Authorization: Bearer ...\".")
+        return Tr::tr(
+                   "The server requires a login, or rejected the credentials (%1). Give a header "
+                   "such as \"Authorization: Bearer ...\".")
             .arg(number);
     }
     if (code(status) / 100 == 3) {
-        return Tr::tr(
-                   "The server redirects (%1), and a probe follows no redirect. Give the final "
-                   "address or, if that is a login page, a header such as Authorization or Cookie.")
-            .arg(number);
+        return Tr::
+            tr("The server redirects (%1), and a probe does not follow redirects. Give the final "
+               "address or, if that is a login page, a header such as Authorization or Cookie.")
+                .arg(number);
     }
     if (code(status) == 405 || code(status) == 501) {
-        return Tr::tr("The server does not take %1 at this address (%2). Try another method.")
+        return Tr::tr("The server does not accept %1 at this address (%2). Try another method.")
             .arg(QString::fromLatin1(order.destination.method), number);
     }
     if (const std::optional<Time> wait = climb.retryAfter()) {
@@ -50,20 +51,20 @@ QString whyItStopped(const Climb &climb)
 {
     switch (climb.end()) {
     case ClimbEnd::OnlyDelay:
-        return Tr::tr("where more only added delay");
+        return Tr::tr("where throughput had levelled off");
     case ClimbEnd::Refused:
-        return Tr::tr("where the server refused");
+        return Tr::tr("where the server began to refuse requests");
     case ClimbEnd::Errors:
         return climb.hasTimedOut() ? Tr::tr("where a request got no answer")
                                    : Tr::tr("where requests began to fail");
     case ClimbEnd::OutOfTime:
         return Tr::tr("where the time ran out");
     case ClimbEnd::OutOfRequests:
-        return Tr::tr("where the allowed requests ran out");
+        return Tr::tr("where it reached its maximum number of requests");
     case ClimbEnd::Interrupted:
         return Tr::tr("where it was stopped");
     default:
-        return Tr::tr("and nothing above");
+        return Tr::tr("the highest that was allowed");
     }
 }
 
@@ -107,7 +108,7 @@ Distribution distributionOfWork(std::vector<double> works, int jobs)
     return {Distribution::Kind::List, 0, 0, std::move(list)};
 }
 
-// The right server leaves the same work at every step. Where it leaves more, it is too fast.
+// Under the right model, the mean work is the same at every step. More means the model is too fast.
 double worstErrorOf(const Climb &climb, const ProbeReport &report)
 {
     double worst = 0;
@@ -150,7 +151,7 @@ Scenario scenarioOfProbe(const Climb &climb, const ProbeOrder &order, const Serv
     }
     server.errorRate = std::round(failed / taken * 1e3) / 1e3;
 
-    // It opens at the least limit that gets about the most done.
+    // The scenario starts with the lowest limit that is within 2% of the peak throughput.
     const int top = std::max(1, fit.measured.mostAtOnce);
     double most = 0;
     for (int limit = 1; limit <= top; ++limit)
@@ -167,19 +168,19 @@ QString findingOf(const Climb &climb, const ProbeReport &report)
         return describeServer(report.fit);
     if (climb.end() == ClimbEnd::Refused) {
         const std::optional<Time> wait = climb.retryAfter();
-        return (wait ? Tr::tr("It refused, and asked for a wait of %1, before the probe could tell "
-                              "by what rule.")
+        return (wait ? Tr::tr("It refused requests and asked for a wait of %1, before the probe "
+                              "could find its limit.")
                            .arg(formatTime(*wait))
-                     : Tr::tr("It refused some requests, by no rule that the probe could find."))
-               + Tr::tr(" The scenario assumes that load does not slow it.");
+                     : Tr::tr("It refused some requests, but the refusals fit no concurrency limit "
+                              "or rate limit."))
+               + Tr::tr(" The scenario assumes that load does not slow it down.");
     }
     return Tr::tr(
         "The probe saw too little to tell how the server behaves under load, so the scenario "
-        "assumes that it does not slow. A longer probe, or a higher one, would settle it.");
+        "assumes that it does not slow down. Probe for longer, or up to a higher concurrency.");
 }
 
-/// Where the throughput clearly fell and the fitted server's does not, the steps speak for
-/// themselves.
+/// Reports a significant fall in throughput that the fitted server does not reproduce.
 std::optional<QString> fallThatTheFitLacks(const ProbeReport &report)
 {
     const ProbeStep &best = *std::ranges::max_element(report.steps, {}, &ProbeStep::perSecond);
@@ -189,12 +190,13 @@ std::optional<QString> fallThatTheFitLacks(const ProbeReport &report)
     if (report.fit.load.slowing.contention > 0 || last.errors > 0
         || fall <= std::max(0.05, 3 * doubt))
         return std::nullopt;
-    return Tr::tr("It got the most done at %1 at once, and %2% less at %3, which the scenario does "
-                  "not show.")
+    return Tr::tr("Its throughput peaked at %1 at once and was %2% lower at %3, which the scenario "
+                  "does not reproduce.")
         .arg(formatCount(best.limit), formatNumber(fall * 100, 0), formatCount(last.limit));
 }
 
-/// Where a step went clearly otherwise the second time, something besides the probe is at work.
+/// If a repeated step differs significantly, something other than the probe is affecting the
+/// server.
 std::optional<QString> changeOfSpeed(const Climb &climb)
 {
     std::optional<QString> sentence;
@@ -210,8 +212,8 @@ std::optional<QString> changeOfSpeed(const Climb &climb)
         if (gap <= std::max(widest, 3 * doubt))
             continue;
         widest = gap;
-        sentence = Tr::tr("Its speed changed meanwhile: at %1 at once it served %2 a second, and "
-                          "later %3. So this may be far off; probe it again.")
+        sentence = Tr::tr("Its speed changed during the probe: at %1 at once it served %2 requests "
+                          "a second, and later %3. The fit may be far off, so probe it again.")
                        .arg(formatCount(again.limit), formatNumber(first.perSecond, 1),
                             formatNumber(again.perSecond, 1));
     }
@@ -231,20 +233,22 @@ QString basisOf(const Climb &climb, const ProbeReport &report)
         return sentences.first();
     if (fit.refusals
         && (fit.refusals->restsOnOneBurst || climb.measurement().refusals() < kMinRefusals))
-        sentences << Tr::tr("Its refusals were too few to be sure of their rule.");
+        sentences << Tr::tr("There were too few refusals to be sure what causes them.");
     if (climb.end() == ClimbEnd::Refused && !fit.refusals)
-        sentences << Tr::tr("No rule was found for its refusals, so they count as chance errors.");
+        sentences << Tr::tr("Its refusals fit no concurrency limit or rate limit, so they are "
+                            "modelled as random errors.");
     if (report.worstError > kRoughMisfit) {
-        sentences << Tr::tr("The fit is %1% off at one step, so take it as rough.")
+        sentences << Tr::tr("The fit is %1% off at one step, so treat it as rough.")
                          .arg(formatNumber(report.worstError * 100, 0));
     } else if (fit.load.doubtfulLoad > 0) {
-        sentences << Tr::tr("It is least sure at %1 at once; a longer probe would settle that.")
+        sentences << Tr::tr(
+                         "The fit is least certain at %1 at once; a longer probe would improve it.")
                          .arg(formatCount(fit.load.doubtfulLoad));
     }
     if (const std::optional<QString> fall = fallThatTheFitLacks(report))
         sentences << *fall;
     if (report.steps.front().p50Ms < 2 && fit.load.slowing.complexity() > 0 && !fit.refusals)
-        sentences << Tr::tr("Its answers are so quick that the probe itself may be what slows.");
+        sentences << Tr::tr("It responds so quickly that the probe itself may be the bottleneck.");
     return sentences.join(u' ');
 }
 
@@ -252,7 +256,7 @@ QString basisOf(const Climb &climb, const ProbeReport &report)
 
 QString describeProbeStep(const ProbeStep &step)
 {
-    return Tr::tr("%1 at once: %2 a second, half within %3 ms, 95% within %4 ms; %5 of %6 failed")
+    return Tr::tr("%1 at once: %2 a second, p50 %3 ms, p95 %4 ms; %5 of %6 failed")
         .arg(formatCount(step.limit).rightJustified(4), formatNumber(step.perSecond, 1),
              formatNumber(step.p50Ms, 1), formatNumber(step.p95Ms, 1), formatCount(step.errors),
              formatCount(step.requests));

@@ -11,7 +11,7 @@ QString explainSlots(const Trace &trace, const TracePart &client, Position posit
     const int leaked = client.count(Gauge::Leaked, position);
     const int taken = client.count(Gauge::InSlot, position) + leaked;
     if (leaked > 0) {
-        return Tr::tr("%1 of %2 slots leaked when their jobs failed, and no other is free")
+        return Tr::tr("%1 of %2 slots leaked when their jobs failed, and none is free")
             .arg(formatCount(leaked), formatLimit(limit));
     }
     if (taken > limit) {
@@ -23,11 +23,11 @@ QString explainSlots(const Trace &trace, const TracePart &client, Position posit
                       Tr::tr("all %1 of the pool's objects are borrowed"));
     }
     if (taken < limit)
-        return Tr::tr("a slot is free, but the faulty limiter does not look for one");
+        return Tr::tr("a slot is free, but the faulty limiter does not check for one");
     return plural(limit, Tr::tr("the only slot is taken"), Tr::tr("all %1 slots are taken"));
 }
 
-/// Why the queue stands still, as a clause: `all 3 slots are taken`.
+/// Why the queue is blocked, as a clause: `all 3 slots are taken`.
 QString explainGate(const Trace &trace, const TracePart &client, Time moment)
 {
     const Position position = trace.positionAt(moment);
@@ -38,16 +38,16 @@ QString explainGate(const Trace &trace, const TracePart &client, Time moment)
     case Gate::Held:
         return Tr::tr("the queue is held");
     case Gate::Rate:
-        return Tr::tr("the rate of %1 per %2 allows the next start in %3")
+        return Tr::tr("the rate limit of %1 per %2 allows the next start in %3")
             .arg(formatLimit(rate.count), formatTime(rate.per), left);
     case Gate::BatchRunning:
         return plural(client.count(Gauge::InSlot, position),
                       Tr::tr("the next batch waits for the last job of this one"),
                       Tr::tr("the next batch waits for the %1 jobs left in this one"));
     case Gate::BatchPause:
-        return Tr::tr("the pause between batches lasts %1 more").arg(left);
+        return Tr::tr("the pause between batches ends in %1").arg(left);
     case Gate::PoolCreating:
-        return Tr::tr("the pool is making an object");
+        return Tr::tr("the pool is creating an object");
     case Gate::PoolValidating:
         return Tr::tr("the pool is validating an object");
     case Gate::PoolResting:
@@ -148,7 +148,7 @@ QString explainWork(const Trace &trace, const JobState &job, Time moment)
 QString explainLine(const Trace &trace, const JobState &job, Time moment)
 {
     const ServerSettings server = trace.scenario().serverAt(moment, job.server);
-    QString text = Tr::tr("has waited %1 in %2's line: the server works on %3 at a time")
+    QString text = Tr::tr("has waited %1 in %2's queue: the server works on %3 at a time")
                        .arg(formatTime(moment - job.requestSince), serverOfJob(trace, job),
                             formatLimit(server.capacity));
     if (server.queueOrder == Order::Lifo)
@@ -163,8 +163,8 @@ QString explainHedge(const JobState &job, Time moment)
                              .arg(formatTime(moment - job.hedgeStart));
     return (job.inFlight > job.hedges
                 ? Tr::tr("has had no answer for %1, so %2; the first success counts.")
-                : Tr::tr("has been in flight for %1: %2, and after a failure it waits for what is "
-                         "left."))
+                : Tr::tr("has been in flight for %1: %2. One attempt has failed, so it waits for "
+                         "the rest."))
         .arg(formatTime(moment - job.attemptStart), sent);
 }
 
@@ -198,7 +198,7 @@ QString explainReply(const Trace &trace, const JobState &job, Time moment)
 QString explainFailure(const JobState &job)
 {
     return job.wasShed && job.status == Status::Unavailable
-               ? Tr::tr("it waited too long in the server's line, and got 503")
+               ? Tr::tr("it waited too long in the server's queue, and got 503")
                : explainStatus(job.status);
 }
 
@@ -207,10 +207,10 @@ QString explainBreaker(const Trace &trace, const JobState &job, Time moment)
     const BreakerChanged breaker =
         trace.latest<BreakerChanged>(trace.clientOf(job.id), job.moved).value_or(BreakerChanged());
     if (breaker.state == BreakerState::Trial)
-        return Tr::tr("the breaker lets only one trial through, and that was in flight");
-    return breaker.until > moment
-               ? Tr::tr("the breaker is open for %1 more").arg(formatTime(breaker.until - moment))
-               : explainStatus(job.status);
+        return Tr::tr("the breaker was half-open, and its one trial request was already in flight");
+    return breaker.until > moment ? Tr::tr("the breaker stays open for another %1")
+                                        .arg(formatTime(breaker.until - moment))
+                                  : explainStatus(job.status);
 }
 
 QString explainBackoff(const JobState &job, Time moment)
@@ -249,14 +249,14 @@ QString explainEnd(const Trace &trace, const JobState &job, Time moment)
     case Phase::Failed:
         return (job.leakedSlot ? Tr::tr("failed at %1 after %2: %3, and its slot was never freed.")
                 : job.retryWasRefused
-                    ? Tr::tr("failed at %1 after %2: %3, and the budget allowed no retry.")
+                    ? Tr::tr("failed at %1 after %2: %3, and the retry budget was used up.")
                     : Tr::tr("failed at %1 after %2: %3."))
                    .arg(at, attempts, explainFailure(job))
                + u' ' + explainTimes(job);
     case Phase::Rejected:
         if (job.status == Status::BreakerOpen)
             return Tr::tr("was rejected at %1: %2.").arg(at, explainBreaker(trace, job, moment));
-        return Tr::tr("was turned away at %1: %2.").arg(at, explainStatus(job.status));
+        return Tr::tr("was rejected at %1: %2.").arg(at, explainStatus(job.status));
     default:
         return job.attempt == 0 ? Tr::tr("was cancelled at %1, before it was sent.").arg(at)
                                 : Tr::tr("was cancelled at %1, after %2.").arg(at, attempts);
@@ -301,16 +301,16 @@ QString explainStatus(Status status)
     case Status::Refused:
         return Tr::tr("the connection was refused");
     case Status::ProxyFailed:
-        return Tr::tr("the proxy cannot be reached, or turned it away");
+        return Tr::tr("the proxy cannot be reached, or refused the request");
     case Status::BadCertificate:
         return Tr::tr("the server's certificate is not trusted");
     case Status::TlsFailed:
-        return Tr::tr("no secure connection could be agreed with the server");
+        return Tr::tr("the TLS handshake with the server failed");
     case Status::Stalled:
         return Tr::tr("the transfer stalled, with no progress for too long");
     case Status::BadRedirect:
         return Tr::tr(
-            "the server redirected it to a login page, without its body, unsafely or in a loop");
+            "the server's redirect led to a login page, dropped the body, was unsafe or looped");
     case Status::AnsweredEarly:
         return Tr::tr("the server answered before it had the whole file");
     case Status::NetworkFailed:
@@ -324,7 +324,7 @@ QString explainStatus(Status status)
                       "have the whole file");
     case Status::ClosedEarly:
         return Tr::tr("the server closed the connection before it had the whole file. With a retry "
-                      "allowed (--retries 1), Queuescope asks it why");
+                      "allowed (--retries 1), Queuescope can find out why");
     case Status::TooManyRequests:
         return Tr::tr("the server answered 429, too many requests");
     case Status::Unavailable:
@@ -341,7 +341,7 @@ QString explainJob(const Trace &trace, JobId job, Time moment)
     case Phase::Pending:
         return Tr::tr("has not arrived yet.");
     case Phase::Delayed:
-        return Tr::tr("sits out the start delay, and joins the queue in %1.")
+        return Tr::tr("is waiting out the start delay, and joins the queue in %1.")
             .arg(formatTime(std::max(Time(), state.until - moment)));
     case Phase::Queued:
         return explainQueued(trace, state, moment);
@@ -355,7 +355,7 @@ QString explainJob(const Trace &trace, JobId job, Time moment)
     case Phase::BackingOffInSlot:
         return explainBackoff(state, moment);
     case Phase::AwaitingRate:
-        return Tr::tr("has kept its slot, and has waited %1 for the rate to allow its retry.")
+        return Tr::tr("has kept its slot, and has waited %1 for the rate limit to allow its retry.")
             .arg(formatTime(moment - state.since));
     default:
         return explainEnd(trace, state, moment);

@@ -22,7 +22,7 @@ QString paceText(double pace);
 QString failureWords(Status status);
 /// `total 3 s`
 QString totalOfJob(const JobState &job);
-/// How it ended, the most telling clause first: `failed (500)`, `reply 2 s`, `wait 1 s`
+/// How it ended, the most important clause first: `failed (500)`, `reply 2 s`, `wait 1 s`
 QStringList endOfJob(const JobState &job);
 
 } // namespace qs

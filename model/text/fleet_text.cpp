@@ -8,7 +8,7 @@ namespace {
 Remark loadRemark(const TracePart &part, const ServerSettings &server, Position position)
 {
     const int working = part.count(Gauge::Working, position);
-    const int inLine = part.count(Gauge::ServerQueued, position);
+    const int queued = part.count(Gauge::ServerQueued, position);
     const double slower = server.stretch(working) / server.speed;
     QString text =
         working == 0 ? Tr::tr("idle")
@@ -18,11 +18,11 @@ Remark loadRemark(const TracePart &part, const ServerSettings &server, Position 
     if (server.cores && working > *server.cores)
         text = (*server.cores == 1 ? Tr::tr("%1 on %2 core") : Tr::tr("%1 on %2 cores"))
                    .arg(text, formatNumber(*server.cores, 1));
-    if (inLine > 0)
-        text = Tr::tr("%1, %2 queued").arg(text, formatCount(inLine));
+    if (queued > 0)
+        text = Tr::tr("%1, %2 queued").arg(text, formatCount(queued));
     if (slower >= 1.05)
         text = Tr::tr("%2× slower: %1").arg(text, formatNumber(slower, slower < 10 ? 1 : 0));
-    return {text, slower >= 2 || (inLine > 0 && inLine >= working)};
+    return {text, slower >= 2 || (queued > 0 && queued >= working)};
 }
 
 } // namespace
@@ -35,7 +35,7 @@ Remark breakerRemark(const Trace &trace, std::uint32_t client, Time moment)
     if (breaker.state == BreakerState::Closed)
         return {Tr::tr("closed")};
     if (breaker.state == BreakerState::Trial)
-        return {Tr::tr("on trial"), true};
+        return {Tr::tr("half-open"), true};
     return {breaker.until > moment
                 ? Tr::tr("open for %1 more").arg(formatClock(breaker.until - moment))
                 : Tr::tr("ready for a trial"),
@@ -113,7 +113,8 @@ QString explainClient(const Trace &trace, std::uint32_t client, Time moment)
     if (trace.scenario().client.breaker.isOn())
         sentences << Tr::tr("Its breaker is %1.").arg(breakerRemark(trace, client, moment).text);
     if (trace.scenario().client.retry.budget.isOn())
-        sentences << Tr::tr("Its budget has %1.").arg(budgetRemark(trace, client, position).text);
+        sentences
+            << Tr::tr("Its retry budget has %1.").arg(budgetRemark(trace, client, position).text);
     return sentences.join(u' ');
 }
 

@@ -7,7 +7,7 @@
 
 namespace qs {
 
-/// A few words, and whether they are bad news.
+/// A short status, and whether to show it as a warning.
 struct Remark
 {
     QString text;

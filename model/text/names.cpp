@@ -127,7 +127,7 @@ QString jobStatusText(const Ledger &ledger, const JobRow &job, std::uint32_t cli
     case Phase::BackingOffInSlot:
         return Tr::tr("backs off");
     case Phase::AwaitingRate:
-        return Tr::tr("waits for the rate");
+        return Tr::tr("waits for the rate limit");
     default:
         return statusName(job.status);
     }
@@ -155,7 +155,7 @@ QString doingName(Doing doing, Status status)
     case Doing::BacksOff:
         return Tr::tr("backoff");
     case Doing::WaitsInServerQueue:
-        return Tr::tr("server's line");
+        return Tr::tr("server queue");
     case Doing::Sends:
         return Tr::tr("sending");
     case Doing::IdleSlot:
@@ -189,7 +189,7 @@ QString describePoolEvent(const Event &event)
 
     const QStringList causes{objectStateName(move.state),
                              Tr::tr("created"),
-                             Tr::tr("could not be made"),
+                             Tr::tr("creation failed"),
                              Tr::tr("is valid"),
                              Tr::tr("is invalid"),
                              Tr::tr("returned"),

@@ -58,27 +58,28 @@ QString endReasonText(EndReason reason)
 {
     switch (reason) {
     case EndReason::Stalled:
-        return Tr::tr("Nothing more can happen.");
+        return Tr::tr("The run has stalled.");
     case EndReason::StopTime:
-        return Tr::tr("The stop time has come.");
+        return Tr::tr("The run reached its stop time.");
     case EndReason::Interrupted:
         return Tr::tr("The run was interrupted.");
     case EndReason::TooManyEvents:
-        return Tr::tr("The run outgrew its bound on events: %1 for a summary, %2 where each event "
-                      "is kept. Use fewer jobs or retries, or an earlier stop_ms.")
+        return Tr::tr("The run exceeded the limit on events: %1, or %2 if every event is kept, as "
+                      "in the window. Use fewer jobs or retries, or an earlier stop_ms.")
             .arg(formatCount(kMaxEvents), formatCount(kMaxTraceEvents));
     case EndReason::TooManyConnections:
-        return Tr::tr("The run needs more connections at once than a live run carries: %1, or as "
-                      "many as ulimit -n leaves room for. Set client.limit or "
+        return Tr::tr("The run needs more connections at once than a live run supports: %1, or "
+                      "fewer if ulimit -n is low. Set client.limit or "
                       "network.connections, or simulate it.")
             .arg(formatCount(kMaxLiveConnections));
     case EndReason::TooLong:
-        return Tr::tr("The run would go on for more than %1 years, which is the bound on time. Use "
+        return Tr::tr("The run would go on for more than %1 years, which is the longest that can "
+                      "be simulated. Use "
                       "shorter times, a faster uplink or fewer jobs, or set stop_ms.")
             .arg(formatCount(kMaxRunTime / std::chrono::years(1)));
     case EndReason::PoolKeepsFailing:
-        return Tr::tr("The pool gets no object to lend: every one fails to be made, or fails its "
-                      "check, and it tries again without end. Lower client.pool.create_error_rate "
+        return Tr::tr("The pool never gets an object to lend: creation or validation fails every "
+                      "time, and it would retry forever. Lower client.pool.create_error_rate "
                       "or invalid_rate, or let the jobs give up with client.queue.timeout_ms or "
                       "client.pool.stop_after_create_errors.");
     case EndReason::ProgramFailed:
@@ -146,7 +147,7 @@ QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
         {Tr::tr("Peaks"), Tr::tr("%1 in flight, %2 queued, %3 tasks, %4 on the server")
                               .arg(formatCount(totals.peakInFlight), formatCount(totals.peakQueued),
                                    formatCount(totals.peakTasks), formatCount(totals.serverPeak))}};
-    // Of a real server's load nothing is known.
+    // A real server's load is not known.
     if (summary.requests) {
         rows.last().second =
             Tr::tr("%1 in flight, %2 queued")
@@ -169,7 +170,7 @@ QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
     rows.append({Tr::tr("Final limit"), formatLimit(summary.finalLimit)});
     if (const auto &pool = summary.pool) {
         rows.append(
-            {Tr::tr("Pool"), Tr::tr("%1 created, %2 could not be made, peak size %3")
+            {Tr::tr("Pool"), Tr::tr("%1 created, %2 failed to create, peak size %3")
                                  .arg(formatCount(pool->created), formatCount(pool->createErrors),
                                       formatCount(pool->peakSize))});
     }

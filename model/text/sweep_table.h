@@ -44,7 +44,7 @@ struct SweepTable
     struct Point
     {
         bool meetsGoals = true;
-        bool losesJobs = false; ///< Clearly more jobs end badly there than need to.
+        bool losesJobs = false; ///< Significantly more jobs are not ok than at another point.
         bool extrapolated = false;
     };
 
@@ -59,8 +59,7 @@ struct SweepTable
     /// `4`, or `4 with Full`.
     QString pointName(std::size_t point) const;
     bool hasBest() const { return chosen && points[*chosen].meetsGoals; }
-    /// Whether the answer rests on something that was not measured, though it is about a real
-    /// server.
+    /// Whether the answer is about a real server, but is assumed or extrapolated.
     bool isInDoubt() const;
     /// The answer, its reasons and, for a real server, its basis.
     QString verdict() const;
@@ -79,7 +78,7 @@ struct SweepTable
     QString headline;
     QString reasons;
     QString basisText;
-    bool needsBasis = false; ///< It would be wrong to give the answer without that.
+    bool needsBasis = false; ///< The verdict must include `basisText`.
 };
 
 } // namespace qs

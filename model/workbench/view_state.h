@@ -27,7 +27,8 @@ public:
     RunEnd endSoFar() const { return source().endSoFar(m_playhead.horizon()); }
     /// Real traffic may yet add to the trace.
     bool isGrowing() const { return source().capabilities().grows; }
-    /// A recording is past changing, and a comparison is about how the variants start.
+    /// False for a recording, which cannot change, and for a comparison, which edits initial
+    /// settings.
     bool takesCommands() const
     {
         return m_runs.size() == 1 && source().capabilities().takesCommands;
@@ -60,7 +61,7 @@ public:
 signals:
     /// Another run has begun, from time 0.
     void started();
-    /// The shown run, its trace or its end is another.
+    /// The shown run, its trace or its end has changed.
     void changed();
     void selectionChanged();
 

@@ -151,8 +151,8 @@ void Workbench::setMode(Mode mode)
     if (mode == this->mode() || refusesChanges()) {
         emit changed();
     } else if (mode == Mode::Live && m_document.variants().isComparison()) {
-        refuse(Tr::tr("A comparison is always simulated, so that its variants meet the same luck. "
-                      "Leave it to go live."));
+        refuse(Tr::tr("A comparison is always simulated, so that its variants get the same random "
+                      "draws. Leave the comparison to go live."));
     } else if (confirmEndOfTraffic()) {
         m_mode = mode;
         runDocument();

@@ -10,8 +10,8 @@ struct Upload;
 /// How the document is run.
 enum class Mode : std::uint8_t { Live, Simulated };
 
-/// Holds the document, the runs and the view of them, and decides which runs are on screen. Every
-/// way out of an upload, a watch or unsaved changes leads through here, and is asked about.
+/// Holds the document, the runs and the view of them, and decides which runs are on screen.
+/// Anything that would end an upload or a watch, or lose unsaved changes, is confirmed here.
 class Workbench final : public QObject
 {
     Q_OBJECT
@@ -84,10 +84,10 @@ public:
     /// it is refused with `reason`. An empty reason ends that.
     void lock(const QString &reason) { m_lockReason = reason; }
     bool isLocked() const { return !m_lockReason.isEmpty(); }
-    /// Says so too, if it is locked.
+    /// If it is locked, this also tells the user why.
     bool refusesChanges();
 
-    /// Says why nothing has happened, and has the controls show what is so.
+    /// Says why nothing has happened, and resets the controls to the actual state.
     void refuse(const QString &message);
 
 signals:

@@ -161,7 +161,7 @@ private:
             m_frameBytes += frame.size();
             if (m_frameBytes + m_tables.bytes() > kMaxPageData)
                 throw tooLargeForAPage(
-                    Tr::tr("too much moves in it for too long"),
+                    Tr::tr("its animation has too much data"),
                     Tr::tr(
                         "Use fewer jobs, or stop it earlier, such as with --set stop_ms=10000."));
             m_isCancelled =

@@ -89,7 +89,7 @@ public:
         if (m_trace.usedFeatures().traffic)
             paintAttemptsForEachJob(2);
         else
-            paintLevel(2, Tr::tr("Tasks alive"), Tr::tr("tasks"), m_theme.bystander, tasks);
+            paintLevel(2, Tr::tr("Active tasks"), Tr::tr("tasks"), m_theme.bystander, tasks);
         paintRate(4, Tr::tr("Errors"), Tr::tr("attempts/s"), m_theme.failed, Gauge::FailedAttempts);
         const bool lines = m_trace.series(Gauge::ServerQueued).everChanged();
         if (m_trace.roster().servers() > 1)
@@ -232,7 +232,7 @@ private:
     // Of the run so far, since a bin may hold retries and no first attempt.
     void paintAttemptsForEachJob(int chart)
     {
-        paintBars(chart, Tr::tr("Attempts a job"), Tr::tr("mean so far"), m_theme.bystander,
+        paintBars(chart, Tr::tr("Attempts/job"), Tr::tr("mean so far"), m_theme.bystander,
                   [this, width = bin()](Time from, Time playhead) {
                       const Position position =
                           m_trace.positionAt(std::min(from + width, playhead));

@@ -24,7 +24,7 @@ void paintBurstLabels(Canvas &canvas, const TimeAxis &axis, const Trace &trace,
         const int count = failedBy(last->at) - failedBy(first->at - Time(1));
         first = last + 1;
 
-        // Failures that go on and on are plain to see, and no burst.
+        // Continuous failures are already visible, and do not count as a burst.
         const QString text = Tr::tr("%1 failed").arg(formatCount(count));
         const double width = Canvas::widthOf(text, kType) + 8;
         QRectF label(bars.right() + 2, bars.center().y() - 8, width, 16);

@@ -101,7 +101,7 @@ void paintDefenceLine(Canvas &canvas, const Trace &trace, std::uint32_t client, 
     }
 }
 
-/// One pip for each request, in runs of one look; where they are too many, one for several.
+/// One pip for each request, in runs of one style; where they are too many, one for several.
 class PipRow
 {
 public:

@@ -263,7 +263,7 @@ private:
             figures.emplace_back(extra,
                                  !client.hedge.isOn()
                                      ? plural(extra, Tr::tr("retry"), Tr::tr("retries"))
-                                 : retries ? Tr::tr("sent again")
+                                 : retries ? Tr::tr("resent")
                                            : plural(extra, Tr::tr("hedge"), Tr::tr("hedges")),
                                  m_theme.text);
         QRectF row(m_plan.figures.topLeft(), QSizeF(m_plan.figures.width(), 28));

@@ -25,7 +25,7 @@ std::size_t countBefore(const MoveLog &log, Position position)
 }
 
 /// Adds the spans of time, from `from` to `to`, in which the log has more than can be followed
-/// within `window`. However many events there are, a crowd is passed in a few steps.
+/// within `window`. However many events there are, a burst is skipped in a few steps.
 void addCrowds(const Trace &trace, const MoveLog &log, Time from, Time to, Time window,
                std::vector<Journeys::Crowd> &crowds)
 {
@@ -145,8 +145,9 @@ Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size
     addStream(logs, moveOf);
 }
 
-// Each tick may send a drop for each log, on the route of one of its latest moves. A lone move
-// gives one drop. In a crowd they are an even sample, so that tracks and colours keep their shares.
+// Each tick may emit a particle for each log, on the route of one of its latest moves. A lone move
+// gives one particle. In a burst they are an even sample, so that tracks and colours keep their
+// shares.
 void Journeys::addStream(const std::vector<MoveLog> &logs, const MoveOf &moveOf)
 {
     constexpr std::size_t kSample = 20; // So many ticks share the moves of that time.

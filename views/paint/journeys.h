@@ -7,9 +7,9 @@
 
 #include <functional>
 
-// A hand-over takes no time, so its token travels afterwards. Each frame works out the journeys of
-// the last seconds anew, and so a picture stays a function of the trace and the playhead. Times
-// that are a `double` are seconds on the viewer's clock.
+// A job changes place in no time, so its token is animated afterwards. Each frame recomputes the
+// animations of the last few seconds, so a picture stays a function of the trace and the playhead.
+// Times that are a `double` are seconds on the viewer's clock.
 
 namespace qs {
 
@@ -43,7 +43,7 @@ struct Move
     Position stayBegan = kNoPosition;   ///< The event that began the stay which it leaves.
 };
 
-/// A move that a token makes, clear of all others.
+/// A move with its times, scheduled so that its token touches no other.
 struct Journey : Move
 {
     Position event = 0;
@@ -71,14 +71,14 @@ MoveLog moveLogOf(const std::vector<Position> &events);
 /// then.
 using MoveOf = std::function<std::optional<Move>(Position event, double rested)>;
 
-/// A drop of a stream, which stands for moves that come too fast to follow.
+/// One particle of the stream that replaces tokens when moves come too fast to follow.
 struct Drop
 {
     QPointF centre;
     Tone tone;
 };
 
-/// All that is on its way in one frame.
+/// All tokens and particles that are moving in one frame.
 class Journeys
 {
 public:
@@ -112,15 +112,15 @@ public:
     bool isStreamed(Position event) const { return crowdAt(m_trace.event(event).at) != nullptr; }
     /// In the order of their events. Some have arrived, and some have yet to leave.
     const std::vector<Journey> &all() const { return m_journeys; }
-    /// The last of the event's journeys.
+    /// The last of the event's animations.
     const Journey *find(Position event) const;
-    /// When the job's token has come to the end of all its journeys.
+    /// When the job's token has come to the end of all its animations.
     double restsFrom(JobId job) const;
 
     /// All but those that still stand in a queue.
     std::vector<Token> tokens() const;
     const std::vector<Drop> &stream() const { return m_stream; }
-    /// Whether a token or a drop has just turned back.
+    /// Whether a token or a particle has just turned back.
     bool isBouncing() const { return m_isBouncing; }
 
 private:

@@ -125,7 +125,7 @@ void paintProbeKey(Canvas &canvas, QRectF row, const ProbeCurves &curves)
         return mark;
     };
     paintStepMark(canvas, entry(Tr::tr("measured")), false);
-    const QPointF tail = entry(Tr::tr("from half to 95% of them"));
+    const QPointF tail = entry(Tr::tr("p50 to p95"));
     canvas.line(tail - QPointF(0, 5), tail + QPointF(0, 5), QPen(tailColour(canvas.theme), 4));
     const QPointF fitted = entry(Tr::tr("the fitted server"));
     canvas.line(fitted - QPointF(11, 0), fitted + QPointF(11, 0), fittedPen(canvas.theme));

@@ -152,7 +152,7 @@ void paintSpanLegend(Canvas &canvas, const QRectF &area, const std::vector<const
         markWidth = 12;
         gap = 13;
     }
-    // What is most evident from the stage gives way first, and failures last.
+    // If room is short, entries that the stage makes obvious are dropped first, and failures last.
     for (const Status evident : {Status::None, Status::Ok}) {
         if (width() > area.width())
             std::erase(entries, std::pair(Doing::Attempt, evident));

@@ -50,8 +50,7 @@ public:
     }
 
 private:
-    /// Past a limit, only those that have been needed so far: that it will be broken is not given
-    /// away.
+    /// Beyond the limit, only the slots used so far, so as not to reveal that it will be exceeded.
     int rowsOfSlots() const
     {
         const StageGrid &grid = m_plan.flight;
@@ -138,7 +137,7 @@ private:
         if (const auto claims = std::ssize(pendingClaims(m_trace, m_frame.time)); claims > 0) {
             m_canvas.firstThatFits(
                 row,
-                {plural(claims, Tr::tr("1 claim is coming"), Tr::tr("%1 claims are coming")),
+                {plural(claims, Tr::tr("1 claim pending"), Tr::tr("%1 claims pending")),
                  Tr::tr("claimed")},
                 {13, QFont::Medium}, m_theme.failed.strong);
         } else if (m_gate == Gate::Program) {

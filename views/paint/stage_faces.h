@@ -5,7 +5,7 @@
 
 namespace qs {
 
-/// What a taken place says, whichever look it has room for.
+/// The text and style of an occupied place, at any level of detail.
 struct Face
 {
     Tone tone = &Theme::waiting;

@@ -6,7 +6,7 @@
 
 namespace qs {
 
-/// How much of a thing there is room to show.
+/// The level of detail that there is room for.
 enum class Look : std::uint8_t {
     Lane,   ///< Its name over a bar, along which its token rides.
     Row,    ///< Its token or a ring, and then its name.

@@ -78,7 +78,7 @@ private:
         const bool isDown = server.down && !m_frame.serverIsUnseen;
         paintFigures(
             paintTitle(m_plan.serverColumn, m_plan.doneColumn.left(), Tr::tr("Server")),
-            m_frame.serverIsUnseen ? Tr::tr("out of sight")
+            m_frame.serverIsUnseen ? Tr::tr("not visible")
             : isDown               ? Tr::tr("down")
             : server.capacity == kUnlimited
                 ? Tr::tr("%1 busy").arg(figure(Gauge::Working))

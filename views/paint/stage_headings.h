@@ -4,7 +4,7 @@
 
 namespace qs {
 
-/// Why the queue stands still; `Open` if nobody waits.
+/// Why the queue is blocked; `Open` if nobody waits.
 Gate gateAt(const Trace &trace, Position position);
 
 /// The name and the count over each part of the stage.

@@ -6,7 +6,7 @@ namespace qs {
 
 double cornerOf(const QRectF &place, Look look);
 
-/// The places that are taken, each in the look that it has room for. `plan` is for the looks that
+/// The places that are taken, each in as much detail as fits. `plan` is for the levels that
 /// hold a token, which a fleet has none of.
 void paintStageItems(Canvas &canvas, const Trace &trace, const StageLayout &layout, Time moment,
                      const StagePlan *plan = nullptr);

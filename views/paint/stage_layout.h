@@ -55,7 +55,7 @@ struct StageLayout
                  const QueueAt &queueAt, const Journeys &journeys);
 };
 
-/// Whoever sits beyond the first `seats` moves up. Returns which are taken.
+/// Items beyond the first `seats` move into free seats. Returns which are taken.
 std::vector<bool> fitIntoSeats(std::vector<Stay> &stays, std::size_t seats);
 
 StageLayout layOutStage(const Trace &trace, const StagePlan &plan, const Frame &frame);

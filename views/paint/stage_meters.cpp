@@ -110,7 +110,7 @@ private:
         if (server.queueTimeout != kNever)
             rules << Tr::tr("503 after %1").arg(formatTime(server.queueTimeout));
         if (server.codel.isOn())
-            rules << Tr::tr("CoDel: 503 after %1, or %2 once it stands")
+            rules << Tr::tr("CoDel: 503 after %1, or %2 if backlogged")
                          .arg(formatTime(server.codel.interval), formatTime(server.codel.target));
         return rules.join(Tr::tr("; "));
     }
@@ -180,8 +180,8 @@ private:
         if (blocked)
             note = Tr::tr("%1; the producer is blocked").arg(note);
         else if (waiting > 0)
-            note = Tr::tr("%1, of which %2 only wait").arg(note, formatCount(waiting));
-        return {Tr::tr("Tasks alive"), note, static_cast<double>(alive),
+            note = Tr::tr("%1, of which %2 waiting").arg(note, formatCount(waiting));
+        return {Tr::tr("Active tasks"), note, static_cast<double>(alive),
                 std::max({alive, count(Gauge::Jobs), 1}), blocked};
     }
 

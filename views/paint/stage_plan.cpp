@@ -158,7 +158,7 @@ double StagePlan::placeMeters(const Trace &trace, QSizeF size)
 void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
 {
     const double gutter = token.width + 10;
-    // A siding and the track, and then a run-up for a refused request to the server and back.
+    // A waiting spot and the track, and then room for a refused request to the server and back.
     const double middle = 2 * token.width + 19;
     const double width = body.width() - 2 * gutter - middle;
     const bool serverIsWide =

@@ -10,7 +10,7 @@ struct Stop
     Position began = kNoPosition;
 };
 
-/// The way into a place or out of it, from the place to the track.
+/// The path between a place and the main track.
 struct Spur
 {
     std::vector<QPointF> corners;
@@ -18,7 +18,7 @@ struct Spur
     std::optional<QPointF> seat = {}; ///< Unset if a token only comes to the side of the place.
 };
 
-// A token can drive into a cell only if no other lies between that and the track.
+// A token can move into a cell only if no other lies between that and the track.
 class Spurs
 {
 public:
@@ -117,7 +117,8 @@ public:
         const bool isBystander = m_trace.roster().groupOf(moved.job).bypass;
         const std::vector<Stop> stops = stopsOf(moved.job, isBystander, m_trace.event(event).at);
         const auto to = std::ranges::find(stops, event, &Stop::began);
-        // A job that passes through a place within one instant makes one journey, past it.
+        // A job that passes through a place within one instant has one animation, which bypasses
+        // it.
         const auto isPassed = [&](auto stop) {
             return (stop->place == Place::Queue || stop->place == Place::Backoff)
                    && stop + 1 != stops.end() && timeOf(*stop) == timeOf(stop[1]);

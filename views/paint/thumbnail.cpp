@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kMaxThumbnailRows = 24;
 constexpr int kThumbnailColumns = 56;
-/// Emblems are laid out in these units.
+/// Icons are laid out in these units.
 constexpr QSizeF kEmblemSize(96, 56);
 
 /// Returns the room inside it.

@@ -13,7 +13,7 @@ public:
         : m_size(size), m_journeys(journeys)
     {}
 
-    /// Journeys come in the order of their events, each one of `together` of its kind in the
+    /// Animations come in the order of their events, each one of `together` of its kind in the
     /// instant `happened`. One that would trail its event too far is left out.
     void book(Journey journey, double happened, std::size_t together);
 

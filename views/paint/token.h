@@ -15,7 +15,7 @@ struct TokenStyle
     enum class Shape : std::uint8_t {
         Hollow, ///< It waits.
         Solid,  ///< It is in flight, or has succeeded.
-        Square, ///< It has failed, or was turned away.
+        Square, ///< It has failed, or was rejected.
     };
 
     Tone tone = &Theme::waiting;

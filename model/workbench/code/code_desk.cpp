@@ -232,7 +232,7 @@ void CodeDesk::run()
         [&](Scenario &scenario) {
             scenario.program = program;
             if (showsCounterexample()) { // The user has changed it, and it is theirs now.
-                scenario.name = Tr::tr("The run that had failed").toStdString();
+                scenario.name = Tr::tr("The failing run").toStdString();
                 scenario.description =
                     Tr::tr("These are the jobs on which a check failed. Check tries many more.")
                         .toStdString();
@@ -282,7 +282,7 @@ void CodeDesk::takeBackFromLesson()
     }
 }
 
-// Changes that are in no file stay on the desk, as an unsaved program that is tied to no answer.
+// Changes that are in no file stay in the editor, as an unsaved program that is tied to no answer.
 void CodeDesk::restoreOwnProgram()
 {
     if (!isModified()) {

@@ -22,7 +22,7 @@ public:
     explicit CodeDesk(Controller &controller);
 
     Workbench &bench() const { return m_controller.bench(); }
-    /// It never has a permit. Its name is empty until there is one.
+    /// It never has permission to run. Its name is empty until there is one.
     const Program &draft() const { return m_draft; }
     bool isModified() const;
     /// Its file has changed elsewhere, while it had changes here.
@@ -53,7 +53,7 @@ public:
     void stopChecking();
     bool isChecking() const { return m_checker.isBusy(); }
     GradedTask task(bool ordered) const;
-    /// While a lesson has the desk, its task is the one that is checked, and its scenario may be
+    /// While a lesson uses the editor, its task is the one that is checked, and its scenario may be
     /// replaced without a question. The user's own program is put aside, and comes back afterwards.
     void lendToLesson(std::optional<GradedTask> task);
     /// Opens the file in which the lesson keeps the student's answer. Nothing but this draft is
@@ -79,7 +79,7 @@ public:
     const std::optional<Checked> &checked() const { return m_checked; }
 
 signals:
-    /// The text is another, and not by typing.
+    /// The text has been replaced, other than by typing.
     void replaced();
     void changed();
     /// A program has been opened with a document, or has failed.

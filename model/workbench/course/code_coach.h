@@ -6,7 +6,7 @@
 
 namespace qs {
 
-/// A lesson's code page on the desk: its language, its hints and its solution. What the student
+/// A lesson's code page in the editor: its language, its hints and its solution. What the student
 /// writes for an exercise is saved as they go, in a file of its own.
 class CodeCoach final : public QObject
 {
@@ -16,7 +16,7 @@ public:
     explicit CodeCoach(CodeDesk &desk);
 
     static QString folderOfAnswers();
-    /// Is asked before the desk's text is replaced. Where it is unset, the user agrees.
+    /// Is asked before the editor's text is replaced. Where it is unset, the user agrees.
     void setQuestion(std::function<bool()> confirmDiscard)
     {
         m_confirmDiscard = std::move(confirmDiscard);

@@ -59,7 +59,7 @@ void Tutor::followCoaches()
     });
 }
 
-// While a page is turned, those who show it still show the one before.
+// While a page is being turned, the widgets still show the previous one.
 void Tutor::passOnChange()
 {
     if (!m_isTurning)

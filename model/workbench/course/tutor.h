@@ -46,16 +46,16 @@ public:
     bool isPageDone() const;
     /// To the next page, the next lesson or the contents: whichever comes first.
     void goOn();
-    /// For a clicker, whose two keys leave nothing out: a question is played, revealed, and asked
-    /// again.
+    /// For a presentation remote, whose two keys must reach everything: a question is played,
+    /// revealed, and asked again.
     void clickOn();
     void clickBack();
 
     const LessonStep &step() const { return m_lesson.steps.at(m_page); }
     std::optional<int> prediction() const { return m_prediction; }
-    /// The run has reached the step's telling moment.
+    /// The run has reached the step's key moment.
     bool isRevealed() const { return m_revealed; }
-    /// A prediction is made, and the run is on its way to the telling moment.
+    /// A prediction is made, and the run is on its way to the key moment.
     bool isWatching() const { return page() == Page::Step && m_prediction && !m_revealed; }
     void predict(int option);
     void reveal();

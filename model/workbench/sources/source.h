@@ -49,7 +49,7 @@ public:
     RunEnd endSoFar(Time now) const;
 
 signals:
-    /// Anything but more events: the trace is another, or the run is ready, or has ended.
+    /// The trace has been replaced, or the run is ready or has ended. Not emitted for new events.
     void changed();
     /// Real traffic has begun, or its clock has been set back.
     void clockSet(qs::RunClock clock);

@@ -14,7 +14,8 @@ TrafficSource::TrafficSource(Scenario scenario, LiveThread::Traffic traffic)
     connect(&m_thread, &LiveThread::hasNews, this, &TrafficSource::takeNews, Qt::QueuedConnection);
 }
 
-// A copy of a long trace would hold up the window. News waits instead, and the traffic does not.
+// A copy of a long trace would hold up the window. Updates are buffered instead, and the traffic
+// goes on.
 std::shared_ptr<const Trace> TrafficSource::lendTrace() const
 {
     ++*m_loans;

@@ -60,12 +60,12 @@ Capabilities WatchedSource::capabilities() const
 SourceTexts WatchedSource::texts() const
 {
     const QString seen = trace().roster().size() == 0 ? Tr::tr("no requests") : m_figures.text();
-    return {.whyJobsAreFixed = Tr::tr("While a client is watched, its requests are the only jobs."),
-            .endAction = Tr::tr("&End the watch"),
-            .questionBeforeEnding = Tr::tr(
-                "End the watch? The port closes, and the requests that were seen are forgotten."),
-            .closing =
-                Tr::tr("The watch has ended: %1. What you see now is your scenario.").arg(seen)};
+    return {
+        .whyJobsAreFixed = Tr::tr("While a client is watched, its requests are the only jobs."),
+        .endAction = Tr::tr("&End the watch"),
+        .questionBeforeEnding = Tr::tr(
+            "Stop watching? The port will close, and the requests seen so far will be discarded."),
+        .closing = Tr::tr("Stopped watching: %1. You are back at your scenario.").arg(seen)};
 }
 
 std::optional<TrafficStatus> WatchedSource::status(Time /*now*/) const
@@ -80,7 +80,7 @@ std::unique_ptr<Source> WatchedSource::repeat(const Scenario &settings) const
 
 QString WatchedSource::failureText(const QString &cause) const
 {
-    return Tr::tr("No client can be watched: %1").arg(cause);
+    return Tr::tr("Cannot watch a client: %1").arg(cause);
 }
 
 } // namespace qs

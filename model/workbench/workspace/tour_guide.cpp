@@ -50,9 +50,8 @@ const std::vector<TourCard> &tourCards()
     using Target = TourCard::Target;
     static const std::vector<TourCard> cards{
         {Target::Stage, Tr::tr("Each numbered disc is a job, such as an upload"),
-         Tr::tr(
-             "It waits in the queue, travels along the track into a free slot, and goes on to "
-             "Done, or back to wait for a retry. Click one to see why it waits or how it ended."),
+         Tr::tr("It waits in the queue, moves into a free slot, and then goes to Done, or back to "
+                "wait for a retry. Click one to see why it waits or how it ended."),
          hasJobsInEveryPlace},
         {Target::Settings, Tr::tr("The limit is the number of slots"),
          Tr::tr("While every slot is taken, the other jobs wait. Raise “At most at once”, and the "

@@ -7,7 +7,7 @@ class QWidget;
 
 namespace qs {
 
-/// Opens, saves and replaces the desk's program, and asks before its changes would be lost.
+/// Opens, saves and replaces the edited program, and asks before its changes would be lost.
 class CodeFiles final : public QObject
 {
     Q_OBJECT

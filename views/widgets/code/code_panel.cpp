@@ -21,12 +21,12 @@ CodePanel::CodePanel(CodeFiles &files)
     setMinimumWidth(400);
     m_run->setObjectName(QStringLiteral("runCode"));
     m_run->setShortcuts({Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});
-    m_run->setToolTip(Tr::tr(
-        "Run the program as this scenario's client. It has your own rights on this machine"));
+    m_run->setToolTip(Tr::tr("Run the program as this scenario's client. It runs with your "
+                             "permissions, and is not sandboxed"));
     m_check->setObjectName(QStringLiteral("checkCode"));
     m_check->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_Return);
     m_check->setToolTip(
-        Tr::tr("Run the program %1 times, with other delays and errors").arg(kUsualTrialRuns));
+        Tr::tr("Run the program %1 times, with different delays and errors").arg(kUsualTrialRuns));
     addActions({m_run, m_check});
     connect(m_run, &QAction::triggered, this, [this] {
         m_results->showOutput();
@@ -154,7 +154,7 @@ CodePanel::Message CodePanel::message() const
         }
         if (!example && m_results->isShowingChecks()) {
             return {
-                Tr::tr("It passed all %1 runs, each with other delays and errors.")
+                Tr::tr("It passed all %1 runs, each with different delays and errors.")
                         .arg(checked->verdict.runs)
                     + (m_desk.isShownRunning() ? QString() : Tr::tr(" Run puts it on the stage.")),
                 QPalette::LinkVisited};
@@ -192,9 +192,9 @@ CodePanel::Message CodePanel::messageAboutRun() const
         if (m_desk.isInLesson() && !run.scenario().program)
             return {Tr::tr("Run, or Ctrl+Enter, plays this program on the stage.")};
         return {run.scenario().program
-                    ? Tr::tr("The stage shows an earlier text. Ctrl+Enter runs this one.")
+                    ? Tr::tr("The stage shows an earlier version. Ctrl+Enter runs this one.")
                 : held ? Tr::tr("This program came with the file, and has not run. Read it first: "
-                                "Run gives it your own rights.")
+                                "it will run with your permissions.")
                        : Tr::tr("The stage shows the built-in client. Ctrl+Enter runs this program "
                                 "in its place.")};
     }

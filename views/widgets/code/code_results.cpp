@@ -24,7 +24,7 @@ CodeResults::CodeResults(CodeDesk &desk)
     m_tabs->setExpanding(false);
     m_tabs->setFont(themeFont(13, QFont::Medium));
     m_tabs->setFocusPolicy(Qt::TabFocus);
-    m_ordered->setToolTip(Tr::tr("The program must also print the body of each answer, one on a "
+    m_ordered->setToolTip(Tr::tr("The program must also print the body of each answer, one per "
                                  "line, in the order of the jobs"));
     m_ordered->setFocusPolicy(Qt::TabFocus);
     m_ordered->hide();

@@ -9,7 +9,8 @@ namespace qs {
 
 class Canvas;
 
-/// The desk's text, with the jobs that wait at each line at the playhead, and the line that failed.
+/// The edited program, with the jobs that wait at each line at the playhead, and the line that
+/// failed.
 class MarkedCode final : public CodeEdit
 {
     Q_OBJECT

@@ -10,7 +10,7 @@ class QSlider;
 
 namespace qs {
 
-/// A labelled slider over a few telling values.
+/// A labelled slider over a few useful values.
 class SliderRow final : public QWidget
 {
     Q_OBJECT

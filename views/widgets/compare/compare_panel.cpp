@@ -14,7 +14,7 @@ class RaceView final : public RunView
 {
 public:
     RaceView(ViewState &state, const QAction *bySlot)
-        : RunView(state, "race", Tr::tr("The variants, racing")), m_bySlot(bySlot)
+        : RunView(state, "race", Tr::tr("The variants, side by side")), m_bySlot(bySlot)
     {
         connect(&state, &ViewState::changed, this, [this] { refresh(); });
         connect(bySlot, &QAction::toggled, this, [this] { refresh(); });
@@ -136,8 +136,8 @@ void ComparePanel::build(const RunActions &runActions, QAction *bySlot, QMenu *r
     row->addSpacing(8);
     row->addWidget(actionButton(m_ownServers));
     row->addStretch();
-    auto *presets = new QPushButton(Tr::tr("Races"));
-    presets->setToolTip(Tr::tr("Ready-made races"));
+    auto *presets = new QPushButton(Tr::tr("Examples"));
+    presets->setToolTip(Tr::tr("Ready-made comparisons"));
     presets->setFont(themeFont(13, QFont::Medium));
     presets->setFocusPolicy(Qt::TabFocus);
     presets->setMenu(races);

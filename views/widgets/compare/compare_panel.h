@@ -9,7 +9,7 @@ namespace qs {
 /// The comparison's runs as the painter takes them. It has no lanes until all are done.
 Race raceOf(const Comparison &comparison, bool bySlot);
 
-/// The variants of a comparison, racing, under the buttons that choose and add them.
+/// The variants of a comparison, side by side, under the buttons that choose and add them.
 class ComparePanel final : public Card
 {
     Q_OBJECT

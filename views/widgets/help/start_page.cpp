@@ -125,7 +125,7 @@ QWidget *StartPage::makePresets()
 {
     PresetList *list = m_presets;
     QLabel *none =
-        plainLabel(Tr::tr("No preset has those words."), kBodyType, QPalette::PlaceholderText);
+        plainLabel(Tr::tr("No preset matches those words."), kBodyType, QPalette::PlaceholderText);
     none->hide();
     m_search->setObjectName(QStringLiteral("findPreset"));
     m_search->setPlaceholderText(Tr::tr("Find a preset: try “retry”, “pool” or “slow”"));

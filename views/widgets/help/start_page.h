@@ -11,7 +11,7 @@ namespace qs {
 class PresetList;
 class WayCard;
 
-/// Home: the four ways in and the last lesson or file, beside the presets.
+/// Home: the four starting points and the last lesson or file, beside the presets.
 class StartPage final : public QWidget
 {
     Q_OBJECT

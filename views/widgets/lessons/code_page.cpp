@@ -21,8 +21,9 @@ void showListing(QWidget *parent, const Listing &listing)
     auto *close = new QDialogButtonBox(QDialogButtonBox::Close);
     QObject::connect(close, &QDialogButtonBox::rejected, dialog, &QDialog::close);
     auto *column = new QVBoxLayout(dialog);
-    column->addWidget(plainLabel(Tr::tr("This is only to read. It does not run on the stage."),
-                                 {13}, QPalette::PlaceholderText));
+    column->addWidget(
+        plainLabel(Tr::tr("This listing is for reading only. It does not run on the stage."), {13},
+                   QPalette::PlaceholderText));
     column->addWidget(code);
     column->addWidget(close);
     dialog->resize(480, 380);

@@ -119,7 +119,7 @@ void fillExercisePage(LessonPage &page)
         verdict->setVisible(coach.marking().has_value());
         verdict->setForegroundRole(result.passed() ? QPalette::LinkVisited : QPalette::BrightText);
         verdict->setText(result.passed() ? Tr::tr("Passed: every goal holds in %1 runs, each with "
-                                                  "other random delays and errors.")
+                                                  "different random delays and errors.")
                                                .arg(kSeedsPerCheck)
                                          : (QStringList(Tr::tr("Not yet.")) + result.shortfalls())
                                                .join(QStringLiteral("\n· ")));

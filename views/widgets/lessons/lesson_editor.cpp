@@ -93,14 +93,15 @@ void LessonEditor::makePageButtons(QBoxLayout &column)
 
     auto *takes = new QHBoxLayout;
     m_formHolder->addLayout(takes);
-    QPushButton *retake = addButton(*takes, "retakeRun", Tr::tr("Take the run again"), [this, row] {
-        change(row(), [&] {
-            isOnStep() ? m_draft.retakeStep(row() - 1, shotOfScreen())
-                       : m_draft.setExerciseStart(shotOfScreen().scenario);
+    QPushButton *retake =
+        addButton(*takes, "retakeRun", Tr::tr("Update from the run"), [this, row] {
+            change(row(), [&] {
+                isOnStep() ? m_draft.retakeStep(row() - 1, shotOfScreen())
+                           : m_draft.setExerciseStart(shotOfScreen().scenario);
+            });
         });
-    });
     QPushButton *solve =
-        addButton(*takes, "takeSolution", Tr::tr("Take the run as the solution"), [this, row] {
+        addButton(*takes, "takeSolution", Tr::tr("Use the run as the solution"), [this, row] {
             change(row(), [this] { m_draft.setExerciseSolution(m_tutor.bench().settingsShown()); });
         });
     takes->addStretch();
@@ -140,8 +141,8 @@ void LessonEditor::makeFileButtons(QBoxLayout &row)
         readDraft([this, page](Lesson lesson) {
             emit previewing();
             say(m_tutor.preview(std::move(lesson), page)
-                    ? Tr::tr("The main window shows the lesson. Close Lessons there to have the "
-                             "settings back.")
+                    ? Tr::tr("The main window shows the lesson. Close Lessons there to get back to "
+                             "the settings.")
                     : QString(),
                 false);
         });
@@ -164,7 +165,7 @@ LessonDraft::Shot LessonEditor::shotOfScreen() const
     const Workbench &bench = m_tutor.bench();
     if (!bench.showsDocument())
         throw InputError(
-            Tr::tr("An upload or a watch cannot be played again, so it makes no page."));
+            Tr::tr("An upload or a watch cannot be played again, so it cannot be a lesson page."));
     const Playhead &playhead = bench.view().playhead();
     return {bench.document().scenario(), playhead.time(), playhead.speed(),
             bench.view().selected()};
@@ -205,11 +206,11 @@ void LessonEditor::showPage()
         isOnStep() ? Tr::tr("A step has the run's scenario and speed. It pauses where the playhead "
                             "was, and marks the job that was selected.")
         : !isOnExercise()
-            ? Tr::tr("Set up a run in the main window, and pause it at its telling moment. Then "
+            ? Tr::tr("Set up a run in the main window, and pause it at its key moment. Then "
                      "add it here, as a step or as the start of an exercise.")
-        : solution.isEmpty()
-            ? Tr::tr("It has no solution yet. Solve it in the main window, and take that run.")
-            : Tr::tr("Its solution: %1").arg(solution));
+        : solution.isEmpty() ? Tr::tr("It has no solution yet. Solve it in the main window, and "
+                                      "use that run as the solution.")
+                             : Tr::tr("Its solution: %1").arg(solution));
     refresh();
 }
 
@@ -281,7 +282,7 @@ bool LessonEditor::saveTo(const QString &path)
     m_saved = m_draft.json();
     refresh();
     readDraft(
-        [this](const Lesson &) { say(Tr::tr("The lesson is saved, and has no mistake."), false); });
+        [this](const Lesson &) { say(Tr::tr("The lesson is saved, and has no errors."), false); });
     return true;
 }
 

@@ -19,7 +19,7 @@ QString outcomeOfStep(const Tutor &tutor)
         return tutor.prediction() ? Tr::tr("Watch the stage…") : QString();
     return tutor.prediction() == Tutor::kNoGuess       ? QString()
            : tutor.prediction() == tutor.step().answer ? Tr::tr("Right.")
-                                                       : Tr::tr("Not so.");
+                                                       : Tr::tr("Not quite.");
 }
 
 } // namespace

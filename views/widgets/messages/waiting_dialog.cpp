@@ -56,7 +56,8 @@ bool runBehindDialog(QWidget *parent, const QString &title,
         failure = message;
         loop.quit();
     });
-    // The worker must not keep a copy of `work`, which may hold a loan that ends when this returns.
+    // The worker must not keep a copy of `work`, which may hold a borrowed trace that is released
+    // when this returns.
     const auto run = [&work](const Progress &progress) {
         bool goesOn = true;
         work([&](double fraction) { return goesOn = progress(fraction); });

@@ -24,7 +24,7 @@ ProbePanel::ProbePanel(Navigator &navigator)
     m_play->setObjectName(QStringLiteral("playProbe"));
     m_play->setProperty(FlatStyle::kPrimary, true);
     m_play->setToolTip(
-        Tr::tr("Simulates 200 requests to the fitted server. The real one gets no more."));
+        Tr::tr("Simulates 200 requests to the fitted server. Nothing is sent to the real one."));
     m_heading->setObjectName(QStringLiteral("probeVerdict"));
     m_detail->setObjectName(QStringLiteral("probeBasis"));
     auto *words = new QVBoxLayout;
@@ -73,9 +73,8 @@ void ProbePanel::describeOrder()
     m_view->setReport({}, ProbeBounds().maxLimit, 0);
     const QString question = Tr::tr("How many requests does your server work on at once?");
     if (!m_form->hasAddress()) {
-        say(question,
-            Tr::tr("A probe sends it ever more at once, and fits a scenario to what it sees. "
-                   "Probe only a server that you may put under load."));
+        say(question, Tr::tr("A probe raises the load step by step, and fits a scenario to the "
+                             "results. Only probe a server that you are allowed to load-test."));
         return;
     }
     try {

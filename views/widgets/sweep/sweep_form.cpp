@@ -24,10 +24,10 @@ struct AimChoice
 const std::vector<AimChoice> &aimChoices()
 {
     static const std::vector<AimChoice> choices{
-        {Tr::tr("Least run time"), "makespan_ms"},
-        {Tr::tr("Least mean total time"), "latency_ms.mean"},
-        {Tr::tr("Least p95 total time"), "latency_ms.p95"},
-        {Tr::tr("Least bystander delay"), "bystander_ms.max"},
+        {Tr::tr("Shortest run time"), "makespan_ms"},
+        {Tr::tr("Lowest mean total time"), "latency_ms.mean"},
+        {Tr::tr("Lowest p95 total time"), "latency_ms.p95"},
+        {Tr::tr("Lowest bystander delay"), "bystander_ms.max"},
         {Tr::tr("Fewest attempts"), "attempts"},
         {Tr::tr("Most jobs ok"), "ok", true}};
     return choices;
@@ -67,9 +67,10 @@ SweepForm::SweepForm()
     m_goals->setObjectName(QStringLiteral("goals"));
     m_goals->setAccessibleName(Tr::tr("Goals"));
     m_goals->setPlaceholderText(Tr::tr("Goals, such as p95 total time < 2 s"));
-    m_goals->setToolTip(Tr::tr("What must hold, with commas between"));
+    m_goals->setToolTip(Tr::tr("Conditions that a point must meet, separated by commas"));
     m_runs->setAccessibleName(Tr::tr("Runs for each point"));
-    m_runs->setToolTip(Tr::tr("Each point is the mean of this many runs, each with other luck"));
+    m_runs->setToolTip(
+        Tr::tr("Each point is the mean of this many runs, each with a different seed"));
     m_runs->setRange(1, 10'000);
     m_runs->setPrefix(Tr::tr("Runs: "));
     m_runs->setMinimumHeight(28);

@@ -143,7 +143,7 @@ QString SweepPanel::whyOutdated() const
         return {};
     const Source *run = runToImport();
     if (m_isOfImportedRun ? run == nullptr || run != m_importedRun : run != nullptr)
-        return Tr::tr("Outdated: this is of another run than the one that is open.");
+        return Tr::tr("Outdated: these results are for a different run.");
     if (m_isOfImportedRun && run->trace().size() != m_importedEvents)
         return Tr::tr("Outdated: there has been more traffic since.");
     if (!m_isOfImportedRun && !m_sweep->holdsFor(m_controller.scenario()))

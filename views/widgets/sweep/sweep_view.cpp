@@ -34,7 +34,7 @@ void SweepView::paintEvent(QPaintEvent * /*event*/)
     QPainter painter(this);
     Canvas canvas(painter, themeOf(palette()));
     if (m_table.points.empty())
-        canvas.text(rect(), Tr::tr("The plots appear here. A click on a point plays that run."),
+        canvas.text(rect(), Tr::tr("The plots appear here. Click a point to play that run."),
                     kBodyType, canvas.theme.muted(), Qt::AlignHCenter);
     painter.scale(scale(), scale());
     paintSweep(canvas, area(), m_table, m_pointed);

@@ -46,7 +46,7 @@ void EventLane::fillAddMenu(QMenu &menu, const std::function<Time()> &moment)
     const QStringList names{Tr::tr("An &outage of the server"),
                             Tr::tr("A &spike of jobs"),
                             Tr::tr("A slow&down of the server"),
-                            Tr::tr("A spell of &errors"),
+                            Tr::tr("A period of &errors"),
                             Tr::tr("&Hold the queue"),
                             Tr::tr("Change the &limit"),
                             Tr::tr("&Cancel all")};

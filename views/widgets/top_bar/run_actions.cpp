@@ -46,7 +46,8 @@ void RunActions::makeRunActions()
     newSeed = add("newSeed", Tr::tr("Ra&ndomise the delays and errors"),
                   {Qt::CTRL | Qt::SHIFT | Qt::Key_R}, [this] { m_controller.pickNewSeed(); });
     newSeed->setIconText(Tr::tr("Randomise"));
-    newSeed->setToolTip(Tr::tr("Start again with other random delays and errors, from a new seed"));
+    newSeed->setToolTip(
+        Tr::tr("Start again with different random delays and errors, from a new seed"));
     endTraffic = add("endTraffic", {}, {}, [this] { m_bench.endOutsideTraffic(); });
     endTraffic->setToolTip(Tr::tr("Go back to your scenario"));
 }
@@ -57,12 +58,12 @@ void RunActions::makeTimeActions()
     playPause = add("playPause", Tr::tr("&Pause"), {Qt::Key_Space},
                     [playhead] { playhead->isMoving() ? playhead->pause() : playhead->play(); });
     stepBack = add("stepBack", Tr::tr("Step &back"), {Qt::Key_Left}, [this] { m_view.step(-1); });
-    stepOn = add("stepOn", Tr::tr("Step &on"), {Qt::Key_Right}, [this] { m_view.step(1); });
+    stepOn = add("stepOn", Tr::tr("Step f&orward"), {Qt::Key_Right}, [this] { m_view.step(1); });
     const auto jump = [playhead](int way) {
         return [=] { playhead->seek(playhead->time() + way * fromMs(1000 * playhead->speed())); };
     };
     jumpBack = add("jumpBack", Tr::tr("Jump back"), {Qt::SHIFT | Qt::Key_Left}, jump(-1));
-    jumpOn = add("jumpOn", Tr::tr("Jump on"), {Qt::SHIFT | Qt::Key_Right}, jump(1));
+    jumpOn = add("jumpOn", Tr::tr("Jump forward"), {Qt::SHIFT | Qt::Key_Right}, jump(1));
     toStart = add("toStart", Tr::tr("To the s&tart"), {Qt::Key_Home},
                   [playhead] { playhead->seek(Time()); });
     toEnd = add("toEnd", Tr::tr("To the &end"), {Qt::Key_End}, [this] { m_view.seekToEnd(); });

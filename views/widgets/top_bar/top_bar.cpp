@@ -48,7 +48,8 @@ TopBar::TopBar(ViewState &state, Navigator &navigator, const RunActions &run,
     m_title->setFocusPolicy(Qt::TabFocus);
     m_title->setMenu(presets);
 
-    // What comes and goes stands in the middle, so that Play and the ways in stay where they are.
+    // What comes and goes stands in the middle, so that Play and the navigation buttons stay where
+    // they are.
     auto *row = new QHBoxLayout(this);
     row->setContentsMargins(kBarInset, 8, kBarInset, 8);
     row->setSpacing(kButtonGap);

@@ -51,7 +51,7 @@ void WorkspaceActions::makeSideSwitches()
     using Side = Workspace::Side;
     home = addSwitch(
         "start", Tr::tr("&Home"), {Qt::ALT | Qt::Key_Home},
-        Tr::tr("The ways in, and all the presets"), [this] { m_navigator.toggleHome(); },
+        Tr::tr("The start page, with all the presets"), [this] { m_navigator.toggleHome(); },
         &Workspace::isHome);
     lessons = addSwitch(
         "lessons", Tr::tr("Less&ons"), {Qt::CTRL | Qt::Key_L},
@@ -73,7 +73,7 @@ void WorkspaceActions::makePageSwitches()
     };
     compare = addSwitch(
         "compare", Tr::tr("&Compare"), {Qt::Key_C},
-        Tr::tr("Race variants of this scenario on the same jobs"),
+        Tr::tr("Compare variants of this scenario on the same jobs"),
         [this] { m_navigator.toggleComparison(); }, isAt(Page::Comparison));
     sweep = addSwitch(
         "sweep", Tr::tr("Find the best limit (s&weep)"), {Qt::CTRL | Qt::Key_K},
