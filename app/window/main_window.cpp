@@ -24,8 +24,8 @@ namespace qs {
 
 MainWindow::MainWindow()
     : m_controller(m_bench), m_actions(m_controller), m_documents(m_bench, *this),
-      m_recovery(m_bench, *this), m_traffic(m_bench, *this), m_desk(m_controller),
-      m_codeFiles(m_desk, *this), m_tutor(m_desk), m_navigator(m_desk, m_tutor),
+      m_recovery(m_bench, *this), m_traffic(m_bench, *this), m_session(m_controller),
+      m_codeFiles(m_session, *this), m_tutor(m_session), m_navigator(m_session, m_tutor),
       m_places(m_navigator, m_actions, this), m_tour(m_bench, m_navigator),
       m_course(m_tutor, m_navigator, m_actions, *this), m_help(*this),
       m_area(new WorkArea(m_controller, m_navigator, m_actions, m_course.underStage()))
@@ -72,8 +72,9 @@ void MainWindow::connectParts()
     connect(&m_tutor, &Tutor::turned, m_body, &WindowBody::focusLessonPage);
     connect(&m_codeFiles, &CodeFiles::opened, &m_navigator, &Navigator::showCode);
     connect(&m_documents, &Documents::programChosen, &m_codeFiles, &CodeFiles::open);
-    connect(&m_desk, &CodeDesk::changed, m_body, [this] {
-        m_recovery.setDraft(m_desk.isModified() ? std::optional(m_desk.draft()) : std::nullopt);
+    connect(&m_session, &CodeSession::changed, m_body, [this] {
+        m_recovery.setDraft(m_session.isModified() ? std::optional(m_session.draft())
+                                                   : std::nullopt);
     });
     m_navigator.follow(m_body, [this](const Workspace &now) {
         if (now.isPresenting() == isTypeLarge())
@@ -92,7 +93,7 @@ void MainWindow::connectMessages()
     connect(&m_documents, &Documents::failed, notice, &NoticeBar::showProblem);
     connect(&m_traffic, &RealTraffic::failed, notice, &NoticeBar::showProblem);
     connect(&m_tutor, &Tutor::failed, notice, &NoticeBar::showProblem);
-    connect(&m_desk, &CodeDesk::failed, notice, &NoticeBar::showProblem);
+    connect(&m_session, &CodeSession::failed, notice, &NoticeBar::showProblem);
     connect(&m_codeFiles, &CodeFiles::failed, notice, &NoticeBar::showProblem);
     connect(&m_codeFiles, &CodeFiles::noted, notice, &NoticeBar::flash);
     connect(&m_documents, &Documents::noted, notice, &NoticeBar::showNote);

@@ -63,7 +63,7 @@ private:
     Documents m_documents;
     CrashRecovery m_recovery;
     RealTraffic m_traffic;
-    CodeDesk m_desk;
+    CodeSession m_session;
     CodeFiles m_codeFiles;
     Tutor m_tutor;
     Navigator m_navigator;

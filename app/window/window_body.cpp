@@ -36,7 +36,7 @@ QWidget *WindowBody::makeCodeSide(CodeFiles &code)
 {
     auto *side = new QWidget;
     fillWhenShown(side, [this, side, &code] {
-        code.desk().ensureDraft();
+        code.session().ensureDraft();
         auto *panel = new CodePanel(code);
         packed<QHBoxLayout>({panel}, side)->layout()->setContentsMargins(12, 10, 0, 10);
         side->setFocusProxy(panel);

@@ -24,27 +24,27 @@ QString describeRate(const RateSettings &rate)
             .arg(perSecond, formatCount(rate.count));
 }
 
-QString describeSlowing(const Slowing &slowing, const Measured &measured)
+QString describeLoadModel(const LoadModel &model, const Measured &measured)
 {
-    if (slowing.hasLine()) {
+    if (model.hasQueue()) {
         return Tr::tr("It works on about %1 at once, and queues the rest.")
-            .arg(formatCount(slowing.workers));
+            .arg(formatCount(model.workers));
     }
-    if (slowing.cores) {
+    if (model.cores) {
         const bool mayBeFewer =
-            measured.leastAtOnce > 1 && *slowing.cores < measured.leastAtOnce * 1.05;
+            measured.leastAtOnce > 1 && *model.cores < measured.leastAtOnce * 1.05;
         const QString cores = (mayBeFewer ? Tr::tr("%1 or fewer") : Tr::tr("about %1"))
-                                  .arg(formatNumber(*slowing.cores, *slowing.cores < 10 ? 1 : 0));
-        return slowing.contention > 0
+                                  .arg(formatNumber(*model.cores, *model.cores < 10 ? 1 : 0));
+        return model.contention > 0
                    ? Tr::tr("It works best on %1 at once; with more, its throughput falls.")
                          .arg(cores)
                    : Tr::tr("It works on %1 at once at full speed; with more, each gets slower.")
                          .arg(cores);
     }
-    if (slowing.contention > 0) {
+    if (model.contention > 0) {
         return Tr::
             tr("It slows as it gets busier: each extra request makes all of them take %1% longer.")
-                .arg(formatNumber(slowing.contention * 100, slowing.contention < 0.1 ? 2 : 0));
+                .arg(formatNumber(model.contention * 100, model.contention < 0.1 ? 2 : 0));
     }
     return Tr::tr("It does not slow down between %1 and %2 at once.")
         .arg(formatCount(measured.leastAtOnce), formatCount(measured.mostAtOnce));
@@ -54,20 +54,20 @@ QString describeSlowing(const Slowing &slowing, const Measured &measured)
 
 QString describeServer(const ServerFit &fit)
 {
-    const Slowing &slowing = fit.load.slowing;
+    const LoadModel &model = fit.load.model;
     if (!fit.refusals)
-        return describeSlowing(slowing, fit.measured);
-    const int most = fit.refusals->mostAtOnce;
-    if (most != kUnlimited && slowing.workers < most) {
+        return describeLoadModel(model, fit.measured);
+    const int most = fit.refusals->maxInFlight;
+    if (most != kUnlimited && model.workers < most) {
         return Tr::tr("It works on about %1 at once, queues %2 more, and refuses the rest.")
-            .arg(formatCount(slowing.workers), formatCount(most - slowing.workers));
+            .arg(formatCount(model.workers), formatCount(most - model.workers));
     }
     QStringList sentences{
         most == kUnlimited
             ? describeRate(fit.refusals->rate)
             : Tr::tr("It accepts %1 at once, and refuses the rest.").arg(formatCount(most))};
-    if (slowing.shares() || slowing.workers < most)
-        sentences << describeSlowing(slowing, fit.measured);
+    if (model.isProcessorSharing() || model.workers < most)
+        sentences << describeLoadModel(model, fit.measured);
     return sentences.join(u' ');
 }
 

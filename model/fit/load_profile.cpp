@@ -13,13 +13,14 @@ LoadProfile::LoadProfile(const Measurement &measurement, bool countsRefused)
         const Time origin = requests.front().start;
         if (const Observation &request = requests[index];
             countsRefused || request.outcome != Observation::Outcome::Refused)
-            m_visits.push_back({toMs(request.start - origin), toMs(request.end - origin), index});
+            m_intervals.push_back(
+                {toMs(request.start - origin), toMs(request.end - origin), index});
     }
     // Many tools write a request when it ends. Left in that order, any burst would look like a
     // queue.
     if (!measurement.tiesAreInOrder) {
-        std::ranges::sort(m_visits, {}, [](const Visit &visit) {
-            return std::pair(visit.start, visit.request * 2654435761U);
+        std::ranges::sort(m_intervals, {}, [](const Interval &interval) {
+            return std::pair(interval.start, interval.request * 2654435761U);
         });
     }
     assignTurns();
@@ -27,20 +28,22 @@ LoadProfile::LoadProfile(const Measurement &measurement, bool countsRefused)
 
 void LoadProfile::assignTurns()
 {
-    constexpr auto kByEnd = static_cast<std::size_t>(LineOrder::ByEnd);
-    m_byEnd.resize(m_visits.size());
+    constexpr auto kByEnd = static_cast<std::size_t>(QueueOrder::ByEnd);
+    m_byEnd.resize(m_intervals.size());
     std::iota(m_byEnd.begin(), m_byEnd.end(), 0U);
     std::vector<std::uint32_t> between = m_byEnd;
-    std::ranges::stable_sort(m_byEnd, {}, [&](std::uint32_t visit) { return m_visits[visit].end; });
-    for (std::uint32_t turn = 0; turn < m_visits.size(); ++turn) {
-        m_ends.push_back(m_visits[m_byEnd[turn]].end);
-        m_visits[turn].turns[static_cast<std::size_t>(LineOrder::ByStart)] = turn;
-        m_visits[m_byEnd[turn]].turns[kByEnd] = turn;
+    std::ranges::stable_sort(m_byEnd, {},
+                             [&](std::uint32_t interval) { return m_intervals[interval].end; });
+    for (std::uint32_t turn = 0; turn < m_intervals.size(); ++turn) {
+        m_ends.push_back(m_intervals[m_byEnd[turn]].end);
+        m_intervals[turn].turns[static_cast<std::size_t>(QueueOrder::ByStart)] = turn;
+        m_intervals[m_byEnd[turn]].turns[kByEnd] = turn;
     }
-    std::ranges::stable_sort(
-        between, {}, [&](std::uint32_t visit) { return visit + m_visits[visit].turns[kByEnd]; });
-    for (std::uint32_t turn = 0; turn < m_visits.size(); ++turn)
-        m_visits[between[turn]].turns[static_cast<std::size_t>(LineOrder::Between)] = turn;
+    std::ranges::stable_sort(between, {}, [&](std::uint32_t interval) {
+        return interval + m_intervals[interval].turns[kByEnd];
+    });
+    for (std::uint32_t turn = 0; turn < m_intervals.size(); ++turn)
+        m_intervals[between[turn]].turns[static_cast<std::size_t>(QueueOrder::Between)] = turn;
 }
 
 std::ptrdiff_t LoadProfile::endedBy(double moment) const
@@ -51,47 +54,48 @@ std::ptrdiff_t LoadProfile::endedBy(double moment) const
 int LoadProfile::loadAt(double moment) const
 {
     const auto started =
-        std::ranges::upper_bound(m_visits, moment, {}, &Visit::start) - m_visits.begin();
+        std::ranges::upper_bound(m_intervals, moment, {}, &Interval::start) - m_intervals.begin();
     return static_cast<int>(started - endedBy(moment));
 }
 
-int LoadProfile::loadFoundBy(std::size_t visit) const
+int LoadProfile::loadAtArrivalOf(std::size_t interval) const
 {
     // Ignores overlaps that timestamp rounding could cause.
-    const double brief = std::min(1.0, m_visits[visit].duration() / 20);
-    const auto ahead = static_cast<std::ptrdiff_t>(visit) - endedBy(m_visits[visit].start + brief);
+    const double brief = std::min(1.0, m_intervals[interval].duration() / 20);
+    const auto ahead =
+        static_cast<std::ptrdiff_t>(interval) - endedBy(m_intervals[interval].start + brief);
     return 1 + std::max(0, static_cast<int>(ahead));
 }
 
 // With c workers, the request whose turn is k gets one when k - c others have ended.
-double LoadProfile::turnComes(std::size_t turn, int workers) const
+double LoadProfile::workerFreeAt(std::size_t turn, int workers) const
 {
     return std::cmp_less(turn, workers) ? 0 : m_ends[turn - workers];
 }
 
-std::optional<double> LoadProfile::workAfterLine(const Visit &visit, int workers, LineOrder order,
-                                                 double roundTripMs) const
+std::optional<double> LoadProfile::workAfterQueue(const Interval &interval, int workers,
+                                                  QueueOrder order, double roundTripMs) const
 {
     const std::int64_t awaited =
-        std::int64_t{visit.turns[static_cast<std::size_t>(order)]} - workers;
-    const double alone = std::max(0.0, visit.duration() - roundTripMs);
+        std::int64_t{interval.turns[static_cast<std::size_t>(order)]} - workers;
+    const double alone = std::max(0.0, interval.duration() - roundTripMs);
     if (awaited < 0)
         return alone;
-    if (awaited >= visit.turns[static_cast<std::size_t>(LineOrder::ByEnd)])
+    if (awaited >= interval.turns[static_cast<std::size_t>(QueueOrder::ByEnd)])
         return std::nullopt;
-    return std::min(alone, visit.end - m_ends[awaited]);
+    return std::min(alone, interval.end - m_ends[awaited]);
 }
 
-std::vector<double> LoadProfile::works(const Slowing &slowing) const
+std::vector<double> LoadProfile::works(const LoadModel &model) const
 {
-    std::vector<double> works(m_visits.size());
-    if (slowing.shares()) {
-        const ServerSettings server = slowing.server();
+    std::vector<double> works(m_intervals.size());
+    if (model.isProcessorSharing()) {
+        const ServerSettings server = model.server();
         double done = 0; // The work that a request present from time 0 would have had.
         walk([&](double ms, int load) { done += ms / server.stretch(load); },
-             [&](std::size_t visit) { works[visit] = done; },
-             [&](std::size_t visit) {
-                 works[visit] = std::max(0.0, done - works[visit] - slowing.roundTripMs);
+             [&](std::size_t interval) { works[interval] = done; },
+             [&](std::size_t interval) {
+                 works[interval] = std::max(0.0, done - works[interval] - model.roundTripMs);
              });
         return works;
     }
@@ -102,11 +106,11 @@ std::vector<double> LoadProfile::works(const Slowing &slowing) const
     double busy = 0;
     bool placedAll = true;
     for (std::size_t index = 0; index < works.size(); ++index) {
-        const auto workIn = [&](LineOrder order) {
-            return workAfterLine(m_visits[index], slowing.workers, order, slowing.roundTripMs);
+        const auto workIn = [&](QueueOrder order) {
+            return workAfterQueue(m_intervals[index], model.workers, order, model.roundTripMs);
         };
-        const double byEnd = workIn(LineOrder::ByEnd).value_or(0);
-        const std::optional<double> work = workIn(slowing.order);
+        const double byEnd = workIn(QueueOrder::ByEnd).value_or(0);
+        const std::optional<double> work = workIn(model.order);
         placedAll = placedAll && work;
         placed += works[index] = work.value_or(byEnd);
         busy += byEnd;

@@ -17,7 +17,7 @@ constexpr std::ptrdiff_t kRefusalReach = 20'000;
 /// By how much the server's view of when a request came may differ from the client's.
 constexpr double kArrivalSlackMs = 2;
 
-struct Knock
+struct TimedRequest
 {
     double start = 0;
     double end = 0;
@@ -27,7 +27,7 @@ struct Knock
     double slack() const { return refused ? kArrivalSlackMs : -kArrivalSlackMs; }
 };
 
-using Knocks = std::vector<Knock>;
+using TimedRequests = std::vector<TimedRequest>;
 
 struct Threshold
 {
@@ -72,29 +72,29 @@ private:
     Count m_all;
 };
 
-Knocks knocksOf(const Measurement &measurement)
+TimedRequests requestsAroundFirstRefusal(const Measurement &measurement)
 {
     const std::vector<Observation> &all = measurement.requests;
     const auto first = std::ranges::find(all, Observation::Outcome::Refused, &Observation::outcome);
-    Knocks knocks;
+    TimedRequests requests;
     for (const Observation &request :
          std::span(first - std::min(kRefusalReach, first - all.begin()),
                    first + std::min(kRefusalReach, all.end() - first))) {
-        knocks.push_back({toMs(request.start - all.front().start),
-                          toMs(request.end - all.front().start),
-                          request.outcome == Observation::Outcome::Refused});
+        requests.push_back({toMs(request.start - all.front().start),
+                            toMs(request.end - all.front().start),
+                            request.outcome == Observation::Outcome::Refused});
     }
-    return knocks;
+    return requests;
 }
 
-void countInFlight(const Knocks &knocks, LevelCounts &counts)
+void countInFlight(const TimedRequests &requests, LevelCounts &counts)
 {
     std::vector<double> starts;
     std::vector<double> ends;
-    for (const Knock &knock : knocks) {
-        if (!knock.refused) {
-            starts.push_back(knock.start);
-            ends.push_back(knock.end);
+    for (const TimedRequest &request : requests) {
+        if (!request.refused) {
+            starts.push_back(request.start);
+            ends.push_back(request.end);
         }
     }
     std::ranges::sort(ends);
@@ -105,35 +105,35 @@ void countInFlight(const Knocks &knocks, LevelCounts &counts)
         return upTo(starts, moment) - upTo(ends, moment);
     };
     std::ptrdiff_t taken = 0;
-    for (const Knock &knock : knocks) {
-        const std::ptrdiff_t level = knock.refused
-                                         ? std::max(inFlightAt(knock.start), inFlightAt(knock.end))
-                                         : taken++ - upTo(ends, knock.start);
-        counts.add(std::max<std::ptrdiff_t>(level, 0), knock.refused);
+    for (const TimedRequest &request : requests) {
+        const std::ptrdiff_t level =
+            request.refused ? std::max(inFlightAt(request.start), inFlightAt(request.end))
+                            : taken++ - upTo(ends, request.start);
+        counts.add(std::max<std::ptrdiff_t>(level, 0), request.refused);
     }
 }
 
 /// `opening(moment)` is when the window that counts at that moment began.
 template <typename Opening>
-void countInWindow(const Knocks &knocks, LevelCounts &counts, Opening opening)
+void countInWindow(const TimedRequests &requests, LevelCounts &counts, Opening opening)
 {
     std::vector<double> taken;
-    for (const Knock &knock : knocks) {
-        const double from = opening(knock.start - knock.slack());
-        counts.add(taken.end() - std::ranges::upper_bound(taken, from), knock.refused);
-        if (!knock.refused)
-            taken.push_back(knock.start);
+    for (const TimedRequest &request : requests) {
+        const double from = opening(request.start - request.slack());
+        counts.add(taken.end() - std::ranges::upper_bound(taken, from), request.refused);
+        if (!request.refused)
+            taken.push_back(request.start);
     }
 }
 
-void countInFixedWindow(const Knocks &knocks, LevelCounts &counts, double spanMs)
+void countInFixedWindow(const TimedRequests &requests, LevelCounts &counts, double spanMs)
 {
     constexpr int kPhases = 25;
     std::optional<LevelCounts> best;
     for (int phase = 0; phase < kPhases; ++phase) {
         const double edge = spanMs * phase / kPhases;
         LevelCounts with = counts;
-        countInWindow(knocks, with, [&](double moment) {
+        countInWindow(requests, with, [&](double moment) {
             return edge + std::floor((moment - edge) / spanMs) * spanMs;
         });
         if (!best || with.bestThreshold().error < best->bestThreshold().error)
@@ -142,17 +142,17 @@ void countInFixedWindow(const Knocks &knocks, LevelCounts &counts, double spanMs
     counts = best.value_or(counts);
 }
 
-void countInBucket(const Knocks &knocks, LevelCounts &counts, double perMs)
+void countInBucket(const TimedRequests &requests, LevelCounts &counts, double perMs)
 {
     double missing = 0;
     double before = 0;
-    for (const Knock &knock : knocks) {
+    for (const TimedRequest &request : requests) {
         missing =
-            std::max(0.0, missing - perMs * (knock.start - std::exchange(before, knock.start)));
-        const double slack = std::clamp(perMs * knock.slack(), -0.25, 0.25);
+            std::max(0.0, missing - perMs * (request.start - std::exchange(before, request.start)));
+        const double slack = std::clamp(perMs * request.slack(), -0.25, 0.25);
         counts.add(static_cast<std::size_t>(std::ceil(std::max(0.0, missing + slack))),
-                   knock.refused);
-        missing += knock.refused ? 0 : 1;
+                   request.refused);
+        missing += request.refused ? 0 : 1;
     }
 }
 
@@ -162,7 +162,7 @@ public:
     explicit RefusalSearch(std::span<const Measurement> measurements)
     {
         for (const Measurement &measurement : measurements)
-            describe(m_all.emplace_back(knocksOf(measurement)));
+            describe(m_all.emplace_back(requestsAroundFirstRefusal(measurement)));
     }
 
     std::optional<RefusalRule> run()
@@ -184,7 +184,7 @@ public:
         }
         if (m_error > (m_refusalsMs.size() < 8 ? 0.05 : 0.2))
             return std::nullopt;
-        m_rule.restsOnOneBurst = !m_sawAnEnd;
+        m_rule.isFromOneBurst = !m_sawAnEnd;
         std::ranges::sort(m_refusalsMs);
         m_rule.answerMs = m_refusalsMs[m_refusalsMs.size() / 2];
         // A refusal that takes longer than a served request is a timeout, not admission control.
@@ -196,55 +196,56 @@ private:
     /// How much lower a rule's error must be than that of a simpler rule.
     static constexpr double kMargin = 0.02;
 
-    void describe(const Knocks &knocks)
+    void describe(const TimedRequests &requests)
     {
-        const auto first = std::ranges::find(knocks, true, &Knock::refused);
+        const auto first = std::ranges::find(requests, true, &TimedRequest::refused);
         int taken = 0;
         int takenBetween = 0;
         double lastRefusal = 0;
         double refusalsOver = 0;
         bool isTakenAgain = false;
-        for (auto knock = first; knock != knocks.end(); ++knock) {
-            if (knock->refused) {
-                m_refusalsMs.push_back(knock->end - knock->start);
+        for (auto request = first; request != requests.end(); ++request) {
+            if (request->refused) {
+                m_refusalsMs.push_back(request->end - request->start);
                 takenBetween = taken;
-                lastRefusal = knock->start;
-                refusalsOver = std::max(refusalsOver, knock->end + kArrivalSlackMs);
+                lastRefusal = request->start;
+                refusalsOver = std::max(refusalsOver, request->end + kArrivalSlackMs);
                 m_reopened = m_reopened || isTakenAgain;
             } else {
                 ++taken;
-                isTakenAgain = isTakenAgain || knock->start > first->end + kArrivalSlackMs;
-                m_reopenedMs = std::max(m_reopenedMs, knock->start - knocks.front().start);
+                isTakenAgain = isTakenAgain || request->start > first->end + kArrivalSlackMs;
+                m_reopenedMs = std::max(m_reopenedMs, request->start - requests.front().start);
             }
         }
-        if (first == knocks.end())
+        if (first == requests.end())
             return;
         m_takenBetween += takenBetween;
         m_betweenMs += lastRefusal - first->start;
-        m_sawAnEnd = m_sawAnEnd || std::ranges::any_of(knocks, [&](const Knock &knock) {
-                         return !knock.refused && knock.end > first->start - kArrivalSlackMs
-                                && knock.end < refusalsOver;
+        m_sawAnEnd = m_sawAnEnd || std::ranges::any_of(requests, [&](const TimedRequest &request) {
+                         return !request.refused && request.end > first->start - kArrivalSlackMs
+                                && request.end < refusalsOver;
                      });
     }
 
     double typicalServedMs() const
     {
         std::vector<double> times{0};
-        for (const Knocks &knocks : m_all) {
-            for (const Knock &knock : knocks) {
-                if (!knock.refused)
-                    times.push_back(knock.end - knock.start);
+        for (const TimedRequests &requests : m_all) {
+            for (const TimedRequest &request : requests) {
+                if (!request.refused)
+                    times.push_back(request.end - request.start);
             }
         }
         std::ranges::sort(times);
         return times[times.size() / 2];
     }
 
-    Threshold thresholdOf(const std::function<void(const Knocks &, LevelCounts &)> &count) const
+    Threshold
+    thresholdOf(const std::function<void(const TimedRequests &, LevelCounts &)> &count) const
     {
         LevelCounts counts;
-        for (const Knocks &knocks : m_all)
-            count(knocks, counts);
+        for (const TimedRequests &requests : m_all)
+            count(requests, counts);
         return counts.bestThreshold();
     }
 
@@ -264,11 +265,12 @@ private:
             if (m_error <= kMargin
                 || spanMs * (algorithm == RateAlgorithm::Fixed ? 1 : 0.9) > m_reopenedMs)
                 continue;
-            const Threshold found = thresholdOf([&](const Knocks &knocks, LevelCounts &counts) {
+            const Threshold found = thresholdOf([&](const TimedRequests &requests,
+                                                    LevelCounts &counts) {
                 if (algorithm == RateAlgorithm::Fixed)
-                    countInFixedWindow(knocks, counts, spanMs);
+                    countInFixedWindow(requests, counts, spanMs);
                 else
-                    countInWindow(knocks, counts, [&](double moment) { return moment - spanMs; });
+                    countInWindow(requests, counts, [&](double moment) { return moment - spanMs; });
             });
             offer(found.error, {.rate = {found.level, fromMs(spanMs), algorithm}});
         }
@@ -318,8 +320,8 @@ private:
 
     Threshold thresholdOfBucket(double perSecond) const
     {
-        return thresholdOf([&](const Knocks &knocks, LevelCounts &counts) {
-            countInBucket(knocks, counts, perSecond / 1e3);
+        return thresholdOf([&](const TimedRequests &requests, LevelCounts &counts) {
+            countInBucket(requests, counts, perSecond / 1e3);
         });
     }
 
@@ -329,7 +331,7 @@ private:
         offer(size.error, {.rate = {size.level, per, RateAlgorithm::Bucket}});
     }
 
-    std::vector<Knocks> m_all;
+    std::vector<TimedRequests> m_all;
     std::vector<double> m_refusalsMs;
     int m_takenBetween = 0; ///< Between the first refusal of a measurement and its last.
     double m_betweenMs = 0;

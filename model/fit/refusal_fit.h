@@ -10,12 +10,12 @@ namespace qs {
 /// A rule that tells which requests the server refused.
 struct RefusalRule
 {
-    int mostAtOnce = kUnlimited; ///< Including those in its queue.
+    int maxInFlight = kUnlimited; ///< Including those in its queue.
     RateSettings rate;
     double answerMs = 0; ///< How long a refusal takes, which is the network round trip.
     /// All refusals came before any request had ended. A concurrency limit and a token bucket's
     /// burst size then look the same.
-    bool restsOnOneBurst = false;
+    bool isFromOneBurst = false;
 };
 
 /// Nothing if there were no refusals, or if they do not follow from the load.

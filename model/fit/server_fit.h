@@ -1,8 +1,8 @@
 #pragma once
 
+#include "load_model_fit.h"
 #include "refusal_fit.h"
 #include "scenario.h"
-#include "slowing_fit.h"
 
 namespace qs {
 
@@ -10,7 +10,7 @@ namespace qs {
 struct ServerFit
 {
     Measured measured;
-    SlowingFit load;
+    LoadModelFit load;
     std::optional<RefusalRule> refusals;
     bool hasUnexplainedRefusals = false; ///< More than a few.
     /// For each request of the first measurement, its service time on an idle server.

@@ -13,7 +13,7 @@ namespace {
 // `#` and `;` are plain text.
 QString jobName(const QString &text)
 {
-    constexpr qsizetype kLongest = 80;
+    constexpr qsizetype kMaxNameLength = 80;
     static const QRegularExpression origin(
         QStringLiteral(R"(\b\w+://[^/?#]*|(?<!\S)[^\s/:@]+:[^\s/@]+@[^\s/]+(?=/))"));
     static const QRegularExpression query(
@@ -32,7 +32,7 @@ QString jobName(const QString &text)
             name = QStringLiteral("/");
     }
     name = printable(name);
-    return name.size() > kLongest ? u'…' + name.right(kLongest - 1) : name;
+    return name.size() > kMaxNameLength ? u'…' + name.right(kMaxNameLength - 1) : name;
 }
 
 Distribution fixedOrListed(std::vector<double> values)

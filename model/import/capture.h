@@ -33,9 +33,9 @@ public:
     {
         int connections = kUnlimited; ///< For each host.
         bool hasStarts = true;
-        Time stampStep{};           ///< The resolution of the timestamps, if it is coarse.
-        bool stampsAreEnds = false; ///< Each `start` is then a timestamp minus the `service`.
-        int users = 0;              ///< The most threads or users that the tool ran; 0 if not said.
+        Time timestampResolution{};     ///< The resolution of the timestamps, if it is coarse.
+        bool timestampsAreEnds = false; ///< Each `start` is then a timestamp minus the `service`.
+        int users = 0; ///< The most threads or users that the tool ran; 0 if not said.
     };
 
     struct Row : Request

@@ -14,7 +14,7 @@ namespace {
 /// Bytes a second while any body was going out; nothing if sending took no time to speak of.
 std::optional<double> uplinkOf(const Capture &capture)
 {
-    std::vector<std::pair<Time, Time>> spells;
+    std::vector<std::pair<Time, Time>> sendingSpans;
     double bytes = 0;
     double sendingMs = 0;
     double allMs = 0;
@@ -22,17 +22,17 @@ std::optional<double> uplinkOf(const Capture &capture)
         allMs += toMs(row.service);
         if (row.bytes > 0 && row.sending > Time()) {
             const Time from = row.start + row.blocked;
-            spells.emplace_back(from, from + std::min(row.sending, row.service));
+            sendingSpans.emplace_back(from, from + std::min(row.sending, row.service));
             bytes += row.bytes;
             sendingMs += toMs(row.sending);
         }
     }
     if (sendingMs <= allMs / 20)
         return std::nullopt;
-    std::ranges::sort(spells);
+    std::ranges::sort(sendingSpans);
     Time busy{};
-    Time until = spells.front().first;
-    for (const auto &[from, to] : spells) {
+    Time until = sendingSpans.front().first;
+    for (const auto &[from, to] : sendingSpans) {
         busy += std::max(Time(), to - std::max(from, until));
         until = std::max(until, to);
     }
@@ -105,7 +105,7 @@ CaptureFit::CaptureFit(const std::vector<Capture> &captures)
     Measured &measured = m_fit.measured;
     // The few requests with which a loop begins and ends are too little to call a server steady.
     const bool isSteady =
-        m_fit.load.isKnown && m_fit.load.slowing.complexity() == 0 && !m_fit.refusals;
+        m_fit.load.isKnown && m_fit.load.model.parameterCount() == 0 && !m_fit.refusals;
     if (measured.basis == Basis::None
         || (isSteady && captures.size() == 1 && findClosedLoop(first.rows())))
         measured.basis = Basis::Assumed;
@@ -141,7 +141,8 @@ Measurement CaptureFit::measure(const Capture &capture, const std::vector<std::u
     std::ranges::stable_sort(rowOfRequest, {},
                              [&](std::uint32_t row) { return requests[row].start; });
 
-    Measurement measurement{{}, capture.wasInOrderOfSending(), capture.facts.stampStep == Time()};
+    Measurement measurement{
+        {}, capture.wasInOrderOfSending(), capture.facts.timestampResolution == Time()};
     measurement.requests.reserve(rows.size());
     for (const std::uint32_t row : rowOfRequest)
         measurement.requests.push_back(requests[row]);
@@ -187,25 +188,25 @@ std::vector<double> CaptureFit::workOfFirst() const
     return works;
 }
 
-QString CaptureFit::whatIsOpen() const
+QString CaptureFit::caveat() const
 {
     const Measured &measured = m_fit.measured;
-    if (m_fit.refusals && m_fit.refusals->restsOnOneBurst) {
+    if (m_fit.refusals && m_fit.refusals->isFromOneBurst) {
         return Tr::tr(
             "All refusals came before any request had ended, so the capture does not show whether "
             "the server limits concurrency or rate. Run \"queuescope probe URL\" to find out.");
     }
-    if (m_fit.load.misfit > kRoughMisfit) {
+    if (m_fit.load.worstError > kRoughFitError) {
         return Tr::tr("The fit is %1% off at some of the measured loads, so treat it as rough. Run "
                       "\"queuescope probe URL\" for more data.")
-            .arg(formatNumber(m_fit.load.misfit * 100, 0));
+            .arg(formatNumber(m_fit.load.worstError * 100, 0));
     }
-    if (const int load = m_fit.load.doubtfulLoad; load > 0) {
+    if (const int load = m_fit.load.mostUncertainLoad; load > 0) {
         return Tr::tr("Other models fit nearly as well, and differ most at %1 at once. Add a "
                       "capture at that concurrency to tell them apart.")
             .arg(formatCount(load));
     }
-    if (measured.leastAtOnce > 1 && m_fit.load.slowing.shares()) {
+    if (measured.leastAtOnce > 1 && m_fit.load.model.isProcessorSharing()) {
         return Tr::tr("Nothing was measured below %1 at once. Add a capture of one request at a "
                       "time to cover that.")
             .arg(formatCount(measured.leastAtOnce));
@@ -218,7 +219,7 @@ QString CaptureFit::verdict() const
     if (m_fit.measured.basis == Basis::Fitted) {
         return Tr::tr("The server is fitted to %1. %2 %3")
             .arg(plural(std::ssize(m_captures), Tr::tr("the capture"), Tr::tr("%1 captures")),
-                 describeServer(m_fit), whatIsOpen());
+                 describeServer(m_fit), caveat());
     }
     const QString assumed = Tr::tr("each request is assumed to take the same time under any load");
     if (!m_hasOneServer) {

@@ -25,7 +25,7 @@ private:
     Measurement measure(const Capture &capture, const std::vector<std::uint32_t> &kinds,
                         std::vector<std::uint32_t> &rowOfRequest) const;
     Time servedFor(const Capture::Row &row) const;
-    QString whatIsOpen() const;
+    QString caveat() const;
 
     const std::vector<Capture> &m_captures;
     std::optional<double> m_uplink;

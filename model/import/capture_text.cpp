@@ -45,7 +45,7 @@ void refuseIfNamed(const QString &otherFormat)
 
 CaptureText::CaptureText(QIODevice &device, Progress progress)
     : m_device(device),
-      m_unpacked(Gunzip::isPacked(device) ? std::make_unique<Gunzip>(device) : nullptr),
+      m_unpacked(Gunzip::isGzip(device) ? std::make_unique<Gunzip>(device) : nullptr),
       m_pieces(m_unpacked ? *m_unpacked : device, kMaxWorkloadBytes),
       m_progress(std::move(progress))
 {

@@ -65,8 +65,8 @@ private:
 
     static void prepare(Capture &capture)
     {
-        if (capture.facts.stampStep > Time() && capture.size() > 0)
-            refineStamps(capture);
+        if (capture.facts.timestampResolution > Time() && capture.size() > 0)
+            estimateStartTimes(capture);
         capture.sortByStart();
     }
 

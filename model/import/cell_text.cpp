@@ -189,7 +189,7 @@ NumberReader::Amount NumberReader::read(const QString &cell) const
     return {number, numeral.unit};
 }
 
-bool MomentReader::isMoment(const QString &cell)
+bool DateTimeReader::isDateTime(const QString &cell)
 {
     static const QRegularExpression date(QStringLiteral(
         R"(\d:\d|\d[-/]\d+[-/]\d|^\d\d?\.\d\d?\.\d|[A-Za-z]{3}\W+\d\d?\W+\d{4}$|^\d\d?\W+[A-Za-z]{3,}\W+\d)"));
@@ -197,7 +197,7 @@ bool MomentReader::isMoment(const QString &cell)
     return !isPlainNumber && cell.contains(date);
 }
 
-void MomentReader::learn(const QString &cell)
+void DateTimeReader::learn(const QString &cell)
 {
     const std::optional<Stamp> stamp = splitStamp(cell);
     if (!stamp || !orderIsOpen(*stamp))
@@ -209,7 +209,7 @@ void MomentReader::learn(const QString &cell)
     m_manyDates = m_manyDates || stamp->date != m_firstDate;
 }
 
-Time MomentReader::read(const QString &cell) const
+Time DateTimeReader::read(const QString &cell) const
 {
     const std::optional<Stamp> stamp = splitStamp(cell);
     // Within a single day the order changes nothing, since only the gaps are kept.
@@ -223,7 +223,7 @@ Time MomentReader::read(const QString &cell) const
     return *moment;
 }
 
-std::optional<Time> readIsoMoment(const QString &text)
+std::optional<Time> readIsoDateTime(const QString &text)
 {
     const std::optional<Stamp> stamp = splitStamp(text.trimmed());
     return stamp && !stamp->parts.isEmpty() && !orderIsOpen(*stamp) ? momentOf(*stamp, false)

@@ -34,11 +34,11 @@ private:
     bool m_sawDecimalComma = false;
 };
 
-class MomentReader
+class DateTimeReader
 {
 public:
     /// Whether the cell is a date or a time of day, rather than a number.
-    static bool isMoment(const QString &cell);
+    static bool isDateTime(const QString &cell);
 
     void learn(const QString &cell);
     /// From 1970, or from midnight where there is no date. Throws if it is none, or could be two.
@@ -51,6 +51,6 @@ private:
     bool m_manyDates = false;
 };
 
-std::optional<Time> readIsoMoment(const QString &text);
+std::optional<Time> readIsoDateTime(const QString &text);
 
 } // namespace qs

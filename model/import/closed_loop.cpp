@@ -9,10 +9,10 @@ namespace qs {
 namespace {
 
 /// Users who each start a request when their last has ended.
-class LoopOfUsers
+class ClosedLoopReplay
 {
 public:
-    LoopOfUsers(int users, Time origin)
+    ClosedLoopReplay(int users, Time origin)
         : m_free(std::greater<>(), std::vector<Time>(users, origin)), m_end(origin)
     {}
 
@@ -92,7 +92,7 @@ std::optional<ClosedLoop> loopOf(const Capture::Rows &rows, const std::vector<Ti
         return std::nullopt;
 
     ClosedLoop loop{static_cast<int>(users), gapMs > meanMs / 100 ? fromMs(gapMs) : Time()};
-    LoopOfUsers replay(loop.users, Time());
+    ClosedLoopReplay replay(loop.users, Time());
     for (const Capture::Row &row : rows)
         replay.start(row.end() - row.start, loop.turnaround);
     const double lengthMs = toMs(lengthOf(rows));
@@ -114,7 +114,8 @@ int usersOfCoarseLoop(const RowsByStamp &byStamp, const Capture::Facts &facts, s
         for (const Capture::Row *row : stamp->second)
             busyMs += toMs(row->service);
     }
-    const double load = busyMs / toMs(last->first - byStamp.begin()->first - facts.stampStep);
+    const double load =
+        busyMs / toMs(last->first - byStamp.begin()->first - facts.timestampResolution);
     const double users = facts.users > 0 ? facts.users : std::round(load);
     return users >= 1 && users <= static_cast<double>(rows) && std::abs(load / users - 1) < 0.1
                ? static_cast<int>(users)
@@ -153,11 +154,11 @@ std::optional<ClosedLoop> findClosedLoop(const Capture::Rows &rows)
     return !loop || (atPeak && atPeak->usersStayToTheEnd) ? atPeak : loop;
 }
 
-void refineStamps(Capture &capture)
+void estimateStartTimes(Capture &capture)
 {
     const Capture::Facts &facts = capture.facts;
     const auto lead = [&](const Capture::Row &row) {
-        return facts.stampsAreEnds ? row.service : Time();
+        return facts.timestampsAreEnds ? row.service : Time();
     };
     RowsByStamp byStamp;
     for (Capture::Row &row : capture.rows())
@@ -167,16 +168,17 @@ void refineStamps(Capture &capture)
         return;
 
     const int users = usersOfCoarseLoop(byStamp, facts, capture.rows().size());
-    LoopOfUsers loop(std::max(users, 1), byStamp.begin()->first);
+    ClosedLoopReplay loop(std::max(users, 1), byStamp.begin()->first);
     for (const auto &[stamp, rows] : byStamp) {
         for (std::ptrdiff_t rank = 0; rank < std::ssize(rows); ++rank) {
             Capture::Row &row = *rows[rank];
-            row.start = users > 0 ? loop.start(row.service)
-                                  : stamp + facts.stampStep * rank / std::ssize(rows) - lead(row);
+            row.start =
+                users > 0 ? loop.start(row.service)
+                          : stamp + facts.timestampResolution * rank / std::ssize(rows) - lead(row);
         }
     }
-    const QString cause =
-        Tr::tr("Timestamps have a resolution of only %1").arg(formatTime(facts.stampStep));
+    const QString cause = Tr::tr("Timestamps have a resolution of only %1")
+                              .arg(formatTime(facts.timestampResolution));
     capture.note(
         users > 0
             ? Tr::tr("%1, so start times are estimated from the durations, which fit a steady %2 "

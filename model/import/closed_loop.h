@@ -26,6 +26,6 @@ std::optional<ClosedLoop> findClosedLoop(const Capture::Rows &rows);
 
 /// Estimates start times for rows whose timestamps are too coarse, and adds a note. The rows are in
 /// the order of their file.
-void refineStamps(Capture &capture);
+void estimateStartTimes(Capture &capture);
 
 } // namespace qs

@@ -10,7 +10,7 @@ namespace qs {
 class Gunzip final : public QIODevice
 {
 public:
-    static bool isPacked(QIODevice &device) { return device.peek(2) == "\x1F\x8B"; }
+    static bool isGzip(QIODevice &device) { return device.peek(2) == "\x1F\x8B"; }
 
     explicit Gunzip(QIODevice &packed);
     ~Gunzip() override;

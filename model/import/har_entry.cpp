@@ -42,7 +42,7 @@ void HarEntry::addRequestHeader(const std::string &name, const std::string &valu
     if (qstricmp(name.c_str(), "content-length") == 0)
         m_contentLength = QByteArray::fromStdString(value).toDouble();
     else if (qstricmp(name.c_str(), "access-control-request-method") == 0)
-        m_asksToCrossOrigins = true;
+        m_hasPreflightHeader = true;
 }
 
 QString HarEntry::textOf(const char *name) const
@@ -69,7 +69,7 @@ bool HarEntry::isTrue(const char *name) const
 
 Time HarEntry::start() const
 {
-    const std::optional<Time> moment = readIsoMoment(textOf("startedDateTime"));
+    const std::optional<Time> moment = readIsoDateTime(textOf("startedDateTime"));
     if (!moment)
         throw InputError(
             Tr::tr("startedDateTime must be a date and a time, such as 2024-03-01T12:00:00.000Z"));
@@ -154,7 +154,7 @@ bool HarEntry::isFromCache() const
 bool HarEntry::isPreflight() const
 {
     return textOf("_resourceType") == u"preflight"
-           || (textOf("request.method") == u"OPTIONS" && m_asksToCrossOrigins);
+           || (textOf("request.method") == u"OPTIONS" && m_hasPreflightHeader);
 }
 
 } // namespace qs

@@ -48,7 +48,7 @@ private:
 
     std::map<std::string, Json> m_values;
     double m_contentLength = 0;
-    bool m_asksToCrossOrigins = false;
+    bool m_hasPreflightHeader = false;
 };
 
 } // namespace qs

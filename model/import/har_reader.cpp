@@ -114,11 +114,11 @@ private:
     bool keep(const Value &value)
     {
         if constexpr (std::is_same_v<Value, std::string>) {
-            constexpr std::size_t kLongestOfUse = 32;
+            constexpr std::size_t kMaxHeaderLength = 32;
             if (inRequestHeader() && m_path.back() == "name")
-                m_headerName = value.substr(0, kLongestOfUse);
+                m_headerName = value.substr(0, kMaxHeaderLength);
             else if (inRequestHeader() && m_path.back() == "value")
-                m_headerValue = value.substr(0, kLongestOfUse);
+                m_headerValue = value.substr(0, kMaxHeaderLength);
         }
         if (m_path.size() < kEntryDepth || m_path.size() > kEntryDepth + 1 || !inEntries())
             return true;

@@ -20,7 +20,7 @@ public:
                 enter();
             else if (m_xml.isEndElement())
                 leave();
-            else if (m_xml.isCharacters() && m_inUrl && m_open.back().url.size() < kLongestUrl)
+            else if (m_xml.isCharacters() && m_inUrl && m_open.back().url.size() < kMaxUrlLength)
                 m_open.back().url += m_xml.text();
         }
         noteJMeterStamps(m_capture);
@@ -28,7 +28,7 @@ public:
     }
 
 private:
-    static constexpr qsizetype kLongestUrl = 2000;
+    static constexpr qsizetype kMaxUrlLength = 2000;
     static constexpr int kMaxDepth = 1000;
 
     struct Sample
@@ -99,7 +99,7 @@ private:
             return;
         const QXmlStreamAttributes attributes = m_xml.attributes();
         const auto text = [&](const char *name) { return attributes.value(QLatin1String(name)); };
-        Sample sample{{}, text("lb").left(kLongestUrl).toString()};
+        Sample sample{{}, text("lb").left(kMaxUrlLength).toString()};
         Capture::Request &request = sample.request;
         request.start = fromMs(amountOf("ts", 1e15));
         request.service = fromMs(amountOf("t", kMaxMs));

@@ -6,7 +6,7 @@ namespace qs {
 
 namespace {
 
-constexpr std::size_t kLongestK6Line = 1 << 20;
+constexpr std::size_t kMaxK6LineBytes = 1 << 20;
 
 std::optional<double> k6Number(const Json &data)
 {
@@ -25,7 +25,7 @@ QString k6Text(const Json &object, const char *key)
 
 void addK6Request(Capture &capture, const Json &data)
 {
-    const std::optional<Time> end = readIsoMoment(k6Text(data, "time"));
+    const std::optional<Time> end = readIsoDateTime(k6Text(data, "time"));
     const std::optional<double> ms = k6Number(data);
     if (!end || !ms || *ms < 0 || *ms > kMaxMs)
         throw InputError(Tr::tr(
@@ -81,9 +81,9 @@ Capture readK6Lines(CaptureText &text)
             for (std::size_t end = 0; (end = rest.find('\n', from)) != std::string::npos;
                  from = end + 1, ++number)
                 readK6Line(capture, std::string_view(rest).substr(from, end - from));
-            if (rest.erase(0, from).size() > kLongestK6Line)
+            if (rest.erase(0, from).size() > kMaxK6LineBytes)
                 throw InputError(
-                    Tr::tr("is longer than the limit of %1 MiB").arg(kLongestK6Line >> 20));
+                    Tr::tr("is longer than the limit of %1 MiB").arg(kMaxK6LineBytes >> 20));
         }
         readK6Line(capture, rest);
     } catch (const InputError &error) {

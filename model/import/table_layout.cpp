@@ -12,15 +12,15 @@ namespace {
 constexpr std::int64_t kMaxTitleRows = 50;
 
 /// For each `Column`, the headings that can name it, the likeliest first.
-struct Vocabulary
+struct ColumnNames
 {
     Dialect dialect;
-    const char *telltales; ///< Headings that this tool's files all have.
+    const char *signature; ///< Headings that this tool's files all have.
     std::array<const char *, kColumnKinds> headings;
     std::optional<double> timeUnit = {};
 };
 
-const Vocabulary kVocabularies[] = {
+const ColumnNames kColumnNames[] = {
     {Dialect::K6,
      "metricname metricvalue",
      {"metricvalue", "timestamp", "", "", "status", "name url", "url", "", "metricname", "", ""},
@@ -67,12 +67,12 @@ std::optional<double> unitAfter(const QString &heading, const QString &word, Col
     return unitSize(rest.startsWith(QLatin1String("in")) ? rest.mid(2) : rest, unit);
 }
 
-void placeColumn(TableLayout &layout, const QStringList &headings, const Vocabulary &vocabulary,
+void placeColumn(TableLayout &layout, const QStringList &headings, const ColumnNames &names,
                  Column column)
 {
     const auto kind = static_cast<std::size_t>(column);
     std::optional<TableLayout::Place> &place = layout.places.at(kind);
-    for (const QString &word : wordsOf(vocabulary.headings.at(kind))) {
+    for (const QString &word : wordsOf(names.headings.at(kind))) {
         for (std::size_t index = 0; index < layout.header.size(); ++index) {
             const std::optional<double> unit =
                 unitAfter(headings[static_cast<qsizetype>(index)], word, column);
@@ -87,13 +87,9 @@ void placeColumn(TableLayout &layout, const QStringList &headings, const Vocabul
                     Tr::tr("row %1: the columns \"%2\" and \"%3\" mean the same; remove one")
                         .arg(layout.headerRow)
                         .arg(place->heading, heading));
-            const bool toolKnows =
-                column == Column::Duration
-                || (column == Column::Start && vocabulary.dialect == Dialect::Hey);
-            place = {index, heading,
-                     *unit > 0   ? unit
-                     : toolKnows ? vocabulary.timeUnit
-                                 : std::nullopt};
+            const bool toolKnows = column == Column::Duration
+                                   || (column == Column::Start && names.dialect == Dialect::Hey);
+            place = {index, heading, *unit > 0 ? unit : toolKnows ? names.timeUnit : std::nullopt};
         }
         if (place)
             return;
@@ -108,26 +104,24 @@ TableLayout readHeader(char separator, std::int64_t row, const std::vector<std::
     QStringList headings;
     for (const std::string &cell : cells)
         headings << QString::fromStdString(cell.substr(0, 100)).toLower().remove(decoration);
-    const Vocabulary &vocabulary =
-        *std::ranges::find_if(kVocabularies, [&](const Vocabulary &each) {
-            return std::ranges::all_of(wordsOf(each.telltales), [&](const QString &word) {
-                return headings.contains(word);
-            });
-        });
-    const auto layOutBy = [&](const Vocabulary &words) {
+    const ColumnNames &names = *std::ranges::find_if(kColumnNames, [&](const ColumnNames &each) {
+        return std::ranges::all_of(wordsOf(each.signature),
+                                   [&](const QString &word) { return headings.contains(word); });
+    });
+    const auto layOutBy = [&](const ColumnNames &words) {
         TableLayout layout{words.dialect, separator, row, cells};
         for (std::size_t kind = 0; kind < kColumnKinds; ++kind)
             placeColumn(layout, headings, words, static_cast<Column>(kind));
         return layout;
     };
-    if (vocabulary.dialect == Dialect::Nginx) {
+    if (names.dialect == Dialect::Nginx) {
         // Beside a column that is plainly the duration, "request time" is when it was made.
-        TableLayout plain = layOutBy(*std::rbegin(kVocabularies));
+        TableLayout plain = layOutBy(*std::rbegin(kColumnNames));
         if (plain[Column::Duration]
             && headings[static_cast<qsizetype>(plain[Column::Duration]->index)] != u"time")
             return plain;
     }
-    return layOutBy(vocabulary);
+    return layOutBy(names);
 }
 
 /// The columns that JMeter saves by default, if `cells` are a sample in them.
@@ -152,7 +146,7 @@ std::vector<std::string> jmeterHeaderFor(const std::vector<std::string> &cells)
     return header;
 }
 
-std::pair<std::ptrdiff_t, std::size_t> meritOf(const TableLayout &layout)
+std::pair<std::ptrdiff_t, std::size_t> scoreOf(const TableLayout &layout)
 {
     if (!layout[Column::Duration])
         return {};
@@ -181,7 +175,7 @@ TableLayout TableLayout::find(std::string_view head)
                            row == 1 ? jmeterHeaderFor(cells) : std::vector<std::string>();
                        if (TableLayout layout = implied.empty() ? readHeader(separator, row, cells)
                                                                 : readHeader(separator, 0, implied);
-                           meritOf(layout) > meritOf(best))
+                           scoreOf(layout) > scoreOf(best))
                            best = std::move(layout);
                    });
     }

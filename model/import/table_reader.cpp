@@ -39,7 +39,7 @@ private:
     static constexpr std::int64_t kDroppedRow = 0;
 
     /// What has been seen in one column of amounts.
-    struct Habit
+    struct ColumnStyle
     {
         bool units = false;
         bool bare = false;
@@ -50,7 +50,7 @@ private:
     {
         return cells.at(static_cast<std::size_t>(column));
     }
-    Habit &habitOf(Column column) { return m_habits.at(static_cast<std::size_t>(column)); }
+    ColumnStyle &styleOf(Column column) { return m_styles.at(static_cast<std::size_t>(column)); }
 
     void gather(std::int64_t number, const std::vector<std::string> &raw)
     {
@@ -86,8 +86,8 @@ private:
             m_cells.append(cells.at(kind).toStdString()).push_back('\0');
         for (const Column column : {Column::Duration, Column::Start, Column::Size}) {
             const QString &cell = at(cells, column);
-            if (column != Column::Size && MomentReader::isMoment(cell))
-                m_moments.learn(cell);
+            if (column != Column::Size && DateTimeReader::isDateTime(cell))
+                m_dateTimes.learn(cell);
             else
                 m_numbers.learn(cell);
         }
@@ -168,17 +168,17 @@ private:
             return 0;
         if (cell.isEmpty())
             throw InputError(Tr::tr("the cell is empty"));
-        Habit &habit = habitOf(column);
-        const bool isMoment = column != Column::Size && MomentReader::isMoment(cell);
-        if (column == Column::Start && std::exchange(habit.moments, isMoment) != isMoment
+        ColumnStyle &style = styleOf(column);
+        const bool isDateTime = column != Column::Size && DateTimeReader::isDateTime(cell);
+        if (column == Column::Start && std::exchange(style.moments, isDateTime) != isDateTime
             && m_capture.size() > 0)
             throw InputError(Tr::tr("the column has both times of day and numbers"));
-        if (isMoment && column == Column::Duration && cell.count(u':') != 2)
+        if (isDateTime && column == Column::Duration && cell.count(u':') != 2)
             throw InputError(
                 Tr::tr("\"%1\" could be hours or minutes; write it as h:mm:ss, or with a unit")
                     .arg(printable(cell.left(40))));
-        if (isMoment)
-            return toMs(m_moments.read(cell));
+        if (isDateTime)
+            return toMs(m_dateTimes.read(cell));
 
         const NumberReader::Amount read = m_numbers.read(cell);
         const std::optional<double> own =
@@ -190,9 +190,9 @@ private:
         if (column == Column::Start && !own && !place->unit && isDaySerial(read.number))
             throw InputError(Tr::tr("this looks like a spreadsheet's number for a date; format the "
                                     "column as a date and time, or give it a unit"));
-        habit.units = habit.units || own;
-        habit.bare = habit.bare || (!own && !place->unit && read.number != 0);
-        if (habit.units && habit.bare && column != Column::Size)
+        style.units = style.units || own;
+        style.bare = style.bare || (!own && !place->unit && read.number != 0);
+        if (style.units && style.bare && column != Column::Size)
             throw InputError(Tr::tr("some cells have a unit and some have none; put one in the "
                                     "heading, or in every cell"));
         return read.number
@@ -304,7 +304,7 @@ private:
             0, at(cells, m_layout[Column::Code] ? Column::Code : Column::Status).left(3).toInt());
         m_stampsAreSeconds =
             m_stampsAreSeconds && request.start % std::chrono::seconds(1) == Time();
-        if (stampsAreEnds())
+        if (timestampsAreEnds())
             request.start -= request.service;
         const QString &url = at(cells, Column::Url);
         const bool onlyHost =
@@ -314,7 +314,7 @@ private:
     }
 
     // k6 and nginx write a request down once it has ended.
-    bool stampsAreEnds() const
+    bool timestampsAreEnds() const
     {
         const std::optional<TableLayout::Place> &start = m_layout[Column::Start];
         return m_layout.dialect == Dialect::K6
@@ -325,9 +325,9 @@ private:
     void noteAssumptions()
     {
         m_capture.facts.hasStarts = m_layout[Column::Start].has_value();
-        m_capture.facts.stampsAreEnds = stampsAreEnds();
-        if (m_capture.facts.hasStarts && stampsAreEnds() && m_stampsAreSeconds)
-            m_capture.facts.stampStep = std::chrono::seconds(1);
+        m_capture.facts.timestampsAreEnds = timestampsAreEnds();
+        if (m_capture.facts.hasStarts && timestampsAreEnds() && m_stampsAreSeconds)
+            m_capture.facts.timestampResolution = std::chrono::seconds(1);
 
         if (m_layout.headerRow == 0)
             m_capture.note(
@@ -335,7 +335,7 @@ private:
         if (m_layout.dialect == Dialect::JMeter)
             noteJMeterStamps(m_capture);
         if (m_layout.dialect == Dialect::Nginx)
-            m_capture.note(stampsAreEnds()
+            m_capture.note(timestampsAreEnds()
                                ? Tr::tr("Read as an nginx log: request_time is in seconds, and the "
                                         "timestamp is the end time.")
                                : Tr::tr("Read as an nginx log: request_time is in seconds."));
@@ -346,9 +346,9 @@ private:
             m_capture.note(Tr::tr(
                 "Read as hey results: times are in seconds. hey omits requests that ended in an "
                 "error, such as a timeout or a refused connection, so they are missing here too."));
-        if (habitOf(Column::Duration).bare)
+        if (styleOf(Column::Duration).bare)
             m_capture.note(Tr::tr("The durations have no unit, and are taken as milliseconds."));
-        if (habitOf(Column::Start).bare && m_layout.dialect == Dialect::Plain)
+        if (styleOf(Column::Start).bare && m_layout.dialect == Dialect::Plain)
             m_capture.note(Tr::tr("The start times have no unit, and are taken as milliseconds, "
                                   "unless they are Unix timestamps."));
         if (!m_layout[Column::Start])
@@ -358,8 +358,8 @@ private:
     CaptureText &m_text;
     TableLayout m_layout;
     NumberReader m_numbers;
-    MomentReader m_moments;
-    std::array<Habit, 3> m_habits{};
+    DateTimeReader m_dateTimes;
+    std::array<ColumnStyle, 3> m_styles{};
     SubResults m_subResults;
     std::int64_t m_dropped = 0;
     // Whether it is so in every row.

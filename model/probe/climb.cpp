@@ -15,15 +15,15 @@ constexpr Time kPauseAfterRefusal = 50ms;
 constexpr Time kTimeAtRefusals = 4s;
 
 /// 1, 2, 3, 4, 6, 8, 12, 16, ...
-int rungAbove(int limit)
+int limitAfter(int limit)
 {
     const bool isPowerOfTwo = (limit & (limit - 1)) == 0;
     return std::max(limit + 1, isPowerOfTwo ? limit * 3 / 2 : limit * 4 / 3);
 }
 
-int rungsFrom(int limit, int top)
+int stepsFrom(int limit, int top)
 {
-    return limit >= top ? 1 : 1 + rungsFrom(rungAbove(limit), top);
+    return limit >= top ? 1 : 1 + stepsFrom(limitAfter(limit), top);
 }
 
 // Only at twice the knee is it clear whether more load just queues or lowers the throughput. If the
@@ -48,7 +48,7 @@ double nearestRank(const std::vector<double> &sorted, std::size_t percent)
 
 } // namespace
 
-double Climb::Tally::uncertainty() const
+double Climb::CurrentStep::uncertainty() const
 {
     if (timed < 2 || sumMs <= 0)
         return 1;
@@ -62,13 +62,13 @@ Climb::Climb(const ProbeBounds &bounds) : m_bounds(bounds)
 
 void Climb::beginStep(Time now, int limit)
 {
-    const int rungs = rungsFrom(limit, m_bounds.maxLimit);
+    const int stepsLeft = stepsFrom(limit, m_bounds.maxLimit);
     const int requestsLeft = m_bounds.maxRequests - static_cast<int>(m_statuses.size());
     m_limit = limit;
     m_step = {.first = m_statuses.size(),
               .began = now,
-              .timeShare = (lastSend() - now) / rungs,
-              .requestShare = std::max(requestsLeft / rungs, 3 * limit)};
+              .timeShare = (lastSend() - now) / stepsLeft,
+              .requestShare = std::max(requestsLeft / stepsLeft, 3 * limit)};
 }
 
 bool Climb::hasEnough(Time now) const
@@ -284,10 +284,10 @@ int Climb::nextLimit(Time now) const
 {
     const double stepMs = std::max(2 * m_steps.back().p50Ms + m_steps.back().p95Ms, 1.0);
     const double affordable = toMs(lastSend() - now) / stepMs;
-    int limit = rungAbove(m_limit);
-    const int rungs = rungsFrom(limit, m_bounds.maxLimit);
-    if (affordable < rungs)
-        limit = m_limit * (affordable * 3 < rungs ? 4 : 2);
+    int limit = limitAfter(m_limit);
+    const int stepsLeft = stepsFrom(limit, m_bounds.maxLimit);
+    if (affordable < stepsLeft)
+        limit = m_limit * (affordable * 3 < stepsLeft ? 4 : 2);
     return std::min(limit, m_bounds.maxLimit);
 }
 

@@ -79,7 +79,7 @@ public:
 
 private:
     /// The step under way.
-    struct Tally
+    struct CurrentStep
     {
         std::size_t first = 0;
         Time began{};
@@ -119,7 +119,7 @@ private:
     std::vector<ProbeStep> m_steps;
     std::vector<ProbeStep> m_repeats;
     std::vector<std::size_t> m_inFlight; ///< Oldest first.
-    Tally m_step;
+    CurrentStep m_step;
     int m_limit = 0;
     int m_successes = 0;
     Time m_quietUntil{};

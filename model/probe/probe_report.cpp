@@ -115,10 +115,10 @@ double worstErrorOf(const Climb &climb, const ProbeReport &report)
     for (const ProbeStep &step : report.steps) {
         const std::vector<double> works =
             servedWork(climb, report.fit, step.firstRequest, step.firstRequest + step.requests);
-        const Slowing &slowing = report.fit.load.slowing;
+        const LoadModel &model = report.fit.load.model;
         if (works.size() > 1) {
-            worst = std::max(worst, std::abs(slowing.throughput(step.limit, report.meanWorkMs)
-                                                 / slowing.throughput(step.limit, meanOf(works))
+            worst = std::max(worst, std::abs(model.throughput(step.limit, report.meanWorkMs)
+                                                 / model.throughput(step.limit, meanOf(works))
                                              - 1));
         }
     }
@@ -181,13 +181,13 @@ QString findingOf(const Climb &climb, const ProbeReport &report)
 }
 
 /// Reports a significant fall in throughput that the fitted server does not reproduce.
-std::optional<QString> fallThatTheFitLacks(const ProbeReport &report)
+std::optional<QString> unmodelledThroughputDrop(const ProbeReport &report)
 {
     const ProbeStep &best = *std::ranges::max_element(report.steps, {}, &ProbeStep::perSecond);
     const ProbeStep &last = report.steps.back();
     const double fall = 1 - last.perSecond / best.perSecond;
     const double doubt = std::hypot(best.uncertainty, last.uncertainty);
-    if (report.fit.load.slowing.contention > 0 || last.errors > 0
+    if (report.fit.load.model.contention > 0 || last.errors > 0
         || fall <= std::max(0.05, 3 * doubt))
         return std::nullopt;
     return Tr::tr("Its throughput peaked at %1 at once and was %2% lower at %3, which the scenario "
@@ -197,10 +197,10 @@ std::optional<QString> fallThatTheFitLacks(const ProbeReport &report)
 
 /// If a repeated step differs significantly, something other than the probe is affecting the
 /// server.
-std::optional<QString> changeOfSpeed(const Climb &climb)
+std::optional<QString> speedChangeWarning(const Climb &climb)
 {
     std::optional<QString> sentence;
-    double widest = kRoughMisfit;
+    double widest = kRoughFitError;
     for (const ProbeStep &again : climb.repeats()) {
         const ProbeStep &first = *std::ranges::find(climb.steps(), again.limit, &ProbeStep::limit);
         if (first.perSecond <= 0 || again.perSecond <= 0)
@@ -227,27 +227,27 @@ QString basisOf(const Climb &climb, const ProbeReport &report)
         Tr::tr("Measured with %1 up to %2 at once, %3.")
             .arg(plural(std::ssize(climb.statuses()), Tr::tr("1 request"), Tr::tr("%1 requests")),
                  formatCount(fit.measured.mostAtOnce), whyItStopped(climb))};
-    if (const std::optional<QString> change = changeOfSpeed(climb))
+    if (const std::optional<QString> change = speedChangeWarning(climb))
         return sentences.first() + u' ' + *change;
     if (fit.measured.basis != Basis::Fitted)
         return sentences.first();
     if (fit.refusals
-        && (fit.refusals->restsOnOneBurst || climb.measurement().refusals() < kMinRefusals))
+        && (fit.refusals->isFromOneBurst || climb.measurement().refusals() < kMinRefusals))
         sentences << Tr::tr("There were too few refusals to be sure what causes them.");
     if (climb.end() == ClimbEnd::Refused && !fit.refusals)
         sentences << Tr::tr("Its refusals fit no concurrency limit or rate limit, so they are "
                             "modelled as random errors.");
-    if (report.worstError > kRoughMisfit) {
+    if (report.worstError > kRoughFitError) {
         sentences << Tr::tr("The fit is %1% off at one step, so treat it as rough.")
                          .arg(formatNumber(report.worstError * 100, 0));
-    } else if (fit.load.doubtfulLoad > 0) {
+    } else if (fit.load.mostUncertainLoad > 0) {
         sentences << Tr::tr(
                          "The fit is least certain at %1 at once; a longer probe would improve it.")
-                         .arg(formatCount(fit.load.doubtfulLoad));
+                         .arg(formatCount(fit.load.mostUncertainLoad));
     }
-    if (const std::optional<QString> fall = fallThatTheFitLacks(report))
+    if (const std::optional<QString> fall = unmodelledThroughputDrop(report))
         sentences << *fall;
-    if (report.steps.front().p50Ms < 2 && fit.load.slowing.complexity() > 0 && !fit.refusals)
+    if (report.steps.front().p50Ms < 2 && fit.load.model.parameterCount() > 0 && !fit.refusals)
         sentences << Tr::tr("It responds so quickly that the probe itself may be the bottleneck.");
     return sentences.join(u' ');
 }

@@ -145,7 +145,7 @@ QString explainWork(const Trace &trace, const JobState &job, Time moment)
         .arg(formatTime(job.workDone), service, formatTime(spent), now, serverOfJob(trace, job));
 }
 
-QString explainLine(const Trace &trace, const JobState &job, Time moment)
+QString explainServerQueue(const Trace &trace, const JobState &job, Time moment)
 {
     const ServerSettings server = trace.scenario().serverAt(moment, job.server);
     QString text = Tr::tr("has waited %1 in %2's queue: the server works on %3 at a time")
@@ -177,7 +177,7 @@ QString explainReply(const Trace &trace, const JobState &job, Time moment)
             .arg(formatCount(1 + job.hedges));
     }
     if (job.request == RequestState::Queued)
-        return explainLine(trace, job, moment);
+        return explainServerQueue(trace, job, moment);
     if (job.request == RequestState::Working)
         return explainWork(trace, job, moment);
     if (job.request == RequestState::Hanging) {

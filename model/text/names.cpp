@@ -13,8 +13,8 @@ QString titleOf(const Scenario &scenario)
 
 QString jobLabel(const Roster &roster, JobId job)
 {
-    constexpr qsizetype kLongest = 200;
-    return printable(QString::fromStdString(roster.label(job)).left(kLongest));
+    constexpr qsizetype kMaxLabelLength = 200;
+    return printable(QString::fromStdString(roster.label(job)).left(kMaxLabelLength));
 }
 
 QString requestName(const Roster &roster, JobId job)

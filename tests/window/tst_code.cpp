@@ -38,7 +38,7 @@ class CodeTest : public QObject
     static void check(WindowDriver &ui)
     {
         ui.click("checkCode");
-        QTRY_VERIFY_WITH_TIMEOUT(!ui.window.code().desk().isChecking(), kPatience);
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.window.code().session().isChecking(), kPatience);
         ui.settle();
     }
 
@@ -179,26 +179,26 @@ private slots:
         row("a dialog", [](WindowDriver &ui) { (new QDialog(&ui.window))->open(); });
         row("a wait, as for a file to be saved", [](WindowDriver &ui) {
             QEventLoop wait;
-            connect(&ui.window.code().desk(), &CodeDesk::changed, &wait, &QEventLoop::quit);
-            while (ui.window.code().desk().isChecking())
+            connect(&ui.window.code().session(), &CodeSession::changed, &wait, &QEventLoop::quit);
+            while (ui.window.code().session().isChecking())
                 wait.exec();
-            QVERIFY(!ui.window.code().desk().showsCounterexample());
+            QVERIFY(!ui.window.code().session().showsCounterexample());
         });
     }
     void aCheckThatEndsLateLeavesTheUserWhereTheyAre()
     {
         const QFETCH(std::function<void(WindowDriver &)>, moveOn);
         WindowDriver ui("classic");
-        const CodeDesk &desk = ui.window.code().desk();
+        const CodeSession &session = ui.window.code().session();
         showCode(ui, "check-then-claim.js");
         ui.find<QAction>("checkCode").trigger();
         moveOn(ui);
         const QString title = ui.window.windowTitle();
         const Workspace workspace = ui.window.navigator().workspace();
-        QTRY_VERIFY_WITH_TIMEOUT(!desk.isChecking(), kPatience);
+        QTRY_VERIFY_WITH_TIMEOUT(!session.isChecking(), kPatience);
         QCOMPARE(ui.window.windowTitle(), title);
         QVERIFY(ui.window.navigator().workspace() == workspace);
-        QVERIFY(desk.checked() && desk.checked()->verdict.counterexample);
+        QVERIFY(session.checked() && session.checked()->verdict.counterexample);
     }
 
     void aRunningCheckKeepsItsLimitWhenAnotherScenarioIsOpened()
@@ -207,7 +207,7 @@ private slots:
         showCode(ui, "workers.js");
         ui.find<QAction>("checkCode").trigger();
         QVERIFY(ui.window.documents().open(u"uneven"_s));
-        QCOMPARE(ui.window.code().desk().task(false).limit, 3);
+        QCOMPARE(ui.window.code().session().task(false).limit, 3);
     }
 
     void theFailingRunCanBeShownAgain()
@@ -229,7 +229,7 @@ private slots:
         showCode(ui, "check-then-claim.js");
         ui.find<QAction>("checkCode").trigger();
         showCode(ui, "workers.py");
-        QVERIFY(!ui.window.code().desk().isChecking());
+        QVERIFY(!ui.window.code().session().isChecking());
     }
 
     void aProgramRacesTheBuiltInClientAndAnotherProgram()
@@ -299,7 +299,7 @@ private slots:
         QCOMPARE(text.toPlainText(), u"// three"_s);
         text.insertPlainText(u"// mine"_s);
         ui.press(Qt::Key_S, Qt::ControlModifier);
-        QVERIFY(!ui.window.code().desk().isModified());
+        QVERIFY(!ui.window.code().session().isModified());
     }
 
     void unsavedTextIsAskedAboutAndSurvivesACrash()

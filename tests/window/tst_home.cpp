@@ -137,7 +137,7 @@ private slots:
         QVERIFY(ui.find<QWidget>("wayContinue").accessibleDescription().contains(name));
         ui.click("wayContinue");
         QVERIFY(ui.shows("codeText") && !QFile::exists(proof));
-        QCOMPARE(ui.window.code().desk().draft().source, program.source);
+        QCOMPARE(ui.window.code().session().draft().source, program.source);
 
         QVERIFY(QFile::remove(path));
         ui.click("start");

@@ -47,7 +47,7 @@ class LessonsTest : public QObject
     static void checkProgram(WindowDriver &ui)
     {
         ui.find<QAction>("checkCode").trigger();
-        QTRY_VERIFY_WITH_TIMEOUT(!ui.window.code().desk().isChecking(), 120'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.window.code().session().isChecking(), 120'000);
         ui.settle();
     }
 
@@ -55,7 +55,7 @@ private slots:
     void init()
     {
         QFile::remove(CourseProgress::defaultPath());
-        QDir(CodeCoach::folderOfAnswers()).removeRecursively();
+        QDir(CodePageController::folderOfAnswers()).removeRecursively();
         QSettings().remove("lessons"_L1);
     }
 
@@ -89,7 +89,7 @@ private slots:
         }
         if (lesson.code) {
             QVERIFY(!ui.view.trace().scenario().program); // Not until the student says Run.
-            QCOMPARE(ui.window.code().desk().draft().source,
+            QCOMPARE(ui.window.code().session().draft().source,
                      lesson.code->programs.at(Language::JavaScript).start.source);
             ui.click("next");
         }
@@ -112,9 +112,9 @@ private slots:
         {
             WindowDriver ui("uneven");
             openPage(ui, "slots", 2);
-            CodeDesk &desk = ui.window.code().desk();
+            CodeSession &session = ui.window.code().session();
             checkProgram(ui);
-            QVERIFY(desk.showsCounterexample());
+            QVERIFY(session.showsCounterexample());
             ui.find<QAction>("runCode").trigger();
             ui.click("codeHint");
             mine = ui.window.tutor().code().program().solution.value().source + "// Mine.\n";
@@ -122,7 +122,7 @@ private slots:
             checkProgram(ui);
             QVERIFY(ui.find<QLabel>("codeVerdict").isVisible());
             ui.click("codeSolution"); // By now this costs nothing.
-            QVERIFY(desk.draft().source != mine);
+            QVERIFY(session.draft().source != mine);
             ui.click("next");
             ui.window.tutor().settings().setControl(0, 5.0);
             ui.click("check");
@@ -130,10 +130,10 @@ private slots:
         }
         WindowDriver ui("uneven");
         openPage(ui, "slots", 2);
-        QCOMPARE(ui.window.code().desk().draft().source, mine);
+        QCOMPARE(ui.window.code().session().draft().source, mine);
         QVERIFY(ui.find<QLabel>("codeVerdict").isVisible());
         emit ui.find<QComboBox>("lessonLanguage").activated(1);
-        QCOMPARE(ui.window.code().desk().draft().name, "slots.py");
+        QCOMPARE(ui.window.code().session().draft().name, "slots.py");
     }
 
     void afterAFailedCheckAndAFixTheLessonsOwnJobsPlay_data()
@@ -147,14 +147,14 @@ private slots:
         const QFETCH(QByteArray, action);
         WindowDriver ui("uneven");
         openPage(ui, "slots", 2);
-        const CodeCoach &coach = ui.window.tutor().code();
+        const CodePageController &controller = ui.window.tutor().code();
         checkProgram(ui);
         QVERIFY(ui.window.windowTitle().contains(u"goes wrong"));
-        typeProgram(ui, QString::fromStdString(coach.program().solution.value().source));
+        typeProgram(ui, QString::fromStdString(controller.program().solution.value().source));
         action == "checkCode" ? checkProgram(ui) : ui.trigger(action);
         QVERIFY(!ui.window.windowTitle().contains(u"goes wrong"));
-        QCOMPARE(ui.result().ok, coach.page().scene.jobCount());
-        QVERIFY(ui.window.code().desk().isShownRunning());
+        QCOMPARE(ui.result().ok, controller.page().scene.jobCount());
+        QVERIFY(ui.window.code().session().isShownRunning());
         ui.click("lessons");
         QVERIFY(ui.window.close()); // A question would end the test.
     }
@@ -204,58 +204,58 @@ private slots:
         ui.answerNextQuestion(QMessageBox::Cancel);
         openPage(ui, "slots", 2);
         QVERIFY(ui.wasAsked());
-        QCOMPARE(ui.window.code().desk().draft().source, "// Unsaved.");
+        QCOMPARE(ui.window.code().session().draft().source, "// Unsaved.");
     }
 
     void aScratchProgramIsNeverALessonsAnswer()
     {
         WindowDriver ui("uneven");
-        CodeDesk &desk = ui.window.code().desk();
+        CodeSession &session = ui.window.code().session();
         openPage(ui, "slots", 2);
         emit ui.find<QComboBox>("lessonLanguage").activated(1);
-        const std::string answer = desk.draft().source + "# Mine.\n";
+        const std::string answer = session.draft().source + "# Mine.\n";
         typeProgram(ui, QString::fromStdString(answer));
         ui.find<QAction>("runCode").trigger();
         ui.click("start");
         ui.click("wayWrite");
-        QVERIFY(desk.draft().path.empty() && desk.draft().source != answer);
+        QVERIFY(session.draft().path.empty() && session.draft().source != answer);
         ui.click("codeOffer"); // The scenario still has the answer as its program.
-        QVERIFY(desk.draft().path.empty() && desk.draft().source == answer);
+        QVERIFY(session.draft().path.empty() && session.draft().source == answer);
 
         typeProgram(ui, u"const url = process.env.QUEUESCOPE_URL;\nfetch(`${url}/1`);\n"_s);
-        QCOMPARE(desk.draft().language(), Language::JavaScript);
+        QCOMPARE(session.draft().language(), Language::JavaScript);
         ui.find<QAction>("runCode").trigger();
         ui.settle();
         QCOMPARE(ui.result().ok, 1);
         ui.answerNextQuestion(QMessageBox::Discard);
         openPage(ui, "slots", 2);
         QVERIFY(ui.wasAsked());
-        QCOMPARE(desk.draft().source, answer);
+        QCOMPARE(session.draft().source, answer);
     }
 
     void codeOfTheOtherLanguageIsNotSavedOverAnAnswer()
     {
         WindowDriver ui("uneven");
-        CodeDesk &desk = ui.window.code().desk();
+        CodeSession &session = ui.window.code().session();
         openPage(ui, "slots", 2);
-        const Program answer = desk.draft();
+        const Program answer = session.draft();
         typeProgram(ui, u"import asyncio\nasyncio.run(asyncio.sleep(1))\n"_s);
-        QVERIFY(desk.draft().language() == Language::Python && desk.draft().path.empty());
+        QVERIFY(session.draft().language() == Language::Python && session.draft().path.empty());
         QVERIFY(ui.find<QLabel>("codeMessage").text().endsWith("slots.js stays as it was."_L1));
         typeProgram(ui, QString::fromStdString(answer.source));
-        QVERIFY(desk.draft() == answer && !desk.isModified());
+        QVERIFY(session.draft() == answer && !session.isModified());
     }
 
     void theUsersOwnProgramComesBackAfterALesson()
     {
         WindowDriver ui("uneven");
-        CodeDesk &desk = ui.window.code().desk();
-        desk.startFrom({"own.js", "// Own."});
-        desk.saveTo(m_folder.filePath(u"own.js"_s));
-        const Program own = desk.draft();
+        CodeSession &session = ui.window.code().session();
+        session.startFrom({"own.js", "// Own."});
+        session.saveTo(m_folder.filePath(u"own.js"_s));
+        const Program own = session.draft();
         openPage(ui, "slots", 2);
         ui.find<QAction>("code").trigger();
-        QVERIFY(desk.draft() == own);
+        QVERIFY(session.draft() == own);
     }
 
     void undoingARunLeavesTheAnswerAsItWasTyped()
@@ -268,7 +268,7 @@ private slots:
         }
         ui.bench.undo();
         ui.settle();
-        QCOMPARE(ui.window.code().desk().draft().source, "// Second.");
+        QCOMPARE(ui.window.code().session().draft().source, "// Second.");
     }
 
     void neitherAKeyNorRestartDerailsAStep()

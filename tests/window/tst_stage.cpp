@@ -65,7 +65,7 @@ private slots:
     {
         const TracedRun run =
             traced(R"({"jobs": [{"count": 2, "service_ms": 100}], "client": {"limit": 5}})");
-        QCOMPARE(layoutAt(run, {50ms}).vacancies.size(), 3);
+        QCOMPARE(layoutAt(run, {50ms}).emptyCells.size(), 3);
     }
 
     void aTokenCanBeFollowedFromTheQueueToItsEnd_data()
@@ -203,9 +203,11 @@ private slots:
         const TracedRun run = traced(
             R"({"jobs": [{"count": 20000}], "server": {"service_ms": {"uniform": [50, 250]}, "error_rate": 0.05},
             "client": {"limit": 250, "retry": {"max": 3, "base_ms": 300}}})");
-        const std::vector<Drop> stream = layoutAt(run, {.time = 5s, .motion = {.speed = 1}}).stream;
-        const auto retries = std::ranges::count(stream, &Theme::backoff, &Drop::tone);
-        QVERIFY(retries > 0 && retries * 6 < std::ranges::count(stream, &Theme::ok, &Drop::tone));
+        const std::vector<Particle> stream =
+            layoutAt(run, {.time = 5s, .motion = {.speed = 1}}).stream;
+        const auto retries = std::ranges::count(stream, &Theme::backoff, &Particle::tone);
+        QVERIFY(retries > 0
+                && retries * 6 < std::ranges::count(stream, &Theme::ok, &Particle::tone));
     }
 
     void whatWasShownInItsPlaceDoesNotTravelAgain()

@@ -8,12 +8,12 @@ namespace {
 
 constexpr Centiseconds kFrameLength{4};
 constexpr Centiseconds kLastFrameLength{100};
-constexpr Centiseconds kLongestPlay{2000};
+constexpr Centiseconds kMaxPlayTime{2000};
 constexpr std::size_t kPaletteSamples = 12;
 
 std::vector<Frame> framesUpTo(Time end)
 {
-    const Time step = std::max<Time>(kFrameLength, end / (kLongestPlay / kFrameLength));
+    const Time step = std::max<Time>(kFrameLength, end / (kMaxPlayTime / kFrameLength));
     const double speed = toMs(step) / toMs(kFrameLength);
     std::vector<Frame> frames;
     for (Time played{}; frames.empty() || frames.back().motion.overrun < Motion::kLongest;

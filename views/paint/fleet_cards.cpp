@@ -51,13 +51,13 @@ StageGrid cardGrid(const Trace &trace, const QRectF &area, int wanted)
             std::array{numberCell(trace.roster().size()), kLargeDotCell, kCardDot}};
 }
 
-QueueLine cardQueue(const Trace &trace, std::uint32_t client, const QRectF &area)
+QueuePath cardQueue(const Trace &trace, std::uint32_t client, const QRectF &area)
 {
     const int wanted = trace.client(client).series(Gauge::Queued).peak();
-    const QueueLine numbered(area, {22, trace.roster().size()}, wanted);
+    const QueuePath numbered(area, {22, trace.roster().size()}, wanted);
     const bool fits =
         numbered.capacity() >= wanted && numbered.bounds().height() <= area.height() + 4;
-    return fits ? numbered : QueueLine(area, {kDotCell.minHeight, 0}, wanted);
+    return fits ? numbered : QueuePath(area, {kDotCell.minHeight, 0}, wanted);
 }
 
 void paintCardGround(Canvas &canvas, const QRectF &card, const QString &name, const Remark &remark)
@@ -168,7 +168,7 @@ void layOutClientCard(StageLayout &layout, const Trace &trace, std::uint32_t cli
         layout.addQueue(
             cardQueue(trace, client, areas.queue), Role::Waiting, trace, position,
             [&](Position at, std::size_t most) { return trace.queue(at, most, client); },
-            Journeys(trace, frame));
+            Animations(trace, frame));
     }
 
     const int limit = part.count(Gauge::Limit, position);
@@ -181,7 +181,7 @@ void layOutClientCard(StageLayout &layout, const Trace &trace, std::uint32_t cli
                                          - part.count(Gauge::Leaked, position);
     for (int index = 0; index < grid.capacity() && free > 0; ++index) {
         if (!taken[index] && free-- > 0)
-            layout.vacancies.push_back({grid.cell(index), grid.look(), true});
+            layout.emptyCells.push_back({grid.cell(index), grid.look(), true});
     }
 }
 

@@ -50,13 +50,13 @@ public:
         paintServers();
         paintFigures();
 
-        const Journeys journeys = journeysInFleet(m_trace, m_plan, m_frame);
-        StageLayout layout{.stream = journeys.stream()};
-        for (const Token &token : journeys.tokens())
+        const Animations animations = animationsInFleet(m_trace, m_plan, m_frame);
+        StageLayout layout{.stream = animations.stream()};
+        for (const Token &token : animations.tokens())
             layout.addToken(token);
         for (const auto &[client, card] : m_plan.clients.cards(m_opened.client))
             layOutClientCard(layout, m_trace, client, card, m_frame);
-        for (const Vacancy &slot : layout.vacancies)
+        for (const EmptyCell &slot : layout.emptyCells)
             m_canvas.box(slot.rect, cornerOf(slot.rect, slot.look), {},
                          QPen(blend(m_theme.card, m_theme.muted(), 0.5), 1));
         paintStageItems(m_canvas, m_trace, layout, m_frame.time);

@@ -55,7 +55,7 @@ void paintFleetWires(Canvas &canvas, const Trace &trace, const FleetPlan &plan, 
     }
 }
 
-Journeys journeysInFleet(const Trace &trace, const FleetPlan &plan, const Frame &frame)
+Animations animationsInFleet(const Trace &trace, const FleetPlan &plan, const Frame &frame)
 {
     const auto moveOf = [&](Position event, double /*rested*/) {
         const auto request = trace.event(event).get<RequestMoved>();

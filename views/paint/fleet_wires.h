@@ -1,7 +1,7 @@
 #pragma once
 
+#include "animations.h"
 #include "fleet_plan.h"
-#include "journeys.h"
 
 // The wires from the clients through the balancer to the servers, and the requests on them.
 
@@ -11,6 +11,6 @@ namespace qs {
 void paintFleetWires(Canvas &canvas, const Trace &trace, const FleetPlan &plan, Position earlier,
                      Position position);
 
-Journeys journeysInFleet(const Trace &trace, const FleetPlan &plan, const Frame &frame);
+Animations animationsInFleet(const Trace &trace, const FleetPlan &plan, const Frame &frame);
 
 } // namespace qs

@@ -88,8 +88,8 @@ void paintProbePanel(Canvas &canvas, const QRectF &panel, const ProbeCurves &cur
     canvas.text({panel.left() + 8, panel.top() + 4, panel.width() - 16, 22},
                 isDelay ? Tr::tr("Reply time") : Tr::tr("Requests served in a second"), kStrongType,
                 theme.text);
-    if (curves.climbingAt > 0) {
-        canvas.box({axes.x(curves.climbingAt) - 10, axes.plot.top(), 20, axes.plot.height()}, 4,
+    if (curves.currentLimit > 0) {
+        canvas.box({axes.x(curves.currentLimit) - 10, axes.plot.top(), 20, axes.plot.height()}, 4,
                    theme.flight.wash);
     }
     paintProbeGrid(canvas, axes, curves, unit);

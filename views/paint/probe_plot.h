@@ -23,7 +23,7 @@ struct ProbeCurves
     // Each point is a limit and a value. Both are empty until there is a fit.
     QPolygonF fittedPerSecond;
     QPolygonF fittedDelayMs;
-    int climbingAt = 0; ///< The concurrency that is being measured now, or 0.
+    int currentLimit = 0; ///< The concurrency that is being measured now, or 0.
 };
 
 /// Throughput and delay side by side, over their key.

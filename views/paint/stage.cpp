@@ -31,8 +31,8 @@ public:
             m_plan.serverQueue.paint(m_canvas);
         paintRefusing();
         paintWires();
-        for (const Vacancy &vacancy : m_layout.vacancies)
-            paintVacancy(vacancy);
+        for (const EmptyCell &emptyCell : m_layout.emptyCells)
+            paintEmptyCell(emptyCell);
         paintStageItems(m_canvas, m_trace, m_layout, m_frame.time, &m_plan);
         paintStageHeadings(m_canvas, m_trace, m_plan, m_frame);
         for (const auto &[rect, text] : m_layout.overflows)
@@ -89,7 +89,7 @@ private:
                 area.setBottom(grid->cell(rows * grid->columns() - 1).bottom());
             area.setHeight(
                 std::max(area.height(), grid == &m_plan.flight ? m_plan.token.height / 2 + 4 : 0));
-            const double radius = grid->look() == Look::Socket ? m_plan.token.height / 2 + 3 : 7;
+            const double radius = grid->look() == Look::TokenOnly ? m_plan.token.height / 2 + 3 : 7;
             m_canvas.box(area.adjusted(-3, -3, 3, 3), radius, m_theme.tray());
         }
     }
@@ -120,20 +120,20 @@ private:
                          2, m_theme.failed.strong);
     }
 
-    void paintVacancy(const Vacancy &vacancy)
+    void paintEmptyCell(const EmptyCell &emptyCell)
     {
-        if (vacancy.look == Look::Dot) {
-            m_canvas.fill(vacancy.rect, m_theme.line);
+        if (emptyCell.look == Look::Dot) {
+            m_canvas.fill(emptyCell.rect, m_theme.line);
             return;
         }
-        m_canvas.box(vacancy.rect, cornerOf(vacancy.rect, vacancy.look),
-                     vacancy.isSlot && vacancy.look == Look::Row ? m_theme.card : QColor(),
+        m_canvas.box(emptyCell.rect, cornerOf(emptyCell.rect, emptyCell.look),
+                     emptyCell.isSlot && emptyCell.look == Look::Row ? m_theme.card : QColor(),
                      QPen(blend(m_theme.card, m_theme.muted(), 0.6), 1,
-                          vacancy.look == Look::Number ? Qt::SolidLine : Qt::DashLine));
-        if (!vacancy.isSlot || vacancy.look == Look::Number)
+                          emptyCell.look == Look::Number ? Qt::SolidLine : Qt::DashLine));
+        if (!emptyCell.isSlot || emptyCell.look == Look::Number)
             return;
 
-        const QRectF row = m_plan.wordsOf(vacancy.rect, vacancy.look);
+        const QRectF row = m_plan.wordsOf(emptyCell.rect, emptyCell.look);
         if (const auto claims = std::ssize(pendingClaims(m_trace, m_frame.time)); claims > 0) {
             m_canvas.firstThatFits(
                 row,
@@ -169,7 +169,7 @@ private:
             const JobState job = jobState(m_trace, slot.job, m_frame.time, m_position);
             if (!hasConnection(job.phase))
                 continue;
-            const double y = m_plan.socketOf(slot.rect, slot.look).y();
+            const double y = m_plan.anchorOf(slot.rect, slot.look).y();
             const auto request = std::ranges::find_if(m_layout.items, [&](const StageItem &item) {
                 return item.role == Role::Request && item.job == slot.job
                        && m_trace.event(item.event).get<RequestMoved>().attempt

@@ -8,9 +8,9 @@ namespace qs {
 
 /// The level of detail that there is room for.
 enum class Look : std::uint8_t {
-    Lane,   ///< Its name over a bar, along which its token rides.
-    Row,    ///< Its token or a ring, and then its name.
-    Socket, ///< Its token alone.
+    Lane,      ///< Its name over a bar, along which its token rides.
+    Row,       ///< Its token or a ring, and then its name.
+    TokenOnly, ///< Its token alone.
     Number,
     Dot,
 };

@@ -1,7 +1,7 @@
 #include "stage_items.h"
 
 #include "explain.h"
-#include "stage_faces.h"
+#include "stage_content.h"
 
 #include <QRegularExpression>
 
@@ -21,33 +21,33 @@ bool goesByItsNumber(const QString &name, JobId job)
 class ItemPainter
 {
 public:
-    ItemPainter(Canvas &canvas, const StageItem &item, Face face)
+    ItemPainter(Canvas &canvas, const StageItem &item, ItemContent content)
         : m_canvas(canvas), m_theme(canvas.theme), m_item(item), m_rect(item.rect),
-          m_face(std::move(face)), m_hue(m_theme.*m_face.tone)
+          m_content(std::move(content)), m_hue(m_theme.*m_content.tone)
     {}
 
     void paintLane(const StagePlan &plan)
     {
         paintGround();
-        const QPointF start = plan.socketOf(m_rect, Look::Lane);
+        const QPointF start = plan.anchorOf(m_rect, Look::Lane);
         const double thickness = std::round(plan.token.height / 4);
         const QRectF bar(m_rect.left() + 12, start.y() - thickness / 2, m_rect.width() - 24,
                          thickness);
         // It is filled up to where the token belongs.
         const double filled =
-            plan.socketOf(m_rect, Look::Lane, m_face.progress.value_or(0)).x() - bar.left();
+            plan.anchorOf(m_rect, Look::Lane, m_content.progress.value_or(0)).x() - bar.left();
         if (m_item.role == Role::Flying)
-            m_canvas.bar(bar, m_face.progress ? filled / bar.width() : 0, m_hue);
-        else if (m_face.progress)
-            m_canvas.bar(bar, *m_face.progress, m_hue);
+            m_canvas.bar(bar, m_content.progress ? filled / bar.width() : 0, m_hue);
+        else if (m_content.progress)
+            m_canvas.bar(bar, *m_content.progress, m_hue);
         const QRectF words = plan.wordsOf(m_rect, Look::Lane);
         const QRectF foot(QPointF(words.left(), start.y() + plan.token.height / 2),
                           QPointF(words.right(), m_rect.bottom() - 2));
         // In a tall slot a long name has all the room above the bar, and the rest goes below it.
         if (foot.height() >= 17 && !isNumbered()
-            && Canvas::widthOf(m_face.title, kStrongType) > words.width() * 2 / 3) {
-            m_canvas.twoLines(words.translated(0, -3), std::exchange(m_face.title, {}), kNoteType,
-                              m_theme.text);
+            && Canvas::widthOf(m_content.title, kStrongType) > words.width() * 2 / 3) {
+            m_canvas.twoLines(words.translated(0, -3), std::exchange(m_content.title, {}),
+                              kNoteType, m_theme.text);
             paintWords(foot, kNoteType);
         } else {
             paintWords(words, words.height() > 22 ? kStrongType : kLabelType);
@@ -57,92 +57,93 @@ public:
     void paintRow(const StagePlan &plan)
     {
         paintGround();
-        const QRectF socket = plan.token.at(plan.socketOf(m_rect, Look::Row));
+        const QRectF anchor = plan.token.at(plan.anchorOf(m_rect, Look::Row));
         if (m_item.awaitsToken)
-            paintEmptySocket(socket);
+            paintEmptyRing(anchor);
         const QRectF rest = plan.wordsOf(m_rect, Look::Row);
-        if (m_face.progress)
-            m_canvas.bar({rest.left(), rest.bottom() - 6, rest.width(), 3}, *m_face.progress,
+        if (m_content.progress)
+            m_canvas.bar({rest.left(), rest.bottom() - 6, rest.width(), 3}, *m_content.progress,
                          m_hue);
         if (m_item.role == Role::Flying && !m_item.awaitsToken)
-            m_face.shortTitle.clear(); // Its token says that.
+            m_content.shortTitle.clear(); // Its token says that.
         paintWords(rest.adjusted(0, 0, 0, -4), kNoteType);
     }
 
     void paintRequest()
     {
         const double radius = std::min(10.0, m_rect.height() * 0.32);
-        if (m_face.outline != Qt::NoPen)
+        if (m_content.outline != Qt::NoPen)
             paintGround();
         m_canvas.ring({m_rect.left() + radius + 5, m_rect.center().y()}, radius,
-                      m_face.progress.value_or(0), m_hue, radius / 3);
-        const QRectF words = m_rect.adjusted(2 * radius + 12, 0, m_face.note.isEmpty() ? 0 : -4, 0);
+                      m_content.progress.value_or(0), m_hue, radius / 3);
+        const QRectF words =
+            m_rect.adjusted(2 * radius + 12, 0, m_content.note.isEmpty() ? 0 : -4, 0);
         // The slot has the name, and a stump of it here would not tell which job this is.
-        if (!isNumbered() && Canvas::widthOf(m_face.title, {11, QFont::Medium}) > words.width())
-            m_face.title = Tr::tr("job %1").arg(number(m_item.job));
+        if (!isNumbered() && Canvas::widthOf(m_content.title, {11, QFont::Medium}) > words.width())
+            m_content.title = Tr::tr("job %1").arg(number(m_item.job));
         paintWords(words, m_rect.width() > 115 ? kLabelType : kNoteType, {11});
     }
 
-    void paintEmptySocket(const QRectF &socket)
+    void paintEmptyRing(const QRectF &anchor)
     {
-        m_canvas.box(socket.adjusted(1, 1, -1, -1), socket.height() / 2, m_hue.wash,
+        m_canvas.box(anchor.adjusted(1, 1, -1, -1), anchor.height() / 2, m_hue.wash,
                      QPen(blend(m_hue.wash, m_hue.strong, 0.45), 1.5));
     }
 
     void paintNumber()
     {
         paintGround();
-        if (m_face.progress)
+        if (m_content.progress)
             m_canvas.fill({m_rect.left() + 4, m_rect.bottom() - 4,
-                           (m_rect.width() - 8) * *m_face.progress, 2},
+                           (m_rect.width() - 8) * *m_content.progress, 2},
                           m_hue.strong);
-        m_canvas.firstThatFits(m_rect.adjusted(0, 0, 0, -2), {m_face.shortTitle}, kCellType,
+        m_canvas.firstThatFits(m_rect.adjusted(0, 0, 0, -2), {m_content.shortTitle}, kCellType,
                                m_theme.text, Qt::AlignHCenter);
     }
 
     // Solid for what is under way, and pale for what waits.
     void paintDot()
     {
-        const bool active =
-            m_face.outline == Qt::SolidLine || (m_face.progress && m_face.outline == Qt::NoPen);
-        m_canvas.fill(m_rect, m_face.isHedged ? m_theme.bystander.strong
-                              : active        ? m_hue.strong
-                                              : blend(m_hue.wash, m_hue.strong, 0.45));
+        const bool active = m_content.outline == Qt::SolidLine
+                            || (m_content.progress && m_content.outline == Qt::NoPen);
+        m_canvas.fill(m_rect, m_content.isHedged ? m_theme.bystander.strong
+                              : active           ? m_hue.strong
+                                                 : blend(m_hue.wash, m_hue.strong, 0.45));
     }
 
 private:
     void paintGround()
     {
         const double radius = cornerOf(m_rect, m_item.look);
-        if (m_face.isHedged) // A second one lies under it.
+        if (m_content.isHedged) // A second one lies under it.
             m_canvas.box(m_rect.translated(2, 2), radius, m_theme.bystander.strong);
-        m_canvas.box(m_rect, radius, m_hue.wash, QPen(m_hue.strong, 1.3, m_face.outline));
+        m_canvas.box(m_rect, radius, m_hue.wash, QPen(m_hue.strong, 1.3, m_content.outline));
     }
 
     bool isNumbered() const
     {
         return m_item.role == Role::Object || m_item.role == Role::Leak
-               || goesByItsNumber(m_face.title, m_item.job);
+               || goesByItsNumber(m_content.title, m_item.job);
     }
 
     /// The title, the size and the note, as far as they fit. A numbered job may go by its number.
     void paintWords(QRectF row, Type type, Type noteType = kNoteType)
     {
-        const double least = isNumbered()
-                                 ? Canvas::widthOf(m_face.shortTitle, type)
-                                 : std::min(Canvas::widthOf(m_face.title, type), row.width() / 2);
-        const double noted = m_canvas.clauses(row.adjusted(least + 6, 0, 0, 0), m_face.note,
+        const double least =
+            isNumbered() ? Canvas::widthOf(m_content.shortTitle, type)
+                         : std::min(Canvas::widthOf(m_content.title, type), row.width() / 2);
+        const double noted = m_canvas.clauses(row.adjusted(least + 6, 0, 0, 0), m_content.note,
                                               noteType, m_hue.strong, Qt::AlignRight);
         row.setRight(row.right() - (noted > 0 ? noted + 6 : 0));
-        type = Canvas::typeToFit(m_face.title, type, row.width());
+        type = Canvas::typeToFit(m_content.title, type, row.width());
         const double titled =
-            isNumbered()
-                ? m_canvas.firstThatFits(row, {m_face.title, m_face.shortTitle}, type, m_theme.text)
-                : m_canvas.text(row, m_face.title, type, m_theme.text);
+            isNumbered() ? m_canvas.firstThatFits(row, {m_content.title, m_content.shortTitle},
+                                                  type, m_theme.text)
+                         : m_canvas.text(row, m_content.title, type, m_theme.text);
         row.setLeft(row.left() + titled + 9);
         constexpr double kIcon = 16;
-        if (!m_face.size.isEmpty()
-            && m_canvas.firstThatFits(row.adjusted(kIcon, 0, 0, 0), {m_face.size}, kSmallType,
+        if (!m_content.size.isEmpty()
+            && m_canvas.firstThatFits(row.adjusted(kIcon, 0, 0, 0), {m_content.size}, kSmallType,
                                       m_theme.muted())
                    > 0)
             m_canvas.glyph(Glyph::Upload, {row.left() + 6, row.center().y()}, 4.5, m_theme.muted());
@@ -152,7 +153,7 @@ private:
     const Theme &m_theme;
     const StageItem &m_item;
     QRectF m_rect;
-    Face m_face;
+    ItemContent m_content;
     const Hue &m_hue;
 };
 
@@ -162,7 +163,7 @@ void paintDoneRow(Canvas &canvas, const StageItem &item, const StagePlan &plan,
     const Theme &theme = canvas.theme;
     const Hue &hue = theme.*tokenStyleOf(job.phase, roster.groupOf(job.id).bypass).tone;
     canvas.box(item.rect, cornerOf(item.rect, Look::Row), hue.wash);
-    const double left = plan.socketOf(item.rect, Look::Row).x() + plan.token.width / 2 + 6;
+    const double left = plan.anchorOf(item.rect, Look::Row).x() + plan.token.width / 2 + 6;
     const QRectF lower(left, item.rect.center().y(), item.rect.right() - 7 - left, 15);
     const QRectF upper = lower.translated(0, -15.5).adjusted(14, 0, 0, 0);
     canvas.glyph(job.phase == Phase::Ok       ? Glyph::Tick
@@ -214,7 +215,7 @@ void paintStageItems(Canvas &canvas, const Trace &trace, const StageLayout &layo
             canvas.painter.setOpacity(1);
             continue;
         }
-        ItemPainter painter(canvas, item, faceOf(trace, item, position, moment));
+        ItemPainter painter(canvas, item, contentOf(trace, item, position, moment));
         if (item.look == Look::Dot)
             painter.paintDot();
         else if (item.look == Look::Number)
@@ -226,7 +227,7 @@ void paintStageItems(Canvas &canvas, const Trace &trace, const StageLayout &layo
         else if (item.look == Look::Row)
             painter.paintRow(*plan);
         else if (item.awaitsToken)
-            painter.paintEmptySocket(plan->token.at(item.rect.center()));
+            painter.paintEmptyRing(plan->token.at(item.rect.center()));
     }
 }
 
@@ -240,13 +241,14 @@ void paintStageTokens(Canvas &canvas, const StageLayout &layout, const Frame &fr
                        QPen(canvas.theme.text, 2));
     };
     for (const StageItem &item : layout.items) {
-        if (item.role != Role::Request && item.look != Look::Socket)
+        if (item.role != Role::Request && item.look != Look::TokenOnly)
             mark(item.job, item.rect, item.look == Look::Dot ? 0 : cornerOf(item.rect, item.look));
     }
     constexpr double kDrop = 3.5;
-    for (const Drop &drop : layout.stream)
-        canvas.box({drop.centre - QPointF(kDrop, kDrop), QSizeF(2 * kDrop, 2 * kDrop)},
-                   drop.tone == &Theme::failed ? 1.5 : kDrop, (canvas.theme.*drop.tone).strong);
+    for (const Particle &particle : layout.stream)
+        canvas.box({particle.centre - QPointF(kDrop, kDrop), QSizeF(2 * kDrop, 2 * kDrop)},
+                   particle.tone == &Theme::failed ? 1.5 : kDrop,
+                   (canvas.theme.*particle.tone).strong);
     for (const Token &token : layout.tokens) {
         paintToken(canvas, token);
         const bool isInMarkedPlace = std::ranges::any_of(layout.items, [&](const StageItem &item) {

@@ -1,7 +1,7 @@
 #include "stage_layout.h"
 
 #include "format.h"
-#include "stage_faces.h"
+#include "stage_content.h"
 #include "stage_tracks.h"
 #include "strategies.h"
 
@@ -13,19 +13,20 @@ class StageLayouter
 public:
     StageLayouter(const Trace &trace, const StagePlan &plan, const Frame &frame)
         : m_trace(trace), m_plan(plan), m_frame(frame), m_moment(frame.time),
-          m_position(trace.positionAt(m_moment)), m_journeys(journeysOnStage(trace, plan, frame))
+          m_position(trace.positionAt(m_moment)),
+          m_animations(animationsOnStage(trace, plan, frame))
     {}
 
     StageLayout run()
     {
-        m_layout.stream = m_journeys.stream();
-        m_layout.bounces = m_journeys.isBouncing();
+        m_layout.stream = m_animations.stream();
+        m_layout.bounces = m_animations.isBouncing();
         m_layout.leavesQueue =
-            std::ranges::any_of(m_journeys.all(), [this](const Journey &journey) {
-                return journey.from == Move::From::Queue
-                       && m_journeys.now() < journey.leaves + journey.closingTime;
+            std::ranges::any_of(m_animations.all(), [this](const Animation &animation) {
+                return animation.from == Move::From::Queue
+                       && m_animations.now() < animation.leaves + animation.closingTime;
             });
-        for (const Token &token : m_journeys.tokens())
+        for (const Token &token : m_animations.tokens())
             m_layout.addToken(token);
         placeQueues();
         placeInSeats(m_plan.delay, Place::Delay, Gauge::Delayed, Role::Waiting);
@@ -60,28 +61,28 @@ private:
             role = Role::Leak;
         const bool hasToken = role == Role::Flying || role == Role::Waiting;
         const double rested =
-            m_journeys.now() - m_journeys.restsFrom(m_trace.event(stay.from).job());
+            m_animations.now() - m_animations.restsFrom(m_trace.event(stay.from).job());
         m_layout.items.push_back(
             {role, look, rect, stay.from, event.job(), hasToken && rested < 0});
-        if (!hasToken || look > Look::Socket || rested < 0)
+        if (!hasToken || look > Look::TokenOnly || rested < 0)
             return;
 
         const JobState job = jobState(m_trace, event.job(), m_moment, m_position);
         Token token{rect.center(), m_plan.token, job.id,
                     tokenStyleOf(job.phase, m_trace.roster().groupOf(job.id).bypass)};
-        if (look == Look::Socket)
+        if (look == Look::TokenOnly)
             token.countdown = 1 - fractionOf(job.since, job.until, m_moment);
         else
-            token.centre = m_plan.socketOf(rect, look, ridden(job, stay) * caughtUp(rested));
+            token.centre = m_plan.anchorOf(rect, look, progress(job, stay) * caughtUp(rested));
         m_layout.addToken(token);
     }
 
     /// Where a new phase would make the token jump, as when a retry begins, it slides there.
-    double ridden(const JobState &job, const Stay &stay) const
+    double progress(const JobState &job, const Stay &stay) const
     {
         constexpr double kSlideTime = 0.35;
         const double share = laneShare(job, m_moment);
-        const double age = m_journeys.now() - m_journeys.timeOf(job.moved);
+        const double age = m_animations.now() - m_animations.timeOf(job.moved);
         if (age >= kSlideTime || job.since == m_trace.event(stay.from).at)
             return share;
         const Time before = job.since - Time(1);
@@ -101,7 +102,7 @@ private:
             return m_trace.queue(position, most);
         };
         const int shown = m_layout.addQueue(m_plan.queue, Role::Waiting, m_trace, m_position,
-                                            ofClient, m_journeys);
+                                            ofClient, m_animations);
         noteOverflow(m_plan.queue.footer(), count(Gauge::Queued) - shown);
         if (m_plan.serverQueue.capacity() == 0)
             return;
@@ -114,7 +115,7 @@ private:
             return stays;
         };
         m_layout.addQueue(m_plan.serverQueue, Role::Request, m_trace, m_position, ofServer,
-                          Journeys(m_trace, m_frame));
+                          Animations(m_trace, m_frame));
         noteOverflow(m_plan.serverQueue.footer(),
                      count(Gauge::ServerQueued) - m_plan.serverQueue.capacity());
     }
@@ -128,7 +129,8 @@ private:
             add(role, grid.look(), grid.cell(static_cast<int>(stay.seat)), stay);
         for (int index = 0; index < grid.capacity() && free > 0; ++index) {
             if (!taken[index] && free-- > 0)
-                m_layout.vacancies.push_back({grid.cell(index), grid.look(), role == Role::Flying});
+                m_layout.emptyCells.push_back(
+                    {grid.cell(index), grid.look(), role == Role::Flying});
         }
         noteOverflow(grid.footer(), total - grid.capacity());
     }
@@ -169,7 +171,7 @@ private:
             const double height = m_plan.token.height;
             add(Role::Request, Look::Row,
                 {m_plan.serverBox.left() + 7,
-                 m_plan.socketOf(slot->rect, slot->look).y() - height / 2,
+                 m_plan.anchorOf(slot->rect, slot->look).y() - height / 2,
                  m_plan.serverBox.width() - 14, height},
                 stay);
         }
@@ -185,22 +187,22 @@ private:
     /// The share of a row that has opened for a job at the top of the list.
     double roomInList(Position event) const
     {
-        const Journey *journey = m_journeys.find(event);
-        if (journey == nullptr)
+        const Animation *animation = m_animations.find(event);
+        if (animation == nullptr)
             return 1;
-        double opens = journey->arrives - 0.38;
-        for (const Journey &other : m_journeys.all()) {
+        double opens = animation->arrives - 0.38;
+        for (const Animation &other : m_animations.all()) {
             if (other.to == Move::To::List && other.event < event)
                 opens = std::max(opens, other.arrives);
         }
         // After a row that has only just come, the token itself pushes that one down.
         const double reach = m_plan.token.height + 1;
         const double away =
-            std::max(0.0, journey->route.length() - journey->distanceAt(m_journeys.now())
+            std::max(0.0, animation->route.length() - animation->distanceAt(m_animations.now())
                               - (m_plan.token.width - m_plan.token.height));
         const double pushed = std::sqrt(std::max(0.0, reach * reach - away * away));
         return std::max(
-            eased(m_journeys.now() - opens, std::max(0.1, journey->arrives - 0.14 - opens)),
+            eased(m_animations.now() - opens, std::max(0.1, animation->arrives - 0.14 - opens)),
             pushed / (m_plan.doneRow(1).top() - m_plan.doneRow(0).top()));
     }
 
@@ -212,13 +214,13 @@ private:
         constexpr double kFadeIn = 0.12;
         Position listed = m_position;
         double above = 0;
-        for (const Journey &journey : m_journeys.all()) {
-            if (journey.to != Move::To::List || m_journeys.now() >= journey.arrives + kFadeIn)
+        for (const Animation &animation : m_animations.all()) {
+            if (animation.to != Move::To::List || m_animations.now() >= animation.arrives + kFadeIn)
                 continue;
-            if (journey.event < listed)
-                listed = journey.event + 1;
+            if (animation.event < listed)
+                listed = animation.event + 1;
             else
-                above += roomInList(journey.event);
+                above += roomInList(animation.event);
         }
         const int rows = m_plan.doneRows();
         const Stays &done = m_trace.stays(Place::Done);
@@ -230,7 +232,7 @@ private:
         }));
         for (const Stay &stay : stays) {
             const double rested =
-                m_journeys.now() - m_journeys.restsFrom(m_trace.event(stay.from).job());
+                m_animations.now() - m_animations.restsFrom(m_trace.event(stay.from).job());
             const double row = std::exchange(above, above + roomInList(stay.from));
             if (rested >= 0 && row > rows - 1 + 1e-6)
                 break;
@@ -241,7 +243,7 @@ private:
             m_layout.items.push_back({Role::Done, Look::Row, m_plan.doneRow(row), stay.from,
                                       moved.job, false, 0.3 + 0.7 * eased(rested, kFadeIn)});
             m_layout.addToken(
-                {m_plan.doneSocket(row), m_plan.token, moved.job,
+                {m_plan.doneAnchor(row), m_plan.token, moved.job,
                  tokenStyleOf(moved.phase, m_trace.roster().groupOf(moved.job).bypass)});
         }
         QRectF footer = m_plan.doneRow(rows).translated(0, -3);
@@ -254,7 +256,7 @@ private:
     const Frame &m_frame;
     Time m_moment;
     Position m_position;
-    Journeys m_journeys;
+    Animations m_animations;
     StageLayout m_layout;
 };
 
@@ -309,8 +311,8 @@ void StageLayout::addToken(const Token &token)
         tokens.push_back(token);
 }
 
-int StageLayout::addQueue(const QueueLine &line, Role role, const Trace &trace, Position position,
-                          const QueueAt &queueAt, const Journeys &journeys)
+int StageLayout::addQueue(const QueuePath &line, Role role, const Trace &trace, Position position,
+                          const QueueAt &queueAt, const Animations &animations)
 {
     if (line.token().height <= kDotCell.minHeight) {
         int place = 0;
@@ -319,10 +321,10 @@ int StageLayout::addQueue(const QueueLine &line, Role role, const Trace &trace, 
                              trace.event(stay.from).job()});
         return place;
     }
-    LinedUp lined = lineUp(line, trace, position, queueAt, journeys);
+    QueueTokens lined = layOutQueue(line, trace, position, queueAt, animations);
     for (std::size_t index = 0; index < lined.tokens.size(); ++index) {
         Token &token = lined.tokens[index];
-        if (isInTrouble(trace, lined.events[index], position, journeys.moment()))
+        if (isInTrouble(trace, lined.events[index], position, animations.moment()))
             token.style.tone = &Theme::failed;
         addToken(token);
     }

@@ -25,7 +25,7 @@ struct StageItem
     double opacity = 1;
 };
 
-struct Vacancy
+struct EmptyCell
 {
     QRectF rect;
     Look look = Look::Dot;
@@ -36,9 +36,9 @@ struct Vacancy
 struct StageLayout
 {
     std::vector<StageItem> items;
-    std::vector<Vacancy> vacancies;
+    std::vector<EmptyCell> emptyCells;
     std::vector<std::pair<QRectF, QString>> overflows; ///< `+120 more`
-    std::vector<Drop> stream;
+    std::vector<Particle> stream;
     std::vector<Token> tokens; ///< No two touch.
     bool bounces = false;      ///< Something is bouncing off the server.
     bool leavesQueue = false;  ///< A token has yet to get past the head of the queue.
@@ -51,8 +51,8 @@ struct StageLayout
     void addToken(const Token &token);
     /// As tokens or, if the line's places are too small for numbers, as dots that stand still.
     /// Returns how many are shown.
-    int addQueue(const QueueLine &line, Role role, const Trace &trace, Position position,
-                 const QueueAt &queueAt, const Journeys &journeys);
+    int addQueue(const QueuePath &line, Role role, const Trace &trace, Position position,
+                 const QueueAt &queueAt, const Animations &animations);
 };
 
 /// Items beyond the first `seats` move into free seats. Returns which are taken.

@@ -174,9 +174,9 @@ void StagePlan::placeColumns(const Trace &trace, const QRectF &body)
     flightColumn = next(0.685 - queueShare - serverShare, middle);
     serverColumn = next(serverShare, gutter);
     doneColumn = next(0.315, 0);
-    sidingX = flightColumn.right() + 3 + token.width / 2;
+    waitingX = flightColumn.right() + 3 + token.width / 2;
     entryX = flightColumn.left() - gutter / 2;
-    exitX = sidingX + token.width + 2;
+    exitX = waitingX + token.width + 2;
     doneX = doneColumn.left() - gutter / 2;
 }
 
@@ -240,7 +240,7 @@ void StagePlan::placeWaits(const Trace &trace, QRectF area)
     const bool delays = trace.scenario().client.startDelay > Time();
     const int queued = trace.series(Gauge::Queued).peak();
     const int areas = int{delays} + int{backsOff(trace)};
-    const std::array sizes{CellSize{Look::Socket, token.width, token.height, token.height, 5},
+    const std::array sizes{CellSize{Look::TokenOnly, token.width, token.height, token.height, 5},
                            numberCell(trace.roster().size()), kLargeDotCell, kDotCell};
     QRectF waits = area.adjusted(queuesAgain(trace) ? token.width + 9 : 0, 0, 0, 0);
     const double queueHeight = token.height + 10 + (queued > 0 ? StageGrid::kFooterHeight : 0);
@@ -259,25 +259,25 @@ void StagePlan::placeWaits(const Trace &trace, QRectF area)
 
     area.setBottom(waits.bottom());
     if (areas == 0 && flight.look() <= Look::Row) // Level with the first slot.
-        area.setTop(socketOf(flight.cell(0), flight.look()).y() - token.height / 2 - 3);
+        area.setTop(anchorOf(flight.cell(0), flight.look()).y() - token.height / 2 - 3);
     // Those who start at once pass through it too.
     const int passing = std::min<int>(kMaxFollowed, trace.seatsUsed(Place::Slots));
     queue = {area, token, queued + (queued > 0 ? passing : 0), queuesAgain(trace)};
 }
 
-QPointF StagePlan::socketOf(const QRectF &cell, Look look, double ridden) const
+QPointF StagePlan::anchorOf(const QRectF &cell, Look look, double progress) const
 {
     if (look != Look::Lane)
         return {cell.left() + (cell.height() - token.height + token.width) / 2, cell.center().y()};
     const double pad = 3 + (cell.height() - token.height - 23) * 0.42;
     const double inset = 9 + token.width / 2;
-    return {std::lerp(cell.left() + inset, cell.right() - inset, ridden),
+    return {std::lerp(cell.left() + inset, cell.right() - inset, progress),
             cell.bottom() - pad - token.height / 2};
 }
 
 QRectF StagePlan::wordsOf(const QRectF &cell, Look look) const
 {
-    const QRectF first = token.at(socketOf(cell, look));
+    const QRectF first = token.at(anchorOf(cell, look));
     if (look == Look::Lane)
         return {QPointF(cell.left() + 12, std::max(cell.top() + 2, first.top() - 32)),
                 QPointF(cell.right() - 12, first.top())};
@@ -290,9 +290,9 @@ QRectF StagePlan::doneRow(double index) const
     return {done.left(), done.top() + index * (height + 4), done.width(), height};
 }
 
-QPointF StagePlan::doneSocket(double index) const
+QPointF StagePlan::doneAnchor(double index) const
 {
-    return socketOf(doneRow(index), Look::Row);
+    return anchorOf(doneRow(index), Look::Row);
 }
 
 int StagePlan::doneRows() const

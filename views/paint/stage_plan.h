@@ -1,6 +1,6 @@
 #pragma once
 
-#include "queue_line.h"
+#include "queue_path.h"
 #include "stage_grid.h"
 
 namespace qs {
@@ -31,13 +31,13 @@ struct StagePlan
 
     StagePlan(const Trace &trace, QSizeF size, Time moment);
 
-    /// Where a token stands in a row, or in a lane at the share `ridden` of its bar.
-    QPointF socketOf(const QRectF &cell, Look look, double ridden = 0) const;
+    /// Where a token stands in a row, or in a lane at the share `progress` of its bar.
+    QPointF anchorOf(const QRectF &cell, Look look, double progress = 0) const;
     /// The part of a lane or a row that no token passes.
     QRectF wordsOf(const QRectF &cell, Look look) const;
     /// A fraction lies between two rows.
     QRectF doneRow(double index) const;
-    QPointF doneSocket(double index) const;
+    QPointF doneAnchor(double index) const;
     int doneRows() const;
 
     TokenSize token;
@@ -45,11 +45,11 @@ struct StagePlan
     QRectF queueColumn, flightColumn, serverColumn, doneColumn;
 
     // A part that the scenario does not use has no places.
-    QueueLine queue;
+    QueuePath queue;
     StageGrid delay, backoff;
     StageGrid flight, bystanders;
     StageGrid work, hang;
-    QueueLine serverQueue;
+    QueuePath serverQueue;
     QRectF serverBox, done, poolLog;
     /// Each request is drawn across from its job and not in `work`, since the server holds no
     /// others.
@@ -62,7 +62,7 @@ struct StagePlan
     double doneX = 0;
     double returnY = 0;
     /// Just outside the slots, where a token that has left one waits for its turn.
-    double sidingX = 0;
+    double waitingX = 0;
 
     /// The meters along the foot of the stage.
     std::vector<std::pair<StagePart, QRectF>> meters;

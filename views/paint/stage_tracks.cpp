@@ -11,7 +11,7 @@ struct Stop
 };
 
 /// The path between a place and the main track.
-struct Spur
+struct AccessPath
 {
     std::vector<QPointF> corners;
     bool meetsReturnTrack = false;    ///< Or else the track down to the slots.
@@ -19,57 +19,57 @@ struct Spur
 };
 
 // A token can move into a cell only if no other lies between that and the track.
-class Spurs
+class AccessPaths
 {
 public:
-    explicit Spurs(const StagePlan &plan) : m_plan(plan) {}
+    explicit AccessPaths(const StagePlan &plan) : m_plan(plan) {}
 
-    Spur intoSlot(const StageGrid &grid, int seat) const
+    AccessPath intoSlot(const StageGrid &grid, int seat) const
     {
-        const QPointF socket = socketOf(grid, seat);
-        const QPointF junction(m_plan.entryX, socket.y());
+        const QPointF anchor = anchorOf(grid, seat);
+        const QPointF junction(m_plan.entryX, anchor.y());
         if (grid.look() > Look::Row || seat % grid.columns() != 0)
             return {{junction + QPointF(5, 0), junction}};
-        return {{socket, junction}, false, socket};
+        return {{anchor, junction}, false, anchor};
     }
 
-    Spur outOfSlot(const StageGrid &grid, int seat, double ridden, bool bounces) const
+    AccessPath outOfSlot(const StageGrid &grid, int seat, double progress, bool bounces) const
     {
-        const QPointF socket = socketOf(grid, seat, ridden);
-        const QPointF junction(m_plan.exitX, socket.y());
-        Spur spur{{{m_plan.sidingX, socket.y()}}, true};
+        const QPointF anchor = anchorOf(grid, seat, progress);
+        const QPointF junction(m_plan.exitX, anchor.y());
+        AccessPath path{{{m_plan.waitingX, anchor.y()}}, true};
         if (grid.look() == Look::Lane)
-            spur = {{socket}, true, socket};
+            path = {{anchor}, true, anchor};
         if (bounces)
-            spur.corners.emplace_back(m_plan.serverBox.left() - m_plan.token.width / 2, socket.y());
-        spur.corners.insert(spur.corners.end(), {junction, {m_plan.exitX, m_plan.returnY}});
-        return spur;
+            path.corners.emplace_back(m_plan.serverBox.left() - m_plan.token.width / 2, anchor.y());
+        path.corners.insert(path.corners.end(), {junction, {m_plan.exitX, m_plan.returnY}});
+        return path;
     }
 
-    Spur ofBackoff(int seat) const
+    AccessPath ofBackoff(int seat) const
     {
         const StageGrid &grid = m_plan.backoff;
         const QPointF centre = grid.cell(std::min(seat, grid.capacity() - 1)).center();
         const QPointF junction(centre.x(), m_plan.returnY);
-        if (grid.look() != Look::Socket || seat >= grid.columns())
+        if (grid.look() != Look::TokenOnly || seat >= grid.columns())
             return {{junction - QPointF(0, 5), junction}, true};
         return {{centre, junction}, true, centre};
     }
 
-    Spur ofDelay() const
+    AccessPath ofDelay() const
     {
         const QPointF junction(m_plan.entryX, m_plan.delay.bounds().center().y());
         return {{junction - QPointF(5, 0), junction}};
     }
 
-    Spur ofHead(bool fromItsPlace) const
+    AccessPath ofHead(bool fromItsPlace) const
     {
         const QPointF head = m_plan.queue.pointAt(0);
         const QPointF junction(m_plan.entryX, head.y());
         return {{fromItsPlace ? head : junction - QPointF(5, 0), junction}};
     }
 
-    Spur ofTail(bool hasRoom) const
+    AccessPath ofTail(bool hasRoom) const
     {
         const QPointF end = m_plan.queue.pointAt(m_plan.queue.capacity() - 1);
         return {
@@ -77,13 +77,13 @@ public:
             true};
     }
 
-    Spur ofDone() const
+    AccessPath ofDone() const
     {
-        const QPointF socket = m_plan.doneSocket(0);
-        return {{socket, {m_plan.doneX, socket.y()}, {m_plan.doneX, m_plan.returnY}}, true};
+        const QPointF anchor = m_plan.doneAnchor(0);
+        return {{anchor, {m_plan.doneX, anchor.y()}, {m_plan.doneX, m_plan.returnY}}, true};
     }
 
-    Route between(const Spur &from, const Spur &to) const
+    Route between(const AccessPath &from, const AccessPath &to) const
     {
         std::vector<QPointF> corners = from.corners;
         if (from.meetsReturnTrack != to.meetsReturnTrack)
@@ -94,11 +94,12 @@ public:
 
 private:
     /// Dots have one gate for all their rows.
-    QPointF socketOf(const StageGrid &grid, int seat, double ridden = 0) const
+    QPointF anchorOf(const StageGrid &grid, int seat, double progress = 0) const
     {
         if (grid.look() == Look::Dot)
             return {0, std::max(grid.cell(0).center().y(), m_plan.queue.pointAt(0).y())};
-        return m_plan.socketOf(grid.cell(std::min(seat, grid.capacity() - 1)), grid.look(), ridden);
+        return m_plan.anchorOf(grid.cell(std::min(seat, grid.capacity() - 1)), grid.look(),
+                               progress);
     }
 
     const StagePlan &m_plan;
@@ -108,7 +109,7 @@ class MoveFinder
 {
 public:
     MoveFinder(const Trace &trace, const StagePlan &plan)
-        : m_trace(trace), m_plan(plan), m_spurs(plan)
+        : m_trace(trace), m_plan(plan), m_paths(plan)
     {}
 
     std::optional<Move> operator()(Position event, double rested) const
@@ -131,8 +132,8 @@ public:
 
         Move move{.style = tokenStyleOf(moved.phase, isBystander),
                   .styleBeforeBounce = tokenStyleOf(Phase::Sending, isBystander)};
-        const Spur out = leave(*from, *to, from[1].began, rested, move);
-        move.route = m_spurs.between(out, enter(*to, move));
+        const AccessPath out = leave(*from, *to, from[1].began, rested, move);
+        move.route = m_paths.between(out, enter(*to, move));
         return move;
     }
 
@@ -172,57 +173,58 @@ private:
                && m_trace.aheadInQueue(to.began, from.began) == 0;
     }
 
-    Spur leave(const Stop &from, const Stop &to, Position left, double rested, Move &move) const
+    AccessPath leave(const Stop &from, const Stop &to, Position left, double rested,
+                     Move &move) const
     {
-        Spur spur;
+        AccessPath path;
         if (from.place == Place::Slots || from.place == Place::Bystanders) {
             const JobState job = jobState(m_trace, m_trace.event(left).job(), timeOf(to), left);
             const bool isRefused = job.request == RequestState::Refused || isOverload(job.status);
-            spur = m_spurs.outOfSlot(gridOf(from), seatOf(from),
+            path = m_paths.outOfSlot(gridOf(from), seatOf(from),
                                      laneShare(job, timeOf(to)) * caughtUp(rested),
                                      isRefused && isHttp(job.status));
-            const QPointF outside(m_plan.sidingX, spur.corners.front().y());
-            if (spur.seat)
-                move.siding = outside;
+            const QPointF outside(m_plan.waitingX, path.corners.front().y());
+            if (path.seat)
+                move.waitingSpot = outside;
             else if (gridOf(from).look() == Look::Row && gridOf(from).columns() == 1)
-                spur.seat = outside;
+                path.seat = outside;
         } else if (from.place == Place::Backoff && m_plan.backoff.isUsed()) {
-            spur = m_spurs.ofBackoff(seatOf(from));
+            path = m_paths.ofBackoff(seatOf(from));
         } else if (from.place == Place::Delay && m_plan.delay.isUsed()) {
-            spur = m_spurs.ofDelay();
+            path = m_paths.ofDelay();
         } else if (leavesByHead(from, to)) {
             move.from = Move::From::Queue;
             move.stayBegan = from.place == Place::Queue ? from.began : to.began;
-            return m_spurs.ofHead(true);
+            return m_paths.ofHead(true);
         } else {
-            spur = m_spurs.ofHead(false);
+            path = m_paths.ofHead(false);
         }
-        move.from = spur.seat ? Move::From::Seat : Move::From::Gate;
-        move.seat = spur.seat.value_or(QPointF());
-        return spur;
+        move.from = path.seat ? Move::From::Seat : Move::From::Gate;
+        move.seat = path.seat.value_or(QPointF());
+        return path;
     }
 
-    Spur enter(const Stop &to, Move &move) const
+    AccessPath enter(const Stop &to, Move &move) const
     {
         if (to.place == Place::Done) {
             move.to = Move::To::List;
-            return m_spurs.ofDone();
+            return m_paths.ofDone();
         }
         if (to.place == Place::Queue) {
             const bool hasRoom = m_trace.count(Gauge::Queued, m_trace.positionAt(timeOf(to)))
                                  <= m_plan.queue.capacity();
             move.to = hasRoom ? Move::To::Queue : Move::To::Gate;
-            return m_spurs.ofTail(hasRoom);
+            return m_paths.ofTail(hasRoom);
         }
-        Spur spur = to.place == Place::Backoff ? m_spurs.ofBackoff(seatOf(to))
-                                               : m_spurs.intoSlot(gridOf(to), seatOf(to));
-        move.to = spur.seat ? Move::To::Seat : Move::To::Gate;
-        return spur;
+        AccessPath path = to.place == Place::Backoff ? m_paths.ofBackoff(seatOf(to))
+                                                     : m_paths.intoSlot(gridOf(to), seatOf(to));
+        move.to = path.seat ? Move::To::Seat : Move::To::Gate;
+        return path;
     }
 
     const Trace &m_trace;
     const StagePlan &m_plan;
-    Spurs m_spurs;
+    AccessPaths m_paths;
 };
 
 } // namespace
@@ -239,7 +241,7 @@ double caughtUp(double rested)
     return eased(rested, 0.4);
 }
 
-Journeys journeysOnStage(const Trace &trace, const StagePlan &plan, const Frame &frame)
+Animations animationsOnStage(const Trace &trace, const StagePlan &plan, const Frame &frame)
 {
     // With more jobs a second than this, a slot would be another's before its token came.
     constexpr std::size_t kMaxForEachSlot = 3;
@@ -253,19 +255,19 @@ Journeys journeysOnStage(const Trace &trace, const StagePlan &plan, const Frame 
 
 std::vector<Route> tracksOf(const Trace &trace, const StagePlan &plan, int rows)
 {
-    const Spurs spurs(plan);
+    const AccessPaths paths(plan);
     std::vector<Route> tracks;
-    const auto add = [&](const Spur &from, const Spur &to) {
-        tracks.push_back(spurs.between(from, to));
+    const auto add = [&](const AccessPath &from, const AccessPath &to) {
+        tracks.push_back(paths.between(from, to));
     };
     const auto addRows = [&](const StageGrid &grid, int count) {
         for (int row = 0; row < (grid.look() == Look::Dot ? std::min(count, 1) : count); ++row) {
-            Spur in = spurs.intoSlot(grid, row * grid.columns());
-            Spur out = spurs.outOfSlot(grid, row * grid.columns(), 0, false);
+            AccessPath in = paths.intoSlot(grid, row * grid.columns());
+            AccessPath out = paths.outOfSlot(grid, row * grid.columns(), 0, false);
             // They meet under the slot, so that a track has no gap where no slot is drawn.
             in.corners.front().setX(grid.bounds().center().x());
             out.corners.front().setX(grid.bounds().center().x());
-            add(spurs.ofHead(true), in);
+            add(paths.ofHead(true), in);
             out.corners.back().setY(std::min(plan.returnY - 12, out.corners[1].y() + 24));
             tracks.emplace_back(out.corners);
         }
@@ -273,28 +275,28 @@ std::vector<Route> tracksOf(const Trace &trace, const StagePlan &plan, int rows)
     addRows(plan.flight, rows);
     addRows(plan.bystanders, plan.bystanders.rows());
 
-    const Spur exit = spurs.outOfSlot(plan.flight, 0, 0, false);
-    const Spur down{{exit.corners[1] + QPointF(0, 12), exit.corners.back()}, true};
-    add(down, spurs.ofDone());
+    const AccessPath exit = paths.outOfSlot(plan.flight, 0, 0, false);
+    const AccessPath down{{exit.corners[1] + QPointF(0, 12), exit.corners.back()}, true};
+    add(down, paths.ofDone());
     const auto ever = [&](Gauge gauge) { return trace.series(gauge).peak() > 0; };
     if (trace.stays(Place::Backoff).size() > 0)
-        add(down, spurs.intoSlot(plan.flight, 0));
+        add(down, paths.intoSlot(plan.flight, 0));
     if (ever(Gauge::Rejected) || ever(Gauge::Cancelled))
-        add(spurs.ofHead(true), spurs.ofDone());
+        add(paths.ofHead(true), paths.ofDone());
     for (int seat = 0; seat < plan.backoff.columns(); ++seat) {
-        Spur spur = spurs.ofBackoff(seat);
-        spur.corners.front().setY(plan.backoff.bounds().bottom());
+        AccessPath path = paths.ofBackoff(seat);
+        path.corners.front().setY(plan.backoff.bounds().bottom());
         if (plan.backoff.look() != Look::Dot || seat + 1 == plan.backoff.columns())
-            add(down, spur);
+            add(down, path);
     }
     if (plan.delay.isUsed()) {
-        Spur spur = spurs.ofDelay();
-        spur.corners.front().setX(plan.delay.bounds().right());
-        add(spur, spurs.intoSlot(plan.flight, 0));
+        AccessPath path = paths.ofDelay();
+        path.corners.front().setX(plan.delay.bounds().right());
+        add(path, paths.intoSlot(plan.flight, 0));
     }
     if (plan.queue.isFedFromBelow())
-        add(plan.backoff.isUsed() || !plan.delay.isUsed() ? down : spurs.ofDelay(),
-            spurs.ofTail(true));
+        add(plan.backoff.isUsed() || !plan.delay.isUsed() ? down : paths.ofDelay(),
+            paths.ofTail(true));
     return tracks;
 }
 

@@ -12,7 +12,7 @@ double laneShare(const JobState &job, Time moment);
 /// A token that has come into its lane so many seconds ago is still catching up with that.
 double caughtUp(double rested);
 
-Journeys journeysOnStage(const Trace &trace, const StagePlan &plan, const Frame &frame);
+Animations animationsOnStage(const Trace &trace, const StagePlan &plan, const Frame &frame);
 
 /// The tracks to the first `rows` rows of slots, and all others that the run uses.
 std::vector<Route> tracksOf(const Trace &trace, const StagePlan &plan, int rows);

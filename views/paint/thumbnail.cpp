@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kMaxThumbnailRows = 24;
 constexpr int kThumbnailColumns = 56;
 /// Icons are laid out in these units.
-constexpr QSizeF kEmblemSize(96, 56);
+constexpr QSizeF kIconSize(96, 56);
 
 /// Returns the room inside it.
 QRectF paintThumbnailGround(Canvas &canvas, const QRectF &area)
@@ -122,29 +122,29 @@ void paintSketchColumns(Canvas &canvas, const QRectF &plot, const RunSketch &ske
                       {{&Column::ok, theme.ok.strong}, {&Column::failed, theme.failed.strong}});
 }
 
-void paintEmblemToken(Canvas &canvas, QPointF centre, const QColor &colour, double radius = 5)
+void paintIconToken(Canvas &canvas, QPointF centre, const QColor &colour, double radius = 5)
 {
     canvas.box({centre - QPointF(radius, radius), QSizeF(2, 2) * radius}, radius, colour);
 }
 
-void paintLessonEmblem(Canvas &canvas)
+void paintLessonIcon(Canvas &canvas)
 {
     const Theme &theme = canvas.theme;
     for (int place = 0; place < 3; ++place) {
         const double y = 10 + 18 * place;
         canvas.line({30, 28}, {42, y}, QPen(blend(theme.ground, theme.muted(), 0.4), 1.5));
         canvas.box({42, y - 7.5, 34, 15}, 7.5, theme.flight.wash, QPen(theme.flight.strong, 1));
-        paintEmblemToken(canvas, {49.5, y}, theme.flight.strong);
+        paintIconToken(canvas, {49.5, y}, theme.flight.strong);
         canvas.bar({57, y - 1.5, 15, 3}, 0.85 - 0.3 * place, theme.flight);
-        paintEmblemToken(canvas, {4.5 + 11 * place, 28}, theme.muted(), 4.5);
+        paintIconToken(canvas, {4.5 + 11 * place, 28}, theme.muted(), 4.5);
     }
     for (const double y : {19.0, 37.0}) {
-        paintEmblemToken(canvas, {89, y}, theme.ok.strong, 6.5);
+        paintIconToken(canvas, {89, y}, theme.ok.strong, 6.5);
         canvas.glyph(Glyph::Tick, {89, y}, 3, theme.onStrong);
     }
 }
 
-void paintRunEmblem(Canvas &canvas)
+void paintRunIcon(Canvas &canvas)
 {
     constexpr std::tuple<double, double, Status> kAttempts[] = {{0, 30, Status::Ok},
                                                                 {0, 48, Status::ServerError},
@@ -160,7 +160,7 @@ void paintRunEmblem(Canvas &canvas)
     }
 }
 
-void paintCodeEmblem(Canvas &canvas)
+void paintCodeIcon(Canvas &canvas)
 {
     const Theme &theme = canvas.theme;
     const QColor plain = blend(theme.ground, theme.muted(), 0.55);
@@ -175,11 +175,11 @@ void paintCodeEmblem(Canvas &canvas)
     }
     // Jobs wait at a line, as they do in the Code view.
     for (const double x : {5.0, 15.0})
-        paintEmblemToken(canvas, {x, 27.5}, theme.flight.strong, 4);
-    paintEmblemToken(canvas, {15, 16.5}, theme.muted(), 4);
+        paintIconToken(canvas, {x, 27.5}, theme.flight.strong, 4);
+    paintIconToken(canvas, {15, 16.5}, theme.muted(), 4);
 }
 
-void paintCurveEmblem(Canvas &canvas)
+void paintCurveIcon(Canvas &canvas)
 {
     const Theme &theme = canvas.theme;
     const QPointF knee(46, 12);
@@ -189,9 +189,9 @@ void paintCurveEmblem(Canvas &canvas)
     for (std::size_t point = 0; point < std::size(points); ++point) {
         if (point > 0)
             canvas.line(points[point - 1], points[point], QPen(theme.flight.strong, 2));
-        paintEmblemToken(canvas, points[point], theme.flight.strong, 2.5);
+        paintIconToken(canvas, points[point], theme.flight.strong, 2.5);
     }
-    paintEmblemToken(canvas, knee, theme.ok.strong, 5.5);
+    paintIconToken(canvas, knee, theme.ok.strong, 5.5);
 }
 
 } // namespace
@@ -225,18 +225,17 @@ void paintThumbnail(Canvas &canvas, const QRectF &area, const RunSketch &sketch)
         paintSketchColumns(canvas, plot, sketch);
 }
 
-void paintEmblem(Canvas &canvas, const QRectF &area, Emblem emblem)
+void paintHomeIcon(Canvas &canvas, const QRectF &area, HomeIcon icon)
 {
-    constexpr std::array kPainters{paintLessonEmblem, paintRunEmblem, paintCodeEmblem,
-                                   paintCurveEmblem};
+    constexpr std::array kPainters{paintLessonIcon, paintRunIcon, paintCodeIcon, paintCurveIcon};
     const QRectF room = paintThumbnailGround(canvas, area);
     const double scale =
-        std::min(room.width() / kEmblemSize.width(), room.height() / kEmblemSize.height());
+        std::min(room.width() / kIconSize.width(), room.height() / kIconSize.height());
     canvas.painter.save();
     canvas.painter.translate(room.center());
     canvas.painter.scale(scale, scale);
-    canvas.painter.translate(-kEmblemSize.width() / 2, -kEmblemSize.height() / 2);
-    kPainters.at(static_cast<std::size_t>(emblem))(canvas);
+    canvas.painter.translate(-kIconSize.width() / 2, -kIconSize.height() / 2);
+    kPainters.at(static_cast<std::size_t>(icon))(canvas);
     canvas.painter.restore();
 }
 

@@ -35,8 +35,8 @@ RunSketch sketchOf(const Trace &trace);
 /// ended. An empty sketch gives only the ground.
 void paintThumbnail(Canvas &canvas, const QRectF &area, const RunSketch &sketch);
 
-enum class Emblem : std::uint8_t { Lesson, Run, Code, Curve };
+enum class HomeIcon : std::uint8_t { Lesson, Run, Code, Curve };
 
-void paintEmblem(Canvas &canvas, const QRectF &area, Emblem emblem);
+void paintHomeIcon(Canvas &canvas, const QRectF &area, HomeIcon icon);
 
 } // namespace qs

@@ -19,8 +19,8 @@ std::vector<Tutor::Page> pagesOf(const Lesson &lesson)
 
 } // namespace
 
-Tutor::Tutor(CodeDesk &desk)
-    : m_desk(desk), m_bench(desk.bench()), m_view(m_bench.view()), m_code(desk),
+Tutor::Tutor(CodeSession &session)
+    : m_session(session), m_bench(session.bench()), m_view(m_bench.view()), m_code(session),
       m_progress(CourseProgress::defaultPath())
 {
     connect(&m_view, &ViewState::started, this, [this] { m_ownsRun = false; });
@@ -31,27 +31,27 @@ Tutor::Tutor(CodeDesk &desk)
     });
     connect(&m_view.playhead(), &Playhead::moved, this, &Tutor::watchPlayhead);
     connect(&m_loader, &Task::failed, this, &Tutor::failed);
-    followCoaches();
+    followControllers();
 }
 
-void Tutor::followCoaches()
+void Tutor::followControllers()
 {
     using Mark = CourseProgress::Mark;
-    connect(&m_code, &CodeCoach::failed, this, &Tutor::failed);
-    connect(&m_code, &CodeCoach::changed, this, &Tutor::passOnChange);
-    connect(&m_code, &CodeCoach::helped, this,
+    connect(&m_code, &CodePageController::failed, this, &Tutor::failed);
+    connect(&m_code, &CodePageController::changed, this, &Tutor::passOnChange);
+    connect(&m_code, &CodePageController::helped, this,
             [this](Help help) { note([help](Mark &mark) { mark.code.take(help); }); });
-    connect(&m_code, &CodeCoach::passed, this,
+    connect(&m_code, &CodePageController::passed, this,
             [this] { note([](Mark &mark) { mark.code.passed = true; }); });
 
     m_settings.setQuestion([this] { return mayShowAnotherRun(); });
-    connect(&m_settings, &SettingsCoach::failed, this, &Tutor::failed);
-    connect(&m_settings, &SettingsCoach::changed, this, &Tutor::passOnChange);
-    connect(&m_settings, &SettingsCoach::answerChanged, this,
+    connect(&m_settings, &ExerciseController::failed, this, &Tutor::failed);
+    connect(&m_settings, &ExerciseController::changed, this, &Tutor::passOnChange);
+    connect(&m_settings, &ExerciseController::answerChanged, this,
             [this] { play(m_settings.answer(), m_view.playhead().speed()); });
-    connect(&m_settings, &SettingsCoach::helped, this,
+    connect(&m_settings, &ExerciseController::helped, this,
             [this](Help help) { note([help](Mark &mark) { mark.settings.take(help); }); });
-    connect(&m_settings, &SettingsCoach::checked, this, [this](bool passed) {
+    connect(&m_settings, &ExerciseController::checked, this, [this](bool passed) {
         if (m_ownsRun && page() == Page::Exercise && !m_bench.runs().isBusy())
             m_view.seekToEnd();
         if (passed)
@@ -102,7 +102,7 @@ bool Tutor::preview(Lesson lesson, int page)
 
 bool Tutor::mayShowAnotherRun()
 {
-    const bool isOwn = m_ownsDocument || (m_code.isActive() && m_desk.showsCounterexample());
+    const bool isOwn = m_ownsDocument || (m_code.isActive() && m_session.showsCounterexample());
     return isOwn && m_bench.document().path().isEmpty() ? m_bench.confirmEndOfTraffic()
                                                         : m_bench.confirmReplace();
 }
@@ -140,8 +140,8 @@ void Tutor::showContents()
                             : page() == Page::Code && m_view.trace().usedFeatures().held;
     if (m_ownsRun)
         m_bench.lock({});
-    if (page() == Page::Code && m_desk.showsCounterexample())
-        m_desk.leaveCounterexample();
+    if (page() == Page::Code && m_session.showsCounterexample())
+        m_session.leaveCounterexample();
     else if (isHeld)
         m_bench.restart(); // There is nothing left to hold the queue for.
     if (!m_pages.empty())

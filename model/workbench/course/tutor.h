@@ -1,8 +1,8 @@
 #pragma once
 
-#include "code_coach.h"
+#include "code_page_controller.h"
+#include "exercise_controller.h"
 #include "lesson_file.h"
-#include "settings_coach.h"
 
 namespace qs {
 
@@ -16,11 +16,11 @@ public:
     /// In place of a prediction, when a step is played without one.
     static constexpr int kNoGuess = -1;
 
-    explicit Tutor(CodeDesk &desk);
+    explicit Tutor(CodeSession &session);
 
     Workbench &bench() const { return m_bench; }
-    CodeCoach &code() { return m_code; }
-    SettingsCoach &settings() { return m_settings; }
+    CodePageController &code() { return m_code; }
+    ExerciseController &settings() { return m_settings; }
 
     /// Reads the saved progress.
     void begin();
@@ -70,7 +70,7 @@ signals:
     void editorAsked();
 
 private:
-    void followCoaches();
+    void followControllers();
     bool start(Lesson loaded, std::optional<int> previewedPage);
     bool mayShowAnotherRun();
     bool mayTurnTo(Page kind);
@@ -82,11 +82,11 @@ private:
     void watchPlayhead();
     void watchResult();
 
-    CodeDesk &m_desk;
+    CodeSession &m_session;
     Workbench &m_bench;
     ViewState &m_view;
-    CodeCoach m_code;
-    SettingsCoach m_settings;
+    CodePageController m_code;
+    ExerciseController m_settings;
     CourseProgress m_progress;
     Lesson m_lesson;
     std::vector<Page> m_pages; ///< Empty while no lesson is open.

@@ -29,7 +29,7 @@ void LiveThread::run()
     try {
         m_traffic.watchPort ? watchOutsideClient(*m_traffic.watchPort) : runOwnClient();
     } catch (const InputError &error) {
-        report([&](News &news) { news.failure = error.message(); });
+        report([&](Updates &updates) { updates.failure = error.message(); });
     }
 }
 
@@ -41,11 +41,11 @@ void LiveThread::runOwnClient()
                  m_traffic.upload ? UploadTransport::maker(m_traffic.upload)
                                   : ScenarioTransport::maker(),
                  std::make_unique<RealTimekeeper>(), host.callerFor(*m_scenario, bounds));
-    takeOrders(live, [&live](const Action &action) { return live.obey(action); });
+    takeCommands(live, [&live](const Action &action) { return live.obey(action); });
     connect(&live, &LiveRun::started, &live,
-            [&](RunClock clock) { report([&](News &news) { news.clock = clock; }); });
+            [&](RunClock clock) { report([&](Updates &updates) { updates.clock = clock; }); });
     connect(&live, &LiveRun::rested, &live,
-            [this](const RunEnd &end) { report([&](News &news) { news.end = end; }); });
+            [this](const RunEnd &end) { report([&](Updates &updates) { updates.end = end; }); });
     live.start();
     exec();
 }
@@ -53,17 +53,18 @@ void LiveThread::runOwnClient()
 void LiveThread::watchOutsideClient(quint16 port)
 {
     WatchedServer server(*m_scenario, this);
-    takeOrders(server, [&server](const Action &action) {
+    takeCommands(server, [&server](const Action &action) {
         const auto *set = std::get_if<SetServer>(&action);
         return server.change(set != nullptr ? set->change : ServerChange());
     });
     connect(&server, &WatchedServer::started, &server,
-            [this](RunClock clock) { report([&](News &news) { news.clock = clock; }); });
-    connect(&server, &WatchedServer::requested, &server,
-            [this](const JobGroup &job) { report([&](News &news) { news.jobs.push_back(job); }); });
+            [this](RunClock clock) { report([&](Updates &updates) { updates.clock = clock; }); });
+    connect(&server, &WatchedServer::requested, &server, [this](const JobGroup &job) {
+        report([&](Updates &updates) { updates.jobs.push_back(job); });
+    });
     server.listen(QHostAddress::LocalHost, port);
 
-    report([&](News &news) { news.port = server.port(); });
+    report([&](Updates &updates) { updates.port = server.port(); });
     exec();
 }
 
@@ -71,52 +72,52 @@ void LiveThread::send(const std::vector<Command> &commands)
 {
     std::unique_lock lock(m_mutex);
     for (const Command &command : commands)
-        m_orders.push_back(command.action);
+        m_commands.push_back(command.action);
     lock.unlock();
-    emit hasOrder(QPrivateSignal());
+    emit hasCommand(QPrivateSignal());
 }
 
-void LiveThread::takeOrders(const QObject &host, const Obey &obey)
+void LiveThread::takeCommands(const QObject &host, const Obey &obey)
 {
     const auto obeyAll = [this, obey] {
         std::unique_lock lock(m_mutex);
-        const std::vector<Action> orders = std::exchange(m_orders, {});
+        const std::vector<Action> actions = std::exchange(m_commands, {});
         lock.unlock();
-        for (const Action &action : orders) {
+        for (const Action &action : actions) {
             const std::optional<Time> at = obey(action);
-            report([&](News &news) {
-                ++news.commandsTaken;
+            report([&](Updates &updates) {
+                ++updates.commandsTaken;
                 if (at) {
-                    news.obeyed.push_back({*at, action});
-                    news.end.reset(); // The run goes on.
+                    updates.obeyed.push_back({*at, action});
+                    updates.end.reset(); // The run goes on.
                 }
             });
         }
     };
-    connect(this, &LiveThread::hasOrder, &host, obeyAll);
+    connect(this, &LiveThread::hasCommand, &host, obeyAll);
     obeyAll();
 }
 
 void LiveThread::record(const Event &event)
 {
-    report([&](News &news) { news.events.push_back(event); });
+    report([&](Updates &updates) { updates.events.push_back(event); });
 }
 
-void LiveThread::report(const std::function<void(News &)> &add)
+void LiveThread::report(const std::function<void(Updates &)> &add)
 {
     std::unique_lock lock(m_mutex);
-    add(m_news);
+    add(m_updates);
     const bool announced = std::exchange(m_announced, true);
     lock.unlock();
     if (!announced)
-        emit hasNews();
+        emit hasUpdates();
 }
 
-LiveThread::News LiveThread::takeNews()
+LiveThread::Updates LiveThread::takeUpdates()
 {
     const std::scoped_lock lock(m_mutex);
     m_announced = false;
-    return std::exchange(m_news, {});
+    return std::exchange(m_updates, {});
 }
 
 } // namespace qs

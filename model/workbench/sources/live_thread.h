@@ -28,7 +28,7 @@ public:
     };
 
     /// What has happened since it was last asked.
-    struct News
+    struct Updates
     {
         std::optional<quint16> port;
         std::optional<RunClock> clock;
@@ -44,13 +44,13 @@ public:
     LiveThread(std::shared_ptr<const Scenario> scenario, Traffic traffic);
     ~LiveThread() override;
 
-    News takeNews();
+    Updates takeUpdates();
     /// At any time, even before the thread has started. It does not wait.
     void send(const std::vector<Command> &commands);
 
 signals:
-    void hasNews();
-    void hasOrder(QPrivateSignal);
+    void hasUpdates();
+    void hasCommand(QPrivateSignal);
 
 private:
     /// Returns the time that the run gave the command; unset if it has stopped for good.
@@ -58,11 +58,11 @@ private:
 
     void run() override;
     /// Those that wait, and from now on for as long as `host` lives.
-    void takeOrders(const QObject &host, const Obey &obey);
+    void takeCommands(const QObject &host, const Obey &obey);
     void runOwnClient();
     void watchOutsideClient(quint16 port);
     void record(const Event &event) override;
-    void report(const std::function<void(News &)> &add);
+    void report(const std::function<void(Updates &)> &add);
 
     std::shared_ptr<const Scenario> m_scenario;
     Traffic m_traffic;
@@ -70,8 +70,8 @@ private:
 
     std::mutex m_running;
     std::mutex m_mutex;
-    std::vector<Action> m_orders;
-    News m_news;
+    std::vector<Action> m_commands;
+    Updates m_updates;
     bool m_announced = false;
 };
 

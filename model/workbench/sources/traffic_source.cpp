@@ -10,8 +10,9 @@ TrafficSource::TrafficSource(Scenario scenario, LiveThread::Traffic traffic)
 {
     m_afterLoans.setSingleShot(true);
     m_afterLoans.setInterval(std::chrono::milliseconds(10));
-    connect(&m_afterLoans, &QTimer::timeout, this, &TrafficSource::takeNews);
-    connect(&m_thread, &LiveThread::hasNews, this, &TrafficSource::takeNews, Qt::QueuedConnection);
+    connect(&m_afterLoans, &QTimer::timeout, this, &TrafficSource::takeUpdates);
+    connect(&m_thread, &LiveThread::hasUpdates, this, &TrafficSource::takeUpdates,
+            Qt::QueuedConnection);
 }
 
 // A copy of a long trace would hold up the window. Updates are buffered instead, and the traffic
@@ -50,44 +51,44 @@ void TrafficSource::record(const Event &event)
     m_tally.record(event);
 }
 
-void TrafficSource::takeNews()
+void TrafficSource::takeUpdates()
 {
     if (*m_loans > 0) {
         m_afterLoans.start();
         return;
     }
-    const LiveThread::News news = m_thread.takeNews();
-    if (!news.failure.isEmpty()) {
-        emit failed(news.failure);
+    const LiveThread::Updates updates = m_thread.takeUpdates();
+    if (!updates.failure.isEmpty()) {
+        emit failed(updates.failure);
         return;
     }
 
-    m_commandsOnTheirWay -= news.commandsTaken;
-    if (!news.obeyed.empty()) {
+    m_commandsOnTheirWay -= updates.commandsTaken;
+    if (!updates.obeyed.empty()) {
         const auto longer = std::make_shared<Scenario>(trace().scenario());
-        for (const Command &command : news.obeyed)
+        for (const Command &command : updates.obeyed)
             longer->insert(command);
         m_run.trace->setScenario(longer);
         m_run.summary.reset();
     }
-    if (!news.jobs.empty())
-        m_run.trace->addJobs(news.jobs);
-    for (const Event &event : news.events)
+    if (!updates.jobs.empty())
+        m_run.trace->addJobs(updates.jobs);
+    for (const Event &event : updates.events)
         record(event);
-    for (const Command &command : news.obeyed)
+    for (const Command &command : updates.obeyed)
         noteObeyed(command);
-    if (news.port)
-        noteListening(*news.port);
-    if (news.end)
-        m_run.summary = m_tally.summary(*news.end);
-    m_hasClock = m_hasClock || news.clock;
-    m_isReady = m_isReady || news.clock || news.port;
+    if (updates.port)
+        noteListening(*updates.port);
+    if (updates.end)
+        m_run.summary = m_tally.summary(*updates.end);
+    m_hasClock = m_hasClock || updates.clock;
+    m_isReady = m_isReady || updates.clock || updates.port;
 
-    if (news.clock)
-        emit clockSet(*news.clock);
-    if (m_hasClock && !news.obeyed.empty())
+    if (updates.clock)
+        emit clockSet(*updates.clock);
+    if (m_hasClock && !updates.obeyed.empty())
         emit obeyed();
-    if (news.clock || news.port || news.end || news.commandsTaken > 0)
+    if (updates.clock || updates.port || updates.end || updates.commandsTaken > 0)
         emit changed();
 }
 

@@ -32,7 +32,7 @@ protected:
     virtual void noteListening(quint16 /*port*/) {}
 
 private:
-    void takeNews();
+    void takeUpdates();
 
     Tally m_tally;
     bool m_isReady = false;

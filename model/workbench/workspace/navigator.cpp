@@ -12,8 +12,8 @@ constexpr QLatin1String kWantedControlsKey("controls");
 
 } // namespace
 
-Navigator::Navigator(CodeDesk &desk, Tutor &tutor)
-    : m_bench(desk.bench()), m_desk(desk), m_tutor(tutor),
+Navigator::Navigator(CodeSession &session, Tutor &tutor)
+    : m_bench(session.bench()), m_session(session), m_tutor(tutor),
       m_workspace(groupsNamed(QSettings().value(kWantedControlsKey).toStringList()))
 {
     connect(&m_bench.document(), &Document::replaced, this, [this] {
@@ -26,7 +26,7 @@ Navigator::Navigator(CodeDesk &desk, Tutor &tutor)
     connect(&m_bench, &Workbench::changed, this, &Navigator::followBench);
     connect(&m_bench.view().playhead(), &Playhead::changed, this, &Navigator::followSpeed);
     connect(&tutor, &Tutor::turned, this, &Navigator::followLesson);
-    connect(&desk, &CodeDesk::needsAttention, this, &Navigator::showCode);
+    connect(&session, &CodeSession::needsAttention, this, &Navigator::showCode);
 }
 
 void Navigator::follow(const QObject *owner,
@@ -45,12 +45,12 @@ void Navigator::moveTo(const Workspace &next)
     if (before.wanted() != next.wanted())
         QSettings().setValue(kWantedControlsKey, namesOfGroups(next.wanted()));
     if (!next.isAt(before.side()) || !next.isAt(before.page()))
-        m_desk.noteUserMovedOn();
+        m_session.noteUserMovedOn();
     if (before.side() != next.side()) {
         if (before.side() == Side::Lessons)
             m_tutor.showContents();
         else if (before.side() == Side::Code && next.lesson() == Workspace::OpenLesson::None)
-            m_desk.dismissCounterexample();
+            m_session.dismissCounterexample();
         if (next.side() == Side::Lessons && m_tutor.page() == Tutor::Page::Contents)
             m_tutor.begin();
     }

@@ -15,7 +15,7 @@ public:
     using Side = Workspace::Side;
     using Page = Workspace::Page;
 
-    Navigator(CodeDesk &desk, Tutor &tutor);
+    Navigator(CodeSession &session, Tutor &tutor);
 
     const Workspace &workspace() const { return m_workspace; }
 
@@ -58,7 +58,7 @@ private:
     void followSpeed();
 
     Workbench &m_bench;
-    CodeDesk &m_desk;
+    CodeSession &m_session;
     Tutor &m_tutor;
     Workspace m_workspace;
     std::optional<Scenario> m_probed;

@@ -22,7 +22,8 @@ constexpr std::array kLanguages{std::pair{Language::JavaScript, "&JavaScript"},
 
 } // namespace
 
-CodeFiles::CodeFiles(CodeDesk &desk, QWidget &window) : m_desk(desk), m_window(window) {}
+CodeFiles::CodeFiles(CodeSession &session, QWidget &window) : m_session(session), m_window(window)
+{}
 
 bool CodeFiles::opens(const QString &path)
 {
@@ -31,17 +32,18 @@ bool CodeFiles::opens(const QString &path)
 
 bool CodeFiles::confirmDiscard()
 {
-    if (!m_desk.isModified())
+    if (!m_session.isModified())
         return true;
-    const Unsaved answer = askAboutUnsaved(&m_window, QString::fromStdString(m_desk.draft().name));
+    const Unsaved answer =
+        askAboutUnsaved(&m_window, QString::fromStdString(m_session.draft().name));
     return answer == Unsaved::Save ? save() : answer == Unsaved::Discard;
 }
 
 bool CodeFiles::open(const QString &path)
 {
-    if (!confirmDiscard() || !runOrReportFailure(this, [&] { m_desk.open(path); }))
+    if (!confirmDiscard() || !runOrReportFailure(this, [&] { m_session.open(path); }))
         return false;
-    m_desk.dismissCounterexample();
+    m_session.dismissCounterexample();
     rememberFile(path);
     emit opened();
     return true;
@@ -49,24 +51,24 @@ bool CodeFiles::open(const QString &path)
 
 void CodeFiles::askAndOpen()
 {
-    const QString path =
-        QFileDialog::getOpenFileName(&m_window, Tr::tr("Open a program"),
-                                     QFileInfo(QString::fromStdString(m_desk.draft().path)).path(),
-                                     Tr::tr("Programs (*.js *.mjs *.cjs *.py);;All files (*)"));
+    const QString path = QFileDialog::getOpenFileName(
+        &m_window, Tr::tr("Open a program"),
+        QFileInfo(QString::fromStdString(m_session.draft().path)).path(),
+        Tr::tr("Programs (*.js *.mjs *.cjs *.py);;All files (*)"));
     if (!path.isEmpty())
         open(path);
 }
 
 bool CodeFiles::save()
 {
-    const QString path = QString::fromStdString(m_desk.draft().path);
+    const QString path = QString::fromStdString(m_session.draft().path);
     // The dialog asks before it replaces what was changed elsewhere.
-    return path.isEmpty() || m_desk.isBehindItsFile() ? saveAs() : saveTo(path);
+    return path.isEmpty() || m_session.isBehindItsFile() ? saveAs() : saveTo(path);
 }
 
 bool CodeFiles::saveAs()
 {
-    const Program &draft = m_desk.draft();
+    const Program &draft = m_session.draft();
     QStringList others = QStringLiteral("js mjs cjs py").split(u' ');
     others.removeAll(QFileInfo(QString::fromStdString(draft.name)).suffix());
     const QString path = askWhereToSave(
@@ -77,8 +79,8 @@ bool CodeFiles::saveAs()
 
 bool CodeFiles::saveTo(const QString &path)
 {
-    const bool isSaved = runOrReportFailure(this, [&] { m_desk.saveTo(path); });
-    if (isSaved && !m_desk.isInLesson())
+    const bool isSaved = runOrReportFailure(this, [&] { m_session.saveTo(path); });
+    if (isSaved && !m_session.isInLesson())
         rememberFile(path);
     return isSaved;
 }
@@ -87,8 +89,8 @@ void CodeFiles::startFrom(const Program &program)
 {
     if (!confirmDiscard())
         return;
-    m_desk.dismissCounterexample();
-    m_desk.startFrom(program);
+    m_session.dismissCounterexample();
+    m_session.startFrom(program);
 }
 
 void CodeFiles::startNew(Language language)
@@ -100,7 +102,7 @@ void CodeFiles::withClientAsProgram(Language language,
                                     const std::function<void(const Program &)> &use)
 {
     runOrReportFailure(
-        this, [&] { use(clientAsProgram(m_desk.bench().document().scenario(), language)); });
+        this, [&] { use(clientAsProgram(m_session.bench().document().scenario(), language)); });
 }
 
 void CodeFiles::fillExamplesMenu(QMenu &menu)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "code_desk.h"
+#include "code_session.h"
 
 class QMenu;
 class QWidget;
@@ -13,9 +13,9 @@ class CodeFiles final : public QObject
     Q_OBJECT
 
 public:
-    CodeFiles(CodeDesk &desk, QWidget &window);
+    CodeFiles(CodeSession &session, QWidget &window);
 
-    CodeDesk &desk() const { return m_desk; }
+    CodeSession &session() const { return m_session; }
     /// Whether a file is a program, by its name.
     static bool opens(const QString &path);
 
@@ -39,7 +39,7 @@ private:
     bool saveTo(const QString &path);
     void withClientAsProgram(Language language, const std::function<void(const Program &)> &use);
 
-    CodeDesk &m_desk;
+    CodeSession &m_session;
     QWidget &m_window;
 };
 

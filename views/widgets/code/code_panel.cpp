@@ -13,8 +13,8 @@
 namespace qs {
 
 CodePanel::CodePanel(CodeFiles &files)
-    : m_files(files), m_desk(files.desk()), m_text(new MarkedCode(m_desk)),
-      m_results(new CodeResults(m_desk)), m_name(new QPushButton),
+    : m_files(files), m_session(files.session()), m_text(new MarkedCode(m_session)),
+      m_results(new CodeResults(m_session)), m_name(new QPushButton),
       m_examples(new QPushButton(Tr::tr("Examples"))), m_run(new QAction(Tr::tr("Run"), this)),
       m_check(new QAction(this)), m_message(new WrappedLabel({}, {13})), m_offer(new QPushButton)
 {
@@ -30,12 +30,13 @@ CodePanel::CodePanel(CodeFiles &files)
     addActions({m_run, m_check});
     connect(m_run, &QAction::triggered, this, [this] {
         m_results->showOutput();
-        m_desk.run();
+        m_session.run();
     });
     connect(m_check, &QAction::triggered, this, [this] {
         m_percentChecked = 0;
         m_results->showChecks();
-        m_desk.isChecking() ? m_desk.stopChecking() : m_desk.check(m_results->checksOrder());
+        m_session.isChecking() ? m_session.stopChecking()
+                               : m_session.check(m_results->checksOrder());
     });
 
     auto *find = new FindBar(*m_text);
@@ -53,8 +54,8 @@ CodePanel::CodePanel(CodeFiles &files)
     connect(m_text, &CodeEdit::findAsked, find, &FindBar::begin);
     connect(m_text, &CodeEdit::leaveAsked, this, &CodePanel::leaveAsked);
     connect(m_results, &CodeResults::pageChanged, this, &CodePanel::refresh);
-    connect(&m_desk, &CodeDesk::changed, this, &CodePanel::refresh);
-    connect(&m_desk, &CodeDesk::checkProgressed, this, [this](int percent) {
+    connect(&m_session, &CodeSession::changed, this, &CodePanel::refresh);
+    connect(&m_session, &CodeSession::checkProgressed, this, [this](int percent) {
         m_percentChecked = percent;
         refresh();
     });
@@ -128,16 +129,16 @@ void CodePanel::resizeEvent(QResizeEvent * /*event*/)
 
 CodePanel::Message CodePanel::message() const
 {
-    const Program &draft = m_desk.draft();
-    if (m_desk.isChecking())
+    const Program &draft = m_session.draft();
+    if (m_session.isChecking())
         return {Tr::tr("Checking… %1%").arg(m_percentChecked)};
-    if (m_desk.isBehindItsFile()) {
+    if (m_session.isBehindItsFile()) {
         return {Tr::tr("The file was changed elsewhere, and you have changes here."),
                 QPalette::BrightText, Tr::tr("Reload"),
                 [this, path = QString::fromStdString(draft.path)] { m_files.open(path); }};
     }
-    const std::optional<CodeDesk::Checked> &checked = m_desk.checked();
-    const Scenario &shown = m_desk.bench().view().source().scenario();
+    const std::optional<CodeSession::Checked> &checked = m_session.checked();
+    const Scenario &shown = m_session.bench().view().source().scenario();
     if (checked && checked->source == draft.source) {
         const std::optional<Counterexample> &example = checked->verdict.counterexample;
         const bool isShown = example && shown == example->scenario;
@@ -145,51 +146,51 @@ CodePanel::Message CodePanel::message() const
             return {Tr::tr("A small run that fails is on the stage. %1")
                         .arg(printable(QString::fromStdString(shown.description))),
                     QPalette::BrightText, Tr::tr("Go back"),
-                    [this] { m_desk.leaveCounterexample(); }};
+                    [this] { m_session.leaveCounterexample(); }};
         }
-        if (example && m_results->isShowingChecks() && !m_desk.showsCounterexample()) {
+        if (example && m_results->isShowingChecks() && !m_session.showsCounterexample()) {
             return {Tr::tr("The check found a small run that fails."), QPalette::BrightText,
                     Tr::tr("Show it"),
-                    [this, found = *example] { m_desk.showCounterexample(found); }};
+                    [this, found = *example] { m_session.showCounterexample(found); }};
         }
         if (!example && m_results->isShowingChecks()) {
-            return {
-                Tr::tr("It passed all %1 runs, each with different delays and errors.")
-                        .arg(checked->verdict.runs)
-                    + (m_desk.isShownRunning() ? QString() : Tr::tr(" Run puts it on the stage.")),
-                QPalette::LinkVisited};
+            return {Tr::tr("It passed all %1 runs, each with different delays and errors.")
+                            .arg(checked->verdict.runs)
+                        + (m_session.isShownRunning() ? QString()
+                                                      : Tr::tr(" Run puts it on the stage.")),
+                    QPalette::LinkVisited};
         }
     }
-    if (const QString left = m_desk.fileLeftByPaste();
-        !left.isEmpty() && !m_desk.isShownRunning()) {
+    if (const QString left = m_session.fileLeftByPaste();
+        !left.isEmpty() && !m_session.isShownRunning()) {
         return {
             Tr::tr("This is %1, so it is a new program, not saved yet. %2 stays as it was.")
                 .arg(draft.language() == Language::Python ? Tr::tr("Python") : Tr::tr("JavaScript"),
                      printable(left)),
             QPalette::WindowText};
     }
-    if (const std::optional<Program> other = m_desk.otherProgram()) {
+    if (const std::optional<Program> other = m_session.otherProgram()) {
         return {Tr::tr("The scenario has another program: %1. Run puts this one in its place.")
                     .arg(printable(QString::fromStdString(other->name))),
                 QPalette::PlaceholderText, Tr::tr("Show that"),
                 [this, program = *other] { m_files.startFrom(program); }};
     }
     Message said = messageAboutRun();
-    if (said.offer.isEmpty() && m_desk.showsCounterexample()) {
+    if (said.offer.isEmpty() && m_session.showsCounterexample()) {
         said.offer = Tr::tr("Go back");
-        said.accept = [this] { m_desk.leaveCounterexample(); };
+        said.accept = [this] { m_session.leaveCounterexample(); };
     }
     return said;
 }
 
 CodePanel::Message CodePanel::messageAboutRun() const
 {
-    const Source &run = m_desk.bench().view().source();
-    if (!m_desk.isShownRunning()) {
-        const std::optional<Program> &held = m_desk.bench().document().scenario().program;
-        if (m_desk.bench().runs().size() > 1)
+    const Source &run = m_session.bench().view().source();
+    if (!m_session.isShownRunning()) {
+        const std::optional<Program> &held = m_session.bench().document().scenario().program;
+        if (m_session.bench().runs().size() > 1)
             return {Tr::tr("Ctrl+Enter gives this program to the variant whose letter is chosen.")};
-        if (m_desk.isInLesson() && !run.scenario().program)
+        if (m_session.isInLesson() && !run.scenario().program)
             return {Tr::tr("Run, or Ctrl+Enter, plays this program on the stage.")};
         return {run.scenario().program
                     ? Tr::tr("The stage shows an earlier version. Ctrl+Enter runs this one.")
@@ -213,7 +214,7 @@ CodePanel::Message CodePanel::messageAboutRun() const
         }
         return {Tr::tr("The run stalls at %1, with %2 unfinished.").arg(formatTime(at), jobs),
                 QPalette::BrightText, Tr::tr("Show where"),
-                [this, at] { m_desk.bench().view().pauseWhenReady(at); }};
+                [this, at] { m_session.bench().view().pauseWhenReady(at); }};
     }
     if (run.isBusy())
         return {Tr::tr("Running…")};
@@ -232,16 +233,16 @@ CodePanel::Message CodePanel::messageAboutRun() const
 
 void CodePanel::refresh()
 {
-    const QString name = printable(QString::fromStdString(m_desk.draft().name));
+    const QString name = printable(QString::fromStdString(m_session.draft().name));
     m_name->setText(plainCaption(m_name->fontMetrics().elidedText(
-                        name, Qt::ElideMiddle, width() - (m_desk.isInLesson() ? 210 : 315)))
-                    + (m_desk.isModified() ? QStringLiteral(" •") : QString()));
-    m_name->setToolTip(plainTip(m_desk.draft().path.empty()
+                        name, Qt::ElideMiddle, width() - (m_session.isInLesson() ? 210 : 315)))
+                    + (m_session.isModified() ? QStringLiteral(" •") : QString()));
+    m_name->setToolTip(plainTip(m_session.draft().path.empty()
                                     ? Tr::tr("Not saved in a file yet")
-                                    : QString::fromStdString(m_desk.draft().path)));
-    m_check->setText(m_desk.isChecking() ? Tr::tr("Stop") : Tr::tr("Check"));
-    m_check->setVisible(m_desk.offersCheck());
-    m_examples->setVisible(!m_desk.isInLesson());
+                                    : QString::fromStdString(m_session.draft().path)));
+    m_check->setText(m_session.isChecking() ? Tr::tr("Stop") : Tr::tr("Check"));
+    m_check->setVisible(m_session.offersCheck());
+    m_examples->setVisible(!m_session.isInLesson());
     m_results->setFixedHeight(std::max(m_results->leastHeight(), height() / 5));
     const Message said = message();
     m_message->setText(said.text);

@@ -42,7 +42,7 @@ private:
     void refresh();
 
     CodeFiles &m_files;
-    CodeDesk &m_desk;
+    CodeSession &m_session;
     MarkedCode *m_text;
     CodeResults *m_results;
     QPushButton *m_name;

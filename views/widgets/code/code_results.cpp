@@ -12,8 +12,8 @@
 
 namespace qs {
 
-CodeResults::CodeResults(CodeDesk &desk)
-    : m_desk(desk), m_tabs(new QTabBar),
+CodeResults::CodeResults(CodeSession &session)
+    : m_session(session), m_tabs(new QTabBar),
       m_ordered(new QCheckBox(Tr::tr("Check the output's order"))), m_output(new QPlainTextEdit)
 {
     m_tabs->setObjectName(QStringLiteral("codeTabs"));
@@ -58,12 +58,13 @@ CodeResults::CodeResults(CodeDesk &desk)
         emit pageChanged();
     });
     connect(m_ordered, &QCheckBox::toggled, this, &CodeResults::refreshChecks);
-    connect(&desk, &CodeDesk::changed, this, &CodeResults::refreshChecks);
-    connect(&desk.bench().view(), &ViewState::changed, this, [this] {
+    connect(&session, &CodeSession::changed, this, &CodeResults::refreshChecks);
+    connect(&session.bench().view(), &ViewState::changed, this, [this] {
         m_linesShown.reset();
         refreshOutput();
     });
-    connect(&desk.bench().view().playhead(), &Playhead::moved, this, &CodeResults::refreshOutput);
+    connect(&session.bench().view().playhead(), &Playhead::moved, this,
+            &CodeResults::refreshOutput);
     refreshOutput();
     refreshChecks();
 }
@@ -112,15 +113,15 @@ bool CodeResults::isShowingChecks() const
 
 int CodeResults::leastHeight() const
 {
-    const int rows = std::max(4, static_cast<int>(rulesOf(m_desk.task(false)).size()));
+    const int rows = std::max(4, static_cast<int>(rulesOf(m_session.task(false)).size()));
     return qRound((44 + 20 * rows) * typeZoom(*this));
 }
 
 void CodeResults::refreshOutput()
 {
     constexpr std::size_t kMaxLines = 200;
-    constexpr std::size_t kLongestLine = 300;
-    const ViewState &state = m_desk.bench().view();
+    constexpr std::size_t kMaxLineLength = 300;
+    const ViewState &state = m_session.bench().view();
     const ProgramLog &log = state.trace().program();
     const std::size_t count = log.linesBefore(state.position());
     if (std::exchange(m_linesShown, count) == count)
@@ -131,7 +132,7 @@ void CodeResults::refreshOutput()
         lines << Tr::tr("%1 earlier lines; go back in time to see them.")
                      .arg(formatCount(static_cast<std::int64_t>(first)));
     for (std::size_t line = first; line < count; ++line) {
-        const std::string_view text = log.textOf(line).substr(0, kLongestLine);
+        const std::string_view text = log.textOf(line).substr(0, kMaxLineLength);
         lines << QStringLiteral("%1  %2")
                      .arg(formatClock(log.lines()[line].at, state.extent()), 6)
                      .arg(printable(QString::fromUtf8(text.data(), std::ssize(text))));
@@ -142,12 +143,12 @@ void CodeResults::refreshOutput()
 
 void CodeResults::refreshChecks()
 {
-    const std::optional<CodeDesk::Checked> &checked = m_desk.checked();
-    const bool holds = checked && checked->source == m_desk.draft().source;
-    const GradedTask task = holds ? checked->task : m_desk.task(checksOrder());
+    const std::optional<CodeSession::Checked> &checked = m_session.checked();
+    const bool holds = checked && checked->source == m_session.draft().source;
+    const GradedTask task = holds ? checked->task : m_session.task(checksOrder());
     const std::vector<Rule> rules = rulesOf(task);
-    m_tabs->setTabVisible(1, m_desk.offersCheck());
-    m_ordered->setVisible(isShowingChecks() && !m_desk.isInLesson());
+    m_tabs->setTabVisible(1, m_session.offersCheck());
+    m_ordered->setVisible(isShowingChecks() && !m_session.isInLesson());
     for (std::size_t index = 0; index < m_rows.size(); ++index) {
         const CheckRow &row = m_rows.at(index);
         const bool isKnown = holds && index < checked->verdict.checks.size();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "code_desk.h"
+#include "code_session.h"
 
 #include <QWidget>
 
@@ -19,7 +19,7 @@ class CodeResults final : public QWidget
     Q_OBJECT
 
 public:
-    explicit CodeResults(CodeDesk &desk);
+    explicit CodeResults(CodeSession &session);
 
     bool checksOrder() const;
     void showOutput();
@@ -43,7 +43,7 @@ private:
     void refreshOutput();
     void refreshChecks();
 
-    CodeDesk &m_desk;
+    CodeSession &m_session;
     QTabBar *m_tabs;
     QCheckBox *m_ordered;
     QPlainTextEdit *m_output;

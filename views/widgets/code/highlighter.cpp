@@ -64,8 +64,8 @@ void Highlighter::setTheme(const Theme &theme)
 
 void Highlighter::ask()
 {
-    constexpr int kLongestText = 50'000;
-    if (m_asked || document()->characterCount() > kLongestText)
+    constexpr int kMaxTextLength = 50'000;
+    if (m_asked || document()->characterCount() > kMaxTextLength)
         return;
     if (QFile script(QStringLiteral(":/runtime/highlight.py"));
         !std::exchange(m_wasStarted, true) && script.open(QIODevice::ReadOnly)) {

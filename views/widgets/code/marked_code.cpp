@@ -9,17 +9,17 @@
 
 namespace qs {
 
-MarkedCode::MarkedCode(CodeDesk &desk) : m_desk(desk), m_state(desk.bench().view())
+MarkedCode::MarkedCode(CodeSession &session) : m_session(session), m_state(session.bench().view())
 {
     showDraft();
-    connect(&desk, &CodeDesk::replaced, this, &MarkedCode::showDraft);
+    connect(&session, &CodeSession::replaced, this, &MarkedCode::showDraft);
     connect(this, &QPlainTextEdit::textChanged, this, [this] {
         // New colours count as a change too.
-        if (const QString text = toPlainText(); text.toStdString() != m_desk.draft().source)
-            m_desk.type(text);
+        if (const QString text = toPlainText(); text.toStdString() != m_session.draft().source)
+            m_session.type(text);
     });
-    connect(&desk, &CodeDesk::changed, this, [this] {
-        setLanguage(m_desk.draft().language());
+    connect(&session, &CodeSession::changed, this, [this] {
+        setLanguage(m_session.draft().language());
         m_position = kNoPosition;
         refresh();
     });
@@ -30,7 +30,7 @@ MarkedCode::MarkedCode(CodeDesk &desk) : m_desk(desk), m_state(desk.bench().view
 
 void MarkedCode::showDraft()
 {
-    const Program &draft = m_desk.draft();
+    const Program &draft = m_session.draft();
     const QString text = QString::fromStdString(draft.source);
     const QSignalBlocker quiet(this);
     setLanguage(draft.language());
@@ -43,7 +43,7 @@ void MarkedCode::refresh()
         return;
     std::map<int, LineMark> marks;
     int failedLine = 0;
-    if (m_desk.isShownRunning()) {
+    if (m_session.isShownRunning()) {
         for (const ProgramLog::Wait &wait : m_state.trace().program().waitsAt(m_position)) {
             LineMark &mark = marks[wait.line];
             mark.isRequest = mark.isRequest || wait.isRequest;

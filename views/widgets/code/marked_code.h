@@ -1,7 +1,7 @@
 #pragma once
 
-#include "code_desk.h"
 #include "code_edit.h"
+#include "code_session.h"
 
 #include <map>
 
@@ -16,7 +16,7 @@ class MarkedCode final : public CodeEdit
     Q_OBJECT
 
 public:
-    explicit MarkedCode(CodeDesk &desk);
+    explicit MarkedCode(CodeSession &session);
 
     /// `7: job 4, job 5` for each line at which something waits.
     QStringList marksInWords() const;
@@ -43,7 +43,7 @@ private:
                    bool isSelected) const;
     void paintMark(Canvas &canvas, const LineMark &mark, const QRectF &line, double textEnd);
 
-    CodeDesk &m_desk;
+    CodeSession &m_session;
     ViewState &m_state;
     std::string m_shownName;
     std::map<int, LineMark> m_marks;   ///< By line.

@@ -2,12 +2,12 @@
 
 #include "controls.h"
 #include "format.h"
+#include "home_card.h"
 #include "last_work.h"
 #include "preset_list.h"
 #include "presets.h"
 #include "program_language.h"
 #include "tr.h"
-#include "way_card.h"
 
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -16,9 +16,9 @@ namespace qs {
 
 StartPage::StartPage(Navigator &navigator)
     : m_navigator(navigator),
-      m_continue(new WayCard("wayContinue", Emblem::Run, Tr::tr("Continue"), {})),
-      m_learn(new WayCard(
-          "wayLearn", Emblem::Lesson, Tr::tr("Learn"),
+      m_continue(new HomeCard("wayContinue", HomeIcon::Run, Tr::tr("Continue"), {})),
+      m_learn(new HomeCard(
+          "wayLearn", HomeIcon::Lesson, Tr::tr("Learn"),
           Tr::tr(
               "A course that begins with what a limit is, and ends with a limiter of your own."))),
       m_search(new QLineEdit), m_presets(new PresetList)
@@ -42,15 +42,15 @@ StartPage::StartPage(Navigator &navigator)
 
 QWidget *StartPage::makeWays()
 {
-    auto *play = new WayCard(
-        "wayPlay", Emblem::Run, Tr::tr("Play with a preset"),
+    auto *play = new HomeCard(
+        "wayPlay", HomeIcon::Run, Tr::tr("Play with a preset"),
         Tr::tr("Pick a ready-made run from the list, change its settings, and see what happens."));
-    auto *write =
-        new WayCard("wayWrite", Emblem::Code, Tr::tr("Write a limiter"),
-                    Tr::tr("Run your own JavaScript or Python on the stage, and have it checked."));
+    auto *write = new HomeCard(
+        "wayWrite", HomeIcon::Code, Tr::tr("Write a limiter"),
+        Tr::tr("Run your own JavaScript or Python on the stage, and have it checked."));
     auto *find =
-        new WayCard("wayFind", Emblem::Curve, Tr::tr("Find a limit for my server"),
-                    Tr::tr("Measure a real server, and then try every limit on a model of it."));
+        new HomeCard("wayFind", HomeIcon::Curve, Tr::tr("Find a limit for my server"),
+                     Tr::tr("Measure a real server, and then try every limit on a model of it."));
     using Side = Workspace::Side;
     connect(m_continue, &QPushButton::clicked, this, &StartPage::continueLastWork);
     connect(m_learn, &QPushButton::clicked, this, [this] { m_navigator.startAt(Side::Lessons); });
@@ -64,7 +64,7 @@ QWidget *StartPage::makeWays()
         {plainLabel(Tr::tr("What would you like to do?"), {22, QFont::DemiBold})});
     auto *column = static_cast<QBoxLayout *>(ways->layout());
     column->setSpacing(8);
-    for (WayCard *card : {m_continue, m_learn, play, write, find})
+    for (HomeCard *card : {m_continue, m_learn, play, write, find})
         column->addWidget(card, 1);
     column->addStretch();
     ways->setBackgroundRole(QPalette::AlternateBase);
@@ -96,9 +96,9 @@ void StartPage::offerLastWork()
         return;
     const QString title = firstSentences(printable(last->title), 80);
     const bool isLesson = last->kind == LastWork::Kind::Lesson;
-    m_continue->describe(isLesson                       ? Emblem::Lesson
-                         : languageOfName(last->source) ? Emblem::Code
-                                                        : Emblem::Run,
+    m_continue->describe(isLesson                       ? HomeIcon::Lesson
+                         : languageOfName(last->source) ? HomeIcon::Code
+                                                        : HomeIcon::Run,
                          isLesson ? Tr::tr("The lesson “%1”, where you left it.").arg(title)
                                   : Tr::tr("The file “%1”.").arg(title));
     m_continue->setToolTip(isLesson ? QString() : plainTip(last->source));

@@ -9,7 +9,7 @@ class QLineEdit;
 namespace qs {
 
 class PresetList;
-class WayCard;
+class HomeCard;
 
 /// Home: the four starting points and the last lesson or file, beside the presets.
 class StartPage final : public QWidget
@@ -37,8 +37,8 @@ private:
     void openDocument(const QString &source);
 
     Navigator &m_navigator;
-    WayCard *m_continue;
-    WayCard *m_learn;
+    HomeCard *m_continue;
+    HomeCard *m_learn;
     QLineEdit *m_search;
     PresetList *m_presets;
 };

@@ -30,24 +30,24 @@ void showListing(QWidget *parent, const Listing &listing)
     dialog->show();
 }
 
-bool hasHintLeft(const CodeCoach &coach)
+bool hasHintLeft(const CodePageController &controller)
 {
-    return coach.hintsShown() < coach.program().hints.size() && !coach.hasPassed()
-           && !coach.showsSolution();
+    return controller.hintsShown() < controller.program().hints.size() && !controller.hasPassed()
+           && !controller.showsSolution();
 }
 
-QComboBox *makeLanguageChoice(CodeCoach &coach)
+QComboBox *makeLanguageChoice(CodePageController &controller)
 {
     auto *choice = new QComboBox;
     choice->setObjectName(QStringLiteral("lessonLanguage"));
     choice->setAccessibleName(Tr::tr("Language"));
     for (const LessonLanguage &language : kLessonLanguages) {
-        if (coach.page().programs.contains(language.language))
+        if (controller.page().programs.contains(language.language))
             choice->addItem(QLatin1String(language.name), static_cast<int>(language.language));
     }
     ignoreWheel(choice);
-    QObject::connect(choice, &QComboBox::activated, choice, [&coach, choice](int index) {
-        coach.setLanguage(static_cast<Language>(choice->itemData(index).toInt()));
+    QObject::connect(choice, &QComboBox::activated, choice, [&controller, choice](int index) {
+        controller.setLanguage(static_cast<Language>(choice->itemData(index).toInt()));
     });
     return choice;
 }
@@ -85,12 +85,12 @@ void fillListingPage(LessonPage &page)
 
 void fillCodePage(LessonPage &page)
 {
-    CodeCoach &coach = page.tutor().code();
+    CodePageController &controller = page.tutor().code();
     page.column().setSpacing(5);
-    for (const QString &paragraph : coach.page().text.split(u'\n', Qt::SkipEmptyParts))
+    for (const QString &paragraph : controller.page().text.split(u'\n', Qt::SkipEmptyParts))
         page.addText(paragraph, {14});
     std::vector<WrappedLabel *> hints;
-    for (int hint = 0; hint < coach.program().hints.size(); ++hint) {
+    for (int hint = 0; hint < controller.program().hints.size(); ++hint) {
         hints.push_back(page.addText({}, {14}, QPalette::Link));
         hints.back()->setTextInteractionFlags(Qt::TextSelectableByMouse);
     }
@@ -98,33 +98,35 @@ void fillCodePage(LessonPage &page)
         page.addText(Tr::tr("You have passed this exercise."), kLabelType, QPalette::LinkVisited);
     verdict->setObjectName(QStringLiteral("codeVerdict"));
     // Not in the place of Hint, where one click too many would give the answer away.
-    QPushButton *solution =
-        lessonButton("codeSolution", {}, [&coach] { coach.showSolution(!coach.showsSolution()); });
+    QPushButton *solution = lessonButton("codeSolution", {}, [&controller] {
+        controller.showSolution(!controller.showsSolution());
+    });
     page.column().addWidget(solution, 0, Qt::AlignLeft);
-    page.keepFresh([&page, &coach, hints, verdict, solution] {
-        if (!coach.isActive())
+    page.keepFresh([&page, &controller, hints, verdict, solution] {
+        if (!controller.isActive())
             return;
         for (int hint = 0; hint < std::ssize(hints); ++hint) {
             hints[hint]->setText(
-                Tr::tr("Hint %1. %2").arg(hint + 1).arg(coach.program().hints.value(hint)));
-            hints[hint]->setVisible(hint < coach.hintsShown());
+                Tr::tr("Hint %1. %2").arg(hint + 1).arg(controller.program().hints.value(hint)));
+            hints[hint]->setVisible(hint < controller.hintsShown());
         }
-        verdict->setVisible(coach.hasPassed());
-        solution->setText(coach.showsSolution() ? Tr::tr("Back to my program")
-                                                : Tr::tr("Show a solution"));
-        solution->setVisible(!hasHintLeft(coach) && coach.program().solution);
-        page.setNews(coach.hasPassed()        ? verdict
-                     : coach.hintsShown() > 0 ? hints[coach.hintsShown() - 1]
-                                              : nullptr);
+        verdict->setVisible(controller.hasPassed());
+        solution->setText(controller.showsSolution() ? Tr::tr("Back to my program")
+                                                     : Tr::tr("Show a solution"));
+        solution->setVisible(!hasHintLeft(controller) && controller.program().solution);
+        page.setNews(controller.hasPassed()        ? verdict
+                     : controller.hintsShown() > 0 ? hints[controller.hintsShown() - 1]
+                                                   : nullptr);
     });
-    page.addWords([text = coach.page().text] { return text; });
+    page.addWords([text = controller.page().text] { return text; });
 }
 
 QWidget *makeCodePageTools(Tutor &tutor)
 {
-    CodeCoach &coach = tutor.code();
-    QComboBox *language = makeLanguageChoice(coach);
-    QPushButton *hint = lessonButton("codeHint", Tr::tr("Hint"), [&coach] { coach.showHint(); });
+    CodePageController &controller = tutor.code();
+    QComboBox *language = makeLanguageChoice(controller);
+    QPushButton *hint =
+        lessonButton("codeHint", Tr::tr("Hint"), [&controller] { controller.showHint(); });
     auto *more = new QPushButton(Tr::tr("More"));
     QWidget *tools = packed<QHBoxLayout>({language, hint, more});
     tools->layout()->setSpacing(6);
@@ -133,12 +135,12 @@ QWidget *makeCodePageTools(Tutor &tutor)
     for (QWidget *control : std::initializer_list<QWidget *>{language, hint, more})
         control->setFocusPolicy(Qt::TabFocus);
 
-    const auto refresh = [&coach, language, hint] {
-        if (!coach.isActive())
+    const auto refresh = [&controller, language, hint] {
+        if (!controller.isActive())
             return;
-        language->setCurrentIndex(language->findData(static_cast<int>(coach.language())));
-        hint->setEnabled(hasHintLeft(coach));
-        hint->setHidden(coach.program().hints.isEmpty());
+        language->setCurrentIndex(language->findData(static_cast<int>(controller.language())));
+        hint->setEnabled(hasHintLeft(controller));
+        hint->setHidden(controller.program().hints.isEmpty());
     };
     QObject::connect(&tutor, &Tutor::changed, tools, refresh);
     refresh();

@@ -17,11 +17,11 @@ QString describeFigures(const Exercise &exercise, const Json &summary)
 }
 
 /// A line for each try: how its settings differ from the start, and the figures of the goals.
-QString describeTries(const SettingsCoach &coach)
+QString describeTries(const ExerciseController &controller)
 {
-    const Exercise &exercise = coach.exercise();
+    const Exercise &exercise = controller.exercise();
     QStringList lines;
-    for (const SettingsCoach::Try &each : coach.tries()) {
+    for (const ExerciseController::Try &each : controller.tries()) {
         QStringList settings;
         for (const Setting &control : exercise.controls) {
             if (const FieldValue value = control.get(each.answer);
@@ -39,17 +39,18 @@ QString describeTries(const SettingsCoach &coach)
     return lines.join(QString());
 }
 
-void addControls(LessonPage &page, SettingsCoach &coach)
+void addControls(LessonPage &page, ExerciseController &controller)
 {
-    for (std::size_t index = 0; index < coach.exercise().controls.size(); ++index) {
-        const Setting control = coach.exercise().controls[index];
+    for (std::size_t index = 0; index < controller.exercise().controls.size(); ++index) {
+        const Setting control = controller.exercise().controls[index];
         auto *row = new FieldRow(*control.field);
         row->setObjectName(QLatin1String("exercise.") + QString::fromStdString(control.path));
-        QObject::connect(row, &FieldRow::edited, &page, [&coach, index](const FieldValue &value) {
-            coach.setControl(index, value);
-        });
+        QObject::connect(
+            row, &FieldRow::edited, &page,
+            [&controller, index](const FieldValue &value) { controller.setControl(index, value); });
         page.column().addWidget(row);
-        page.keepFresh([&coach, row, control] { row->setValue(control.get(coach.answer())); });
+        page.keepFresh(
+            [&controller, row, control] { row->setValue(control.get(controller.answer())); });
     }
 }
 
@@ -57,22 +58,23 @@ void addControls(LessonPage &page, SettingsCoach &coach)
 
 QWidget *makeExerciseTools(Tutor &tutor)
 {
-    SettingsCoach &coach = tutor.settings();
+    ExerciseController &controller = tutor.settings();
     auto *check = new QPushButton;
     check->setObjectName(QStringLiteral("check"));
     check->setProperty(FlatStyle::kPrimary,
                        true); // It takes the focus, which commits what is being typed.
-    QPushButton *hint = lessonButton("hint", Tr::tr("Hint"), [&coach] { coach.showHint(); });
-    QPushButton *solution =
-        lessonButton("solution", Tr::tr("Show a solution"), [&coach] { coach.showSolution(); });
+    QPushButton *hint =
+        lessonButton("hint", Tr::tr("Hint"), [&controller] { controller.showHint(); });
+    QPushButton *solution = lessonButton("solution", Tr::tr("Show a solution"),
+                                         [&controller] { controller.showSolution(); });
     QWidget *tools = toolRow({check, hint, solution});
-    hint->setVisible(!coach.exercise().hints.isEmpty());
-    solution->setVisible(coach.exercise().solution.has_value());
+    hint->setVisible(!controller.exercise().hints.isEmpty());
+    solution->setVisible(controller.exercise().solution.has_value());
 
-    QObject::connect(check, &QPushButton::clicked, tools, [&coach] { coach.check(); });
-    const auto refresh = [&coach, check, hint, solution] {
-        const bool hasHintLeft = coach.hintsShown() < coach.exercise().hints.size();
-        check->setText(coach.isChecking() ? Tr::tr("Checking…") : Tr::tr("Check"));
+    QObject::connect(check, &QPushButton::clicked, tools, [&controller] { controller.check(); });
+    const auto refresh = [&controller, check, hint, solution] {
+        const bool hasHintLeft = controller.hintsShown() < controller.exercise().hints.size();
+        check->setText(controller.isChecking() ? Tr::tr("Checking…") : Tr::tr("Check"));
         if (!hasHintLeft && hint->hasFocus())
             check->setFocus(); // Or one Space too many would show the solution.
         solution->setEnabled(!hasHintLeft);
@@ -85,21 +87,21 @@ QWidget *makeExerciseTools(Tutor &tutor)
 
 void fillExercisePage(LessonPage &page)
 {
-    SettingsCoach &coach = page.tutor().settings();
-    const Exercise &exercise = coach.exercise();
+    ExerciseController &controller = page.tutor().settings();
+    const Exercise &exercise = controller.exercise();
     page.addText(exercise.text, {15});
     QStringList goals(Tr::tr("Goals"));
     for (const Goal &goal : exercise.goals)
         goals << goal.text();
     page.addText(goals.join(QStringLiteral("\n· ")), {14, QFont::DemiBold}, QPalette::Link);
     WrappedLabel *latest = page.addText({}, {13});
-    page.keepFresh([&coach, latest] {
-        if (!coach.tries().empty())
-            latest->setText(
-                Tr::tr("This run: %1")
-                    .arg(describeFigures(coach.exercise(), coach.tries().back().summary)));
+    page.keepFresh([&controller, latest] {
+        if (!controller.tries().empty())
+            latest->setText(Tr::tr("This run: %1")
+                                .arg(describeFigures(controller.exercise(),
+                                                     controller.tries().back().summary)));
     });
-    addControls(page, coach);
+    addControls(page, controller);
 
     WrappedLabel *verdict = page.addText({}, kLabelType);
     WrappedLabel *hints = page.addText({}, {14}, QPalette::Link);
@@ -109,21 +111,23 @@ void fillExercisePage(LessonPage &page)
     tries->setObjectName(QStringLiteral("lessonTries"));
     tries->setTextFormat(Qt::RichText);
 
-    page.keepFresh([&page, &coach, hints, verdict, tries, triesHeading] {
-        hints->setText(coach.exercise().hints.mid(0, coach.hintsShown()).join(u'\n'));
-        hints->setVisible(coach.hintsShown() > 0);
-        tries->setText(describeTries(coach));
+    page.keepFresh([&page, &controller, hints, verdict, tries, triesHeading] {
+        hints->setText(controller.exercise().hints.mid(0, controller.hintsShown()).join(u'\n'));
+        hints->setVisible(controller.hintsShown() > 0);
+        tries->setText(describeTries(controller));
         for (QLabel *label : {triesHeading, tries})
-            label->setVisible(coach.tries().size() > 1);
-        const Marking result = coach.marking().value_or(Marking());
-        verdict->setVisible(coach.marking().has_value());
+            label->setVisible(controller.tries().size() > 1);
+        const Marking result = controller.marking().value_or(Marking());
+        verdict->setVisible(controller.marking().has_value());
         verdict->setForegroundRole(result.passed() ? QPalette::LinkVisited : QPalette::BrightText);
         verdict->setText(result.passed() ? Tr::tr("Passed: every goal holds in %1 runs, each with "
                                                   "different random delays and errors.")
                                                .arg(kSeedsPerCheck)
                                          : (QStringList(Tr::tr("Not yet.")) + result.shortfalls())
                                                .join(QStringLiteral("\n· ")));
-        page.setNews(coach.hintsShown() > 0 ? hints : coach.marking() ? verdict : nullptr);
+        page.setNews(controller.hintsShown() > 0 ? hints
+                     : controller.marking()      ? verdict
+                                                 : nullptr);
     });
     page.addWords([text = exercise.text + u' ' + goals.join(u' ')] { return text; });
 }

@@ -108,12 +108,12 @@ void ProbePanel::start()
     showSoFar({}, 1);
 }
 
-void ProbePanel::showSoFar(const ProbeReport &report, int climbingAt)
+void ProbePanel::showSoFar(const ProbeReport &report, int currentLimit)
 {
     if (!m_task.isBusy())
         return;
-    say(Tr::tr("Measuring %1 at once…").arg(formatCount(climbingAt)), announceProbe(m_order));
-    m_view->setReport(report, m_order.bounds.maxLimit, climbingAt);
+    say(Tr::tr("Measuring %1 at once…").arg(formatCount(currentLimit)), announceProbe(m_order));
+    m_view->setReport(report, m_order.bounds.maxLimit, currentLimit);
 }
 
 void ProbePanel::finish(ProbeReport report)

@@ -25,7 +25,7 @@ protected:
 private:
     void describeOrder();
     void start();
-    void showSoFar(const ProbeReport &report, int climbingAt);
+    void showSoFar(const ProbeReport &report, int currentLimit);
     void finish(ProbeReport report);
 
     void offer(std::optional<Scenario> scenario);

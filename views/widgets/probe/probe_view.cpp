@@ -14,9 +14,9 @@ ProbeView::ProbeView()
     setMinimumHeight(180);
 }
 
-void ProbeView::setReport(const ProbeReport &report, int maxLimit, int climbingAt)
+void ProbeView::setReport(const ProbeReport &report, int maxLimit, int currentLimit)
 {
-    m_curves = {.maxLimit = maxLimit, .climbingAt = climbingAt};
+    m_curves = {.maxLimit = maxLimit, .currentLimit = currentLimit};
     QStringList lines;
     for (const ProbeStep &step : report.steps) {
         m_curves.steps.push_back(
@@ -30,7 +30,7 @@ void ProbeView::setReport(const ProbeReport &report, int maxLimit, int climbingA
         constexpr int kPoints = 100;
         const int top = report.fit.measured.mostAtOnce;
         // Once it is over, the steps may as well have all the room.
-        if (climbingAt == 0)
+        if (currentLimit == 0)
             m_curves.maxLimit = top;
         for (int point = 0; point <= kPoints; ++point) {
             const double limit = std::pow(std::max(top, 2), 1.0 * point / kPoints);

@@ -15,8 +15,8 @@ class ProbeView final : public QWidget
 public:
     ProbeView();
 
-    /// `climbingAt` is the concurrency that is being measured, or 0.
-    void setReport(const ProbeReport &report, int maxLimit, int climbingAt);
+    /// `currentLimit` is the concurrency that is being measured, or 0.
+    void setReport(const ProbeReport &report, int maxLimit, int currentLimit);
     const ProbeCurves &curves() const { return m_curves; }
 
 protected:

@@ -90,11 +90,12 @@ void SentenceBar::refresh()
         rest = Tr::tr("Getting ready…");
     } else {
         // This runs at every frame, and a file's description may be of any length.
-        constexpr qsizetype kLongest = 3000;
+        constexpr qsizetype kMaxLength = 3000;
         const std::string_view description =
-            std::string_view(m_state.source().scenario().description).substr(0, 4 * (kLongest + 1));
+            std::string_view(m_state.source().scenario().description)
+                .substr(0, 4 * (kMaxLength + 1));
         rest = printable(firstSentences(
-            QString::fromUtf8(description.data(), std::ssize(description)), kLongest));
+            QString::fromUtf8(description.data(), std::ssize(description)), kMaxLength));
         if (rest.isEmpty())
             rest = Tr::tr("Select a job to see why it waits.");
     }

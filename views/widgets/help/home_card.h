@@ -6,20 +6,20 @@
 namespace qs {
 
 /// A large button on Home, with a picture, a title and a sentence. It is as high as that wraps.
-class WayCard final : public QPushButton
+class HomeCard final : public QPushButton
 {
     Q_OBJECT
 
 public:
-    WayCard(const char *name, Emblem emblem, const QString &title, const QString &text);
+    HomeCard(const char *name, HomeIcon icon, const QString &title, const QString &text);
 
-    void describe(Emblem emblem, const QString &text);
+    void describe(HomeIcon icon, const QString &text);
 
 protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
-    Emblem m_emblem;
+    HomeIcon m_emblem;
     QWidget *m_picture; ///< Only holds its place.
     WrappedLabel *m_text;
 };

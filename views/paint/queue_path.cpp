@@ -1,4 +1,4 @@
-#include "queue_line.h"
+#include "queue_path.h"
 
 #include "stage_grid.h"
 
@@ -19,17 +19,17 @@ struct Member
     bool rollsIn = false;
     double room = 1; ///< The share of a place that it still takes.
     bool isGap = false;
-    const Journey *leaving = nullptr;
+    const Animation *leaving = nullptr;
 };
 
-Member memberOf(Position event, const Trace &trace, const Journeys &journeys)
+Member memberOf(Position event, const Trace &trace, const Animations &animations)
 {
     // Those who are there from the start do not fade in, so that the first frame shows them.
-    const double joined = trace.event(event).at == Time() ? kLongAgo : journeys.timeOf(event);
-    const Journey *journey = journeys.find(event);
-    const bool rollsIn = journey != nullptr && journey->to == Move::To::Queue;
+    const double joined = trace.event(event).at == Time() ? kLongAgo : animations.timeOf(event);
+    const Animation *animation = animations.find(event);
+    const bool rollsIn = animation != nullptr && animation->to == Move::To::Queue;
     double appears = joined;
-    for (const Journey &other : journeys.all()) {
+    for (const Animation &other : animations.all()) {
         if (other.job == trace.event(event).job() && other.event <= event
             && other.stayBegan != event)
             appears = std::max(appears, other.arrives);
@@ -37,28 +37,28 @@ Member memberOf(Position event, const Trace &trace, const Journeys &journeys)
     return {event, joined, appears, rollsIn};
 }
 
-std::vector<Member> membersOf(const QueueLine &line, const Trace &trace, Position position,
-                              const QueueAt &queueAt, const Journeys &journeys)
+std::vector<Member> membersOf(const QueuePath &line, const Trace &trace, Position position,
+                              const QueueAt &queueAt, const Animations &animations)
 {
-    const double now = journeys.now();
+    const double now = animations.now();
     const auto most = static_cast<std::size_t>(line.capacity());
     std::vector<Member> members;
-    for (const Journey &journey : journeys.all()) {
-        if (journey.from != Move::From::Queue
-            || now >= std::max(journey.arrives, journey.leaves + journey.closingTime))
+    for (const Animation &animation : animations.all()) {
+        if (animation.from != Move::From::Queue
+            || now >= std::max(animation.arrives, animation.leaves + animation.closingTime))
             continue;
-        Member &member = members.emplace_back(memberOf(journey.stayBegan, trace, journeys));
+        Member &member = members.emplace_back(memberOf(animation.stayBegan, trace, animations));
         // No faster than the token gets out of the way.
-        const double gone = journey.distanceAt(now) / (line.token().width + 2);
-        member.room = 1 - std::min(gone, eased(now - journey.leaves, journey.closingTime));
-        member.isGap = now >= journey.leaves;
-        member.leaving = &journey;
+        const double gone = animation.distanceAt(now) / (line.token().width + 2);
+        member.room = 1 - std::min(gone, eased(now - animation.leaves, animation.closingTime));
+        member.isGap = now >= animation.leaves;
+        member.leaving = &animation;
     }
     const auto leavers = std::ssize(members);
     for (const Stay &stay : queueAt(position, most))
-        members.push_back(memberOf(stay.from, trace, journeys));
+        members.push_back(memberOf(stay.from, trace, animations));
 
-    const Position lately = journeys.positionAgo(kStepTime);
+    const Position lately = animations.positionAgo(kStepTime);
     if (lately == position)
         return members;
     const std::vector<Stay> before = queueAt(lately, most);
@@ -70,10 +70,10 @@ std::vector<Member> membersOf(const QueueLine &line, const Trace &trace, Positio
         const auto found = std::ranges::find(members, stay.from, &Member::event) - members.begin();
         if (found < std::ssize(members)) {
             next = std::max(next, found + 1);
-        } else if (hasLeft(stay) && !journeys.isStreamed(stay.to)) {
+        } else if (hasLeft(stay) && !animations.isStreamed(stay.to)) {
             members.insert(members.begin() + next++,
                            {.event = stay.from,
-                            .room = 1 - eased(now - journeys.timeOf(stay.to), kStepTime),
+                            .room = 1 - eased(now - animations.timeOf(stay.to), kStepTime),
                             .isGap = true});
         }
     }
@@ -82,7 +82,7 @@ std::vector<Member> membersOf(const QueueLine &line, const Trace &trace, Positio
 
 } // namespace
 
-QueueLine::QueueLine(const QRectF &area, const TokenSize &token, int wanted, bool isFedFromBelow)
+QueuePath::QueuePath(const QRectF &area, const TokenSize &token, int wanted, bool isFedFromBelow)
     : m_token(token), m_isFedFromBelow(isFedFromBelow)
 {
     constexpr int kMaxPlaces = 300;
@@ -105,7 +105,7 @@ QueueLine::QueueLine(const QRectF &area, const TokenSize &token, int wanted, boo
         --m_rows;
 }
 
-QPointF QueueLine::pointAt(double place) const
+QPointF QueuePath::pointAt(double place) const
 {
     const int row = static_cast<int>(place / m_columns);
     const double along = place - row * m_columns;
@@ -118,7 +118,7 @@ QPointF QueueLine::pointAt(double place) const
                      (row + turn) * m_pitch.height());
 }
 
-QRectF QueueLine::bounds() const
+QRectF QueuePath::bounds() const
 {
     const double rim = std::min(3.0, m_token.height / 8);
     const double x = m_token.width / 2 + rim;
@@ -128,13 +128,13 @@ QRectF QueueLine::bounds() const
         .adjusted(-x, -y, x, y);
 }
 
-QRectF QueueLine::footer() const
+QRectF QueuePath::footer() const
 {
     return {bounds().bottomLeft() + QPointF(m_isFedFromBelow ? m_token.width + 6 : 0, 1),
             bounds().bottomRight() + QPointF(0, StageGrid::kFooterHeight)};
 }
 
-void QueueLine::paint(Canvas &canvas) const
+void QueuePath::paint(Canvas &canvas) const
 {
     std::vector<QPointF> corners;
     for (int row = 0; row < m_rows; ++row) {
@@ -146,17 +146,17 @@ void QueueLine::paint(Canvas &canvas) const
     Route(corners, m_pitch.height() / 2).paint(canvas, width, colour);
 }
 
-LinedUp lineUp(const QueueLine &line, const Trace &trace, Position position, const QueueAt &queueAt,
-               const Journeys &journeys)
+QueueTokens layOutQueue(const QueuePath &line, const Trace &trace, Position position,
+                        const QueueAt &queueAt, const Animations &animations)
 {
-    const double now = journeys.now();
-    const std::vector<Member> members = membersOf(line, trace, position, queueAt, journeys);
+    const double now = animations.now();
+    const std::vector<Member> members = membersOf(line, trace, position, queueAt, animations);
     const auto opening = [&](const Member &member) {
         return eased(now - member.joined, kStepTime);
     };
     const double last = line.capacity() - 1;
 
-    LinedUp lined;
+    QueueTokens lined;
     double ahead = 0;
     double nearest = 0; // That it may stand to the head, behind the last token drawn.
     for (auto member = members.begin(); member != members.end(); ++member) {

@@ -14,12 +14,12 @@ namespace qs {
 
 /// The program that is being written: its text, its file and its checks. It enters the document
 /// only when the user says Run.
-class CodeDesk final : public QObject
+class CodeSession final : public QObject
 {
     Q_OBJECT
 
 public:
-    explicit CodeDesk(Controller &controller);
+    explicit CodeSession(Controller &controller);
 
     Workbench &bench() const { return m_controller.bench(); }
     /// It never has permission to run. Its name is empty until there is one.

@@ -7,7 +7,7 @@
 namespace qs {
 
 /// A lesson's settings exercise: the answer so far, the help that was taken, and the verdict.
-class SettingsCoach final : public QObject
+class ExerciseController final : public QObject
 {
     Q_OBJECT
 
@@ -19,7 +19,7 @@ public:
         Json summary;
     };
 
-    SettingsCoach();
+    ExerciseController();
 
     /// Is asked before the answer changes, since that starts another run.
     void setQuestion(std::function<bool()> mayRun) { m_mayRun = std::move(mayRun); }

@@ -1,11 +1,11 @@
-#include "way_card.h"
+#include "home_card.h"
 
 #include "appearance.h"
 
 namespace qs {
 
-WayCard::WayCard(const char *name, Emblem emblem, const QString &title, const QString &text)
-    : m_emblem(emblem), m_picture(new QWidget), m_text(new WrappedLabel({}, {13}))
+HomeCard::HomeCard(const char *name, HomeIcon icon, const QString &title, const QString &text)
+    : m_emblem(icon), m_picture(new QWidget), m_text(new WrappedLabel({}, {13}))
 {
     setObjectName(QLatin1String(name));
     setAccessibleName(title);
@@ -25,23 +25,23 @@ WayCard::WayCard(const char *name, Emblem emblem, const QString &title, const QS
         part->setAttribute(Qt::WA_TransparentForMouseEvents);
         row->addWidget(part);
     }
-    describe(emblem, text);
+    describe(icon, text);
 }
 
-void WayCard::describe(Emblem emblem, const QString &text)
+void HomeCard::describe(HomeIcon icon, const QString &text)
 {
-    m_emblem = emblem;
+    m_emblem = icon;
     m_text->setText(text);
     setAccessibleDescription(text);
     update();
 }
 
-void WayCard::paintEvent(QPaintEvent *event)
+void HomeCard::paintEvent(QPaintEvent *event)
 {
     QPushButton::paintEvent(event);
     QPainter painter(this);
     Canvas canvas(painter, themeOf(palette()));
-    paintEmblem(canvas, m_picture->geometry(), m_emblem);
+    paintHomeIcon(canvas, m_picture->geometry(), m_emblem);
 }
 
 } // namespace qs

@@ -1,4 +1,4 @@
-#include "code_desk.h"
+#include "code_session.h"
 
 #include "examples.h"
 #include "files.h"
@@ -28,32 +28,32 @@ Program firstExample()
 
 } // namespace
 
-CodeDesk::CodeDesk(Controller &controller) : m_controller(controller)
+CodeSession::CodeSession(Controller &controller) : m_controller(controller)
 {
     // An editor may write its file in several steps.
     m_reload.setSingleShot(true);
     m_reload.setInterval(std::chrono::milliseconds(100));
-    connect(&m_reload, &QTimer::timeout, this, &CodeDesk::followFile);
-    connect(&bench(), &Workbench::changed, this, &CodeDesk::followDocument);
-    connect(&bench().document(), &Document::changed, this, &CodeDesk::noteUserMovedOn);
-    connect(&bench().view(), &ViewState::started, this, &CodeDesk::noteUserMovedOn);
-    connect(&m_checker, &Task::progressed, this, &CodeDesk::checkProgressed);
-    connect(&m_checker, &Task::failed, this, &CodeDesk::failed);
-    connect(&m_checker, &Task::failed, this, &CodeDesk::changed);
+    connect(&m_reload, &QTimer::timeout, this, &CodeSession::followFile);
+    connect(&bench(), &Workbench::changed, this, &CodeSession::followDocument);
+    connect(&bench().document(), &Document::changed, this, &CodeSession::noteUserMovedOn);
+    connect(&bench().view(), &ViewState::started, this, &CodeSession::noteUserMovedOn);
+    connect(&m_checker, &Task::progressed, this, &CodeSession::checkProgressed);
+    connect(&m_checker, &Task::failed, this, &CodeSession::failed);
+    connect(&m_checker, &Task::failed, this, &CodeSession::changed);
 }
 
-bool CodeDesk::isModified() const
+bool CodeSession::isModified() const
 {
     const auto saved = m_savedTexts.find(keyOfDraft());
     return saved != m_savedTexts.end() && saved->second != m_draft.source;
 }
 
-bool CodeDesk::isShownRunning() const
+bool CodeSession::isShownRunning() const
 {
     return hasText(bench().view().trace().scenario().program, m_draft);
 }
 
-std::optional<Program> CodeDesk::otherProgram() const
+std::optional<Program> CodeSession::otherProgram() const
 {
     const bool isOwnEarlierRun = m_followed && m_followed->permit != 0
                                  && m_followed->name == m_draft.name && bench().runs().size() == 1;
@@ -63,14 +63,14 @@ std::optional<Program> CodeDesk::otherProgram() const
 }
 
 // The document outlives a lesson, and its program can become the draft again.
-Program CodeDesk::withoutAnswerFile(Program program) const
+Program CodeSession::withoutAnswerFile(Program program) const
 {
     if (m_answerPaths.contains(program.path))
         program.path.clear();
     return program;
 }
 
-void CodeDesk::type(const QString &text)
+void CodeSession::type(const QString &text)
 {
     m_draft.source = text.toStdString();
     followLanguageOfText();
@@ -79,7 +79,7 @@ void CodeDesk::type(const QString &text)
 
 // Code that is pasted in the other language is another program, and is not saved over this one's
 // file. Undoing the paste brings the file back.
-void CodeDesk::followLanguageOfText()
+void CodeSession::followLanguageOfText()
 {
     const std::optional<Language> language = languageOfText(m_draft.source);
     if (!language || language == m_draft.language())
@@ -101,32 +101,32 @@ void CodeDesk::followLanguageOfText()
         m_reload.start(); // It may have changed while it was not watched.
 }
 
-QString CodeDesk::fileLeftByPaste() const
+QString CodeSession::fileLeftByPaste() const
 {
     return m_beforePaste && !m_beforePaste->path.empty()
                ? QString::fromStdString(m_beforePaste->name)
                : QString();
 }
 
-void CodeDesk::startFrom(Program program)
+void CodeSession::startFrom(Program program)
 {
     std::erase(program.source, '\r');
     m_savedTexts[program.path.empty() ? program.name : program.path] = program.source;
     adopt(std::move(program));
 }
 
-void CodeDesk::open(const QString &path)
+void CodeSession::open(const QString &path)
 {
     startFrom(loadProgram(path));
 }
 
-void CodeDesk::ensureDraft()
+void CodeSession::ensureDraft()
 {
     if (m_draft.name.empty())
         startFrom(firstExample());
 }
 
-void CodeDesk::adopt(Program program)
+void CodeSession::adopt(Program program)
 {
     m_checker.abandon();
     m_draft = std::move(program);
@@ -139,7 +139,7 @@ void CodeDesk::adopt(Program program)
     emit changed();
 }
 
-void CodeDesk::saveTo(const QString &path)
+void CodeSession::saveTo(const QString &path)
 {
     const QFileInfo file(path);
     Program saved{file.fileName().toStdString(), m_draft.source,
@@ -158,7 +158,7 @@ void CodeDesk::saveTo(const QString &path)
 }
 
 // The folder too, since many editors put a new file in the place of the old.
-void CodeDesk::watchFile()
+void CodeSession::watchFile()
 {
     if (m_watcher != nullptr)
         std::exchange(m_watcher, nullptr)->deleteLater();
@@ -171,7 +171,7 @@ void CodeDesk::watchFile()
             qOverload<>(&QTimer::start));
 }
 
-void CodeDesk::followFile()
+void CodeSession::followFile()
 {
     try {
         Program onDisk = loadProgram(QString::fromStdString(m_draft.path));
@@ -190,7 +190,7 @@ void CodeDesk::followFile()
     }
 }
 
-void CodeDesk::followDocument()
+void CodeSession::followDocument()
 {
     const std::optional<Program> &program = bench().document().scenario().program;
     if (program != m_followed) {
@@ -212,14 +212,14 @@ void CodeDesk::followDocument()
     emit changed();
 }
 
-Program CodeDesk::draftToRun()
+Program CodeSession::draftToRun()
 {
     Program program = m_draft;
     program.permit = ++m_permits;
     return program;
 }
 
-void CodeDesk::run()
+void CodeSession::run()
 {
     if (isCounterexampleUntouched())
         restoreDocument({});
@@ -241,21 +241,21 @@ void CodeDesk::run()
         Playback::FromStart, mode);
 }
 
-GradedTask CodeDesk::task(bool ordered) const
+GradedTask CodeSession::task(bool ordered) const
 {
     if (isChecking())
         return m_taskOfChecker;
     if (m_lessonTask)
         return *m_lessonTask;
-    constexpr int kHighestLimit = 30;
+    constexpr int kMaxCheckedLimit = 30;
     constexpr int kMinJobs = 12;
     const int wanted =
         showsCounterexample() ? m_displaced->limit : bench().document().scenario().client.limit;
-    const int limit = wanted == kUnlimited ? kUsualLimit : std::min(wanted, kHighestLimit);
+    const int limit = wanted == kUnlimited ? kUsualLimit : std::min(wanted, kMaxCheckedLimit);
     return {limit, std::max(kMinJobs, 3 * limit), ordered};
 }
 
-void CodeDesk::lendToLesson(std::optional<GradedTask> task)
+void CodeSession::lendToLesson(std::optional<GradedTask> task)
 {
     if (!std::exchange(m_isInLesson, true)) {
         m_putAside = m_draft;
@@ -266,13 +266,13 @@ void CodeDesk::lendToLesson(std::optional<GradedTask> task)
     stopChecking();
 }
 
-void CodeDesk::openAnswer(const QString &path)
+void CodeSession::openAnswer(const QString &path)
 {
     m_answerPaths.insert(QFileInfo(path).absoluteFilePath().toStdString());
     open(path);
 }
 
-void CodeDesk::takeBackFromLesson()
+void CodeSession::takeBackFromLesson()
 {
     if (std::exchange(m_isInLesson, false)) {
         m_lessonTask.reset();
@@ -283,7 +283,7 @@ void CodeDesk::takeBackFromLesson()
 }
 
 // Changes that are in no file stay in the editor, as an unsaved program that is tied to no answer.
-void CodeDesk::restoreOwnProgram()
+void CodeSession::restoreOwnProgram()
 {
     if (!isModified()) {
         startFrom(m_putAside.name.empty() ? firstExample() : m_putAside);
@@ -297,12 +297,12 @@ void CodeDesk::restoreOwnProgram()
     }
 }
 
-bool CodeDesk::mayReplaceDocument() const
+bool CodeSession::mayReplaceDocument() const
 {
     return (m_isInLesson && showsCounterexample()) || bench().confirmReplace();
 }
 
-void CodeDesk::check(bool ordered)
+void CodeSession::check(bool ordered)
 {
     m_checked.reset();
     m_checker.abandon();
@@ -330,13 +330,13 @@ void CodeDesk::check(bool ordered)
     emit changed();
 }
 
-void CodeDesk::stopChecking()
+void CodeSession::stopChecking()
 {
     m_checker.abandon();
     emit changed();
 }
 
-void CodeDesk::showCounterexample(const Counterexample &example)
+void CodeSession::showCounterexample(const Counterexample &example)
 {
     // Opened as a document of its own, so that Save cannot put it in the place of the user's file.
     if (!mayReplaceDocument())
@@ -350,33 +350,33 @@ void CodeDesk::showCounterexample(const Counterexample &example)
     bench().view().pauseWhenReady(example.at);
 }
 
-bool CodeDesk::showsCounterexample() const
+bool CodeSession::showsCounterexample() const
 {
     const Document &document = bench().document();
     return m_displaced && document.path().isEmpty()
            && document.scenario().name == m_displaced->byName;
 }
 
-bool CodeDesk::isCounterexampleUntouched() const
+bool CodeSession::isCounterexampleUntouched() const
 {
     return showsCounterexample() && bench().showsDocument()
            && (m_isInLesson || !bench().document().isModified());
 }
 
-void CodeDesk::leaveCounterexample()
+void CodeSession::leaveCounterexample()
 {
     if (showsCounterexample() && mayReplaceDocument())
         restoreDocument(bench().document().scenario().program);
 }
 
-void CodeDesk::dismissCounterexample()
+void CodeSession::dismissCounterexample()
 {
     if (isCounterexampleUntouched())
         leaveCounterexample();
 }
 
 // The user's own document comes back exactly as it was. A lesson's has no client but a program.
-void CodeDesk::restoreDocument(const std::optional<Program> &forLesson)
+void CodeSession::restoreDocument(const std::optional<Program> &forLesson)
 {
     Variants variants = m_displaced.value().variants;
     if (m_isInLesson && variants.size() == 1)

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "journeys.h"
+#include "animations.h"
 
 namespace qs {
 
 /// Finds each token the first time at which it can travel without touching another.
-class Timetable
+class AnimationScheduler
 {
 public:
-    /// It appends to `journeys`.
-    Timetable(const TokenSize &size, std::vector<Journey> &journeys)
-        : m_size(size), m_journeys(journeys)
+    /// It appends to `animations`.
+    AnimationScheduler(const TokenSize &size, std::vector<Animation> &animations)
+        : m_size(size), m_animations(animations)
     {}
 
     /// Animations come in the order of their events, each one of `together` of its kind in the
     /// instant `happened`. One that would trail its event too far is left out.
-    void book(Journey journey, double happened, std::size_t together);
+    void schedule(Animation animation, double happened, std::size_t together);
 
 private:
     /// Where a token is at each tick.
@@ -30,11 +30,11 @@ private:
     };
 
     /// False if it cannot leave by `latest`.
-    bool bookBy(Journey journey, double latest);
+    bool scheduleBy(Animation animation, double latest);
     bool isClear(const Trail &trail) const;
 
     TokenSize m_size;
-    std::vector<Journey> &m_journeys;
+    std::vector<Animation> &m_animations;
     std::vector<Trail> m_trails;
     double m_queueIsClosedUp = kLongAgo;
     double m_listHasRoom = kLongAgo;

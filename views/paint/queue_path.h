@@ -1,17 +1,17 @@
 #pragma once
 
-#include "journeys.h"
+#include "animations.h"
 
 namespace qs {
 
 /// The places of a queue: one line that winds down from its head, which is at the top right.
-class QueueLine
+class QueuePath
 {
 public:
-    QueueLine() = default;
+    QueuePath() = default;
     /// With as many rows as `wanted` needs and the area holds. If they do not hold all, room is
     /// left for a line that counts the rest.
-    QueueLine(const QRectF &area, const TokenSize &token, int wanted, bool isFedFromBelow = false);
+    QueuePath(const QRectF &area, const TokenSize &token, int wanted, bool isFedFromBelow = false);
 
     const TokenSize &token() const { return m_token; }
     /// It then ends at the left, where a track comes up.
@@ -35,7 +35,7 @@ private:
 /// Who is in a queue at a position, from its head, and at most so many.
 using QueueAt = std::function<std::vector<Stay>(Position position, std::size_t most)>;
 
-struct LinedUp
+struct QueueTokens
 {
     std::vector<Token> tokens;
     std::vector<Position> events; ///< For each token, the one that put it in the queue.
@@ -44,7 +44,7 @@ struct LinedUp
 
 /// The tokens of a queue, as they close up behind those who have left and make room for those who
 /// come in between.
-LinedUp lineUp(const QueueLine &line, const Trace &trace, Position position, const QueueAt &queueAt,
-               const Journeys &journeys);
+QueueTokens layOutQueue(const QueuePath &line, const Trace &trace, Position position,
+                        const QueueAt &queueAt, const Animations &animations);
 
 } // namespace qs

@@ -1,6 +1,6 @@
-#include "journeys.h"
+#include "animations.h"
 
-#include "timetable.h"
+#include "animation_scheduler.h"
 
 #include <bit>
 
@@ -26,8 +26,8 @@ std::size_t countBefore(const MoveLog &log, Position position)
 
 /// Adds the spans of time, from `from` to `to`, in which the log has more than can be followed
 /// within `window`. However many events there are, a burst is skipped in a few steps.
-void addCrowds(const Trace &trace, const MoveLog &log, Time from, Time to, Time window,
-               std::vector<Journeys::Crowd> &crowds)
+void addBursts(const Trace &trace, const MoveLog &log, Time from, Time to, Time window,
+               std::vector<Animations::Burst> &bursts)
 {
     const auto timeAt = [&](std::size_t index) { return trace.event(log.eventAt(index)).at; };
     const auto countBy = [&](Time moment) { return countBefore(log, trace.positionAt(moment)); };
@@ -38,7 +38,7 @@ void addCrowds(const Trace &trace, const MoveLog &log, Time from, Time to, Time 
         if (index <= log.mostFollowed)
             continue;
         if (const Time calm = timeAt(index - 1 - log.mostFollowed) + window; at < calm) {
-            crowds.push_back({at, calm});
+            bursts.push_back({at, calm});
             index = countBy(calm - Time(1));
         }
     }
@@ -66,7 +66,7 @@ double eased(double seconds, double length)
 }
 
 // It speeds up for the first fifth of its time, and slows down for the last two.
-double Journey::distanceAt(double seconds) const
+double Animation::distanceAt(double seconds) const
 {
     constexpr double kStarting = 0.2;
     constexpr double kStopping = 0.4;
@@ -88,15 +88,15 @@ MoveLog moveLogOf(const std::vector<Position> &events)
     return {events.size(), [&events](std::size_t index) { return events[index]; }};
 }
 
-Journeys::Journeys(const Trace &trace, const Frame &frame)
+Animations::Animations(const Trace &trace, const Frame &frame)
     : m_trace(trace), m_motion(frame.motion), m_moment(frame.time),
       m_position(trace.positionAt(frame.time)),
       m_now(isPlaying() ? secondsOf(frame.time) + toSeconds(m_motion.overrun) : 0)
 {}
 
-Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size,
-                   const std::vector<MoveLog> &logs, const MoveOf &moveOf, Crowding crowding)
-    : Journeys(trace, frame)
+Animations::Animations(const Trace &trace, const Frame &frame, const TokenSize &size,
+                       const std::vector<MoveLog> &logs, const MoveOf &moveOf, BurstRule burstRule)
+    : Animations(trace, frame)
 {
     if (!isPlaying())
         return;
@@ -104,22 +104,22 @@ Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size
     const auto inRun = [this](double seconds) {
         return std::max(Time(1), fromMs(1e3 * seconds * m_motion.speed));
     };
-    const Time window = inRun(crowding.window);
+    const Time window = inRun(burstRule.window);
     for (const MoveLog &log : logs)
-        addCrowds(trace, log, m_moment - inRun(kLookBack) - 2 * window,
-                  m_moment + inRun(crowding.lead), window, m_crowds);
-    for (Crowd &crowd : m_crowds)
-        crowd.from -= inRun(crowding.lead);
+        addBursts(trace, log, m_moment - inRun(kLookBack) - 2 * window,
+                  m_moment + inRun(burstRule.lead), window, m_bursts);
+    for (Burst &burst : m_bursts)
+        burst.from -= inRun(burstRule.lead);
 
     std::vector<std::pair<Position, std::size_t>> followed; // Each with how many share its instant.
     for (const MoveLog &log : logs) {
         const std::size_t end = countBefore(log, m_position);
         for (std::size_t index = countBefore(log, positionAgo(kLookBack)); index < end;) {
             const Time at = trace.event(log.eventAt(index)).at;
-            const Crowd *crowd = crowdAt(at);
+            const Burst *burst = burstAt(at);
             const std::size_t next =
-                countBefore(log, trace.positionAt(crowd != nullptr ? crowd->to - Time(1) : at));
-            for (std::size_t one = index; crowd == nullptr && one < next; ++one)
+                countBefore(log, trace.positionAt(burst != nullptr ? burst->to - Time(1) : at));
+            for (std::size_t one = index; burst == nullptr && one < next; ++one)
                 followed.emplace_back(log.eventAt(one), next - index);
             index = next;
         }
@@ -129,18 +129,19 @@ Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size
     const auto isSame = [](const auto &one, const auto &other) { return one.first == other.first; };
     followed.erase(std::unique(followed.begin(), followed.end(), isSame), followed.end());
 
-    Timetable timetable(size, m_journeys);
+    AnimationScheduler scheduler(size, m_animations);
     for (const auto &[event, together] : followed) {
         const JobId job = trace.event(event).job();
         const double happened = timeOf(event);
         const double caughtUp = restsFrom(job);
         if (std::optional<Move> move = moveOf(event, happened - caughtUp)) {
-            timetable.book({std::move(*move), event, job, std::max(happened, caughtUp)}, happened,
-                           together);
+            scheduler.schedule({std::move(*move), event, job, std::max(happened, caughtUp)},
+                               happened, together);
         }
     }
-    m_isBouncing = std::ranges::any_of(m_journeys, [this](const Journey &journey) {
-        return m_now < journey.arrives && hasJustBounced(journey.route, journey.distanceAt(m_now));
+    m_isBouncing = std::ranges::any_of(m_animations, [this](const Animation &animation) {
+        return m_now < animation.arrives
+               && hasJustBounced(animation.route, animation.distanceAt(m_now));
     });
     addStream(logs, moveOf);
 }
@@ -148,7 +149,7 @@ Journeys::Journeys(const Trace &trace, const Frame &frame, const TokenSize &size
 // Each tick may emit a particle for each log, on the route of one of its latest moves. A lone move
 // gives one particle. In a burst they are an even sample, so that tracks and colours keep their
 // shares.
-void Journeys::addStream(const std::vector<MoveLog> &logs, const MoveOf &moveOf)
+void Animations::addStream(const std::vector<MoveLog> &logs, const MoveOf &moveOf)
 {
     constexpr std::size_t kSample = 20; // So many ticks share the moves of that time.
     const auto latest = static_cast<std::int64_t>(m_now / kDropTick);
@@ -172,12 +173,12 @@ void Journeys::addStream(const std::vector<MoveLog> &logs, const MoveOf &moveOf)
         for (std::size_t log = 0; log < logs.size(); ++log) {
             const auto [first, count] = moves[log];
             if (const std::size_t chosen = turn * busiest / kSample; chosen < count)
-                addDrop(logs[log].eventAt(first + chosen), tick, moveOf);
+                addParticle(logs[log].eventAt(first + chosen), tick, moveOf);
         }
     }
 }
 
-void Journeys::addDrop(Position event, std::int64_t tick, const MoveOf &moveOf)
+void Animations::addParticle(Position event, std::int64_t tick, const MoveOf &moveOf)
 {
     constexpr double kSpeed = 560;
     constexpr double kSpread = 8;
@@ -196,61 +197,63 @@ void Journeys::addDrop(Position event, std::int64_t tick, const MoveOf &moveOf)
                         (isBeforeBounce ? move->styleBeforeBounce : move->style).tone});
 }
 
-const Journeys::Crowd *Journeys::crowdAt(Time moment) const
+const Animations::Burst *Animations::burstAt(Time moment) const
 {
-    const auto found = std::ranges::find_if(m_crowds, [moment](const Crowd &crowd) {
-        return crowd.from <= moment && moment < crowd.to;
+    const auto found = std::ranges::find_if(m_bursts, [moment](const Burst &burst) {
+        return burst.from <= moment && moment < burst.to;
     });
-    return found != m_crowds.end() ? &*found : nullptr;
+    return found != m_bursts.end() ? &*found : nullptr;
 }
 
-double Journeys::timeOf(Position event) const
+double Animations::timeOf(Position event) const
 {
     const Time at = m_trace.event(event).at;
     return isPlaying() && at > m_motion.since ? secondsOf(at) : kLongAgo;
 }
 
-Position Journeys::positionAt(double seconds) const
+Position Animations::positionAt(double seconds) const
 {
     const Time moment = std::max(m_motion.since, fromMs(1e3 * seconds * m_motion.speed));
     return std::min(m_position, m_trace.positionAt(moment));
 }
 
-Position Journeys::positionAgo(double seconds) const
+Position Animations::positionAgo(double seconds) const
 {
     return isPlaying() ? positionAt(m_now - seconds) : m_position;
 }
 
-const Journey *Journeys::find(Position event) const
+const Animation *Animations::find(Position event) const
 {
-    const auto next = std::ranges::upper_bound(m_journeys, event, {}, &Journey::event);
-    return next != m_journeys.begin() && next[-1].event == event ? &next[-1] : nullptr;
+    const auto next = std::ranges::upper_bound(m_animations, event, {}, &Animation::event);
+    return next != m_animations.begin() && next[-1].event == event ? &next[-1] : nullptr;
 }
 
-double Journeys::restsFrom(JobId job) const
+double Animations::restsFrom(JobId job) const
 {
-    const auto last = std::ranges::find(m_journeys.rbegin(), m_journeys.rend(), job, &Journey::job);
-    if (last == m_journeys.rend())
+    const auto last =
+        std::ranges::find(m_animations.rbegin(), m_animations.rend(), job, &Animation::job);
+    if (last == m_animations.rend())
         return kLongAgo;
     return last->arrives + (last->to == Move::To::Queue ? kRollTime : 0);
 }
 
-std::vector<Token> Journeys::tokens() const
+std::vector<Token> Animations::tokens() const
 {
     std::vector<Token> tokens;
-    for (const Journey &journey : m_journeys) {
-        const bool waits = m_now < journey.leaves;
-        if (m_now < journey.ready || m_now >= journey.arrives
-            || (waits && journey.from != Move::From::Seat))
+    for (const Animation &animation : m_animations) {
+        const bool waits = m_now < animation.leaves;
+        if (m_now < animation.ready || m_now >= animation.arrives
+            || (waits && animation.from != Move::From::Seat))
             continue;
-        const double distance = journey.distanceAt(m_now);
-        Token token{waits ? journey.seat : journey.route.pointAt(distance), m_size, journey.job,
-                    distance < journey.route.turnsBackAt() ? journey.styleBeforeBounce
-                                                           : journey.style};
-        if (journey.from == Move::From::Gate)
-            token.opacity = 0.5 + 0.5 * eased(m_now - journey.leaves, kFadeTime);
-        if (journey.to == Move::To::Gate)
-            token.opacity *= 0.5 + 0.5 * eased(journey.arrives - m_now, kFadeTime);
+        const double distance = animation.distanceAt(m_now);
+        Token token{waits ? animation.seat : animation.route.pointAt(distance), m_size,
+                    animation.job,
+                    distance < animation.route.turnsBackAt() ? animation.styleBeforeBounce
+                                                             : animation.style};
+        if (animation.from == Move::From::Gate)
+            token.opacity = 0.5 + 0.5 * eased(m_now - animation.leaves, kFadeTime);
+        if (animation.to == Move::To::Gate)
+            token.opacity *= 0.5 + 0.5 * eased(animation.arrives - m_now, kFadeTime);
         tokens.push_back(token);
     }
     return tokens;

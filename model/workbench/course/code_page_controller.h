@@ -1,6 +1,6 @@
 #pragma once
 
-#include "code_desk.h"
+#include "code_session.h"
 #include "course_progress.h"
 #include "lesson.h"
 
@@ -8,12 +8,12 @@ namespace qs {
 
 /// A lesson's code page in the editor: its language, its hints and its solution. What the student
 /// writes for an exercise is saved as they go, in a file of its own.
-class CodeCoach final : public QObject
+class CodePageController final : public QObject
 {
     Q_OBJECT
 
 public:
-    explicit CodeCoach(CodeDesk &desk);
+    explicit CodePageController(CodeSession &session);
 
     static QString folderOfAnswers();
     /// Is asked before the editor's text is replaced. Where it is unset, the user agrees.
@@ -53,9 +53,9 @@ private:
     QString pathOfAnswer() const;
     void showProgram();
     void saveAnswer();
-    void followDesk();
+    void followSession();
 
-    CodeDesk &m_desk;
+    CodeSession &m_session;
     std::function<bool()> m_confirmDiscard;
     std::optional<CodePage> m_page;
     Language m_language;

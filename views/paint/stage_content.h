@@ -6,7 +6,7 @@
 namespace qs {
 
 /// The text and style of an occupied place, at any level of detail.
-struct Face
+struct ItemContent
 {
     Tone tone = &Theme::waiting;
     QString title = {};
@@ -19,7 +19,7 @@ struct Face
 };
 
 /// A dot has no words.
-Face faceOf(const Trace &trace, const StageItem &item, Position position, Time moment);
+ItemContent contentOf(const Trace &trace, const StageItem &item, Position position, Time moment);
 
 /// Whether what the event put in a queue is a request that its client has given up, or a job that a
 /// faulty limiter is about to let through.

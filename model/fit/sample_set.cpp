@@ -1,4 +1,4 @@
-#include "evidence.h"
+#include "sample_set.h"
 #include "draw.h"
 #include "gamma.h"
 
@@ -11,7 +11,7 @@ namespace qs {
 
 namespace {
 
-constexpr std::size_t kSamplesEach = 2000;
+constexpr std::size_t kSamplesPerMeasurement = 2000;
 /// The first requests meet an empty server, so they say the most about unloaded service times.
 constexpr std::size_t kFirstSamples = 100;
 /// Differences in work of less than about 3% are noise.
@@ -19,7 +19,7 @@ constexpr double kMinSpread = 0.03 * 0.03 / 2;
 /// The log-likelihood penalty for a request that ended before its turn in the queue.
 constexpr double kOvertakingCost = 5;
 /// A load level with fewer samples than this is ignored.
-constexpr int kMinAtALoad = 8;
+constexpr int kMinSamplesPerLoad = 8;
 
 // Each load up to 64 has a band of its own, and from there a band is 3% wide.
 constexpr int kExactLoads = 64;
@@ -51,77 +51,78 @@ Value nthLeast(std::vector<Value> &values, std::size_t rank)
 
 } // namespace
 
-Evidence::Evidence(std::span<const Measurement> measurements, std::span<const LoadProfile> profiles)
+SampleSet::SampleSet(std::span<const Measurement> measurements,
+                     std::span<const LoadProfile> profiles)
 {
     for (std::size_t index = 0; index < profiles.size(); ++index)
         addSamples(measurements[index], profiles[index]);
     if (m_samples.empty())
         return;
     numberKinds();
-    for (const LineOrder order : {LineOrder::Between, LineOrder::ByEnd})
+    for (const QueueOrder order : {QueueOrder::Between, QueueOrder::ByEnd})
         m_orderCosts[static_cast<std::size_t>(order)] = costOfOrder(order);
     std::vector<double> durations;
     for (const Sample &sample : m_samples)
-        durations.push_back(sample.visit->duration());
-    m_quickMs = nthLeast(durations, durations.size() / 100);
+        durations.push_back(sample.interval->duration());
+    m_fastestMs = nthLeast(durations, durations.size() / 100);
 }
 
-void Evidence::addSamples(const Measurement &measurement, const LoadProfile &profile)
+void SampleSet::addSamples(const Measurement &measurement, const LoadProfile &profile)
 {
     const std::size_t first = m_samples.size();
-    const std::vector<LoadProfile::Visit> &visits = profile.visits();
-    const double share = double{kSamplesEach} / static_cast<double>(visits.size() + 1);
+    const std::vector<LoadProfile::Interval> &intervals = profile.intervals();
+    const double share = double{kSamplesPerMeasurement} / static_cast<double>(intervals.size() + 1);
     std::vector<double> durations;
-    for (std::uint32_t index = 0; index < visits.size(); ++index) {
-        const LoadProfile::Visit &visit = visits[index];
-        const Observation &request = measurement.requests[visit.request];
-        if (request.outcome != Observation::Outcome::Served || visit.duration() <= 0
+    for (std::uint32_t index = 0; index < intervals.size(); ++index) {
+        const LoadProfile::Interval &interval = intervals[index];
+        const Observation &request = measurement.requests[interval.request];
+        if (request.outcome != Observation::Outcome::Served || interval.duration() <= 0
             || (index >= kFirstSamples && !Draw(1, index, 0, Purpose::Service).happens(share)))
             continue;
-        m_samples.push_back({&profile, &visit, request.kind, profile.loadFoundBy(index)});
-        durations.push_back(visit.duration());
+        m_samples.push_back({&profile, &interval, request.kind, profile.loadAtArrivalOf(index)});
+        durations.push_back(interval.duration());
     }
     if (durations.empty())
         return;
 
     const double soon = nthLeast(durations, durations.size() / 2) / 2;
     for (Sample &sample : std::span(m_samples).subspan(first)) {
-        const LoadProfile::Visit &visit = *sample.visit;
+        const LoadProfile::Interval &interval = *sample.interval;
 
-        sample.load = std::max(sample.loadFound, profile.loadAt(visit.start + soon));
+        sample.load = std::max(sample.loadAtArrival, profile.loadAt(interval.start + soon));
         // A little before its end, since the order of those that end together is noise.
-        sample.lastBand = bandOfLoad(profile.loadAt(visit.end - visit.duration() / 50));
+        sample.lastBand = bandOfLoad(profile.loadAt(interval.end - interval.duration() / 50));
     }
-    m_bands = std::max(m_bands, bandOfLoad(static_cast<int>(visits.size())) + 1);
-    addSpells(profile, first);
+    m_bands = std::max(m_bands, bandOfLoad(static_cast<int>(intervals.size())) + 1);
+    addTimesInBands(profile, first);
     widenLoadRange(first);
 }
 
-void Evidence::addSpells(const LoadProfile &profile, std::size_t first)
+void SampleSet::addTimesInBands(const LoadProfile &profile, std::size_t first)
 {
-    std::vector<Sample *> sampleOf(profile.visits().size());
+    std::vector<Sample *> sampleOf(profile.intervals().size());
     for (Sample &sample : std::span(m_samples).subspan(first))
-        sampleOf[sample.visit - profile.visits().data()] = &sample;
+        sampleOf[sample.interval - profile.intervals().data()] = &sample;
 
     std::vector<double> spent(m_bands);
     std::unordered_map<std::size_t, std::vector<double>> spentBefore;
     profile.walk([&](double ms, int load) { spent[bandOfLoad(load)] += ms; },
-                 [&](std::size_t visit) {
-                     if (sampleOf[visit] != nullptr)
-                         spentBefore[visit] = spent;
+                 [&](std::size_t interval) {
+                     if (sampleOf[interval] != nullptr)
+                         spentBefore[interval] = spent;
                  },
-                 [&](std::size_t visit) {
-                     if (sampleOf[visit] == nullptr)
+                 [&](std::size_t interval) {
+                     if (sampleOf[interval] == nullptr)
                          return;
-                     const auto before = spentBefore.extract(visit);
+                     const auto before = spentBefore.extract(interval);
                      for (std::uint32_t band = 1; band < m_bands; ++band) {
                          if (const double ms = spent[band] - before.mapped()[band]; ms > 0)
-                             sampleOf[visit]->spells.push_back({band, ms});
+                             sampleOf[interval]->timesInBands.push_back({band, ms});
                      }
                  });
 }
 
-void Evidence::widenLoadRange(std::size_t first)
+void SampleSet::widenLoadRange(std::size_t first)
 {
     std::vector<int> loads;
     for (const Sample &sample : std::span(m_samples).subspan(first))
@@ -134,17 +135,17 @@ void Evidence::widenLoadRange(std::size_t first)
 }
 
 // Requests that are the only one of their kind are pooled as kind 0.
-void Evidence::numberKinds()
+void SampleSet::numberKinds()
 {
     std::unordered_map<std::uint32_t, int> sizes;
     for (const Sample &sample : m_samples)
         ++sizes[sample.kind];
     std::unordered_map<std::uint32_t, std::size_t> numbers;
     for (Sample &sample : m_samples) {
-        const bool isAlone = sizes[sample.kind] == 1;
-        m_alone += isAlone ? 1 : 0;
+        const bool isSingleton = sizes[sample.kind] == 1;
+        m_singletons += isSingleton ? 1 : 0;
         sample.kind =
-            isAlone ? 0 : numbers.try_emplace(sample.kind, numbers.size() + 1).first->second;
+            isSingleton ? 0 : numbers.try_emplace(sample.kind, numbers.size() + 1).first->second;
     }
     m_kindSizes.resize(numbers.size() + 1);
     for (const Sample &sample : m_samples)
@@ -153,11 +154,11 @@ void Evidence::numberKinds()
 
 // An order that is derived from the end times has already seen the data that it explains. Its
 // penalty is the entropy of how far it moves the requests.
-double Evidence::costOfOrder(LineOrder order) const
+double SampleSet::costOfOrder(QueueOrder order) const
 {
     double moved = 0;
     for (const Sample &sample : m_samples) {
-        const auto &turns = sample.visit->turns;
+        const auto &turns = sample.interval->turns;
         moved += std::abs(static_cast<double>(turns[static_cast<std::size_t>(order)]) - turns[0]);
     }
     const auto count = static_cast<double>(size());
@@ -165,48 +166,48 @@ double Evidence::costOfOrder(LineOrder order) const
     return mean > 0 ? count * (std::log1p(mean) + mean * std::log1p(1 / mean)) : 0;
 }
 
-Evidence::Works Evidence::worksUnder(const Slowing &slowing) const
+SampleSet::WorkEstimates SampleSet::estimateWork(const LoadModel &model) const
 {
-    const ServerSettings server = slowing.server();
+    const ServerSettings server = model.server();
     std::vector<double> paces(m_bands, 1);
     std::vector<double> logPaces(m_bands);
-    for (std::uint32_t band = 1; slowing.shares() && band < m_bands; ++band) {
+    for (std::uint32_t band = 1; model.isProcessorSharing() && band < m_bands; ++band) {
         paces[band] = 1 / server.stretch(loadOfBand(band));
         logPaces[band] = std::log(paces[band]);
     }
 
-    double likelihood = -m_orderCosts[static_cast<std::size_t>(slowing.order)];
+    double likelihood = -m_orderCosts[static_cast<std::size_t>(model.order)];
     const auto workOf = [&](const Sample &sample) {
-        if (slowing.shares()) {
+        if (model.isProcessorSharing()) {
             double work = 0;
-            for (const Spell &spell : sample.spells)
-                work += spell.ms * paces[spell.band];
+            for (const TimeInBand &part : sample.timesInBands)
+                work += part.ms * paces[part.band];
             likelihood += logPaces[sample.lastBand];
             return work;
         }
-        const auto workIn = [&](LineOrder order) {
-            return sample.profile->workAfterLine(*sample.visit, slowing.workers, order,
-                                                 slowing.roundTripMs);
+        const auto workIn = [&](QueueOrder order) {
+            return sample.profile->workAfterQueue(*sample.interval, model.workers, order,
+                                                  model.roundTripMs);
         };
-        if (const std::optional<double> work = workIn(slowing.order))
+        if (const std::optional<double> work = workIn(model.order))
             return *work;
         likelihood -= kOvertakingCost;
-        return workIn(LineOrder::ByEnd).value_or(0);
+        return workIn(QueueOrder::ByEnd).value_or(0);
     };
 
-    Works works{{}, std::vector<double>(m_kindSizes.size())};
+    WorkEstimates works{{}, std::vector<double>(m_kindSizes.size())};
     works.each.reserve(size());
     for (const Sample &sample : m_samples) {
-        works.each.push_back(std::max(workOf(sample), sample.visit->duration() * 1e-7));
+        works.each.push_back(std::max(workOf(sample), sample.interval->duration() * 1e-7));
         works.sums[sample.kind] += works.each.back();
     }
     works.logLikelihood = likelihood;
     return works;
 }
 
-Explanation Evidence::weigh(const Slowing &slowing) const
+ScoredModel SampleSet::score(const LoadModel &model) const
 {
-    auto [each, sums, likelihood] = worksUnder(slowing);
+    auto [each, sums, likelihood] = estimateWork(model);
     double logs = 0;
     for (const double work : each)
         logs += std::log(work);
@@ -223,28 +224,29 @@ Explanation Evidence::weigh(const Slowing &slowing) const
     }
     const double spread = std::max(0.0, logsOfMeans - logs) / std::max(freedom, 1.0) + kMinSpread;
     likelihood += count * gammaFit(spread) - logs;
-    return {slowing, likelihood * freedom / count, total / count, spread};
+    return {model, likelihood * freedom / count, total / count, spread};
 }
 
-std::vector<Evidence::Shares> Evidence::sharesByLoad(const Slowing &slowing,
-                                                     std::uint32_t (*groupOf)(int)) const
+std::vector<SampleSet::RelativeWork>
+SampleSet::relativeWorkByLoad(const LoadModel &model, std::uint32_t (*groupOf)(int)) const
 {
-    const Works works = worksUnder(slowing);
-    std::vector<Shares> groups(m_bands);
+    const WorkEstimates works = estimateWork(model);
+    std::vector<RelativeWork> groups(m_bands);
     for (std::size_t index = 0; index < size(); ++index) {
         const Sample &sample = m_samples[index];
         const double share = works.each[index] * m_kindSizes[sample.kind] / works.sums[sample.kind];
-        Shares &group = groups.at(groupOf(sample.load));
+        RelativeWork &group = groups.at(groupOf(sample.load));
         group = {group.count + 1, group.sum + share, group.squares + share * share};
     }
-    std::erase_if(groups, [](const Shares &group) { return group.count < kMinAtALoad; });
+    std::erase_if(groups,
+                  [](const RelativeWork &group) { return group.count < kMinSamplesPerLoad; });
     return groups;
 }
 
-double Evidence::misfit(const Slowing &slowing) const
+double SampleSet::worstError(const LoadModel &model) const
 {
     double worst = 0;
-    for (const Shares &shares : sharesByLoad(slowing, doublingOfLoad)) {
+    for (const RelativeWork &shares : relativeWorkByLoad(model, doublingOfLoad)) {
         const double mean = shares.mean();
         const double error =
             std::sqrt(std::max(0.0, shares.squares / shares.count - mean * mean) / shares.count);
@@ -254,22 +256,22 @@ double Evidence::misfit(const Slowing &slowing) const
     return worst;
 }
 
-double Evidence::unevenness(const Slowing &slowing) const
+double SampleSet::varianceAcrossLoads(const LoadModel &model) const
 {
     double squares = 0;
-    for (const Shares &shares : sharesByLoad(slowing, bandOfLoad))
+    for (const RelativeWork &shares : relativeWorkByLoad(model, bandOfLoad))
         squares += shares.count * std::pow(std::log(shares.mean()), 2);
     return squares / static_cast<double>(size());
 }
 
-int Evidence::unseenLoad() const
+int SampleSet::unseenLoad() const
 {
     std::vector<int> loads;
     for (const Sample &sample : m_samples)
         loads.push_back(sample.load);
     std::ranges::sort(loads);
     // A few requests see every load while a capture ramps up and down.
-    const std::size_t few = std::max<std::size_t>(kMinAtALoad, size() / 20);
+    const std::size_t few = std::max<std::size_t>(kMinSamplesPerLoad, size() / 20);
     std::pair<double, int> widest{3, 0};
     for (std::size_t low = few; low + 2 * few < size(); ++low) {
         const double below = loads[low];
@@ -279,7 +281,7 @@ int Evidence::unseenLoad() const
     return widest.second;
 }
 
-double Evidence::roundTripFor(int workers, LineOrder order) const
+double SampleSet::roundTripFor(int workers, QueueOrder order) const
 {
     struct Sum
     {
@@ -290,8 +292,8 @@ double Evidence::roundTripFor(int workers, LineOrder order) const
     // For each kind: those that found a worker free, and those that waited.
     std::vector<std::array<Sum, 2>> kinds(m_kindSizes.size());
     for (const Sample &sample : m_samples) {
-        if (const auto work = sample.profile->workAfterLine(*sample.visit, workers, order, 0)) {
-            Sum &sum = kinds[sample.kind][sample.loadFound > workers ? 1 : 0];
+        if (const auto work = sample.profile->workAfterQueue(*sample.interval, workers, order, 0)) {
+            Sum &sum = kinds[sample.kind][sample.loadAtArrival > workers ? 1 : 0];
             sum = {sum.count + 1, sum.ms + *work, sum.squares + *work * *work};
         }
     }
@@ -315,23 +317,23 @@ double Evidence::roundTripFor(int workers, LineOrder order) const
         return 0;
     const double ms = excess / weights;
     const double error = std::sqrt(std::max(0.0, squares) / std::max(freedom, 1.0) / weights);
-    return ms > 3 * error && ms < m_quickMs ? ms : 0;
+    return ms > 3 * error && ms < m_fastestMs ? ms : 0;
 }
 
-Trend Evidence::trendWith(int Sample::*load) const
+Trend SampleSet::trendWith(int Sample::*load) const
 {
     std::vector<double> meanLoads(m_kindSizes.size());
     std::vector<double> meanTimes(m_kindSizes.size());
     for (const Sample &sample : m_samples) {
         meanLoads[sample.kind] += std::log(sample.*load) / m_kindSizes[sample.kind];
-        meanTimes[sample.kind] += std::log(sample.visit->duration()) / m_kindSizes[sample.kind];
+        meanTimes[sample.kind] += std::log(sample.interval->duration()) / m_kindSizes[sample.kind];
     }
     double loads = 0;
     double times = 0;
     double both = 0;
     for (const Sample &sample : m_samples) {
         const double x = std::log(sample.*load) - meanLoads[sample.kind];
-        const double y = std::log(sample.visit->duration()) - meanTimes[sample.kind];
+        const double y = std::log(sample.interval->duration()) - meanTimes[sample.kind];
         loads += x * x;
         times += y * y;
         both += x * y;

@@ -39,12 +39,13 @@ struct Move
     From from = From::Gate;
     To to = To::Gate;
     QPointF seat = {};
-    std::optional<QPointF> siding = {}; ///< On the first stretch: where it can wait for its turn.
-    Position stayBegan = kNoPosition;   ///< The event that began the stay which it leaves.
+    std::optional<QPointF> waitingSpot =
+        {};                           ///< On the first stretch: where it can wait for its turn.
+    Position stayBegan = kNoPosition; ///< The event that began the stay which it leaves.
 };
 
 /// A move with its times, scheduled so that its token touches no other.
-struct Journey : Move
+struct Animation : Move
 {
     Position event = 0;
     JobId job = JobId::None;
@@ -72,34 +73,34 @@ MoveLog moveLogOf(const std::vector<Position> &events);
 using MoveOf = std::function<std::optional<Move>(Position event, double rested)>;
 
 /// One particle of the stream that replaces tokens when moves come too fast to follow.
-struct Drop
+struct Particle
 {
     QPointF centre;
     Tone tone;
 };
 
 /// All tokens and particles that are moving in one frame.
-class Journeys
+class Animations
 {
 public:
     /// When a log has more moves than can be followed within `window`, all moves become a stream.
     /// It begins `lead` earlier, so that no token comes to a place that is filling without tokens.
-    struct Crowding
+    struct BurstRule
     {
         double window = 0;
         double lead = 0;
     };
 
-    struct Crowd
+    struct Burst
     {
         Time from;
         Time to;
     };
 
     /// With nothing on its way.
-    Journeys(const Trace &trace, const Frame &frame);
-    Journeys(const Trace &trace, const Frame &frame, const TokenSize &size,
-             const std::vector<MoveLog> &logs, const MoveOf &moveOf, Crowding crowding);
+    Animations(const Trace &trace, const Frame &frame);
+    Animations(const Trace &trace, const Frame &frame, const TokenSize &size,
+               const std::vector<MoveLog> &logs, const MoveOf &moveOf, BurstRule burstRule);
 
     bool isPlaying() const { return m_motion.speed > 0; }
     Time moment() const { return m_moment; }
@@ -109,26 +110,26 @@ public:
     /// The position after all that had happened so many seconds ago.
     Position positionAgo(double seconds) const;
 
-    bool isStreamed(Position event) const { return crowdAt(m_trace.event(event).at) != nullptr; }
+    bool isStreamed(Position event) const { return burstAt(m_trace.event(event).at) != nullptr; }
     /// In the order of their events. Some have arrived, and some have yet to leave.
-    const std::vector<Journey> &all() const { return m_journeys; }
+    const std::vector<Animation> &all() const { return m_animations; }
     /// The last of the event's animations.
-    const Journey *find(Position event) const;
+    const Animation *find(Position event) const;
     /// When the job's token has come to the end of all its animations.
     double restsFrom(JobId job) const;
 
     /// All but those that still stand in a queue.
     std::vector<Token> tokens() const;
-    const std::vector<Drop> &stream() const { return m_stream; }
+    const std::vector<Particle> &stream() const { return m_stream; }
     /// Whether a token or a particle has just turned back.
     bool isBouncing() const { return m_isBouncing; }
 
 private:
     double secondsOf(Time moment) const { return toSeconds(moment) / m_motion.speed; }
     Position positionAt(double seconds) const;
-    const Crowd *crowdAt(Time moment) const;
+    const Burst *burstAt(Time moment) const;
     void addStream(const std::vector<MoveLog> &logs, const MoveOf &moveOf);
-    void addDrop(Position event, std::int64_t tick, const MoveOf &moveOf);
+    void addParticle(Position event, std::int64_t tick, const MoveOf &moveOf);
 
     const Trace &m_trace;
     Motion m_motion;
@@ -136,9 +137,9 @@ private:
     Time m_moment;
     Position m_position;
     double m_now;
-    std::vector<Crowd> m_crowds;
-    std::vector<Journey> m_journeys;
-    std::vector<Drop> m_stream;
+    std::vector<Burst> m_bursts;
+    std::vector<Animation> m_animations;
+    std::vector<Particle> m_stream;
     bool m_isBouncing = false;
 };
 

@@ -1,17 +1,17 @@
-#include "settings_coach.h"
+#include "exercise_controller.h"
 
 #include "report_failure.h"
 #include "scenario_reader.h"
 
 namespace qs {
 
-SettingsCoach::SettingsCoach()
+ExerciseController::ExerciseController()
 {
-    connect(&m_checker, &Task::failed, this, &SettingsCoach::failed);
-    connect(&m_checker, &Task::failed, this, &SettingsCoach::changed);
+    connect(&m_checker, &Task::failed, this, &ExerciseController::failed);
+    connect(&m_checker, &Task::failed, this, &ExerciseController::changed);
 }
 
-void SettingsCoach::begin(const Exercise &exercise)
+void ExerciseController::begin(const Exercise &exercise)
 {
     m_checker.abandon();
     m_exercise = exercise;
@@ -21,14 +21,14 @@ void SettingsCoach::begin(const Exercise &exercise)
     m_tries.clear();
 }
 
-void SettingsCoach::setControl(std::size_t control, const FieldValue &value)
+void ExerciseController::setControl(std::size_t control, const FieldValue &value)
 {
     Scenario answer = m_answer;
     m_exercise.controls.at(control).set(answer, value);
     setAnswer(std::move(answer));
 }
 
-bool SettingsCoach::setAnswer(Scenario answer)
+bool ExerciseController::setAnswer(Scenario answer)
 {
     const bool isTaken = runOrReportFailure(this, [&] { checkScenario(answer); }) && m_mayRun();
     if (isTaken) {
@@ -41,20 +41,20 @@ bool SettingsCoach::setAnswer(Scenario answer)
     return isTaken;
 }
 
-void SettingsCoach::showHint()
+void ExerciseController::showHint()
 {
     m_hints = std::min(m_hints + 1, static_cast<int>(m_exercise.hints.size()));
     emit helped(Help::Hints);
     emit changed();
 }
 
-void SettingsCoach::showSolution()
+void ExerciseController::showSolution()
 {
     if (m_exercise.solution && setAnswer(*m_exercise.solution))
         emit helped(Help::Solution);
 }
 
-void SettingsCoach::check()
+void ExerciseController::check()
 {
     m_checker.start([exercise = m_exercise,
                      answer = m_answer](const Progress &) { return markAnswer(exercise, answer); },
@@ -67,7 +67,7 @@ void SettingsCoach::check()
     emit changed();
 }
 
-void SettingsCoach::noteResult(Json summary)
+void ExerciseController::noteResult(Json summary)
 {
     constexpr std::size_t kMaxTries = 8;
     if (!m_tries.empty() && m_tries.back().answer == m_answer)

@@ -1,4 +1,4 @@
-#include "jumbled_line.h"
+#include "reordered_queue.h"
 
 #include "gamma.h"
 
@@ -8,7 +8,7 @@ namespace qs {
 
 namespace {
 
-constexpr std::size_t kJumbledRequests = 72;
+constexpr std::size_t kReorderedRequests = 72;
 /// The weight of a request in a turn that it cannot have had.
 constexpr double kImpossible = 1e-9;
 
@@ -54,7 +54,7 @@ double logSumOverOrders(const TurnWeights &weights)
 }
 
 /// The prior: a turn's weight falls exponentially with its distance from the order of sending.
-TurnWeights jumbleOf(std::size_t size, double reach)
+TurnWeights reorderingPrior(std::size_t size, double reach)
 {
     TurnWeights weights{size};
     for (std::size_t row = 0; row < size; ++row) {
@@ -68,28 +68,28 @@ TurnWeights jumbleOf(std::size_t size, double reach)
 
 } // namespace
 
-double likelihoodOfJumbledLine(const LoadProfile &profile, int workers)
+double logLikelihoodOverOrders(const LoadProfile &profile, int workers)
 {
-    const std::size_t size = std::min(profile.visits().size(), kJumbledRequests);
+    const std::size_t size = std::min(profile.intervals().size(), kReorderedRequests);
     TurnWeights works{size};
     double meanMs = 1e-6;
     for (std::size_t row = 0; row < size; ++row) {
-        const LoadProfile::Visit &visit = profile.visits()[row];
+        const LoadProfile::Interval &interval = profile.intervals()[row];
         for (std::size_t turn = 0; turn < size; ++turn)
             works.cells[row * size + turn] =
-                visit.end - std::max(visit.start, profile.turnComes(turn, workers));
-        meanMs += profile.workAfterLine(visit, workers, LineOrder::ByEnd, 0).value_or(0)
+                interval.end - std::max(interval.start, profile.workerFreeAt(turn, workers));
+        meanMs += profile.workAfterQueue(interval, workers, QueueOrder::ByEnd, 0).value_or(0)
                   / static_cast<double>(size);
     }
 
     double best = -std::numeric_limits<double>::infinity();
     for (const double reach : {0.15, 1.5, 5.0, 20.0}) {
-        const TurnWeights jumble = jumbleOf(size, reach);
-        const double ofAnyWork = logSumOverOrders(jumble);
+        const TurnWeights prior = reorderingPrior(size, reach);
+        const double ofAnyWork = logSumOverOrders(prior);
         for (const double shape : {1.0, 2.5, 6.0, 15.0, 40.0, 100.0, 400.0}) {
             const double logPeak =
                 shape * (std::log(shape) - 1) - logGamma(shape) - std::log(meanMs);
-            TurnWeights weights = jumble;
+            TurnWeights weights = prior;
             for (std::size_t cell = 0; cell < size * size; ++cell) {
                 const double work = works.cells[cell] / meanMs;
                 const double density =

@@ -1,4 +1,4 @@
-#include "code_coach.h"
+#include "code_page_controller.h"
 
 #include "files.h"
 #include "report_failure.h"
@@ -13,46 +13,46 @@ constexpr QLatin1String kPythonKey("lessons/python");
 
 } // namespace
 
-CodeCoach::CodeCoach(CodeDesk &desk)
-    : m_desk(desk),
+CodePageController::CodePageController(CodeSession &session)
+    : m_session(session),
       m_language(QSettings().value(kPythonKey).toBool() ? Language::Python : Language::JavaScript)
 {
     m_autosave.setSingleShot(true);
     m_autosave.setInterval(std::chrono::seconds(1));
-    connect(&m_autosave, &QTimer::timeout, this, &CodeCoach::saveAnswer);
-    connect(&desk, &CodeDesk::changed, this, &CodeCoach::followDesk);
+    connect(&m_autosave, &QTimer::timeout, this, &CodePageController::saveAnswer);
+    connect(&session, &CodeSession::changed, this, &CodePageController::followSession);
 }
 
-QString CodeCoach::folderOfAnswers()
+QString CodePageController::folderOfAnswers()
 {
     return QFileInfo(CourseProgress::defaultPath()).dir().filePath(QStringLiteral("answers"));
 }
 
-QString CodeCoach::pathOfAnswer() const
+QString CodePageController::pathOfAnswer() const
 {
     return QDir(folderOfAnswers()).filePath(QString::fromStdString(program().start.name));
 }
 
-Language CodeCoach::language() const
+Language CodePageController::language() const
 {
     return page().programs.contains(m_language) ? m_language : page().programs.begin()->first;
 }
 
-void CodeCoach::saveAnswer()
+void CodePageController::saveAnswer()
 {
     m_autosave.stop();
-    if (m_desk.holdsAnswer() && m_desk.isModified() && !m_desk.isBehindItsFile())
-        runOrReportFailure(this,
-                           [this] { m_desk.saveTo(QString::fromStdString(m_desk.draft().path)); });
+    if (m_session.holdsAnswer() && m_session.isModified() && !m_session.isBehindItsFile())
+        runOrReportFailure(
+            this, [this] { m_session.saveTo(QString::fromStdString(m_session.draft().path)); });
 }
 
-bool CodeCoach::mayReplaceDraft()
+bool CodePageController::mayReplaceDraft()
 {
     saveAnswer();
     return !m_confirmDiscard || m_confirmDiscard();
 }
 
-void CodeCoach::begin(const CodePage &page, bool hasPassed)
+void CodePageController::begin(const CodePage &page, bool hasPassed)
 {
     m_page = page;
     m_hints = 0;
@@ -61,33 +61,33 @@ void CodeCoach::begin(const CodePage &page, bool hasPassed)
     showProgram();
 }
 
-void CodeCoach::end()
+void CodePageController::end()
 {
     saveAnswer();
     m_page.reset();
-    m_desk.takeBackFromLesson();
+    m_session.takeBackFromLesson();
 }
 
-void CodeCoach::showProgram()
+void CodePageController::showProgram()
 {
-    m_desk.lendToLesson(page().task);
-    m_desk.bench().preview(page().scene, Tr::tr("These jobs wait for the program. Press Run."));
-    m_desk.bench().view().playhead().setSpeed(1);
+    m_session.lendToLesson(page().task);
+    m_session.bench().preview(page().scene, Tr::tr("These jobs wait for the program. Press Run."));
+    m_session.bench().view().playhead().setSpeed(1);
     const auto openAnswer = [this] {
         QDir().mkpath(folderOfAnswers());
         if (!QFileInfo::exists(pathOfAnswer()))
             saveFile(pathOfAnswer(),
                      [this](QIODevice &file) { put(file, program().start.source); });
-        m_desk.openAnswer(pathOfAnswer());
+        m_session.openAnswer(pathOfAnswer());
     };
     if (m_showsSolution)
-        m_desk.startFrom(program().solution.value_or(program().start));
+        m_session.startFrom(program().solution.value_or(program().start));
     else if (!page().task || !runOrReportFailure(this, openAnswer))
-        m_desk.startFrom(program().start);
+        m_session.startFrom(program().start);
     emit changed();
 }
 
-void CodeCoach::setLanguage(Language language)
+void CodePageController::setLanguage(Language language)
 {
     if (language != this->language() && mayReplaceDraft()) {
         m_language = language;
@@ -98,14 +98,14 @@ void CodeCoach::setLanguage(Language language)
     emit changed();
 }
 
-void CodeCoach::showHint()
+void CodePageController::showHint()
 {
     m_hints = std::min(m_hints + 1, static_cast<int>(program().hints.size()));
     emit helped(Help::Hints);
     emit changed();
 }
 
-void CodeCoach::showSolution(bool shown)
+void CodePageController::showSolution(bool shown)
 {
     if (!mayReplaceDraft())
         return;
@@ -115,7 +115,7 @@ void CodeCoach::showSolution(bool shown)
     showProgram();
 }
 
-void CodeCoach::startAgain()
+void CodePageController::startAgain()
 {
     saveAnswer();
     if (runOrReportFailure(this, [this] {
@@ -127,11 +127,11 @@ void CodeCoach::startAgain()
     }
 }
 
-void CodeCoach::followDesk()
+void CodePageController::followSession()
 {
-    if (m_desk.isModified() && !m_autosave.isActive())
+    if (m_session.isModified() && !m_autosave.isActive())
         m_autosave.start();
-    const std::optional<CodeDesk::Checked> &checked = m_desk.checked();
+    const std::optional<CodeSession::Checked> &checked = m_session.checked();
     if (m_page && !m_hasPassed && checked && checked->task == page().task
         && checked->verdict.passed()) {
         m_hasPassed = true;

@@ -1,26 +1,26 @@
-#include "slowing.h"
+#include "load_model.h"
 
 #include <algorithm>
 
 namespace qs {
 
-int Slowing::complexity() const
+int LoadModel::parameterCount() const
 {
-    return (hasLine() ? 1 : 0) + (roundTripMs > 0 ? 1 : 0) + (cores ? 1 : 0)
+    return (hasQueue() ? 1 : 0) + (roundTripMs > 0 ? 1 : 0) + (cores ? 1 : 0)
            + (contention > 0 ? 1 : 0);
 }
 
-ServerSettings Slowing::server() const
+ServerSettings LoadModel::server() const
 {
     ServerSettings settings;
     settings.capacity = workers;
-    settings.queue = hasLine() ? kUnlimited : 0;
+    settings.queue = hasQueue() ? kUnlimited : 0;
     settings.cores = cores;
     settings.contention = contention;
     return settings;
 }
 
-double Slowing::throughput(double limit, double meanWorkMs) const
+double LoadModel::throughput(double limit, double meanWorkMs) const
 {
     const double workMs = std::max(meanWorkMs, 1e-3);
     return 1e3
