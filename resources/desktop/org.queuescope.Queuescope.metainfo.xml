@@ -6,7 +6,7 @@
   <metadata_license>CC0-1.0</metadata_license>
   <description>
     <p>
-      Queuescope caps requests at a limit and shows each one wait, fly and end. A scenario runs as
+      Queuescope caps requests at a limit and shows each one from queue to reply. A scenario runs as
       an exact simulation or over real sockets, and every wait has a visible reason.
     </p>
     <ul>

@@ -43,7 +43,7 @@ private slots:
     {
         WindowDriver ui("classic");
         ui.press(Qt::Key_P, Qt::ControlModifier);
-        QTest::keyClicks(ui.window.focusWidget(), u"TWIN quicker"_s);
+        QTest::keyClicks(ui.window.focusWidget(), u"HEDGED quicker"_s);
         QTest::keyClick(ui.window.focusWidget(), Qt::Key_Return);
         ui.settle();
         QCOMPARE(ui.bench.scenario().name, "The tail, cut by hedging");
