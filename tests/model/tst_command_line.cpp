@@ -52,7 +52,7 @@ private slots:
     {
         addLineRows(
             {{"qs run", "expected one scenario"},
-             {"qs run classic uneven", "one word too many"},
+             {"qs run classic uneven", "is an extra argument"},
              {"qs run clasic", "did you mean \"classic\"?"},
              {"qs presets clasic", "did you mean \"classic\"?"},
              {"qs run absent.json", "absent.json: cannot be read"},
@@ -69,7 +69,7 @@ private slots:
              {"trap '' XFSZ; ulimit -f 0; qs run classic --live --har a", "a: cannot be written"},
              {"qs run classic --set stop_ms=null --set jobs.0.size_bytes=1e10 --set "
               "network.uplink_bytes_per_s=0.001",
-              "the bound on time"},
+              "the longest that can be simulated"},
              {"ulimit -n 256; qs run api-burst --live", "ulimit -n"}});
     }
 

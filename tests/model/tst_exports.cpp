@@ -131,7 +131,7 @@ private slots:
                                .arg(server.url(QStringLiteral("/{name}"))));
         QTRY_COMPARE_WITH_TIMEOUT(program.state(), QProcess::NotRunning, 60'000);
         const QByteArray svg = program.file("a.svg");
-        QVERIFY(svg.contains("out of sight") && svg.contains("Live, to a real server"));
+        QVERIFY(svg.contains("not visible") && svg.contains("Live, to a real server"));
     }
 
     void aNameStaysTextInSvg()

@@ -47,12 +47,12 @@ private slots:
         QTest::addColumn<QList<int>>("captured");
         QTest::addColumn<QString>("says");
         QTest::newRow("workers, from one burst")
-            << ToyServer{.workers = 4} << QList<int>{kJobs} << "about 4 at once; more only wait";
+            << ToyServer{.workers = 4} << QList<int>{kJobs} << "about 4 at once, and queues the rest";
         QTest::newRow("workers, from two loops")
-            << ToyServer{.workers = 6} << QList{2, 16} << "about 6 at once; more only wait";
-        QTest::newRow("cores") << ToyServer{.cores = 4} << QList{2, 16} << "only share that speed";
+            << ToyServer{.workers = 6} << QList{2, 16} << "about 6 at once, and queues the rest";
+        QTest::newRow("cores") << ToyServer{.cores = 4} << QList{2, 16} << "each gets slower";
         QTest::newRow("contention") << ToyServer{.cores = 4, .contention = 0.1} << QList{2, 8, 24}
-                                    << "with more, it gets less done";
+                                    << "with more, its throughput falls";
         QTest::newRow("steady") << ToyServer{} << QList{2, 16} << "does not slow";
     }
 
@@ -111,7 +111,7 @@ private slots:
     {
         const Imported imported = importOf({.mostAtOnce = 5}, {2, kJobs});
         QCOMPARE(imported.scenario.server.capacity, 5);
-        QVERIFY2(imported.notes.last().contains(u"too brief"), qPrintable(imported.notes.last()));
+        QVERIFY2(imported.notes.last().contains(u"limits concurrency or rate"), qPrintable(imported.notes.last()));
     }
 
     void aServerThatTakesMoreBeforeAnyHasEndedHasARate()
@@ -122,14 +122,14 @@ private slots:
         QCOMPARE(server.capacity, kUnlimited);
         QCOMPARE(server.rate.count, 10);
         QVERIFY(std::abs(server.rate.count / toMs(server.rate.per) / bucket.refillPerMs - 1) < 0.2);
-        QVERIFY(imported.notes.last().contains(u"too brief"));
+        QVERIFY(imported.notes.last().contains(u"limits concurrency or rate"));
     }
 
     void aServerThatSlowsInAWayOfItsOwnIsFittedByItsMeans()
     {
         const ToyServer server{.leastMs = 45, .mostMs = 55, .doublesAt = 5};
         const Imported imported = importOf(server, {1, 2, 4, 6, 8, 12});
-        QVERIFY2(imported.notes.last().contains(u"less done"), qPrintable(imported.notes.last()));
+        QVERIFY2(imported.notes.last().contains(u"throughput falls"), qPrintable(imported.notes.last()));
         for (const int limit : {5, 7, 10}) {
             const double ratio =
                 totalMsAt(limit, imported.scenario) / ToyLoad(server, kJobs, limit).totalMs;

@@ -144,10 +144,10 @@ private slots:
         };
         QCOMPARE(
             sentence({.client = 0}),
-            u"has 1 of 1 in flight, 1 queued. So far: 0 ok, 0 failed, 0 rejected. Its breaker is closed. Its budget has 4 of 4 tokens."_s);
+            u"has 1 of 1 in flight, 1 queued. So far: 0 ok, 0 failed, 0 rejected. Its breaker is closed. Its retry budget has 4 of 4 tokens."_s);
         QCOMPARE(
             sentence({.client = 1}),
-            u"has 0 of 1 in flight. So far: 0 ok, 1 failed, 1 rejected. Its breaker is open for 9.9 s more. Its budget has 3 of 4 tokens: no retries."_s);
+            u"has 0 of 1 in flight. So far: 0 ok, 1 failed, 1 rejected. Its breaker is open for 9.9 s more. Its retry budget has 3 of 4 tokens: no retries."_s);
         QCOMPARE(sentence({.server = 1}),
                  u"has been sent 1 of all 2 requests. Now: ejected for 0.8 s more: 1 error."_s);
     }

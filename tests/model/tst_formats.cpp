@@ -202,12 +202,12 @@ private slots:
         row("cut k6", k6Point("vus", "00", 2) + k6Point("http_req_duration", "01", 1).chopped(9),
             "line 2: this is not valid JSON");
         row("spreadsheet", "PK\x03\x04....xl/workbook.xml",
-            "is a spreadsheet, which is not read; save the sheet as CSV");
+            "is a spreadsheet, which is not supported; save the sheet as CSV");
         row("zip", "PK\x03\x04....raw/1_c.txt", "is a zip archive");
         row("xz",
             "\xFD"
             "7zXZ",
-            "packed with xz");
+            "compressed with xz");
         row("tar", gzipped(QByteArray(257, '\0') + "ustar  "), "is a tar archive");
         row("packets", "\xD4\xC3\xB2\xA1", "export the requests as HAR");
         row("hey's summary", "\nSummary:\n  Total:\t1.2 secs\n", "run hey with \"-o csv\"");
@@ -276,7 +276,7 @@ private slots:
         QVERIFY(captureOf("response-time,status-code,offset\n0.02,200,0.5\n")
                     .notes()
                     .join(u' ')
-                    .contains(u"hey leaves out requests that erred"));
+                    .contains(u"hey omits requests that ended in an error"));
     }
 
     void aLongFileIsReadAcrossItsPieces()

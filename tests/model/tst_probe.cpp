@@ -49,11 +49,11 @@ private slots:
         QTest::addColumn<ToyServer>("server");
         QTest::addColumn<QString>("says");
         QTest::newRow("workers") << ToyServer{.workers = 4}
-                                 << "It works on about 4 at once; more only wait.";
-        QTest::newRow("cores") << ToyServer{.cores = 3} << "more only share that speed";
+                                 << "It works on about 4 at once, and queues the rest.";
+        QTest::newRow("cores") << ToyServer{.cores = 3} << "with more, each gets slower";
         QTest::newRow("contention")
-            << ToyServer{.cores = 4, .contention = 0.1} << "with more, it gets less done";
-        QTest::newRow("steady") << ToyServer{} << "It does not slow between 1 and 32 at once.";
+            << ToyServer{.cores = 4, .contention = 0.1} << "with more, its throughput falls";
+        QTest::newRow("steady") << ToyServer{} << "It does not slow down between 1 and 32 at once.";
     }
 
     void aFallInThroughputIsNeverPassedOver()
@@ -61,7 +61,7 @@ private slots:
         for (const double doublesAt : {3, 4, 5, 6, 8, 12}) {
             const QString verdict =
                 ToyProbe({.leastMs = 27, .mostMs = 33, .doublesAt = doublesAt}).report.verdict();
-            QVERIFY2(verdict.contains(u"less done") || verdict.contains(u"% less at"),
+            QVERIFY2(verdict.contains(u"throughput falls") || verdict.contains(u"% lower at"),
                      qPrintable(verdict));
         }
     }
@@ -139,7 +139,7 @@ private slots:
         const ToyProbe probe({.mostAtOnce = 5}, {}, 1s);
         QCOMPARE(probe.climb.end(), ClimbEnd::Refused);
         QCOMPARE(probe.report.steps.back().limit, 6);
-        QCOMPARE(probe.report.finding, u"It takes 5 at once, and refuses more."_s);
+        QCOMPARE(probe.report.finding, u"It accepts 5 at once, and refuses the rest."_s);
         const std::vector<Observation> &requests = probe.climb.measurement().requests;
         for (const Observation &refusal : requests) {
             const auto isTooSoon = [&](const Observation &other) {
@@ -170,9 +170,9 @@ private slots:
     {
         QTest::addColumn<int>("status");
         QTest::addColumn<QByteArray>("says");
-        QTest::newRow("login") << 401 << "wants a login"_ba;
-        QTest::newRow("redirect") << 302 << "follows no redirect"_ba;
-        QTest::newRow("method") << 405 << "does not take GET"_ba;
+        QTest::newRow("login") << 401 << "requires a login"_ba;
+        QTest::newRow("redirect") << 302 << "does not follow redirects"_ba;
+        QTest::newRow("method") << 405 << "does not accept GET"_ba;
         QTest::newRow("missing") << 404 << "answered 404"_ba;
     }
 
@@ -210,7 +210,7 @@ private slots:
         server.close();
         const UploadOutcome outcome(u"qs probe %1"_s.arg(url));
         QCOMPARE(outcome.exitCode, 1);
-        QVERIFY2(outcome.errors.contains("nothing seems to listen"), outcome.errors);
+        QVERIFY2(outcome.errors.contains("nothing seems to be listening"), outcome.errors);
     }
 
     void secretsGoToTheServerAndNowhereElse()

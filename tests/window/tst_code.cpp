@@ -79,7 +79,7 @@ private slots:
         QCOMPARE(text.toPlainText(), u"if (c) {\n  a + 1;\n}\n"_s);
         QCOMPARE(ui.bench.runs().size(), 1);
         QVERIFY(text.marksInWords().isEmpty()
-                && message(ui).startsWith(u"The stage shows an earlier text"));
+                && message(ui).startsWith(u"The stage shows an earlier version"));
         QTRY_VERIFY_WITH_TIMEOUT(!text.document()->firstBlock().layout()->formats().isEmpty(),
                                  kPatience);
         ui.press(Qt::Key_F, Qt::ControlModifier);

@@ -82,7 +82,7 @@ private slots:
             QCOMPARE(ui.view.playhead().time(), step.pause);
             QCOMPARE(ui.find<QLabel>("outcome").text(), step.question.isEmpty() ? QString()
                                                         : step.answer == 0      ? u"Right."_s
-                                                                                : u"Not so."_s);
+                                                                                : u"Not quite."_s);
             QCOMPARE(ui.text("explanation"), QString(step.text).replace(QChar::Nbsp, u' '));
             QVERIFY(ui.view.highlighted() == step.highlight);
             ui.click("next");

@@ -81,7 +81,7 @@ private slots:
         fillForm(ui, "401");
         ui.click("runProbe");
         QTRY_VERIFY_WITH_TIMEOUT(hasEnded(ui), 60'000);
-        QVERIFY(ui.find<QLabel>("probeVerdict").text().startsWith(u"The server wants a login"));
+        QVERIFY(ui.find<QLabel>("probeVerdict").text().startsWith(u"The server requires a login"));
         QVERIFY(!ui.find<QPushButton>("playProbe").isVisible());
     }
 

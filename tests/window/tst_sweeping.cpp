@@ -75,7 +75,7 @@ private slots:
         WindowDriver ui("store-inside");
         ui.click("sweep");
         ui.find<QLineEdit>("goals").setText(u"Total time < 21 s"_s);
-        ui.find<QComboBox>("aim").setCurrentText(u"Least p95 total time"_s);
+        ui.find<QComboBox>("aim").setCurrentText(u"Lowest p95 total time"_s);
         ui.click("runSweep");
         QVERIFY2(ui.text("sweepVerdict")
                      .contains(u"is 8: it takes 10 s (p95 total time: 9.6 s) and meets every goal"),
