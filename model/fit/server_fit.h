@@ -1,8 +1,8 @@
 #pragma once
 
+#include "load_model_fit.h"
 #include "refusal_fit.h"
 #include "scenario.h"
-#include "slowing_fit.h"
 
 namespace qs {
 
@@ -10,10 +10,10 @@ namespace qs {
 struct ServerFit
 {
     Measured measured;
-    SlowingFit load;
+    LoadModelFit load;
     std::optional<RefusalRule> refusals;
     bool hasUnexplainedRefusals = false; ///< More than a few.
-    /// For each request of the first measurement, how long the server would take over it alone.
+    /// For each request of the first measurement, its service time on an idle server.
     /// It means nothing for one that was refused.
     std::vector<double> workMs;
 

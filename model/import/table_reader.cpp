@@ -39,7 +39,7 @@ private:
     static constexpr std::int64_t kDroppedRow = 0;
 
     /// What has been seen in one column of amounts.
-    struct Habit
+    struct ColumnStyle
     {
         bool units = false;
         bool bare = false;
@@ -50,7 +50,7 @@ private:
     {
         return cells.at(static_cast<std::size_t>(column));
     }
-    Habit &habitOf(Column column) { return m_habits.at(static_cast<std::size_t>(column)); }
+    ColumnStyle &styleOf(Column column) { return m_styles.at(static_cast<std::size_t>(column)); }
 
     void gather(std::int64_t number, const std::vector<std::string> &raw)
     {
@@ -86,8 +86,8 @@ private:
             m_cells.append(cells.at(kind).toStdString()).push_back('\0');
         for (const Column column : {Column::Duration, Column::Start, Column::Size}) {
             const QString &cell = at(cells, column);
-            if (column != Column::Size && MomentReader::isMoment(cell))
-                m_moments.learn(cell);
+            if (column != Column::Size && DateTimeReader::isDateTime(cell))
+                m_dateTimes.learn(cell);
             else
                 m_numbers.learn(cell);
         }
@@ -128,7 +128,7 @@ private:
             return;
         if (m_startsAreRounded)
             refuse(Column::Start,
-                   Tr::tr("a spreadsheet has rounded every stamp to a form like 1.7E+12, which "
+                   Tr::tr("a spreadsheet has rounded every timestamp to a form like 1.7E+12, which "
                           "loses when each request began; import the file as the tool wrote it, or "
                           "format the column as a number without decimals before saving"));
         if (m_layout.dialect == Dialect::Nginx && m_durationsAreWhole)
@@ -168,31 +168,31 @@ private:
             return 0;
         if (cell.isEmpty())
             throw InputError(Tr::tr("the cell is empty"));
-        Habit &habit = habitOf(column);
-        const bool isMoment = column != Column::Size && MomentReader::isMoment(cell);
-        if (column == Column::Start && std::exchange(habit.moments, isMoment) != isMoment
+        ColumnStyle &style = styleOf(column);
+        const bool isDateTime = column != Column::Size && DateTimeReader::isDateTime(cell);
+        if (column == Column::Start && std::exchange(style.moments, isDateTime) != isDateTime
             && m_capture.size() > 0)
             throw InputError(Tr::tr("the column has both times of day and numbers"));
-        if (isMoment && column == Column::Duration && cell.count(u':') != 2)
+        if (isDateTime && column == Column::Duration && cell.count(u':') != 2)
             throw InputError(
                 Tr::tr("\"%1\" could be hours or minutes; write it as h:mm:ss, or with a unit")
                     .arg(printable(cell.left(40))));
-        if (isMoment)
-            return toMs(m_moments.read(cell));
+        if (isDateTime)
+            return toMs(m_dateTimes.read(cell));
 
         const NumberReader::Amount read = m_numbers.read(cell);
         const std::optional<double> own =
             unitSize(read.unit, column == Column::Size ? Unit::Bytes : Unit::Ms);
         if (!own && !read.unit.isEmpty())
             throw InputError(
-                Tr::tr("\"%1\" is no unit that is known here, such as ms, s, min, kB or MB")
+                Tr::tr("\"%1\" is not a known unit; use one such as ms, s, min, kB or MB")
                     .arg(printable(read.unit.left(40))));
         if (column == Column::Start && !own && !place->unit && isDaySerial(read.number))
             throw InputError(Tr::tr("this looks like a spreadsheet's number for a date; format the "
                                     "column as a date and time, or give it a unit"));
-        habit.units = habit.units || own;
-        habit.bare = habit.bare || (!own && !place->unit && read.number != 0);
-        if (habit.units && habit.bare && column != Column::Size)
+        style.units = style.units || own;
+        style.bare = style.bare || (!own && !place->unit && read.number != 0);
+        if (style.units && style.bare && column != Column::Size)
             throw InputError(Tr::tr("some cells have a unit and some have none; put one in the "
                                     "heading, or in every cell"));
         return read.number
@@ -207,7 +207,8 @@ private:
                && std::abs(number * 1e3 - std::round(number * 1e3)) > 1e-4;
     }
 
-    // A count since 1970 shows its unit by its size. Anything smaller is an offset in milliseconds.
+    // A Unix timestamp's unit follows from its magnitude. Anything smaller is an offset in
+    // milliseconds.
     static double epochUnit(double number)
     {
         return number >= 1e17   ? 1e-6
@@ -233,7 +234,7 @@ private:
         if (cell.contains(good))
             return false;
         if (!cell.contains(bad))
-            throw InputError(Tr::tr("\"%1\" is no status; write an HTTP code, ok or failed")
+            throw InputError(Tr::tr("\"%1\" is not a status; write an HTTP code, ok or failed")
                                  .arg(printable(cell.left(40))));
         return true;
     }
@@ -244,7 +245,7 @@ private:
             cell.isEmpty() ? NumberReader::Amount() : m_numbers.read(cell);
         if (!read.unit.isEmpty() || read.number != std::floor(read.number)
             || std::abs(read.number) > 1e9)
-            throw InputError(Tr::tr("a priority is a whole number"));
+            throw InputError(Tr::tr("a priority must be a whole number"));
         return static_cast<int>(read.number);
     }
 
@@ -271,8 +272,9 @@ private:
         constexpr double kSince1970 = 1e9;
         if (m_layout[Column::Duration].value().heading.compare(u"time", Qt::CaseInsensitive) == 0
             && amount(cell, Column::Duration) >= kSince1970)
-            throw InputError(Tr::tr("this says when a request was made, not how long it took; name "
-                                    "the column that does \"duration (ms)\" or \"duration (s)\""));
+            throw InputError(
+                Tr::tr("this says when a request was made, not how long it took; name the column "
+                       "of durations \"duration (ms)\" or \"duration (s)\""));
     }
 
     void addRequest(std::int64_t row, const Cells &cells)
@@ -302,7 +304,7 @@ private:
             0, at(cells, m_layout[Column::Code] ? Column::Code : Column::Status).left(3).toInt());
         m_stampsAreSeconds =
             m_stampsAreSeconds && request.start % std::chrono::seconds(1) == Time();
-        if (stampsAreEnds())
+        if (timestampsAreEnds())
             request.start -= request.service;
         const QString &url = at(cells, Column::Url);
         const bool onlyHost =
@@ -312,7 +314,7 @@ private:
     }
 
     // k6 and nginx write a request down once it has ended.
-    bool stampsAreEnds() const
+    bool timestampsAreEnds() const
     {
         const std::optional<TableLayout::Place> &start = m_layout[Column::Start];
         return m_layout.dialect == Dialect::K6
@@ -323,9 +325,9 @@ private:
     void noteAssumptions()
     {
         m_capture.facts.hasStarts = m_layout[Column::Start].has_value();
-        m_capture.facts.stampsAreEnds = stampsAreEnds();
-        if (m_capture.facts.hasStarts && stampsAreEnds() && m_stampsAreSeconds)
-            m_capture.facts.stampStep = std::chrono::seconds(1);
+        m_capture.facts.timestampsAreEnds = timestampsAreEnds();
+        if (m_capture.facts.hasStarts && timestampsAreEnds() && m_stampsAreSeconds)
+            m_capture.facts.timestampResolution = std::chrono::seconds(1);
 
         if (m_layout.headerRow == 0)
             m_capture.note(
@@ -333,32 +335,31 @@ private:
         if (m_layout.dialect == Dialect::JMeter)
             noteJMeterStamps(m_capture);
         if (m_layout.dialect == Dialect::Nginx)
-            m_capture.note(
-                stampsAreEnds() ? Tr::tr(
-                    "Read as nginx's: request_time is in seconds, and the stamp is the end.")
-                                : Tr::tr("Read as nginx's: request_time is in seconds."));
+            m_capture.note(timestampsAreEnds()
+                               ? Tr::tr("Read as an nginx log: request_time is in seconds, and the "
+                                        "timestamp is the end time.")
+                               : Tr::tr("Read as an nginx log: request_time is in seconds."));
         if (m_layout.dialect == Dialect::K6)
-            m_capture.note(Tr::tr(
-                "Read as k6's: only rows of http_req_duration count, and timestamp is the end."));
+            m_capture.note(Tr::tr("Read as k6 results: only http_req_duration rows are used, and "
+                                  "timestamp is taken as the end time."));
         if (m_layout.dialect == Dialect::Hey)
             m_capture.note(Tr::tr(
-                "Read as hey's: times are in seconds. hey leaves out requests that erred, such as "
-                "by a timeout or a refused connection, so they are missing here too."));
-        if (habitOf(Column::Duration).bare)
+                "Read as hey results: times are in seconds. hey omits requests that ended in an "
+                "error, such as a timeout or a refused connection, so they are missing here too."));
+        if (styleOf(Column::Duration).bare)
             m_capture.note(Tr::tr("The durations have no unit, and are taken as milliseconds."));
-        if (habitOf(Column::Start).bare && m_layout.dialect == Dialect::Plain)
-            m_capture.note(Tr::tr("The starts have no unit, and are taken as milliseconds, unless "
-                                  "they count from 1970."));
+        if (styleOf(Column::Start).bare && m_layout.dialect == Dialect::Plain)
+            m_capture.note(Tr::tr("The start times have no unit, and are taken as milliseconds, "
+                                  "unless they are Unix timestamps."));
         if (!m_layout[Column::Start])
             m_capture.note(Tr::tr("There is no start column, so all jobs arrive at once."));
-        m_capture.note(Tr::tr("Connections are unlimited, since six is a browser's bound."));
     }
 
     CaptureText &m_text;
     TableLayout m_layout;
     NumberReader m_numbers;
-    MomentReader m_moments;
-    std::array<Habit, 3> m_habits{};
+    DateTimeReader m_dateTimes;
+    std::array<ColumnStyle, 3> m_styles{};
     SubResults m_subResults;
     std::int64_t m_dropped = 0;
     // Whether it is so in every row.

@@ -50,13 +50,13 @@ public:
         paintServers();
         paintFigures();
 
-        const Journeys journeys = journeysInFleet(m_trace, m_plan, m_frame);
-        StageLayout layout{.stream = journeys.stream()};
-        for (const Token &token : journeys.tokens())
+        const Animations animations = animationsInFleet(m_trace, m_plan, m_frame);
+        StageLayout layout{.stream = animations.stream()};
+        for (const Token &token : animations.tokens())
             layout.addToken(token);
         for (const auto &[client, card] : m_plan.clients.cards(m_opened.client))
             layOutClientCard(layout, m_trace, client, card, m_frame);
-        for (const Vacancy &slot : layout.vacancies)
+        for (const EmptyCell &slot : layout.emptyCells)
             m_canvas.box(slot.rect, cornerOf(slot.rect, slot.look), {},
                          QPen(blend(m_theme.card, m_theme.muted(), 0.5), 1));
         paintStageItems(m_canvas, m_trace, layout, m_frame.time);
@@ -263,7 +263,7 @@ private:
             figures.emplace_back(extra,
                                  !client.hedge.isOn()
                                      ? plural(extra, Tr::tr("retry"), Tr::tr("retries"))
-                                 : retries ? Tr::tr("sent again")
+                                 : retries ? Tr::tr("resent")
                                            : plural(extra, Tr::tr("hedge"), Tr::tr("hedges")),
                                  m_theme.text);
         QRectF row(m_plan.figures.topLeft(), QSizeF(m_plan.figures.width(), 28));

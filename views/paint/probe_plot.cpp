@@ -88,8 +88,8 @@ void paintProbePanel(Canvas &canvas, const QRectF &panel, const ProbeCurves &cur
     canvas.text({panel.left() + 8, panel.top() + 4, panel.width() - 16, 22},
                 isDelay ? Tr::tr("Reply time") : Tr::tr("Requests served in a second"), kStrongType,
                 theme.text);
-    if (curves.climbingAt > 0) {
-        canvas.box({axes.x(curves.climbingAt) - 10, axes.plot.top(), 20, axes.plot.height()}, 4,
+    if (curves.currentLimit > 0) {
+        canvas.box({axes.x(curves.currentLimit) - 10, axes.plot.top(), 20, axes.plot.height()}, 4,
                    theme.flight.wash);
     }
     paintProbeGrid(canvas, axes, curves, unit);
@@ -125,7 +125,7 @@ void paintProbeKey(Canvas &canvas, QRectF row, const ProbeCurves &curves)
         return mark;
     };
     paintStepMark(canvas, entry(Tr::tr("measured")), false);
-    const QPointF tail = entry(Tr::tr("from half to 95% of them"));
+    const QPointF tail = entry(Tr::tr("p50 to p95"));
     canvas.line(tail - QPointF(0, 5), tail + QPointF(0, 5), QPen(tailColour(canvas.theme), 4));
     const QPointF fitted = entry(Tr::tr("the fitted server"));
     canvas.line(fitted - QPointF(11, 0), fitted + QPointF(11, 0), fittedPen(canvas.theme));

@@ -9,9 +9,9 @@ class QLineEdit;
 namespace qs {
 
 class PresetList;
-class WayCard;
+class HomeCard;
 
-/// Home: the four ways in and the last lesson or file, beside the presets.
+/// Home: the four starting points and the last lesson or file, beside the presets.
 class StartPage final : public QWidget
 {
     Q_OBJECT
@@ -37,8 +37,8 @@ private:
     void openDocument(const QString &source);
 
     Navigator &m_navigator;
-    WayCard *m_continue;
-    WayCard *m_learn;
+    HomeCard *m_continue;
+    HomeCard *m_learn;
     QLineEdit *m_search;
     PresetList *m_presets;
 };
