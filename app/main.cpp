@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QFontDatabase>
+#include <QLoggingCategory>
 
 #include <future>
 
@@ -102,6 +103,8 @@ int main(int argc, char **argv)
     QCoreApplication::setOrganizationName(QStringLiteral("queuescope"));
     QCoreApplication::setApplicationName(QStringLiteral("queuescope"));
     QCoreApplication::setApplicationVersion(QStringLiteral(QUEUESCOPE_VERSION));
+    // A request that fails is reported already, with its file.
+    QLoggingCategory::setFilterRules(QStringLiteral("qt.network.http2.warning=false"));
     try {
         return static_cast<int>(qs::dispatch(argc, argv));
     } catch (const qs::InputError &error) {

@@ -69,7 +69,7 @@ Exit probeServer(const QCommandLineParser &arguments)
             printNote(describeProbeStep(steps[told]));
     };
     const ProbeReport report =
-        runProbe(order, {[&](const Climb &climb) { tellSteps(climb.steps()); },
+        runProbe(order, {[&](const LoadRamp &ramp) { tellSteps(ramp.steps()); },
                          bar.follower(Tr::tr("probing"))});
     bar.erase();
     if (report.scenario)
@@ -80,7 +80,7 @@ Exit probeServer(const QCommandLineParser &arguments)
         printJson(probeToJson(report));
     if (!report.scenario)
         return Exit::Failed;
-    if (report.end == ClimbEnd::Interrupted)
+    if (report.end == RampEnd::Interrupted)
         outputs.markAsPartial();
     if (outputs.writesFile("output") || !isSet(arguments, "json"))
         outputs.writeOrPrint([&](QIODevice &file) { writeScenario(file, *report.scenario); });

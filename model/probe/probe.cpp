@@ -21,7 +21,7 @@ OutgoingRequest requestOf(const ProbeOrder &order)
     return request;
 }
 
-/// Carries the requests of a climb, in real time.
+/// Carries the requests of a `LoadRamp`, in real time.
 class ProbeDriver final : public QObject
 {
 public:
@@ -29,8 +29,8 @@ public:
         : m_order(order), m_watcher(watcher),
           // The probe gives up a request first. This only cuts one that Qt does not let go of.
           m_client(order.endpoint,
-                   {.stallTimeout = order.bounds.patience() + std::chrono::seconds(1)}),
-          m_climb(order.bounds)
+                   {.stallTimeout = order.bounds.requestTimeout() + std::chrono::seconds(1)}),
+          m_ramp(order.bounds)
     {
         m_wake.setSingleShot(true);
         m_wake.setTimerType(Qt::PreciseTimer);
@@ -48,7 +48,7 @@ public:
         while (!m_exchanges.empty())
             abort(m_exchanges.begin()->first);
         m_traffic.requestsSent = m_client.requestsSent();
-        return reportOnClimb(m_climb, m_order, m_traffic);
+        return reportOnRamp(m_ramp, m_order, m_traffic);
     }
 
 private:
@@ -57,27 +57,27 @@ private:
     void poll()
     {
         if (m_watcher.progress && !m_watcher.progress(toMs(now()) / toMs(m_order.bounds.maxTime))) {
-            m_climb.interrupt(now());
+            m_ramp.interrupt(now());
             m_loop.quit();
         }
     }
 
     void advance()
     {
-        const int limit = m_climb.limit();
-        for (const std::size_t request : m_climb.advance(now()))
+        const int limit = m_ramp.limit();
+        for (const std::size_t request : m_ramp.advance(now()))
             abort(request);
-        if (m_climb.end() != ClimbEnd::None) {
+        if (m_ramp.end() != RampEnd::None) {
             m_loop.quit();
             return;
         }
-        if (m_climb.limit() != limit && m_watcher.stepEnded)
-            m_watcher.stepEnded(m_climb);
+        if (m_ramp.limit() != limit && m_watcher.stepEnded)
+            m_watcher.stepEnded(m_ramp);
         const Time before = now();
-        while (const std::optional<std::size_t> request = m_climb.take(now()))
+        while (const std::optional<std::size_t> request = m_ramp.take(now()))
             send(*request, false);
         const Time wait =
-            std::clamp<Time>(m_climb.nextWake(before) - now(), {}, std::chrono::milliseconds(100));
+            std::clamp<Time>(m_ramp.nextWake(before) - now(), {}, std::chrono::milliseconds(100));
         m_wake.start(std::chrono::ceil<std::chrono::milliseconds>(wait));
     }
 
@@ -99,10 +99,10 @@ private:
     void receive(std::size_t number, const HttpAnswer &answer)
     {
         m_exchanges.erase(number);
-        if (m_climb.end() != ClimbEnd::None)
+        if (m_ramp.end() != RampEnd::None)
             return;
         // A server may close an idle connection at any time, unaware of a request on its way.
-        if (answer.lostReusedConnection && m_climb.hasRequestsLeft()) {
+        if (answer.lostReusedConnection && m_ramp.hasRequestsLeft()) {
             noteResend();
             send(number, true);
             return;
@@ -111,14 +111,14 @@ private:
             m_traffic.version = answer.version;
         if (!answer.message.isEmpty())
             m_traffic.lastError = answer;
-        m_climb.receive(now(), number, answer.status, answer.retryAfter);
+        m_ramp.receive(now(), number, answer.status, answer.retryAfter);
         advance();
     }
 
     void noteResend()
     {
         ++m_traffic.resent;
-        m_climb.spendRequest();
+        m_ramp.spendRequest();
     }
 
     void abort(std::size_t number) { m_exchanges.extract(number).mapped()->abort(); }
@@ -126,7 +126,7 @@ private:
     const ProbeOrder &m_order;
     const ProbeWatcher &m_watcher;
     HttpClient m_client;
-    Climb m_climb;
+    LoadRamp m_ramp;
     ProbeTraffic m_traffic;
     std::map<std::size_t, HttpExchange *> m_exchanges;
     QElapsedTimer m_clock;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "climb.h"
 #include "endpoint.h"
 #include "http_answer.h"
+#include "load_ramp.h"
 #include "progress.h"
 #include "server_fit.h"
 
@@ -33,7 +33,7 @@ struct ProbeTraffic
 struct ProbeReport
 {
     std::vector<ProbeStep> steps;
-    ClimbEnd end = ClimbEnd::None;
+    RampEnd end = RampEnd::None;
     /// Unset if nothing has succeeded.
     std::optional<Scenario> scenario;
     ServerFit fit;
@@ -55,14 +55,14 @@ void checkProbeOrder(const ProbeOrder &order);
 QString announceProbe(const ProbeOrder &order);
 
 QString describeProbeStep(const ProbeStep &step);
-/// Fits a server to what `climb` has seen.
-ProbeReport reportOnClimb(const Climb &climb, const ProbeOrder &order,
-                          const ProbeTraffic &traffic = {});
+/// Fits a server to what `ramp` has seen.
+ProbeReport reportOnRamp(const LoadRamp &ramp, const ProbeOrder &order,
+                         const ProbeTraffic &traffic = {});
 
 struct ProbeWatcher
 {
     /// Called after each step but the last, while nothing is in flight.
-    std::function<void(const Climb &)> stepEnded;
+    std::function<void(const LoadRamp &)> stepEnded;
     /// Asked several times a second, with the share of the time that is used. False ends the probe.
     Progress progress;
 };

@@ -10,15 +10,15 @@ namespace qs {
 
 namespace {
 
-QString whyNothingSucceeded(const Climb &climb, const ProbeOrder &order)
+QString whyNothingSucceeded(const LoadRamp &ramp, const ProbeOrder &order)
 {
-    const Status status = climb.statuses().empty() ? Status::Cancelled : climb.statuses().back();
+    const Status status = ramp.statuses().empty() ? Status::Cancelled : ramp.statuses().back();
     const QString number = QString::number(code(status));
     if (status == Status::Cancelled)
         return Tr::tr("The probe was stopped before any request had succeeded.");
     if (status == Status::Timeout) {
         return Tr::tr("The server did not answer within %1, so there is nothing to measure.")
-            .arg(formatTime(order.bounds.patience()));
+            .arg(formatTime(order.bounds.requestTimeout()));
     }
     if (status == Status::Refused) {
         return Tr::tr("The connection was refused: nothing seems to be listening at %1.")
@@ -40,7 +40,7 @@ QString whyNothingSucceeded(const Climb &climb, const ProbeOrder &order)
         return Tr::tr("The server does not accept %1 at this address (%2). Try another method.")
             .arg(QString::fromLatin1(order.endpoint.method), number);
     }
-    if (const std::optional<Time> wait = climb.retryAfter()) {
+    if (const std::optional<Time> wait = ramp.retryAfter()) {
         return Tr::tr("The server refused every request (%1), and asks for a wait of %2.")
             .arg(number, formatTime(*wait));
     }
@@ -48,21 +48,21 @@ QString whyNothingSucceeded(const Climb &climb, const ProbeOrder &order)
                           : Tr::tr("No request succeeded: %1.").arg(explainStatus(status));
 }
 
-QString whyItStopped(const Climb &climb)
+QString whyItStopped(const LoadRamp &ramp)
 {
-    switch (climb.end()) {
-    case ClimbEnd::OnlyDelay:
+    switch (ramp.end()) {
+    case RampEnd::ThroughputLevelledOff:
         return Tr::tr("where throughput had levelled off");
-    case ClimbEnd::Refused:
+    case RampEnd::Refused:
         return Tr::tr("where the server began to refuse requests");
-    case ClimbEnd::Errors:
-        return climb.hasTimedOut() ? Tr::tr("where a request got no answer")
-                                   : Tr::tr("where requests began to fail");
-    case ClimbEnd::OutOfTime:
+    case RampEnd::Errors:
+        return ramp.hasTimedOut() ? Tr::tr("where a request got no answer")
+                                  : Tr::tr("where requests began to fail");
+    case RampEnd::OutOfTime:
         return Tr::tr("where the time ran out");
-    case ClimbEnd::OutOfRequests:
+    case RampEnd::OutOfRequests:
         return Tr::tr("where it reached its maximum number of requests");
-    case ClimbEnd::Interrupted:
+    case RampEnd::Interrupted:
         return Tr::tr("where it was stopped");
     default:
         return Tr::tr("the highest that was allowed");
@@ -75,12 +75,12 @@ double meanOf(std::span<const double> values)
 }
 
 /// The work of the requests that were served, from `first` up to `last`.
-std::vector<double> servedWork(const Climb &climb, const ServerFit &fit, std::size_t first,
+std::vector<double> servedWork(const LoadRamp &ramp, const ServerFit &fit, std::size_t first,
                                std::size_t last)
 {
     std::vector<double> works;
     for (std::size_t request = first; request < last; ++request) {
-        if (climb.measurement().requests[request].outcome == Observation::Outcome::Served)
+        if (ramp.measurement().requests[request].outcome == Observation::Outcome::Served)
             works.push_back(fit.workMs[request]);
     }
     return works;
@@ -110,12 +110,12 @@ Distribution distributionOfWork(std::vector<double> works, int jobs)
 }
 
 // Under the right model, the mean work is the same at every step. More means the model is too fast.
-double worstErrorOf(const Climb &climb, const ProbeReport &report)
+double worstErrorOf(const LoadRamp &ramp, const ProbeReport &report)
 {
     double worst = 0;
     for (const ProbeStep &step : report.steps) {
         const std::vector<double> works =
-            servedWork(climb, report.fit, step.firstRequest, step.firstRequest + step.requests);
+            servedWork(ramp, report.fit, step.firstRequest, step.firstRequest + step.requests);
         const LoadModel &model = report.fit.load.model;
         if (works.size() > 1) {
             worst = std::max(worst, std::abs(model.throughput(step.limit, report.meanWorkMs)
@@ -126,7 +126,7 @@ double worstErrorOf(const Climb &climb, const ProbeReport &report)
     return worst;
 }
 
-Scenario scenarioOfProbe(const Climb &climb, const ProbeOrder &order, const ServerFit &fit,
+Scenario scenarioOfProbe(const LoadRamp &ramp, const ProbeOrder &order, const ServerFit &fit,
                          std::vector<double> works)
 {
     Scenario scenario;
@@ -138,11 +138,11 @@ Scenario scenarioOfProbe(const Climb &climb, const ProbeOrder &order, const Serv
     ServerSettings &server = scenario.server;
     const double meanWorkMs = meanOf(works);
     server.serviceMs = distributionOfWork(std::move(works), order.jobs);
-    server.retryAfter = climb.retryAfter().value_or(kNever);
+    server.retryAfter = ramp.retryAfter().value_or(kNever);
 
     double failed = 0;
     double taken = 0;
-    for (const Status status : climb.statuses()) {
+    for (const Status status : ramp.statuses()) {
         const bool isExplained =
             fit.refusals && outcomeOfHttp(code(status)) == Observation::Outcome::Refused;
         if (!isExplained && status != Status::Cancelled && status != Status::None) {
@@ -163,12 +163,12 @@ Scenario scenarioOfProbe(const Climb &climb, const ProbeOrder &order, const Serv
     return scenario;
 }
 
-QString findingOf(const Climb &climb, const ProbeReport &report)
+QString findingOf(const LoadRamp &ramp, const ProbeReport &report)
 {
     if (report.fit.measured.basis == Basis::Fitted)
         return describeServer(report.fit);
-    if (climb.end() == ClimbEnd::Refused) {
-        const std::optional<Time> wait = climb.retryAfter();
+    if (ramp.end() == RampEnd::Refused) {
+        const std::optional<Time> wait = ramp.retryAfter();
         return (wait ? Tr::tr("It refused requests and asked for a wait of %1, before the probe "
                               "could find its limit.")
                            .arg(formatTime(*wait))
@@ -198,12 +198,12 @@ std::optional<QString> unmodelledThroughputDrop(const ProbeReport &report)
 
 /// If a repeated step differs significantly, something other than the probe is affecting the
 /// server.
-std::optional<QString> speedChangeWarning(const Climb &climb)
+std::optional<QString> speedChangeWarning(const LoadRamp &ramp)
 {
     std::optional<QString> sentence;
     double widest = kRoughFitError;
-    for (const ProbeStep &again : climb.repeats()) {
-        const ProbeStep &first = *std::ranges::find(climb.steps(), again.limit, &ProbeStep::limit);
+    for (const ProbeStep &again : ramp.repeats()) {
+        const ProbeStep &first = *std::ranges::find(ramp.steps(), again.limit, &ProbeStep::limit);
         if (first.perSecond <= 0 || again.perSecond <= 0)
             continue;
         const double gap = std::abs(std::log(again.perSecond / first.perSecond));
@@ -221,21 +221,21 @@ std::optional<QString> speedChangeWarning(const Climb &climb)
     return sentence;
 }
 
-QString basisOf(const Climb &climb, const ProbeReport &report)
+QString basisOf(const LoadRamp &ramp, const ProbeReport &report)
 {
     const ServerFit &fit = report.fit;
     QStringList sentences{
         Tr::tr("Measured with %1 up to %2 at once, %3.")
-            .arg(plural(std::ssize(climb.statuses()), Tr::tr("1 request"), Tr::tr("%1 requests")),
-                 formatCount(fit.measured.mostAtOnce), whyItStopped(climb))};
-    if (const std::optional<QString> change = speedChangeWarning(climb))
+            .arg(plural(std::ssize(ramp.statuses()), Tr::tr("1 request"), Tr::tr("%1 requests")),
+                 formatCount(fit.measured.mostAtOnce), whyItStopped(ramp))};
+    if (const std::optional<QString> change = speedChangeWarning(ramp))
         return sentences.first() + u' ' + *change;
     if (fit.measured.basis != Basis::Fitted)
         return sentences.first();
     if (fit.refusals
-        && (fit.refusals->isFromOneBurst || climb.measurement().refusals() < kMinRefusals))
+        && (fit.refusals->isFromOneBurst || ramp.measurement().refusals() < kMinRefusals))
         sentences << Tr::tr("There were too few refusals to be sure what causes them.");
-    if (climb.end() == ClimbEnd::Refused && !fit.refusals)
+    if (ramp.end() == RampEnd::Refused && !fit.refusals)
         sentences << Tr::tr("Its refusals fit no concurrency limit or rate limit, so they are "
                             "modelled as random errors.");
     if (report.worstError > kRoughFitError) {
@@ -284,31 +284,31 @@ QString ProbeReport::verdict() const
     return sentences.join(u' ');
 }
 
-ProbeReport reportOnClimb(const Climb &climb, const ProbeOrder &order, const ProbeTraffic &traffic)
+ProbeReport reportOnRamp(const LoadRamp &ramp, const ProbeOrder &order, const ProbeTraffic &traffic)
 {
-    ProbeReport report{.steps = climb.steps(), .end = climb.end(), .traffic = traffic};
+    ProbeReport report{.steps = ramp.steps(), .end = ramp.end(), .traffic = traffic};
     if (const HttpAnswer &error = traffic.lastError; !error.message.isEmpty()) {
         report.quotation = Tr::tr("The server said \"%1: %2\".")
                                .arg(QString::number(code(error.status)), error.message);
     }
-    const auto success = std::ranges::find_if(climb.statuses(), isSuccess);
-    if (success == climb.statuses().end() || report.steps.empty()) {
-        report.finding = climb.end() == ClimbEnd::Interrupted
+    const auto success = std::ranges::find_if(ramp.statuses(), isSuccess);
+    if (success == ramp.statuses().end() || report.steps.empty()) {
+        report.finding = ramp.end() == RampEnd::Interrupted
                              ? Tr::tr("The probe was stopped before it had measured anything.")
-                             : whyNothingSucceeded(climb, order);
+                             : whyNothingSucceeded(ramp, order);
         return report;
     }
-    ServerFit &fit = report.fit = fitServer({&climb.measurement(), 1});
+    ServerFit &fit = report.fit = fitServer({&ramp.measurement(), 1});
     fit.measured.leastAtOnce = 1;
     fit.measured.mostAtOnce = report.steps.back().limit;
-    std::vector<double> works = servedWork(climb, fit, 0, climb.statuses().size());
+    std::vector<double> works = servedWork(ramp, fit, 0, ramp.statuses().size());
     if (works.empty())
-        works.push_back(fit.workMs[success - climb.statuses().begin()]);
+        works.push_back(fit.workMs[success - ramp.statuses().begin()]);
     report.meanWorkMs = meanOf(works);
-    report.worstError = worstErrorOf(climb, report);
-    report.finding = findingOf(climb, report);
-    report.basis = basisOf(climb, report) + describeTraffic(traffic, order.endpoint);
-    report.scenario = scenarioOfProbe(climb, order, fit, std::move(works));
+    report.worstError = worstErrorOf(ramp, report);
+    report.finding = findingOf(ramp, report);
+    report.basis = basisOf(ramp, report) + describeTraffic(traffic, order.endpoint);
+    report.scenario = scenarioOfProbe(ramp, order, fit, std::move(works));
     report.scenario->description = QString(report.finding + u' ' + report.basis).toStdString();
     return report;
 }

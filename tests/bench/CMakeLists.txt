@@ -1,5 +1,5 @@
 function(add_benchmark name)
-    add_executable(bench_${name} ${name}.cpp)
+    add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
     target_link_libraries(bench_${name} PRIVATE ${ARGN})
     target_include_directories(bench_${name} PRIVATE ../window)
     add_dependencies(benchmarks bench_${name})

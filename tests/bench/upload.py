@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Uploads 5,000 files of 1 KiB to nginx, six at a time: queuescope, Node's fetch and curl."""
+"""Uploads by queuescope, Node's fetch and curl: many small files, and a few one at a time."""
 
 import os
 import shutil
@@ -48,7 +48,7 @@ def upload(store: Path, command: list[str]) -> Cost:
     return cost
 
 
-def main(program: str) -> int:
+def many_small_files(program: str) -> bool:
     # In memory, or the disk under nginx would set everyone's pace.
     with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
         files = Path(name, "files")
@@ -75,8 +75,35 @@ def main(program: str) -> int:
         print(f"{who}: {cost.seconds:.2f} s, {FILES / cost.seconds:,.0f} files a second, "
               f"{cost.peak_mib:.0f} MiB")
     ratio = costs[1].seconds / costs[0].seconds
-    return 0 if verdict(f"{ratio:.1f} times Node, against 1.5, under 50 MiB",
-                        ratio >= 1.5 and costs[0].peak_mib < 50) else 1
+    return verdict(f"{ratio:.1f} times Node, against 1.8, under 50 MiB",
+                   ratio >= 1.8 and costs[0].peak_mib < 50)
+
+
+def one_at_a_time(program: str) -> bool:
+    """Each body is written in several pieces, so any wait between them adds up."""
+    start = ["node", str(Path(__file__).with_name("slow_server.js"))]
+    with (tempfile.TemporaryDirectory() as files,
+          subprocess.Popen(start, stdout=subprocess.PIPE, text=True) as server):
+        for index in range(40):
+            Path(files, str(index)).write_bytes(os.urandom(40_000))
+        assert server.stdout
+        url = f"http://127.0.0.1:{int(server.stdout.readline())}/"
+        try:
+            ours, curl = best_in_turns(
+                5,
+                partial(cost_of, [program, "upload", url + "{name}", files, "--method", "PUT",
+                                  "--limit", "1"]),
+                partial(cost_of, ["curl", "-sSf", "--noproxy", "*", "-H", "Expect:", "-T",
+                                  f"{files}/[0-39]", url]))
+        finally:
+            server.terminate()
+    ratio = ours.seconds / curl.seconds
+    return verdict(f"40 files of 40 kB: {ours.seconds:.2f} s, and curl {curl.seconds:.2f} s; "
+                   f"{ratio:.2f} times as long, against 1.3", ratio <= 1.3)
+
+
+def main(program: str) -> int:
+    return 0 if all([many_small_files(program), one_at_a_time(program)]) else 1
 
 
 if __name__ == "__main__":

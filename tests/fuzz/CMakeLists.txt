@@ -1,10 +1,10 @@
-# Every build compiles these, so that they keep up with the readers. Only one with libFuzzer links them.
+# Only a build with libFuzzer links these. Any other has them for clang-tidy.
 file(GLOB readers CONFIGURE_DEPENDS fuzz_*.cpp)
 add_library(qs_fuzzing INTERFACE)
 target_link_libraries(qs_fuzzing INTERFACE qs_import qs_lessons qs_export)
 
 if(NOT QUEUESCOPE_SANITIZE MATCHES fuzzer)
-    add_library(fuzzers OBJECT ${readers})
+    add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${readers})
     set_target_properties(fuzzers PROPERTIES UNITY_BUILD OFF)
     target_link_libraries(fuzzers PRIVATE qs_fuzzing)
     return()

@@ -1,6 +1,6 @@
 #include "suite.h"
 
-#include "invocation.h"
+#include "certificate.h"
 #include "recording.h"
 #include "scenario_writer.h"
 #include "upload_folder.h"
@@ -40,10 +40,7 @@ private slots:
         if (nginx.isEmpty())
             QSKIP("This needs an nginx with WebDAV, such as Debian's nginx-light; conda-forge's "
                   "has none.");
-        Invocation certify(u"cd %1; openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
-                           "-nodes -keyout key.pem -out cert.pem -subj /CN=test "
-                           "-addext subjectAltName=IP:127.0.0.1"_s.arg(m_home.path()));
-        QCOMPARE(certify.finish(), 0);
+        QVERIFY(makeCertificate(m_home.path()));
         {
             QTcpServer plain;
             QTcpServer secure;
@@ -124,6 +121,10 @@ private slots:
         Invocation trusting(line + u" --cacert "_s + m_home.filePath(u"cert.pem"_s));
         QCOMPARE(trusting.finish(), 0);
         QCOMPARE(m_home.read(u"store/tls/0"_s), "abc");
+        Invocation inWords(QString(line).remove(u"--json"_s) + u" --cacert "_s
+                           + m_home.filePath(u"cert.pem"_s));
+        QCOMPARE(inWords.finish(), 0);
+        QVERIFY(inWords.readAllStandardOutput().contains("the server does not offer HTTP/2"));
     }
 
     void limitConnRefusesOnlyAnUnlimitedClient()

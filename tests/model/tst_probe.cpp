@@ -16,22 +16,22 @@ struct ToyProbe
 {
     explicit ToyProbe(ToyServer server, const ProbeBounds &bounds = {},
                       std::optional<Time> retryAfter = {})
-        : climb(bounds)
+        : ramp(bounds)
     {
-        for (; climb.end() == ClimbEnd::None; now += 1ms) {
+        for (; ramp.end() == RampEnd::None; now += 1ms) {
             for (const auto &[request, status] : server.workForOneMs()) {
-                if (climb.statuses()[request] == Status::None)
-                    climb.receive(now, request, static_cast<Status>(status), retryAfter);
+                if (ramp.statuses()[request] == Status::None)
+                    ramp.receive(now, request, static_cast<Status>(status), retryAfter);
             }
-            climb.advance(now);
-            while (const std::optional<std::size_t> request = climb.take(now))
+            ramp.advance(now);
+            while (const std::optional<std::size_t> request = ramp.take(now))
                 server.take(*request);
             mostOpen = std::max(mostOpen, server.open.size());
         }
-        report = reportOnClimb(climb, {.bounds = bounds});
+        report = reportOnRamp(ramp, {.bounds = bounds});
     }
 
-    Climb climb;
+    LoadRamp ramp;
     Time now{};
     std::size_t mostOpen = 0;
     ProbeReport report;
@@ -83,10 +83,10 @@ private slots:
         }
     }
 
-    void itStopsClimbingOnceMoreOnlyAddsDelay()
+    void itStopsRaisingTheLoadOnceMoreOnlyAddsDelay()
     {
         const ToyProbe probe({.workers = 2});
-        QCOMPARE(probe.climb.end(), ClimbEnd::OnlyDelay);
+        QCOMPARE(probe.ramp.end(), RampEnd::ThroughputLevelledOff);
         QVERIFY(probe.mostOpen <= 8);
     }
 
@@ -120,7 +120,7 @@ private slots:
                                              : ToyServer{.cores = 2, .leastMs = 1};
             server.luck.seed(seed);
             const ToyProbe probe(server);
-            repeated += probe.climb.repeats().size() == 2 ? 1 : 0;
+            repeated += probe.ramp.repeats().size() == 2 ? 1 : 0;
             warned += probe.report.basis.contains(u"speed changed") ? 1 : 0;
         }
         QVERIFY(repeated >= 90);
@@ -137,10 +137,10 @@ private slots:
     void itStopsAtARefusalAndWaitsAsLongAsItIsAskedTo()
     {
         const ToyProbe probe({.mostAtOnce = 5}, {}, 1s);
-        QCOMPARE(probe.climb.end(), ClimbEnd::Refused);
+        QCOMPARE(probe.ramp.end(), RampEnd::Refused);
         QCOMPARE(probe.report.steps.back().limit, 6);
         QCOMPARE(probe.report.finding, u"It accepts 5 at once, and refuses the rest."_s);
-        const std::vector<Observation> &requests = probe.climb.measurement().requests;
+        const std::vector<Observation> &requests = probe.ramp.measurement().requests;
         for (const Observation &refusal : requests) {
             const auto isTooSoon = [&](const Observation &other) {
                 return other.start >= refusal.end && other.start < refusal.end + 1s;
@@ -152,7 +152,7 @@ private slots:
 
     void itKeepsItsBounds()
     {
-        QVERIFY(ToyProbe({}, {.maxRequests = 50}).climb.statuses().size() <= 50);
+        QVERIFY(ToyProbe({}, {.maxRequests = 50}).ramp.statuses().size() <= 50);
         QCOMPARE(ToyProbe({}, {.maxLimit = 5}).mostOpen, 5);
         QVERIFY(ToyProbe({.leastMs = 2000, .mostMs = 9000}).now <= 30s);
         QVERIFY(ToyProbe({}, {.maxTime = 2s}).now <= 2s);

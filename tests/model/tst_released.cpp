@@ -25,14 +25,13 @@ class ReleasedTest : public QObject
 {
     Q_OBJECT
 
-    static QString pathOf(const char *name, const QString &release = QStringLiteral("385e113"))
+    static QString pathOf(const char *name, const QString &release)
     {
         return QLatin1String(SOURCE_DIR "/tests/data/release-") + release + u'/'
                + QLatin1String(name);
     }
 
-    static QByteArray contentOf(const char *name,
-                                const QString &release = QStringLiteral("385e113"))
+    static QByteArray contentOf(const char *name, const QString &release)
     {
         QFile file;
         openForReading(file, pathOf(name, release));
@@ -70,6 +69,13 @@ class ReleasedTest : public QObject
         return json;
     }
 
+    static std::string summaryOf(const Recording &recording)
+    {
+        Tally tally(recording.trace->roster());
+        recording.trace->replay(tally);
+        return dumpJson(releasedPartOf(tally.summary(recording.end)), 2) + '\n';
+    }
+
     /// With the upgrade step that the changelog gives.
     static Scenario presetAsReleased(const QString &name)
     {
@@ -77,11 +83,21 @@ class ReleasedTest : public QObject
                                   : loadPreset(name);
     }
 
+    static void addReleases()
+    {
+        QTest::addColumn<QString>("release");
+        for (const char *release : {"385e113", "e48ac5c"})
+            QTest::newRow(release) << release;
+    }
+
 private slots:
+    void everyRunHasTheSameEventsAndSummary_data() { addReleases(); }
+
     void everyRunHasTheSameEventsAndSummary()
     {
-        const QByteArrayList lines = contentOf("runs.jsonl").trimmed().split('\n');
-        QCOMPARE(lines.size(), 427);
+        const QFETCH(QString, release);
+        const QByteArrayList lines = contentOf("runs.jsonl", release).trimmed().split('\n');
+        QCOMPARE(lines.size(), release == u"385e113" ? 427 : 445);
         for (const QByteArray &line : lines) {
             const Json kept = parseJson(line.toStdString());
             const FinishedRun run(kept.contains("preset")
@@ -106,7 +122,8 @@ private slots:
 
     void theDefaultsThatVersion1LeavesOutAreFrozen()
     {
-        const Json kept = parseJson(contentOf("defaults.json").toStdString());
+        const Json kept =
+            parseJson(contentOf("defaults.json", QStringLiteral("385e113")).toStdString());
         const auto check = [](const Json &defaults, const auto &table, const auto &owner) {
             for (const auto &entry : defaults.items()) {
                 const auto *field = findField(table, entry.key());
@@ -118,46 +135,73 @@ private slots:
         check(kept["group"], groupFields(), JobGroup());
     }
 
+    void aScenarioOpensWholeAndSavesAsItWas_data() { addReleases(); }
+
     void aScenarioOpensWholeAndSavesAsItWas()
     {
+        const QFETCH(QString, release);
         QBuffer saved;
         saved.open(QIODevice::WriteOnly);
-        writeScenario(saved, loadScenario(pathOf("scenario.json")));
-        QCOMPARE(saved.data(), contentOf("scenario.json"));
+        writeScenario(saved, loadScenario(pathOf("scenario.json", release)));
+        QCOMPARE(saved.data(), contentOf("scenario.json", release));
     }
+
+    void aRecordingOpensWhole_data() { addReleases(); }
 
     void aRecordingOpensWhole()
     {
-        const Recording recording = loadRecording(pathOf("recording.qsrec"));
+        const QFETCH(QString, release);
+        const Recording recording = loadRecording(pathOf("recording.qsrec", release));
         QVERIFY(recording.live);
         QCOMPARE(recording.version, 1U);
-        QVERIFY(recording.trace->scenario() == loadScenario(pathOf("scenario.json")));
-        Tally tally(recording.trace->roster());
-        recording.trace->replay(tally);
-        QCOMPARE(dumpJson(releasedPartOf(tally.summary(recording.end)), 2) + '\n',
-                 contentOf("recording-summary.json").toStdString());
+        QVERIFY(recording.trace->scenario() == loadScenario(pathOf("scenario.json", release)));
+        QCOMPARE(summaryOf(recording), contentOf("recording-summary.json", release).toStdString());
+    }
+
+    void aRecordingOfAProgramOpensWhole()
+    {
+        const QString release = QStringLiteral("e48ac5c");
+        const Recording recording = loadRecording(pathOf("program.qsrec", release));
+        QVERIFY(recording.trace->scenario().program && !recording.trace->log<Printed>().empty());
+        QCOMPARE(summaryOf(recording), contentOf("program-summary.json", release).toStdString());
+    }
+
+    void aHandoutWithCodeOpensWhole()
+    {
+        const QString release = QStringLiteral("e48ac5c");
+        const Lesson lesson = loadLesson(pathOf("lesson.json", release));
+        QCOMPARE(lesson.steps.size(),
+                 parseJson(contentOf("lesson.json", release).toStdString())["steps"].size());
+        QVERIFY(lesson.hasCodingExercise() && !lesson.exercise.value().goals.empty());
     }
 
     void aLessonOpensAndItsSolutionPasses()
     {
-        const Lesson lesson = loadLesson(pathOf("lesson.json"));
+        const Lesson lesson = loadLesson(pathOf("lesson.json", QStringLiteral("385e113")));
         QCOMPARE(lesson.id, QStringLiteral("errors"));
-        QCOMPARE(lesson.steps.size(),
-                 parseJson(contentOf("lesson.json").toStdString())["steps"].size());
+        QCOMPARE(
+            lesson.steps.size(),
+            parseJson(contentOf("lesson.json", QStringLiteral("385e113")).toStdString())["steps"]
+                .size());
         QCOMPARE(lesson.listings.size(), 2U);
         const Exercise &exercise = lesson.exercise.value();
         QVERIFY(markAnswer(exercise, exercise.solution.value()).passed());
     }
 
+    void progressOpensWhole_data() { addReleases(); }
+
     void progressOpensWhole()
     {
-        CourseProgress progress(pathOf("progress.json"));
+        const QFETCH(QString, release);
+        CourseProgress progress(pathOf("progress.json", release));
         progress.load();
         const CourseProgress::Mark first = progress.markOf(QStringLiteral("slots"));
         const CourseProgress::Mark second = progress.markOf(QStringLiteral("errors"));
         QVERIFY(first.settings.passed && first.page == 4 && !second.settings.passed
                 && second.page == 1);
         QVERIFY(standingOf(first, true).isSolved);
+        if (release != u"385e113")
+            QVERIFY(first.code.help == Help::Hints && second.code.help == Help::Solution);
     }
 
     void aResumeLogStillSkipsWhatItConfirmed_data()

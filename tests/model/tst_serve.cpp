@@ -19,10 +19,11 @@ using namespace std::chrono_literals;
 /// A server on a free port, and the trace of what it tells.
 struct WatchedRun
 {
-    explicit WatchedRun(const char *words = "")
+    explicit WatchedRun(const char *words = "",
+                        const HttpServerOptions &options = optionsForAnyClient())
         : trace(std::make_shared<Scenario>(
             scenarioOf(QLatin1String("jobs=[] ") + QLatin1String(words)))),
-          server(trace.scenario(), &trace)
+          server(trace.scenario(), &trace, options)
     {
         QObject::connect(&server, &WatchedServer::requested, &server, [this](const JobGroup &job) {
             trace.addJobs({&job, 1});
@@ -164,8 +165,7 @@ private slots:
 
     void aClientThatStallsIsClosedButNotOneThatWaits()
     {
-        WatchedRun run;
-        run.server.setLimits({10, 300ms});
+        WatchedRun run("", {.clientTimeout = 300ms, .servesAnyClient = true});
         RawClient idle(run, "");
         RawClient inHeader(run, "GET / HT");
         RawClient inBody(run, httpHead("PUT /", "Content-Length: 9\r\n") + "abc");
@@ -177,8 +177,7 @@ private slots:
 
     void oneConnectionTooManyIsTurnedAway()
     {
-        WatchedRun run("server.hang_rate=1");
-        run.server.setLimits({1});
+        WatchedRun run("server.hang_rate=1", {.maxConnections = 1, .servesAnyClient = true});
         RawClient first(run, httpHead("GET /1"));
         QVERIFY(run.reaches(Gauge::Hanging, 1));
         QVERIFY(RawClient(run, "").hears("too many connections"));

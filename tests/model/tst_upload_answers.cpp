@@ -236,7 +236,7 @@ private slots:
         const Upload upload = uploadTo(server, {kLarge, 3});
         UploadEvents events;
         runUpload(uploadScenario(upload, scenarioOf(u"client.limit=1 client.retry.max=1"_s)),
-                  {&events}, {}, std::make_shared<Upload>(upload));
+                  {&events}, {}, std::make_shared<Upload>(upload), [](const FileAnswer &) {});
         QCOMPARE(events.statuses.join(u' '), u"429 201 201"_s);
         QVERIFY(std::ranges::any_of(events.all, [](const Event &event) {
             return event.as<JobMoved>() && event.get<JobMoved>().byRetryAfter;

@@ -203,6 +203,8 @@ private slots:
             u"qs upload %1 %2"_s.arg(server.url(u"/"_s), folder.write(u"a.PNG"_s, "x"));
         QCOMPARE(UploadOutcome(line).exitCode, 0);
         QVERIFY(server.requests.last().contains("Content-Type: application/octet-stream\r\n"));
+        QCOMPARE(UploadOutcome(line + u" --method PUT"_s).exitCode, 0);
+        QVERIFY(!server.requests.last().contains("Content-Type"));
         QCOMPARE(UploadOutcome(line + u" --detect-type"_s).exitCode, 0);
         QVERIFY(server.requests.last().contains("Content-Type: image/png\r\n"));
         for (const QString &clash : {u" --detect-type -H 'Content-Type: a/b'"_s,

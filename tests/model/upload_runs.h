@@ -37,7 +37,7 @@ inline QString attemptsOf(const Upload &upload,
 {
     const Scenario scenario = uploadScenario(upload, scenarioOf(settings));
     UploadEvents events;
-    runUpload(scenario, {&events}, {}, std::make_shared<Upload>(upload));
+    runUpload(scenario, {&events}, {}, std::make_shared<Upload>(upload), [](const FileAnswer &) {});
     EventCheck check(scenario);
     const auto admits = [&](const Event &event) { return check.admits(event); };
     return std::ranges::all_of(events.all, admits) ? events.statuses.join(u' ')

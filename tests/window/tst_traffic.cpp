@@ -27,23 +27,23 @@ using namespace Qt::StringLiterals;
 namespace qs::test {
 
 /// Answers each path as `statuses` says, with 201 by default, and never if that is 0.
-struct StatusServer
+struct StatusServer : Responder
 {
-    StatusServer()
+    StatusServer() : http(*this) { http.listen(QHostAddress::LocalHost, 0); }
+
+    void requestEnded(HttpConnection &connection) override
     {
-        http.listen(QHostAddress::LocalHost, 0);
-        QObject::connect(
-            &http, &HttpServer::requested, &http, [this](PeerId peer, const HttpRequest &request) {
-                requests << request;
-                if (const int status = statuses.value(request.target, 201); status != 0)
-                    http.respond(peer, {status});
-            });
+        requests << connection.request();
+        const QByteArray target = connection.request().target;
+        if (const int status = statuses.value(target, 201); status != 0)
+            connection.respond({status, bodies.value(target)});
     }
 
     QString url() const { return u"http://127.0.0.1:%1/{name}"_s.arg(http.port()); }
 
     HttpServer http;
     QHash<QByteArray, int> statuses;
+    QHash<QByteArray, QByteArray> bodies;
     QList<HttpRequest> requests;
 };
 
@@ -209,6 +209,7 @@ private slots:
     {
         StatusServer server;
         server.statuses = {{"/a.txt", 413}, {"/d.txt", 401}};
+        server.bodies = {{"/d.txt", R"({"error": "<b>no</b> room"})"}};
         WindowDriver ui(R"({"jobs": [], "client": {"limit": 1}})");
         sendFolder(ui, server);
         QVERIFY(confirms(ui, 1));
@@ -219,6 +220,8 @@ private slots:
         QCOMPARE(table.model()->index(0, 0).data().toString(), u"a.txt"_s);
         QCOMPARE(table.model()->index(0, 1).data().toString(),
                  u"the server answered 413: the file is too large for it"_s);
+        QVERIFY(table.model()->index(1, 1).data().toString().endsWith(u": <b>no</b> room"));
+        QVERIFY(statusOf(ui).where.endsWith(u"(HTTP/1.1)"));
 
         server.statuses.clear();
         table.selectRow(1);
@@ -251,8 +254,8 @@ private slots:
         sendFolder(ui, server);
         QVERIFY(confirms(ui, 2));
         const HttpRequest first = server.requests.first();
-        QVERIFY(first.method == "PUT" && first.headers["x-key"] == "7"
-                && first.headers["content-type"] == "text/plain");
+        QVERIFY(first.method == "PUT" && first.header("x-key") == "7"
+                && first.header("content-type") == "text/plain");
 
         server.statuses.clear();
         ui.answerNextQuestion(QMessageBox::Yes);

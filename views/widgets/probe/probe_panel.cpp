@@ -93,9 +93,9 @@ void ProbePanel::start()
     offer({});
     setRunning(true);
     // The panel may go while the probe runs, so its reports come by way of the application.
-    const auto tell = [panel = QPointer(this), order = m_order](const Climb &climb) {
+    const auto tell = [panel = QPointer(this), order = m_order](const LoadRamp &ramp) {
         QMetaObject::invokeMethod(
-            qApp, [panel, report = reportOnClimb(climb, order), limit = climb.limit()] {
+            qApp, [panel, report = reportOnRamp(ramp, order), limit = ramp.limit()] {
                 if (panel)
                     panel->showSoFar(report, limit);
             });

@@ -1,4 +1,4 @@
-#include "climb.h"
+#include "load_ramp.h"
 
 #include <algorithm>
 
@@ -48,19 +48,19 @@ double nearestRank(const std::vector<double> &sorted, std::size_t percent)
 
 } // namespace
 
-double Climb::CurrentStep::uncertainty() const
+double LoadRamp::CurrentStep::uncertainty() const
 {
     if (timed < 2 || sumMs <= 0)
         return 1;
     return std::sqrt(std::max(0.0, timed * sumOfSquares / (sumMs * sumMs) - 1) / (timed - 1));
 }
 
-Climb::Climb(const ProbeBounds &bounds) : m_bounds(bounds)
+LoadRamp::LoadRamp(const ProbeBounds &bounds) : m_bounds(bounds)
 {
     beginStep(Time(), 1);
 }
 
-void Climb::beginStep(Time now, int limit)
+void LoadRamp::beginStep(Time now, int limit)
 {
     const int stepsLeft = stepsFrom(limit, m_bounds.maxLimit);
     const int requestsLeft = m_bounds.maxRequests - static_cast<int>(m_statuses.size());
@@ -71,7 +71,7 @@ void Climb::beginStep(Time now, int limit)
               .requestShare = std::max(requestsLeft / stepsLeft, 3 * limit)};
 }
 
-bool Climb::hasEnough(Time now) const
+bool LoadRamp::hasEnough(Time now) const
 {
     if (std::max(now, m_quietUntil) >= lastSend() || std::ssize(m_statuses) >= m_bounds.maxRequests)
         return true;
@@ -87,9 +87,9 @@ bool Climb::hasEnough(Time now) const
            || (m_step.failures >= 10 && m_step.failures * 4 > sentInStep() * 3);
 }
 
-std::optional<std::size_t> Climb::take(Time now)
+std::optional<std::size_t> LoadRamp::take(Time now)
 {
-    if (m_end != ClimbEnd::None || std::ssize(m_inFlight) >= m_limit)
+    if (m_end != RampEnd::None || std::ssize(m_inFlight) >= m_limit)
         return std::nullopt;
     m_step.isDraining = m_step.isDraining || hasEnough(now);
     if (m_step.isDraining || now < m_quietUntil)
@@ -100,7 +100,7 @@ std::optional<std::size_t> Climb::take(Time now)
     return m_inFlight.back();
 }
 
-void Climb::receive(Time now, std::size_t request, Status status, std::optional<Time> retryAfter)
+void LoadRamp::receive(Time now, std::size_t request, Status status, std::optional<Time> retryAfter)
 {
     std::erase(m_inFlight, request);
     m_statuses[request] = status;
@@ -133,89 +133,90 @@ void Climb::receive(Time now, std::size_t request, Status status, std::optional<
     }
 }
 
-void Climb::noteRefusal(Time now)
+void LoadRamp::noteRefusal(Time now)
 {
     m_step.firstRefusal = std::min(m_step.firstRefusal, now);
     m_quietUntil = std::max(m_quietUntil, now + kPauseAfterRefusal);
     ++m_step.refusals;
 }
 
-Time Climb::deadlineOf(std::size_t request) const
+Time LoadRamp::deadlineOf(std::size_t request) const
 {
     // The rest of the time is for the fit.
-    return std::min(m_measurement.requests[request].start + m_bounds.patience(),
+    return std::min(m_measurement.requests[request].start + m_bounds.requestTimeout(),
                     m_bounds.maxTime * 19 / 20);
 }
 
-std::vector<std::size_t> Climb::advance(Time now)
+std::vector<std::size_t> LoadRamp::advance(Time now)
 {
     std::vector<std::size_t> givenUp;
     while (!m_inFlight.empty() && deadlineOf(m_inFlight.front()) <= now) {
         const std::size_t request = givenUp.emplace_back(m_inFlight.front());
-        const bool hadItsTime = now - m_measurement.requests[request].start >= m_bounds.patience();
+        const bool hadItsTime =
+            now - m_measurement.requests[request].start >= m_bounds.requestTimeout();
         receive(now, request, hadItsTime ? Status::Timeout : Status::Cancelled);
     }
-    if (m_end != ClimbEnd::None || !m_inFlight.empty() || !(m_step.isDraining || hasEnough(now)))
+    if (m_end != RampEnd::None || !m_inFlight.empty() || !(m_step.isDraining || hasEnough(now)))
         return givenUp;
 
     m_step.isRepeat ? endRepeat(now) : endStep(now);
     return givenUp;
 }
 
-void Climb::endStep(Time now)
+void LoadRamp::endStep(Time now)
 {
     if (sentInStep() > 0)
         m_steps.push_back(summariseStep(now));
-    const ClimbEnd reason = reasonToStop(now);
-    if (reason == ClimbEnd::None)
+    const RampEnd reason = reasonToStop(now);
+    if (reason == RampEnd::None)
         beginStep(now, nextLimit(now));
-    else if (reason == ClimbEnd::OnlyDelay)
+    else if (reason == RampEnd::ThroughputLevelledOff)
         repeatOrEnd(now);
     else
         m_end = reason;
 }
 
-void Climb::endRepeat(Time now)
+void LoadRamp::endRepeat(Time now)
 {
     if (sentInStep() > 0)
         m_repeats.push_back(summariseStep(now));
     if (m_step.refusals > 0)
-        m_end = ClimbEnd::Refused;
+        m_end = RampEnd::Refused;
     else if (hasTimedOut())
-        m_end = ClimbEnd::Errors;
+        m_end = RampEnd::Errors;
     else
         repeatOrEnd(now);
 }
 
-void Climb::repeatOrEnd(Time now)
+void LoadRamp::repeatOrEnd(Time now)
 {
     const int limit = (m_repeats.empty() ? m_steps.front() : m_steps.back()).limit;
     if (m_repeats.size() == 2 || !hasTimeForAStep(now) || !hasRequestsFor(limit)) {
-        m_end = ClimbEnd::OnlyDelay;
+        m_end = RampEnd::ThroughputLevelledOff;
         return;
     }
     beginStep(now, limit);
     m_step.isRepeat = true;
 }
 
-void Climb::interrupt(Time now)
+void LoadRamp::interrupt(Time now)
 {
-    if (m_end != ClimbEnd::None)
+    if (m_end != RampEnd::None)
         return;
     while (!m_inFlight.empty())
         receive(now, m_inFlight.front(), Status::Cancelled);
     if (m_step.timed >= m_limit && !m_step.isRepeat)
         m_steps.push_back(summariseStep(now));
-    m_end = ClimbEnd::Interrupted;
+    m_end = RampEnd::Interrupted;
 }
 
-Time Climb::nextWake(Time now) const
+Time LoadRamp::nextWake(Time now) const
 {
     return std::min(m_inFlight.empty() ? kNever : deadlineOf(m_inFlight.front()),
                     m_quietUntil > now ? m_quietUntil : kNever);
 }
 
-ProbeStep Climb::summariseStep(Time now) const
+ProbeStep LoadRamp::summariseStep(Time now) const
 {
     std::vector<double> times;
     for (std::size_t request = m_step.first; request < m_statuses.size(); ++request) {
@@ -242,45 +243,45 @@ ProbeStep Climb::summariseStep(Time now) const
             m_step.first};
 }
 
-ClimbEnd Climb::reasonToStop(Time now) const
+RampEnd LoadRamp::reasonToStop(Time now) const
 {
     if (m_successes == 0)
-        return ClimbEnd::NothingSucceeds;
+        return RampEnd::NothingSucceeds;
     if (m_step.refusals > 0)
-        return ClimbEnd::Refused;
+        return RampEnd::Refused;
     const ProbeStep &step = m_steps.back();
     const auto errorShare = [](const ProbeStep &of) { return 1.0 * of.errors / of.requests; };
     if (hasTimedOut() || (step.errors >= 5 && errorShare(step) > errorShare(m_steps.front()) + 0.3))
-        return ClimbEnd::Errors;
+        return RampEnd::Errors;
 
     if (hasLevelledOff(m_steps))
-        return ClimbEnd::OnlyDelay;
+        return RampEnd::ThroughputLevelledOff;
     if (step.limit >= m_bounds.maxLimit)
-        return ClimbEnd::TopReached;
+        return RampEnd::MaxLimitReached;
     if (!hasTimeForAStep(now))
-        return ClimbEnd::OutOfTime;
+        return RampEnd::OutOfTime;
     if (!hasRequestsFor(nextLimit(now)))
-        return ClimbEnd::OutOfRequests;
-    return ClimbEnd::None;
+        return RampEnd::OutOfRequests;
+    return RampEnd::None;
 }
 
-bool Climb::hasTimedOut() const
+bool LoadRamp::hasTimedOut() const
 {
     return std::ranges::count(m_statuses, Status::Timeout) > 0;
 }
 
-bool Climb::hasTimeForAStep(Time now) const
+bool LoadRamp::hasTimeForAStep(Time now) const
 {
     return std::max(now, m_quietUntil) + fromMs(m_steps.back().p50Ms) < lastSend();
 }
 
-bool Climb::hasRequestsFor(int limit) const
+bool LoadRamp::hasRequestsFor(int limit) const
 {
     return std::ssize(m_statuses) + std::ptrdiff_t{2} * limit <= m_bounds.maxRequests;
 }
 
 // A slow server leaves time for only a few steps, so each must raise the limit further.
-int Climb::nextLimit(Time now) const
+int LoadRamp::nextLimit(Time now) const
 {
     const double stepMs = std::max(2 * m_steps.back().p50Ms + m_steps.back().p95Ms, 1.0);
     const double affordable = toMs(lastSend() - now) / stepMs;

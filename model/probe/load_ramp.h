@@ -14,7 +14,7 @@ struct ProbeBounds
     Time maxTime = std::chrono::seconds(30);
 
     /// How long one request may go unanswered.
-    Time patience() const { return maxTime / 3; }
+    Time requestTimeout() const { return maxTime / 3; }
 };
 
 /// Fewer refusals are not enough to fit a concurrency limit or a rate limit.
@@ -33,11 +33,11 @@ struct ProbeStep
     std::size_t firstRequest = 0;
 };
 
-enum class ClimbEnd : std::uint8_t {
+enum class RampEnd : std::uint8_t {
     None,
     NothingSucceeds,
-    TopReached,
-    OnlyDelay, ///< Throughput has levelled off.
+    MaxLimitReached,
+    ThroughputLevelledOff, ///< Throughput has levelled off.
     Refused,
     Errors,
     OutOfTime,
@@ -50,10 +50,10 @@ enum class ClimbEnd : std::uint8_t {
 /// Each step keeps `limit` requests in flight until it knows how long they take, and then lets them
 /// all end before the next begins. A temporary slowdown looks just like a knee, so before it stops
 /// at one it repeats the first and the last step.
-class Climb
+class LoadRamp
 {
 public:
-    explicit Climb(const ProbeBounds &bounds);
+    explicit LoadRamp(const ProbeBounds &bounds);
 
     /// The number of a request to send now, if one is due.
     std::optional<std::size_t> take(Time now);
@@ -67,7 +67,7 @@ public:
     bool hasRequestsLeft() const { return std::ssize(m_statuses) < m_bounds.maxRequests; }
     Time nextWake(Time now) const;
 
-    ClimbEnd end() const { return m_end; }
+    RampEnd end() const { return m_end; }
     /// Whether any request got no answer in its time.
     bool hasTimedOut() const;
     int limit() const { return m_limit; }
@@ -108,7 +108,7 @@ private:
     bool hasEnough(Time now) const;
     void noteRefusal(Time now);
     ProbeStep summariseStep(Time now) const;
-    ClimbEnd reasonToStop(Time now) const;
+    RampEnd reasonToStop(Time now) const;
     bool hasTimeForAStep(Time now) const;
     bool hasRequestsFor(int limit) const;
     int nextLimit(Time now) const;
@@ -127,7 +127,7 @@ private:
     int m_successes = 0;
     Time m_quietUntil{};
     std::optional<Time> m_retryAfter;
-    ClimbEnd m_end = ClimbEnd::None;
+    RampEnd m_end = RampEnd::None;
 };
 
 } // namespace qs
