@@ -1,13 +1,13 @@
 #include "trial.h"
 
 #include "answer_plan.h"
+#include "child_process.h"
 #include "input_error.h"
-#include "platform.h"
 #include "reply_body.h"
+#include "run_clock.h"
 #include "watched_server.h"
 
 #include <QEventLoop>
-#include <QProcess>
 #include <QTimer>
 
 namespace qs {
@@ -59,14 +59,12 @@ public:
                              m_trace.addJobs({&job, 1});
                              m_timeline.exchanges.back().start = job.at;
                          });
-        QObject::connect(&m_process, &QProcess::readyReadStandardOutput, &m_loop,
+        QObject::connect(&m_process, &platform::ChildProcess::outputReady, &m_loop,
                          [this] { takeOutput(); });
-        QObject::connect(&m_process, &QProcess::finished, &m_loop,
-                         [this](int code, QProcess::ExitStatus status) {
-                             m_timeline.exitCode = code;
-                             finish(status == QProcess::NormalExit ? Ending::Exited
-                                                                   : Ending::Crashed);
-                         });
+        QObject::connect(&m_process, &platform::ChildProcess::ended, &m_loop, [this] {
+            m_timeline.exitCode = m_process.exitCode();
+            finish(m_process.hasCrashed() ? Ending::Crashed : Ending::Exited);
+        });
         QObject::connect(&m_heartbeat, &QTimer::timeout, &m_loop, [this] { beat(); });
     }
 
@@ -74,13 +72,11 @@ public:
     {
         m_server.listen(QHostAddress::LocalHost, 0);
         startCommand();
-        const qint64 leader = m_process.processId();
         m_lastBeat = m_wall.now();
         m_heartbeat.start(kHeartbeat);
         m_loop.exec();
 
-        platform::killGroup(leader);
-        m_process.waitForFinished();
+        m_process.kill();
         takeOutput();
         m_timeline.end = m_server.now();
         RunEnd end{m_timeline.end, EndReason::Interrupted, m_server.totals()};
@@ -108,14 +104,10 @@ public:
 private:
     void startCommand()
     {
-        m_process.setProcessEnvironment(environmentOfTrial(m_task, m_server.port()));
-        m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-        m_process.setStandardInputFile(QProcess::nullDevice());
-        platform::leadOwnGroup(m_process);
-        m_process.start(m_settings.command.first(), m_settings.command.mid(1));
-        if (!m_process.waitForStarted(-1)) {
+        if (!m_process.start({m_settings.command.first(), m_settings.command.mid(1),
+                              environmentOfTrial(m_task, m_server.port())})) {
             throw InputError(Tr::tr("\"%1\" cannot be started: %2")
-                                 .arg(m_settings.command.first(), m_process.errorString()));
+                                 .arg(m_settings.command.first(), m_process.startError()));
         }
     }
 
@@ -143,7 +135,7 @@ private:
     {
         const qsizetype room =
             (qsizetype{1} << 20) + qsizetype{100} * m_task.jobs - m_timeline.output.size();
-        m_timeline.output += m_process.readAllStandardOutput().left(room);
+        m_timeline.output += m_process.readAll().left(room);
     }
 
     void beat()
@@ -174,7 +166,7 @@ private:
     Timeline m_timeline;
     Trace m_trace;
     WatchedServer m_server;
-    QProcess m_process;
+    platform::ChildProcess m_process;
     QTimer m_heartbeat;
     QEventLoop m_loop;
     RunClock m_wall;

@@ -1,12 +1,13 @@
 #include "platform.h"
 
-#include <QFile>
-#include <QProcess>
+#include <QtGlobal>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -20,8 +21,6 @@
 #ifdef Q_OS_LINUX
 #include <dlfcn.h>
 #include <malloc.h>
-#include <sys/prctl.h>
-
 #endif
 
 namespace qs::platform {
@@ -105,47 +104,6 @@ void stopCatchingInterrupts()
 bool wasInterrupted()
 {
     return interrupted;
-}
-
-void leadOwnGroup(QProcess &process)
-{
-    process.setChildProcessModifier([] {
-        setsid();
-#ifdef Q_OS_LINUX
-        prctl(PR_SET_PDEATHSIG, SIGKILL); // Even if we are killed ourselves.
-#endif
-    });
-}
-
-void interruptGroup(long long leader)
-{
-    if (leader > 1)
-        kill(-static_cast<pid_t>(leader), SIGINT);
-}
-
-void killGroup(long long leader)
-{
-    if (leader > 1)
-        kill(-static_cast<pid_t>(leader), SIGKILL);
-}
-
-std::optional<ProcessActivity> activityOf([[maybe_unused]] long long process)
-{
-#ifdef Q_OS_LINUX
-    QFile file(QStringLiteral("/proc/%1/task/%1/stat").arg(process));
-    const QByteArray line = file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
-    // The process's name, in brackets, may hold anything. These count from the field after it.
-    constexpr int kState = 0;
-    constexpr int kUserTicks = 11;
-    constexpr int kSystemTicks = 12;
-    const QByteArrayList fields = line.mid(line.lastIndexOf(')') + 2).split(' ');
-    if (fields.size() > kSystemTicks) {
-        const qint64 ticks = fields[kUserTicks].toLongLong() + fields[kSystemTicks].toLongLong();
-        return ProcessActivity{std::chrono::microseconds(ticks * 1'000'000 / sysconf(_SC_CLK_TCK)),
-                               fields[kState] == "S"};
-    }
-#endif
-    return std::nullopt;
 }
 
 SocketHandle::SocketHandle(std::intptr_t descriptor)

@@ -8,9 +8,7 @@
 #include <optional>
 #include <string_view>
 
-// Everything that depends on the operating system stands behind this header.
-
-class QProcess;
+// Everything that depends on the operating system is in this folder.
 
 namespace qs::platform {
 
@@ -23,23 +21,6 @@ const std::atomic<bool> &interruptFlag();
 /// Reads the flag, without catching signals from now on.
 bool wasInterrupted();
 void stopCatchingInterrupts();
-
-/// Makes `process`, once started, the leader of a group that holds all that it starts in turn.
-void leadOwnGroup(QProcess &process);
-/// As Ctrl-C would.
-void interruptGroup(long long leader);
-/// Ends every process of the group at once.
-void killGroup(long long leader);
-
-/// Of a process's main thread.
-struct ProcessActivity
-{
-    std::chrono::microseconds cpuTime{}; ///< Since it began.
-    bool isBlocked = false; ///< It waits for something other than a processor or a disk.
-};
-
-/// Unset if the process has gone. Only Linux tells.
-std::optional<ProcessActivity> activityOf(long long process);
 
 /// A second handle on a socket, which keeps the connection open when Qt closes its own.
 class SocketHandle

@@ -3,7 +3,6 @@
 #include "files.h"
 #include "format.h"
 #include "input_error.h"
-#include "platform.h"
 #include "temporary_folder.h"
 
 #include <QDirIterator>
@@ -15,7 +14,7 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
-constexpr int kSliceMs = 50;
+constexpr std::chrono::milliseconds kSampleInterval{50};
 constexpr qint64 kMaxMessageBytes = qint64{256} << 20;
 
 struct RuntimeKind
@@ -85,44 +84,32 @@ Runtime::Runtime(const Program &program)
     const QTemporaryDir prelude = makeTemporaryFolder();
     unpackPrelude(kind, prelude);
 
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert(u"PYTHONHASHSEED"_s, u"0"_s);
-    environment.insert(u"PYTHONDONTWRITEBYTECODE"_s, u"1"_s);
+    platform::ChildProcess::Options options{
+        .program = runtime,
+        .arguments =
+            kind.options + QStringList{QFileInfo(prelude.filePath(kind.start)).absoluteFilePath()},
+        .environment = QProcessEnvironment::systemEnvironment(),
+        .channels = platform::ChildProcess::Channels::PrivatePipes,
+        .maxMemoryBytes = std::int64_t{kMaxMemoryMiB} << 20};
+    options.environment.insert(u"PYTHONHASHSEED"_s, u"0"_s);
+    options.environment.insert(u"PYTHONDONTWRITEBYTECODE"_s, u"1"_s);
     if (program.runsAlone) {
-        m_process.setWorkingDirectory(file.path());
-        environment.insert(u"TMPDIR"_s, file.path());
-        environment.insert(u"PWD"_s, file.path());
+        options.workingFolder = file.path();
+        options.environment.insert(u"TMPDIR"_s, file.path());
+        options.environment.insert(u"PWD"_s, file.path());
     }
-    m_process.setProcessEnvironment(environment);
-    platform::leadOwnGroup(m_process);
-    // The pipes move to 3 and 4, where nothing that the program reads or prints can touch them.
-    const QString wrapper =
-        u"ulimit -c 0; ulimit -d %1; exec \"$@\" 3<&0 4>&1 </dev/null >&2"_s.arg(kMaxMemoryMiB
-                                                                                 * 1024);
-    m_process.start(u"/bin/sh"_s,
-                    QStringList{u"-c"_s, wrapper, u"sh"_s, runtime} + kind.options
-                        + QStringList{QFileInfo(prelude.filePath(kind.start)).absoluteFilePath()});
-    m_process.waitForStarted(-1);
-    m_leader = m_process.processId();
+    const auto notStarted = [&](const QString &cause) {
+        return InputError(Tr::tr("The program needs %1 or later, and %2 did not start as that. %3")
+                              .arg(kind.title, runtime, printable(cause)));
+    };
+    if (!m_process.start(options))
+        throw notStarted(m_process.startError());
     beginTurn(std::chrono::seconds(60));
     try {
         receive({});
     } catch (const RuntimeLost &) {
-        throw InputError(Tr::tr("The program needs %1 or later, and %2 did not start as that. %3")
-                             .arg(kind.title, runtime,
-                                  printable(QString::fromUtf8(m_errors.trimmed().right(300)))));
+        throw notStarted(QString::fromUtf8(m_errors.trimmed().right(300)));
     }
-}
-
-Runtime::~Runtime()
-{
-    stop();
-}
-
-void Runtime::stop()
-{
-    platform::killGroup(std::exchange(m_leader, 0));
-    m_process.waitForFinished();
 }
 
 void Runtime::beginTurn(Time allowance)
@@ -135,27 +122,26 @@ void Runtime::send(const Json &message, Time allowance)
 {
     beginTurn(allowance);
     const std::string line = message.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
-    m_process.write(line.data(), std::ssize(line));
+    m_process.write(line);
 }
 
 Json Runtime::receive(const std::function<bool()> &isInterrupted)
 {
     const auto lose = [this](std::optional<ProgramFailure> failure) {
-        stop();
+        m_process.kill();
         return RuntimeLost{std::move(failure)};
     };
     while (!m_process.canReadLine()) {
         if (isInterrupted && isInterrupted())
             throw lose({});
-        if (m_process.state() == QProcess::NotRunning)
+        if (!m_process.isRunning())
             throw lose(explainDeath());
         if (m_turn.overrun() != TurnTimer::Overrun::None
             || m_process.bytesAvailable() > kMaxMessageBytes)
             throw lose(explainSilence());
-        m_process.waitForReadyRead(kSliceMs);
-        if (m_sinceSample.elapsed() >= kSliceMs) {
-            m_turn.sample(std::chrono::milliseconds(m_sinceSample.restart()),
-                          platform::activityOf(m_leader));
+        m_process.waitForOutput(kSampleInterval);
+        if (m_sinceSample.elapsed() >= kSampleInterval.count()) {
+            m_turn.sample(std::chrono::milliseconds(m_sinceSample.restart()), m_process.activity());
         }
         keepLastErrors();
     }
@@ -166,7 +152,7 @@ Json Runtime::receive(const std::function<bool()> &isInterrupted)
 void Runtime::keepLastErrors()
 {
     constexpr qsizetype kMaxKept = 16'000;
-    if (const QByteArray more = m_process.readAllStandardError(); !more.isEmpty())
+    if (const QByteArray more = m_process.readErrors(); !more.isEmpty())
         m_errors = (m_errors + more).right(kMaxKept);
 }
 
@@ -179,7 +165,7 @@ ProgramFailure Runtime::explainDeath()
         || m_errors.contains("bad_alloc"))
         words =
             Tr::tr("The program ran out of memory. It may have %1 GiB.").arg(kMaxMemoryMiB / 1024);
-    else if (m_process.exitStatus() == QProcess::CrashExit)
+    else if (m_process.hasCrashed())
         words = Tr::tr("The program's process crashed, or was killed.");
     return {0, words.toStdString()};
 }
@@ -187,10 +173,10 @@ ProgramFailure Runtime::explainDeath()
 // On Ctrl-C, each runtime prints where it is.
 ProgramFailure Runtime::explainSilence()
 {
-    constexpr int kTimeToAnswerMs = 500;
+    constexpr std::chrono::milliseconds kTimeToAnswer{500};
     m_errors.clear();
-    platform::interruptGroup(m_leader);
-    m_process.waitForFinished(kTimeToAnswerMs);
+    m_process.interrupt();
+    m_process.waitForEnd(kTimeToAnswer);
     keepLastErrors();
     const QByteArray place = QByteArray::fromStdString(m_file + ':');
     const qsizetype at = m_errors.indexOf(place);

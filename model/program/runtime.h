@@ -1,12 +1,12 @@
 #pragma once
 
+#include "child_process.h"
 #include "json.h"
 #include "program.h"
 #include "run_end.h"
 #include "turn_timer.h"
 
 #include <QElapsedTimer>
-#include <QProcess>
 
 #include <functional>
 
@@ -30,8 +30,6 @@ public:
 
     /// Throws an `InputError` if it cannot be started.
     explicit Runtime(const Program &program);
-    ~Runtime();
-    Q_DISABLE_COPY_MOVE(Runtime)
 
     /// The name by which the program knows its own file.
     const std::string &file() const { return m_file; }
@@ -46,11 +44,9 @@ private:
     void keepLastErrors();
     ProgramFailure explainDeath();
     ProgramFailure explainSilence();
-    void stop();
 
     std::string m_file;
-    QProcess m_process;
-    qint64 m_leader = 0;
+    platform::ChildProcess m_process;
     QByteArray m_errors; ///< The end of what the process has printed past the prelude.
     TurnTimer m_turn;
     QElapsedTimer m_sinceSample;

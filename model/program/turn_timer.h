@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform.h"
+#include "child_process.h"
 #include "timebase.h"
 
 #include <optional>

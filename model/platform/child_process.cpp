@@ -1,0 +1,133 @@
+#include "child_process.h"
+
+#include <QFile>
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#ifdef Q_OS_LINUX
+#include <sys/prctl.h>
+#endif
+
+namespace qs::platform {
+namespace {
+
+// The next three run in the child between `fork` and `exec`, and so make only system calls.
+
+void leadNewGroup()
+{
+    setsid();
+#ifdef Q_OS_LINUX
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // Even if we are killed ourselves.
+#endif
+}
+
+void limitMemory(std::int64_t bytes)
+{
+    const rlimit noCoreDump{0, 0};
+    setrlimit(RLIMIT_CORE, &noCoreDump);
+    rlimit data{};
+    getrlimit(RLIMIT_DATA, &data);
+    data.rlim_cur = data.rlim_max = std::min(data.rlim_max, static_cast<rlim_t>(bytes));
+    setrlimit(RLIMIT_DATA, &data);
+}
+
+/// `QProcess` has put its pipes at standard input and output.
+void moveToPrivatePipes()
+{
+    constexpr int kFromParent = 3;
+    constexpr int kToParent = 4;
+    dup2(STDIN_FILENO, kFromParent);
+    dup2(STDOUT_FILENO, kToParent);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+}
+
+void signalGroup(qint64 leader, int number)
+{
+    if (leader > 1)
+        kill(-static_cast<pid_t>(leader), number);
+}
+
+} // namespace
+
+ChildProcess::ChildProcess()
+{
+    connect(&m_process, &QProcess::readyReadStandardOutput, this, &ChildProcess::outputReady);
+    connect(&m_process, &QProcess::finished, this, &ChildProcess::ended);
+}
+
+ChildProcess::~ChildProcess()
+{
+    m_process.disconnect(this);
+    kill();
+}
+
+bool ChildProcess::start(const Options &options)
+{
+    m_process.setProcessEnvironment(options.environment);
+    m_process.setWorkingDirectory(options.workingFolder);
+    if (options.channels == Channels::StandardOutput) {
+        m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+        m_process.setStandardInputFile(QProcess::nullDevice());
+    }
+    m_process.setChildProcessModifier(
+        [channels = options.channels, maxMemoryBytes = options.maxMemoryBytes] {
+            leadNewGroup();
+            if (maxMemoryBytes)
+                limitMemory(*maxMemoryBytes);
+            if (channels == Channels::PrivatePipes)
+                moveToPrivatePipes();
+        });
+    m_process.start(options.program, options.arguments);
+    if (!m_process.waitForStarted(-1))
+        return false;
+    m_leader = m_process.processId();
+    return true;
+}
+
+void ChildProcess::waitForOutput(std::chrono::milliseconds timeout)
+{
+    m_process.waitForReadyRead(static_cast<int>(timeout.count()));
+}
+
+void ChildProcess::waitForEnd(std::chrono::milliseconds timeout)
+{
+    m_process.waitForFinished(static_cast<int>(timeout.count()));
+}
+
+std::optional<ProcessActivity> ChildProcess::activity() const
+{
+#ifdef Q_OS_LINUX
+    QFile file(QStringLiteral("/proc/%1/task/%1/stat").arg(m_leader));
+    const QByteArray line = file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
+    // The process's name, in brackets, may hold anything. These count from the field after it.
+    constexpr int kState = 0;
+    constexpr int kUserTicks = 11;
+    constexpr int kSystemTicks = 12;
+    const QByteArrayList fields = line.mid(line.lastIndexOf(')') + 2).split(' ');
+    if (fields.size() > kSystemTicks) {
+        const qint64 ticks = fields[kUserTicks].toLongLong() + fields[kSystemTicks].toLongLong();
+        return ProcessActivity{std::chrono::microseconds(ticks * 1'000'000 / sysconf(_SC_CLK_TCK)),
+                               fields[kState] == "S"};
+    }
+#endif
+    return std::nullopt;
+}
+
+void ChildProcess::interrupt() const
+{
+    signalGroup(m_leader, SIGINT);
+}
+
+void ChildProcess::kill()
+{
+    signalGroup(std::exchange(m_leader, 0), SIGKILL);
+    m_process.waitForFinished();
+}
+
+} // namespace qs::platform

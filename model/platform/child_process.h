@@ -1,0 +1,83 @@
+#pragma once
+
+#include <QProcess>
+
+#include <chrono>
+#include <optional>
+
+namespace qs::platform {
+
+/// Of a process's main thread.
+struct ProcessActivity
+{
+    std::chrono::microseconds cpuTime{}; ///< Since it began.
+    bool isBlocked = false; ///< It waits for something other than a processor or a disk.
+};
+
+/// A child process that leads a group of its own, which holds all that it starts in turn. The whole
+/// group ends with this object. The child's standard input is empty.
+class ChildProcess final : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Channels : std::uint8_t {
+        /// We read its standard output. Its standard error is ours.
+        StandardOutput,
+        /// It reads from descriptor 3 and writes to descriptor 4, where nothing that it prints can
+        /// interfere. Its standard output and error both go to `readErrors`.
+        PrivatePipes,
+    };
+
+    struct Options
+    {
+        QString program;
+        QStringList arguments;
+        QProcessEnvironment environment;
+        Channels channels = Channels::StandardOutput;
+        QString workingFolder = {}; ///< Empty for ours.
+        /// Bounds its data. With a bound, it also leaves no core dump.
+        std::optional<std::int64_t> maxMemoryBytes = {};
+    };
+
+    ChildProcess();
+    ~ChildProcess() override;
+    Q_DISABLE_COPY_MOVE(ChildProcess)
+
+    /// Blocks until the child runs. If it cannot, `startError` says why.
+    [[nodiscard]] bool start(const Options &options);
+    QString startError() const { return m_process.errorString(); }
+
+    void write(std::string_view bytes) { m_process.write(bytes.data(), std::ssize(bytes)); }
+    qint64 bytesAvailable() const { return m_process.bytesAvailable(); }
+    bool canReadLine() const { return m_process.canReadLine(); }
+    QByteArray readLine() { return m_process.readLine(); }
+    QByteArray readAll() { return m_process.readAllStandardOutput(); }
+    QByteArray readErrors() { return m_process.readAllStandardError(); }
+
+    // These two need no event loop.
+    void waitForOutput(std::chrono::milliseconds timeout);
+    void waitForEnd(std::chrono::milliseconds timeout);
+
+    bool isRunning() const { return m_process.state() != QProcess::NotRunning; }
+    /// Once it has ended: whether a signal ended it.
+    bool hasCrashed() const { return m_process.exitStatus() == QProcess::CrashExit; }
+    int exitCode() const { return m_process.exitCode(); }
+    /// Unset if the child has gone. Only Linux tells.
+    std::optional<ProcessActivity> activity() const;
+
+    /// Signals the group as Ctrl-C would.
+    void interrupt() const;
+    /// Ends every process of the group at once, and waits for the child.
+    void kill();
+
+signals:
+    void outputReady();
+    void ended();
+
+private:
+    QProcess m_process;
+    qint64 m_leader = 0; ///< The group can outlive the child, whose id `QProcess` then forgets.
+};
+
+} // namespace qs::platform
