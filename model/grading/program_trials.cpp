@@ -50,7 +50,7 @@ struct TrialRun
 {
     Schedule schedule;
     std::vector<Check> checks;
-    bool hasStray = false;
+    bool hasUnknownPath = false;
 };
 
 class ProgramTrials
@@ -132,14 +132,14 @@ private:
         PlainOutput output;
         const RunEnd end =
             m_simulator.run(scenarioOf(schedule), {&ledger, &output}, {kMaxTraceEvents, isStopped});
-        const ProgramConduct &conduct = m_simulator.conduct();
-        m_turns += conduct.turns + (end.hitBound() || m_isolates ? kTurnsForANewProcess : 0);
+        const ProgramReport &report = m_simulator.report();
+        m_turns += report.turns + (end.hitBound() || m_isolates ? kTurnsForANewProcess : 0);
         // A bound takes seconds to reach, and no schedule has a say in a failure at the start.
         m_isHopeless =
-            m_isHopeless || conduct.hitBound || (end.hitBound() && ledger.attempts().empty());
+            m_isHopeless || report.hitBound || (end.hitBound() && ledger.attempts().empty());
 
         Timeline timeline{.output = QByteArray::fromStdString(output.text),
-                          .exitCode = conduct.exitCode.value_or(0),
+                          .exitCode = report.exitCode.value_or(0),
                           .end = end.at,
                           .isOfProgram = true,
                           .lines = std::move(output.lines)};
@@ -149,7 +149,7 @@ private:
                                                                       : endReasonText(end.reason);
             if (m_folder != nullptr)
                 timeline.failure = m_folder->withoutPath(timeline.failure);
-        } else if (!conduct.exitCode) {
+        } else if (!report.exitCode) {
             timeline.ending = m_wasStopped ? Ending::Interrupted : Ending::Hung;
         }
         for (const AttemptRow &attempt : ledger.attempts()) {
@@ -159,11 +159,11 @@ private:
                  attempt.status,
                  replyBody(path, attempt.status, schedule[indexOf(attempt.id.job)].delay)});
         }
-        if (!conduct.firstStray.empty())
-            timeline.exchanges.push_back({QByteArray::fromStdString(conduct.firstStray)});
+        if (!report.firstUnknownPath.empty())
+            timeline.exchanges.push_back({QByteArray::fromStdString(report.firstUnknownPath)});
         GradedTask task = m_task;
         task.jobs = static_cast<int>(schedule.size());
-        return {std::move(schedule), judge(task, timeline), !conduct.firstStray.empty()};
+        return {std::move(schedule), judge(task, timeline), !report.firstUnknownPath.empty()};
     }
 
     TrialRun shrink(TrialRun smallest, std::size_t check, std::int64_t mostTurns)
@@ -174,8 +174,8 @@ private:
                     return true;
                 TrialRun trial = tryOn(std::move(simpler));
                 // A program that counts on its number of jobs would fail for another reason.
-                hasShrunk = !trial.checks[check].passed && trial.hasStray == smallest.hasStray
-                            && !m_wasStopped;
+                hasShrunk = !trial.checks[check].passed
+                            && trial.hasUnknownPath == smallest.hasUnknownPath && !m_wasStopped;
                 if (hasShrunk)
                     smallest = std::move(trial);
                 return hasShrunk;

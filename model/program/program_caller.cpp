@@ -1,5 +1,7 @@
 #include "program_caller.h"
 
+#include "overloaded.h"
+
 namespace qs {
 
 ProgramCaller::ProgramCaller(const CallerContext &context, ProgramCopy &copy,
@@ -46,12 +48,14 @@ Outlook ProgramCaller::finishRound(Time now)
 {
     handOnConnections(now);
     enterArrivals(now);
-    const std::vector<ProgramWish> wishes = m_session.takeTurn(now, m_requests.size());
-    for (const ProgramWish &wish : wishes) {
-        if (wish.job != JobId::None)
-            open(now, wish.request, wish.job);
-        else
-            giveUp(now, wish.request, wish.timedOut ? Status::Timeout : Status::Cancelled);
+    for (const RequestChange &change : m_session.takeTurn(now, m_requests.size())) {
+        std::visit(
+            Overloaded{[&](const RequestOpened &opened) { open(now, opened.request, opened.job); },
+                       [&](const protocol::Abort &abort) {
+                           giveUp(now, abort.request,
+                                  abort.timedOut ? Status::Timeout : Status::Cancelled);
+                       }},
+            change);
     }
     // A program that has exited takes its connections with it.
     while (m_session.hasEnded() && !m_session.halt()

@@ -13,7 +13,7 @@ namespace {
 constexpr auto kVirtualUrl = "http://queuescope.invalid";
 
 constexpr std::size_t kMaxWaits = 1'000'000;
-constexpr qsizetype kLongestFailure = 500;
+constexpr qsizetype kMaxFailureLength = 500;
 
 /// What a program with so many jobs may do. docs/programs.md lists the same.
 struct ProgramBounds
@@ -54,12 +54,12 @@ std::vector<JobId> jobsOfProgram(const Scenario &scenario, std::uint32_t client)
 
 ProgramSession::ProgramSession(const CallerContext &context, ProgramCopy &copy, Options options)
     : m_events(context.events), m_seed(context.scenario.seed), m_runtime(copy.runtime),
-      m_conduct(copy.conduct), m_options(std::move(options)),
+      m_report(copy.report), m_options(std::move(options)),
       m_jobs(jobsOfProgram(context.scenario, context.client))
 {
     const Program &program = context.scenario.program.value();
     assert(program.permit != 0);
-    m_conduct = {};
+    m_report = {};
     if (!m_runtime)
         m_runtime = std::make_unique<Runtime>(program);
     const ProgramBounds bounds{std::ssize(m_jobs)};
@@ -67,23 +67,23 @@ ProgramSession::ProgramSession(const CallerContext &context, ProgramCopy &copy, 
     m_roomForRequests = bounds.openRequests();
     const int limit = context.scenario.client.limit;
     // Before time 0, so that a live run does not wait while the program's libraries load.
-    converse({{"file", m_runtime->file()},
-              {"source", program.source},
-              {"alone", program.runsAlone},
-              {"url", kVirtualUrl},
-              {"jobs", bounds.jobs},
-              {"limit", limit == kUnlimited ? bounds.jobs : limit},
-              {"seed", static_cast<std::uint32_t>(
-                           Draw(m_seed, 0, context.client, Purpose::Jitter).uniform(0, 0x1p31))},
-              {"marks", m_options.marksLines
-                            && m_jobs.size() * context.scenario.clients <= kMaxJobsWithMarks},
-              {"most_quiet_timers", bounds.quietTimers()}},
-             Time());
+    exchange(protocol::Start{
+        .file = m_runtime->file(),
+        .source = program.source,
+        .runsAlone = program.runsAlone,
+        .url = kVirtualUrl,
+        .jobs = bounds.jobs,
+        .limit = limit == kUnlimited ? bounds.jobs : limit,
+        .seed = static_cast<std::uint32_t>(
+            Draw(m_seed, 0, context.client, Purpose::Jitter).uniform(0, 0x1p31)),
+        .marksLines =
+            m_options.marksLines && m_jobs.size() * context.scenario.clients <= kMaxJobsWithMarks,
+        .maxQuietTimers = bounds.quietTimers()});
 }
 
 ProgramSession::~ProgramSession()
 {
-    if (m_isSpent)
+    if (m_needsNewProcess)
         m_runtime.reset();
 }
 
@@ -99,46 +99,48 @@ std::int64_t ProgramSession::numberOf(JobId job) const
 
 void ProgramSession::noteArrival(JobId job)
 {
-    if (m_news.empty() || m_news.back()[0] != "arrive")
-        m_news.push_back(Json::array({"arrive", Json::array()}));
-    m_news.back()[1].push_back(numberOf(job));
+    if (m_inputs.empty() || !std::holds_alternative<protocol::Arrive>(m_inputs.back()))
+        m_inputs.emplace_back(protocol::Arrive());
+    std::get<protocol::Arrive>(m_inputs.back()).jobs.push_back(numberOf(job));
 }
 
 void ProgramSession::noteReply(std::int64_t request, const Reply &reply, Time took)
 {
     const QByteArray path = '/' + QByteArray::number(qint64{numberOf(reply.id.job)});
+    protocol::Reply message{request, isHttp(reply.status) ? code(reply.status) : 0,
+                            replyBody(path, reply.status, took).toStdString()};
+    if (reply.retryAfter)
+        message.retryAfterSeconds = qRound64(toSeconds(*reply.retryAfter));
     // The program's next random number is the one that a built-in backoff would draw.
-    const Draw luck(m_seed, number(reply.id.job), reply.id.attempt, Purpose::Jitter);
-    m_news.push_back(
-        Json::array({"reply", request, isHttp(reply.status) ? code(reply.status) : 0,
-                     replyBody(path, reply.status, took).toStdString(),
-                     reply.retryAfter ? Json(qRound64(toSeconds(*reply.retryAfter))) : Json(),
-                     isSuccess(reply.status) ? Json() : Json(luck.unit())}));
+    if (!isSuccess(reply.status))
+        message.nextRandom =
+            Draw(m_seed, number(reply.id.job), reply.id.attempt, Purpose::Jitter).unit();
+    m_inputs.emplace_back(std::move(message));
 }
 
-std::vector<ProgramWish> ProgramSession::takeTurn(Time now, std::size_t requestsOpen)
+std::vector<RequestChange> ProgramSession::takeTurn(Time now, std::size_t requestsOpen)
 {
     m_now = now;
     m_roomForRequests = ProgramBounds{std::ssize(m_jobs)}.openRequests()
-                        - static_cast<std::int64_t>(requestsOpen + m_wishes.size());
-    if (!hasEnded() && (!m_news.empty() || m_timerAt <= now))
-        converse(Json::array({now.count(), std::exchange(m_news, Json::array())}), now);
-    for (const Event &event : m_said)
+                        - static_cast<std::int64_t>(requestsOpen + m_changes.size());
+    if (!hasEnded() && (!m_inputs.empty() || m_timerAt <= now))
+        exchange(protocol::Turn{now, std::exchange(m_inputs, {})});
+    for (const Event &event : m_turnEvents)
         m_events.record({now, withSharedNumber(event).packed()});
-    m_said.clear();
-    return std::exchange(m_wishes, {});
+    m_turnEvents.clear();
+    return std::exchange(m_changes, {});
 }
 
-Event ProgramSession::withSharedNumber(const Event &said)
+Event ProgramSession::withSharedNumber(const Event &own)
 {
-    Event event = said;
-    said.visit([&](const WaitBegan &) { m_waitNumbers.push_back((*m_options.waitsBegun)++); },
-               [&](const WaitEnded &end) {
-                   event = {said.at, WaitEnded{m_waitNumbers[end.wait]}};
-               },
-               [&](const WaitNamed &name) {
-                   event = {said.at, WaitNamed{m_waitNumbers[name.wait], name.job}};
-               });
+    Event event = own;
+    own.visit([&](const WaitBegan &) { m_waitNumbers.push_back((*m_options.waitsBegun)++); },
+              [&](const WaitEnded &end) {
+                  event = {own.at, WaitEnded{m_waitNumbers[end.wait]}};
+              },
+              [&](const WaitNamed &name) {
+                  event = {own.at, WaitNamed{m_waitNumbers[name.wait], name.job}};
+              });
     return event;
 }
 
@@ -146,77 +148,30 @@ Time ProgramSession::nextWake(bool awaitsMore) const
 {
     if (hasEnded())
         return kNever;
-    return !m_news.empty() ? m_now : m_hasTimer || awaitsMore ? m_timerAt : kNever;
+    return !m_inputs.empty() ? m_now : m_hasTimer || awaitsMore ? m_timerAt : kNever;
 }
 
-void ProgramSession::converse(const Json &message, Time now)
+void ProgramSession::exchange(const protocol::ToRuntime &message)
 {
-    ++m_conduct.turns;
+    ++m_report.turns;
     try {
         m_runtime->send(message, ProgramBounds{std::ssize(m_jobs)}.turn());
-        for (bool isBusy = true; isBusy && !m_halt;) {
-            for (const Json &said : m_runtime->receive(m_options.isInterrupted))
-                isBusy = !m_halt && hear(said, now);
+        for (bool isIdle = false; !isIdle && !m_halt;) {
+            for (const protocol::FromRuntime &answer :
+                 m_runtime->receive(m_options.isInterrupted)) {
+                if (!m_halt)
+                    std::visit([this](const auto &each) { handle(each); }, answer);
+                isIdle = std::holds_alternative<protocol::Idle>(answer);
+            }
         }
     } catch (const RuntimeLost &loss) {
         m_halt = loss;
-    } catch (const Json::exception &) {
-        fail(0, Tr::tr("The program has written to the pipe that Queuescope keeps for itself."));
     }
-    m_isSpent = m_isSpent || m_halt;
-    m_conduct.hitBound = m_halt && !m_hasOwnError;
+    m_needsNewProcess = m_needsNewProcess || m_halt;
+    m_report.hitBound = m_halt && !m_hasOwnError;
 }
 
-bool ProgramSession::hear(const Json &message, Time now)
-{
-    const auto &kind = message.at(0).get_ref<const std::string &>();
-    const auto text = [&](int index) { return message.at(index).get<std::string>(); };
-    if (kind == "idle") {
-        const Json &at = message.at(1);
-        m_timerAt = at.is_null() ? kNever : std::max(now + Time(1), fromMs(at.get<double>() / 1e3));
-        m_hasTimer = message.at(2).get<bool>();
-        return false;
-    }
-    if (kind == "fetch") {
-        hearRequest(message.at(1), message.at(2), text(3));
-    } else if (kind == "abort") {
-        m_wishes.push_back({message.at(1), JobId::None, message.at(2)});
-        ++m_roomForRequests;
-    } else if (kind == "print") {
-        hearPrint(now, text(1), message.at(2));
-    } else if (kind == "exit") {
-        m_conduct.exitCode = message.at(1).get<int>();
-    } else if (kind == "spent") {
-        m_isSpent = true;
-    } else if (kind == "error") {
-        const bool isOfMemory =
-            text(2) == "MemoryError" || text(2) == "RangeError: Array buffer allocation failed";
-        m_hasOwnError = !isOfMemory;
-        fail(message.at(1), isOfMemory
-                                ? Tr::tr("The program ran out of memory. It may have %1 GiB.")
-                                      .arg(Runtime::kMaxMemoryMiB / 1024)
-                                : QString::fromStdString(text(2)));
-    } else if (kind == "real") {
-        fail(
-            message.at(1),
-            Tr::tr("Virtual time cannot wait for something real, such as %1. Use fetch with "
-                   "QUEUESCOPE_URL, or run it as a command with \"queuescope grade\" or \"serve\".")
-                .arg(QString::fromStdString(text(2))));
-    } else if (kind == "endless") {
-        fail(
-            message.at(1),
-            message.at(2) == true
-                ? Tr::tr("Timers keep firing without a request, so the program would never end.")
-                : Tr::tr(
-                    "Waits of 0 ms keep coming, so time can never move on. Wait for at least 1 ms, "
-                    "or better, for a request to end."));
-    } else {
-        hearOfWait(message, now);
-    }
-    return true;
-}
-
-void ProgramSession::hearRequest(std::int64_t request, std::int64_t number, const std::string &path)
+void ProgramSession::handle(const protocol::Fetch &fetch)
 {
     const ProgramBounds bounds{std::ssize(m_jobs)};
     if (--m_requestsLeft < 0 || --m_roomForRequests < 0) {
@@ -225,23 +180,29 @@ void ProgramSession::hearRequest(std::int64_t request, std::int64_t number, cons
             Tr::tr("The program floods the server. For %1 it may make %2 requests, and %3 at once.")
                 .arg(plural(bounds.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs")),
                      formatCount(bounds.requests()), formatCount(bounds.openRequests())));
-    } else if (const JobId job = jobNumbered(number); job != JobId::None) {
-        m_wishes.push_back({request, job});
+    } else if (const JobId job = jobNumbered(fetch.job); job != JobId::None) {
+        m_changes.emplace_back(RequestOpened{fetch.request, job});
     } else {
-        m_news.push_back(Json::array({"reply", request, 404, "no such job", nullptr, nullptr}));
-        if (m_conduct.firstStray.empty()) {
-            m_conduct.firstStray = path;
-            hearPrint({},
-                      Tr::tr("Queuescope: %1 is no job, and gets 404. The jobs are /1 to /%2.\n")
-                          .arg(QString::fromStdString(path), QString::number(bounds.jobs))
-                          .toStdString(),
-                      true);
+        m_inputs.emplace_back(protocol::Reply{fetch.request, 404, "no such job"});
+        if (m_report.firstUnknownPath.empty()) {
+            m_report.firstUnknownPath = fetch.path;
+            const QString note =
+                Tr::tr("Queuescope: %1 is no job, and gets 404. The jobs are /1 to /%2.\n")
+                    .arg(QString::fromStdString(fetch.path), QString::number(bounds.jobs));
+            handle(protocol::Print{note.toStdString(), true});
         }
     }
 }
 
-void ProgramSession::hearPrint(Time now, const std::string &text, bool isError)
+void ProgramSession::handle(const protocol::Abort &abort)
 {
+    m_changes.emplace_back(abort);
+    ++m_roomForRequests;
+}
+
+void ProgramSession::handle(const protocol::Print &print)
+{
+    const std::string_view text = print.text;
     const std::int64_t most = ProgramBounds{std::ssize(m_jobs)}.printedBytes();
     if ((m_printedBytes += std::ssize(text)) > most) {
         fail(0, Tr::tr("The program floods its output. It may print %1.")
@@ -249,36 +210,81 @@ void ProgramSession::hearPrint(Time now, const std::string &text, bool isError)
         return;
     }
     for (std::size_t from = 0; from < text.size(); from += Printed::kMaxBytes) {
-        Printed piece{.isError = isError};
-        for (const unsigned char byte : std::string_view(text).substr(from, Printed::kMaxBytes))
+        Printed piece{.isError = print.isError};
+        for (const unsigned char byte : text.substr(from, Printed::kMaxBytes))
             piece.bytes |= std::int64_t{byte} << 8 * piece.size++;
-        m_said.emplace_back(now, piece);
+        m_turnEvents.emplace_back(m_now, piece);
     }
 }
 
-void ProgramSession::hearOfWait(const Json &message, Time now)
+void ProgramSession::handle(const protocol::WaitBegin &begin)
 {
-    const auto subject = message.at(1).get<std::uint32_t>();
-    if (message.at(0) == "wait") {
-        if (m_waitIsOpen.size() < kMaxWaits) {
-            m_waitIsOpen.push_back(true);
-            m_said.emplace_back(
-                now, WaitBegan{std::min<std::uint32_t>(subject, kMaxProgramBytes), message.at(2)});
-        }
-    } else if (subject >= m_waitIsOpen.size()) {
+    if (m_waitIsOpen.size() >= kMaxWaits)
         return;
-    } else if (message.at(0) == "name") {
-        m_said.emplace_back(now, WaitNamed{subject, jobNumbered(message.at(2))});
-    } else if (m_waitIsOpen[subject]) {
-        m_waitIsOpen[subject] = false;
-        m_said.emplace_back(now, WaitEnded{subject});
-    }
+    m_waitIsOpen.push_back(true);
+    m_turnEvents.emplace_back(
+        m_now, WaitBegan{std::min<std::uint32_t>(begin.line, kMaxProgramBytes), begin.isRequest});
+}
+
+void ProgramSession::handle(const protocol::WaitEnd &end)
+{
+    if (end.wait >= m_waitIsOpen.size() || !m_waitIsOpen[end.wait])
+        return;
+    m_waitIsOpen[end.wait] = false;
+    m_turnEvents.emplace_back(m_now, WaitEnded{end.wait});
+}
+
+void ProgramSession::handle(const protocol::WaitJob &named)
+{
+    if (named.wait < m_waitIsOpen.size())
+        m_turnEvents.emplace_back(m_now, WaitNamed{named.wait, jobNumbered(named.job)});
+}
+
+void ProgramSession::handle(const protocol::Exit &exit)
+{
+    m_report.exitCode = exit.code;
+}
+
+void ProgramSession::handle(const protocol::Error &error)
+{
+    const bool isOfMemory =
+        error.text == "MemoryError" || error.text == "RangeError: Array buffer allocation failed";
+    m_hasOwnError = !isOfMemory;
+    fail(error.line, isOfMemory ? Runtime::outOfMemoryText() : QString::fromStdString(error.text));
+}
+
+void ProgramSession::handle(const protocol::Unsupported &unsupported)
+{
+    fail(unsupported.line,
+         Tr::tr("Virtual time cannot wait for something real, such as %1. Use fetch with "
+                "QUEUESCOPE_URL, or run it as a command with \"queuescope grade\" or \"serve\".")
+             .arg(QString::fromStdString(unsupported.what)));
+}
+
+void ProgramSession::handle(const protocol::Endless &endless)
+{
+    fail(endless.line,
+         endless.timeMoves
+             ? Tr::tr("Timers keep firing without a request, so the program would never end.")
+             : Tr::tr("Waits of 0 ms keep coming, so time can never move on. Wait for at least "
+                      "1 ms, or better, for a request to end."));
+}
+
+void ProgramSession::handle(const protocol::NoReuse & /*noReuse*/)
+{
+    m_needsNewProcess = true;
+}
+
+void ProgramSession::handle(const protocol::Idle &idle)
+{
+    m_timerAt = std::max(m_now + Time(1), idle.nextTimer);
+    m_hasTimer = idle.keepsAlive;
 }
 
 void ProgramSession::fail(int line, const QString &words)
 {
     m_halt = {ProgramFailure{std::clamp<int>(line, 0, kMaxProgramBytes),
-                             words.left(kLongestFailure).toStdString()}};
+                             words.left(kMaxFailureLength).toStdString()}};
 }
 
 } // namespace qs

@@ -7,28 +7,29 @@
 namespace qs {
 
 /// What a program has done that the events do not tell.
-struct ProgramConduct
+struct ProgramReport
 {
-    std::optional<int> exitCode; ///< Unset if it was still waiting when the run ended.
-    std::string firstStray;      ///< The first path that it requested and that is no job's.
-    std::int64_t turns = 0;      ///< How often it was woken, which is what a run costs.
-    bool hitBound = false;       ///< It failed, and not by an error that its runtime could name.
+    std::optional<int> exitCode;  ///< Unset if it was still waiting when the run ended.
+    std::string firstUnknownPath; ///< The first path that it requested and that is no job's.
+    std::int64_t turns = 0;       ///< How often it was woken, which is what a run costs.
+    bool hitBound = false;        ///< It failed, and not by an error that its runtime could name.
 };
 
-/// What one client keeps from run to run.
+/// What one client's copy of the program keeps from run to run.
 struct ProgramCopy
 {
     std::unique_ptr<Runtime> runtime; ///< Null while there is none that can be used.
-    ProgramConduct conduct;           ///< In the last run.
+    ProgramReport report;             ///< In the last run.
 };
 
-/// A request of the program, or the end of one that it has given up.
-struct ProgramWish
+struct RequestOpened
 {
     std::int64_t request = 0;
-    JobId job = JobId::None; ///< `None` to give the request up.
-    bool timedOut = false;
+    JobId job = JobId::None;
 };
+
+/// The program has made a request, or given one up.
+using RequestChange = std::variant<RequestOpened, protocol::Abort>;
 
 /// One run's conversation with a program: its messages, and the bounds on them.
 class ProgramSession
@@ -52,22 +53,30 @@ public:
     void noteReply(std::int64_t request, const Reply &reply, Time took);
 
     /// Lets the program do all that it has to do at this instant.
-    std::vector<ProgramWish> takeTurn(Time now, std::size_t requestsOpen);
+    std::vector<RequestChange> takeTurn(Time now, std::size_t requestsOpen);
 
     /// As in Node, a timer that is not referenced counts only while something else is awaited.
     Time nextWake(bool awaitsMore) const;
-    bool mayRequestMore() const { return !hasEnded() && (m_hasTimer || !m_news.empty()); }
-    bool hasEnded() const { return m_halt || m_conduct.exitCode; }
+    bool mayRequestMore() const { return !hasEnded() && (m_hasTimer || !m_inputs.empty()); }
+    bool hasEnded() const { return m_halt || m_report.exitCode; }
     const std::optional<RuntimeLost> &halt() const { return m_halt; }
 
 private:
-    void converse(const Json &message, Time now);
-    /// False once the program is idle.
-    bool hear(const Json &message, Time now);
-    void hearRequest(std::int64_t request, std::int64_t number, const std::string &path);
-    void hearPrint(Time now, const std::string &text, bool isError);
-    void hearOfWait(const Json &message, Time now);
-    Event withSharedNumber(const Event &said);
+    /// Sends the message, and handles the answers until the program is idle.
+    void exchange(const protocol::ToRuntime &message);
+    void handle(const protocol::Fetch &fetch);
+    void handle(const protocol::Abort &abort);
+    void handle(const protocol::Print &print);
+    void handle(const protocol::WaitBegin &begin);
+    void handle(const protocol::WaitEnd &end);
+    void handle(const protocol::WaitJob &named);
+    void handle(const protocol::Exit &exit);
+    void handle(const protocol::Error &error);
+    void handle(const protocol::Unsupported &unsupported);
+    void handle(const protocol::Endless &endless);
+    void handle(const protocol::NoReuse &noReuse);
+    void handle(const protocol::Idle &idle);
+    Event withSharedNumber(const Event &own);
     void fail(int line, const QString &words);
     JobId jobNumbered(std::int64_t number) const;
     std::int64_t numberOf(JobId job) const;
@@ -75,19 +84,19 @@ private:
     EventSink &m_events;
     std::uint64_t m_seed;
     std::unique_ptr<Runtime> &m_runtime;
-    ProgramConduct &m_conduct;
+    ProgramReport &m_report;
     Options m_options;
     std::vector<JobId> m_jobs; ///< Its own, but no bystanders. The program counts them from 1.
 
-    Json m_news = Json::array();
-    std::vector<ProgramWish> m_wishes;
-    std::vector<Event> m_said; ///< Events of this turn.
+    std::vector<protocol::Input> m_inputs; ///< For the next turn.
+    std::vector<RequestChange> m_changes;
+    std::vector<Event> m_turnEvents;
     std::vector<bool> m_waitIsOpen;
     std::vector<std::uint32_t> m_waitNumbers; ///< Among the waits of all copies.
     Time m_now{};
     Time m_timerAt = kNever;
     bool m_hasTimer = false; ///< One that keeps the program alive.
-    bool m_isSpent = false;
+    bool m_needsNewProcess = false;
     bool m_hasOwnError = false;
     std::int64_t m_requestsLeft = 0;
     std::int64_t m_roomForRequests = 0;

@@ -112,20 +112,24 @@ Runtime::Runtime(const Program &program)
     }
 }
 
+QString Runtime::outOfMemoryText()
+{
+    return Tr::tr("The program ran out of memory. It may have %1 GiB.").arg(kMaxMemoryMiB / 1024);
+}
+
 void Runtime::beginTurn(Time allowance)
 {
     m_turn = TurnTimer(allowance);
     m_sinceSample.start();
 }
 
-void Runtime::send(const Json &message, Time allowance)
+void Runtime::send(const protocol::ToRuntime &message, Time allowance)
 {
     beginTurn(allowance);
-    const std::string line = message.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
-    m_process.write(line);
+    m_process.write(protocol::encode(message));
 }
 
-Json Runtime::receive(const std::function<bool()> &isInterrupted)
+std::vector<protocol::FromRuntime> Runtime::receive(const std::function<bool()> &isInterrupted)
 {
     const auto lose = [this](std::optional<ProgramFailure> failure) {
         m_process.kill();
@@ -146,7 +150,13 @@ Json Runtime::receive(const std::function<bool()> &isInterrupted)
         keepLastErrors();
     }
     const QByteArray line = m_process.readLine();
-    return Json::parse(line.begin(), line.end(), nullptr, false);
+    try {
+        return protocol::decode(std::string_view(line.constData(), line.size()));
+    } catch (const InputError &error) {
+        const QString words =
+            Tr::tr("The program has written to the pipe that Queuescope keeps for itself: %1.");
+        throw lose(ProgramFailure{0, words.arg(error.message()).toStdString()});
+    }
 }
 
 void Runtime::keepLastErrors()
@@ -163,8 +173,7 @@ ProgramFailure Runtime::explainDeath()
         Tr::tr("The program's process ended with code %1 in mid-run.").arg(m_process.exitCode());
     if (m_errors.contains("out of memory") || m_errors.contains("MemoryError")
         || m_errors.contains("bad_alloc"))
-        words =
-            Tr::tr("The program ran out of memory. It may have %1 GiB.").arg(kMaxMemoryMiB / 1024);
+        words = outOfMemoryText();
     else if (m_process.hasCrashed())
         words = Tr::tr("The program's process crashed, or was killed.");
     return {0, words.toStdString()};

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "child_process.h"
-#include "json.h"
 #include "program.h"
+#include "protocol.h"
 #include "run_end.h"
 #include "turn_timer.h"
 
@@ -31,13 +31,15 @@ public:
     /// Throws an `InputError` if it cannot be started.
     explicit Runtime(const Program &program);
 
+    static QString outOfMemoryText();
+
     /// The name by which the program knows its own file.
     const std::string &file() const { return m_file; }
 
     /// The program then has `allowance` of processor time to become idle.
-    void send(const Json &message, Time allowance);
-    /// The next list of messages. Throws `RuntimeLost`.
-    Json receive(const std::function<bool()> &isInterrupted);
+    void send(const protocol::ToRuntime &message, Time allowance);
+    /// The next list of messages. Throws `RuntimeLost`, as it does if they are malformed.
+    std::vector<protocol::FromRuntime> receive(const std::function<bool()> &isInterrupted);
 
 private:
     void beginTurn(Time allowance);

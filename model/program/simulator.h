@@ -25,7 +25,7 @@ public:
     void dropProcess() { m_copies.front().runtime.reset(); }
 
     /// The first client's, in the last run of a program.
-    const ProgramConduct &conduct() const { return m_copies.front().conduct; }
+    const ProgramReport &report() const { return m_copies.front().report; }
 
 private:
     LineMarks m_marks;

@@ -297,6 +297,15 @@ private slots:
         row("memory", "a.py", "\nx = bytearray(5 << 30)", kOne, "3 The program ran out of memory");
         row("killed", "a.js", "process.kill(process.pid, 'SIGKILL')", kOne,
             "0 The program's process crashed, or was killed");
+        row("no JSON in the pipe", "a.py", "os.write(4, b'hello\\n')", kOne,
+            "0 The program has written to the pipe that Queuescope keeps for itself: a line is "
+            "not");
+        row("an unknown message", "a.py", R"(os.write(4, b'[{"type":"hi"}]\n'))", kOne,
+            "0 The program has written to the pipe that Queuescope keeps for itself: \"hi\" is "
+            "not");
+        row("a message without its fields", "a.py", R"(os.write(4, b'[{"type":"exit"}]\n'))", kOne,
+            "0 The program has written to the pipe that Queuescope keeps for itself: a message's "
+            "\"code\" is missing");
         row("a socket", "a.js", "\nrequire('net').createServer().listen(0, '127.0.0.1')", kOne,
             "3 Virtual time cannot wait for something real, such as a socket");
         row("another URL", "a.js", "\nfetch('http://other.invalid/')", kOne,
@@ -313,6 +322,16 @@ private slots:
             u"%1 %2"_s.arg(end.failure.line).arg(QString::fromStdString(end.failure.words));
         QVERIFY2(said.startsWith(gives), qPrintable(said));
         QCOMPARE(end.reason, EndReason::ProgramFailed);
+    }
+
+    void aProgramHasNoInputAndLeavesNoCoreDump()
+    {
+        const ProgramRun run(
+            scenarioOf(u"jobs=[]"_s),
+            programOf(u"a.py"_s,
+                      u"import resource; os.write(1, b'not a message\\n'); "
+                      "print(os.read(0, 1), resource.getrlimit(resource.RLIMIT_CORE))"_s));
+        QCOMPARE(run.output(), u"0 b'' (0, 0)"_s);
     }
 
     void whatAProgramStartsEndsWithIt()

@@ -1,16 +1,16 @@
-// The pipe to the driver: one line of JSON each way. docs/architecture.md lists the messages.
+// The pipe to the driver: one line of JSON each way. messages.js declares the messages.
 'use strict';
 
 const fs = require('node:fs');
 
 const FROM_DRIVER = 3;
 const TO_DRIVER = 4;
-const MOST_HELD = 2000;
+const MAX_HELD = 2000;
 const { stringify, parse } = JSON;
 const exit = process.exit.bind(process);
 const buffer = Buffer.alloc(1 << 16);
 
-/** @type {unknown[][]} */
+/** @type {import('./messages').ToDriver[]} */
 let held = [];
 
 function flush() {
@@ -19,14 +19,14 @@ function flush() {
   for (let done = 0; done < bytes.length; ) done += fs.writeSync(TO_DRIVER, bytes, done);
 }
 
-/** @param {unknown[]} message */
-function send(...message) {
-  if (held.push(message) >= MOST_HELD) flush();
+/** @param {import('./messages').ToDriver} message */
+function send(message) {
+  if (held.push(message) >= MAX_HELD) flush();
 }
 
 /**
  * Blocks until the driver speaks, which it does in ASCII and one line at a time.
- * @returns {any}
+ * @returns {import('./messages').Start | import('./messages').Turn}
  */
 function receive() {
   flush();

@@ -44,7 +44,7 @@ async function runAsModule(run) {
   /** @param {string} name */
   async function link(name) {
     // Node keeps such a module, and whatever state it has, for as long as the process lives.
-    if (/^(\.|\/|#|file:)/.test(name)) run.send('spent');
+    if (/^(\.|\/|#|file:)/.test(name)) run.send({ type: 'no_reuse' });
     const { queuescope } = /** @type {any} */ (globalThis);
     const found =
       name === 'queuescope' ? { ...queuescope, default: queuescope } : await importHere(name);
@@ -119,7 +119,7 @@ function runProgram(run) {
       delete require.cache[name];
   }
   process.argv = [process.execPath, file];
-  if (/\bimport\s*\(/.test(source)) run.send('spent');
+  if (/\bimport\s*\(/.test(source)) run.send({ type: 'no_reuse' });
   if (isModule(file, source)) runAsModule(run).catch((error) => run.fail(error));
   else runAsCommonJs(file, source);
 }

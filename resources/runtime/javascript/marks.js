@@ -1,13 +1,13 @@
 // Tells the driver at which line each task waits, and which job it goes on to request.
 //
 // A mark is a promise that only something outside can settle: one made by `new Promise` or by
-// `Promise.all` and its kin. The promises of async functions and of `then` merely follow those.
+// `Promise.all` and the other combinators. The promises of async functions and of `then` merely follow those.
 'use strict';
 
 const { promiseHooks } = require('node:v8');
 const { callSites, lineIn } = require('./stack');
 
-const GATHERERS = ['all', 'allSettled', 'any', 'race', 'withResolvers'];
+const COMBINATORS = ['all', 'allSettled', 'any', 'race', 'withResolvers'];
 const SEVERAL_JOBS = -1;
 
 /**
@@ -30,16 +30,16 @@ class Marks {
   /** @type {WeakMap<object, () => Mark | null>} The wait from which a continuation comes. */
   #origins = new WeakMap();
   /** @type {Set<Mark>} Most end within their instant, and the driver never hears of them. */
-  #untold = new Set();
+  #unreported = new Set();
   /** @type {Mark | null} The wait whose end has led to the code that is running. */
   #current = null;
   /** @type {Mark | null} */
   #newest = null;
-  #told = 0;
+  #reported = 0;
 
   /**
    * @param {string} file
-   * @param {(...message: unknown[]) => void} send
+   * @param {(message: import('./messages').ToDriver) => void} send
    */
   constructor(file, send) {
     this.file = file;
@@ -66,7 +66,8 @@ class Marks {
 
   /** @param {Mark} mark */
   end(mark) {
-    if (!this.#untold.delete(mark) && mark.id >= 0) this.send('woke', mark.id);
+    if (!this.#unreported.delete(mark) && mark.id >= 0)
+      this.send({ type: 'wait_end', wait: mark.id });
   }
 
   /**
@@ -81,19 +82,19 @@ class Marks {
     for (; mark && mark.job === 0 && job > 0; mark = mark.previous) this.#name(mark, job);
   }
 
-  tell() {
-    for (const mark of this.#untold) {
-      mark.id = this.#told++;
-      this.send('wait', mark.line, mark.isRequest);
-      if (mark.job > 0) this.send('name', mark.id, mark.job);
+  report() {
+    for (const mark of this.#unreported) {
+      mark.id = this.#reported++;
+      this.send({ type: 'wait_begin', line: mark.line, is_request: mark.isRequest });
+      if (mark.job > 0) this.send({ type: 'wait_job', wait: mark.id, job: mark.job });
     }
-    this.#untold.clear();
+    this.#unreported.clear();
   }
 
   /** @param {number} line */
   #begin(line) {
     this.#newest = { line, previous: this.#current, job: 0, isRequest: false, id: -1 };
-    this.#untold.add(this.#newest);
+    this.#unreported.add(this.#newest);
     return this.#newest;
   }
 
@@ -103,7 +104,7 @@ class Marks {
    */
   #name(mark, job) {
     mark.job = job;
-    if (mark.id >= 0) this.send('name', mark.id, Math.max(job, 0));
+    if (mark.id >= 0) this.send({ type: 'wait_job', wait: mark.id, job: Math.max(job, 0) });
   }
 
   /** @param {object} promise */
@@ -112,9 +113,10 @@ class Marks {
     const [maker] = sites;
     const line = lineIn(this.file, sites);
     if (line === 0 || maker.getFileName()) return;
-    if (!makesPromise(maker) && !GATHERERS.includes(maker.getFunctionName() ?? '')) return;
+    if (!makesPromise(maker) && !COMBINATORS.includes(maker.getFunctionName() ?? '')) return;
     // A promise that is made while another is being made is what that one really waits for.
-    if (this.#newest && sites.filter(makesPromise).length > 1) this.#untold.delete(this.#newest);
+    if (this.#newest && sites.filter(makesPromise).length > 1)
+      this.#unreported.delete(this.#newest);
     this.#ofPromise.set(promise, this.#begin(line));
   }
 

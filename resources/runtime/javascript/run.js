@@ -1,4 +1,4 @@
-// One run of the program: its requests, its timers and its luck.
+// One run of the program: its requests, its timers and its random numbers.
 'use strict';
 
 const { inspect } = require('node:util');
@@ -8,17 +8,11 @@ const { VirtualResponse } = require('./response');
 const { lineIn, lineOfError } = require('./stack');
 const { Timers } = require('./timers');
 
-/**
- * @typedef {object} Start
- * @property {string} file
- * @property {string} source
- * @property {string} url
- * @property {number} jobs
- * @property {number} limit
- * @property {number} seed
- * @property {boolean} marks
- * @property {number} most_quiet_timers
- */
+/** @typedef {import('./messages').Input} Input */
+/** @typedef {import('./messages').Reply} Reply */
+/** @typedef {import('./messages').Start} Start */
+/** @typedef {import('./messages').ToDriver} ToDriver */
+/** @typedef {import('./messages').Turn} Turn */
 
 /** So many are sent at once, in case the program never comes back. */
 const EAGER_PRINTS = 200;
@@ -26,11 +20,11 @@ const EAGER_PRINTS = 200;
 class Run {
   /** After its exit or its failure, nothing that the program does counts. */
   isOver = false;
-  /** @type {Map<number, (status: number, text: string, retryAfter: number | null) => void>} */
+  /** @type {Map<number, (reply: Reply) => void>} */
   #requests = new Map();
   #requestsMade = 0;
-  /** @type {any[][]} What the driver has said, the next at the end. */
-  #news = [];
+  /** @type {Input[]} Those of this turn, the next at the end. */
+  #inputs = [];
   /** @type {number[]} */
   #arrived = [];
   /** @type {(() => void)[]} */
@@ -48,28 +42,28 @@ class Run {
   /** @param {Start} start */
   constructor(start) {
     this.start = start;
-    this.marks = start.marks ? new Marks(start.file, this.send.bind(this)) : null;
+    this.marks = start.marks_lines ? new Marks(start.file, this.send.bind(this)) : null;
     this.timers = new Timers(this.marks);
     this.#randomState = start.seed;
   }
 
-  /** @param {unknown[]} message */
-  send(...message) {
-    if (!this.isOver) channel.send(...message);
+  /** @param {ToDriver} message */
+  send(message) {
+    if (!this.isOver) channel.send(message);
   }
 
-  /** @param {unknown[]} message */
-  endWith(...message) {
-    this.send(...message);
+  /** @param {ToDriver} message */
+  endWith(message) {
+    this.send(message);
     this.isOver = true;
   }
 
   /** @param {any} error */
   fail(error, line = 0) {
-    const words =
+    const text =
       error instanceof Error ? `${error.name}: ${error.message}` : `Uncaught ${inspect(error)}`;
     line ||= lineOfError(this.start.file, error) || (this.#linesOfErrors.get(error) ?? 0);
-    this.endWith('error', line, words);
+    this.endWith({ type: 'error', line, text });
   }
 
   /**
@@ -77,7 +71,7 @@ class Run {
    * @returns {never}
    */
   refuseReal(what) {
-    this.endWith('real', lineIn(this.start.file), what);
+    this.endWith({ type: 'unsupported', line: lineIn(this.start.file), what });
     throw new Error(`virtual time cannot wait for ${what}`);
   }
 
@@ -86,7 +80,7 @@ class Run {
    * @param {boolean} isError
    */
   print(text, isError) {
-    this.send('print', Buffer.from(text).toString(), isError);
+    this.send({ type: 'print', text: Buffer.from(text).toString(), is_error: isError });
     if (++this.#prints < EAGER_PRINTS || text.length > 1000) channel.flush();
   }
 
@@ -106,7 +100,7 @@ class Run {
    */
   startTimer(action, ms, repeats = false) {
     // Finding a line takes time, so it is done only for a timer that may be the endless one.
-    if (repeats || this.#quietTimers > this.start.most_quiet_timers - 100)
+    if (repeats || this.#quietTimers > this.start.max_quiet_timers - 100)
       this.#lineOfTimer = lineIn(this.start.file) || this.#lineOfTimer;
     return this.timers.start(action, ms, repeats);
   }
@@ -136,18 +130,22 @@ class Run {
       };
       const abort = () => {
         this.#requests.delete(id);
-        this.send('abort', id, signal.reason?.name === 'TimeoutError');
+        this.send({
+          type: 'abort',
+          request: id,
+          timed_out: signal.reason?.name === 'TimeoutError',
+        });
         refuse(signal.reason);
       };
       signal?.addEventListener('abort', abort, { once: true });
-      this.#requests.set(id, (status, text, retryAfter) => {
+      this.#requests.set(id, ({ status, body, retry_after_s = null }) => {
         signal?.removeEventListener('abort', abort);
-        if (status > 0) resolve(new VirtualResponse(url, status, text, retryAfter));
+        if (status > 0) resolve(new VirtualResponse(url, status, body, retry_after_s));
         else refuse(new TypeError('fetch failed', { cause: new Error('other side closed') }));
       });
     });
     this.marks?.noteRequest(promise, job);
-    this.send('fetch', id, job, path.slice(0, 200));
+    this.send({ type: 'fetch', request: id, job, path: path.slice(0, 200) });
     this.#noteProgress();
     return promise;
   }
@@ -160,27 +158,27 @@ class Run {
     }
   }
 
-  /** @param {any[]} message The time, and the news. */
-  hear([now, news]) {
-    this.timers.now = now;
-    this.#news = news.reverse();
-    if (news.length > 0) this.#noteProgress();
+  /** @param {Turn} turn */
+  beginTurn({ now_us, inputs }) {
+    this.timers.now = now_us;
+    this.#inputs = inputs.reverse();
+    if (inputs.length > 0) this.#noteProgress();
   }
 
   /** Does the next thing of this instant, if there is one. All that follows from it comes first. */
   step() {
     this.#nextRandom = null;
     if (this.isOver) return false;
-    const news = this.#news.pop();
-    if (news) {
-      this.#take(news);
+    const input = this.#inputs.pop();
+    if (input) {
+      this.#take(input);
       return true;
     }
     if ((this.timers.nextAt() ?? Infinity) > this.timers.now) return false;
     const hasMoved = this.timers.now > this.#quietSince;
     const patience = hasMoved && this.#requests.size > 0 ? 5 : 1;
-    if (++this.#quietTimers > this.start.most_quiet_timers * patience)
-      this.endWith('endless', this.#lineOfTimer, hasMoved);
+    if (++this.#quietTimers > this.start.max_quiet_timers * patience)
+      this.endWith({ type: 'endless', line: this.#lineOfTimer, time_moves: hasMoved });
     else this.timers.fireNext();
     return true;
   }
@@ -197,18 +195,17 @@ class Run {
     this.#quietSince = this.timers.now;
   }
 
-  /** @param {any[]} news */
-  #take([kind, ...rest]) {
-    if (kind === 'arrive') {
-      for (const job of rest[0]) this.#arrived.push(job);
+  /** @param {Input} input */
+  #take(input) {
+    if (input.type === 'arrive') {
+      for (const job of input.jobs) this.#arrived.push(job);
       for (const wake of this.#awaitingArrival.splice(0)) wake();
       return;
     }
-    const [id, status, text, retryAfter, luck] = rest;
-    const answer = this.#requests.get(id);
-    this.#requests.delete(id);
-    this.#nextRandom = luck;
-    answer?.(status, text, retryAfter);
+    const answer = this.#requests.get(input.request);
+    this.#requests.delete(input.request);
+    this.#nextRandom = input.next_random ?? null;
+    answer?.(input);
   }
 }
 

@@ -35,7 +35,7 @@ function tidy() {
   });
 }
 
-/** @param {import('./run').Start} start */
+/** @param {import('./messages').Start} start */
 function begin(start) {
   tidy();
   run = new Run(start);
@@ -52,19 +52,23 @@ function exit(code = process.exitCode) {
   } catch (error) {
     run.fail(error);
   }
-  run.endWith('exit', status);
+  run.endWith({ type: 'exit', code: status });
 }
 
 function takeTurn() {
   while (!run?.step()) {
     if (run && !run.isOver) {
-      run.marks?.tell();
+      run.marks?.report();
       if (!run.isAlive()) exit();
     }
-    channel.send('idle', run?.timers.nextAt() ?? null, run?.timers.referenced > 0);
+    channel.send({
+      type: 'idle',
+      next_timer_us: run?.timers.nextAt() ?? null,
+      keeps_alive: run?.timers.referenced > 0,
+    });
     const message = channel.receive();
-    if (!Array.isArray(message)) return begin(message);
-    run.hear(message);
+    if (message.type === 'start') return begin(message);
+    run.beginTurn(message);
   }
 }
 

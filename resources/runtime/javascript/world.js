@@ -1,4 +1,4 @@
-// Puts the run's requests, time, chance and output in the place of Node's own.
+// Puts the run's requests, time, random numbers and output in the place of Node's own.
 'use strict';
 
 const { syncBuiltinESMExports } = require('node:module');

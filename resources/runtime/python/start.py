@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 
 from queuescope import _channel, _run
 from queuescope._loop import VirtualLoop
+from queuescope._messages import Start, Turn
 
 START_OF_TIME = 946_684_800  # 2000-01-01, in seconds.
 
@@ -51,7 +52,7 @@ def refusing(what: str) -> Callable[..., NoReturn]:
 
 
 def replace_world() -> None:
-    """Puts the run's time and chance in the place of Python's own."""
+    """Puts the run's time and random numbers in the place of Python's own."""
     clocks = {"time": START_OF_TIME, "monotonic": 0, "perf_counter": 0}
     for name, zero in clocks.items():
         setattr(time, name, lambda zero=zero: zero + _run.current().now / 1e6)
@@ -79,11 +80,11 @@ def place_in_path(is_alone: bool) -> int:
     return min(installed, default=len(sys.path)) if is_alone else 0
 
 
-def execute(run: _run.Run, start: dict[str, Any], is_first: bool) -> None:
+def execute(run: _run.Run, start: Start, is_first: bool) -> None:
     folder = os.path.dirname(run.file)
     sys.argv = [run.file]
     if is_first:
-        sys.path.insert(place_in_path(start["alone"]), folder)
+        sys.path.insert(place_in_path(start["runs_alone"]), folder)
     os.environ.update(QUEUESCOPE_URL=run.url, QUEUESCOPE_JOBS=str(run.jobs),
                       QUEUESCOPE_LIMIT=str(start["limit"]))
     replace_output()
@@ -99,12 +100,12 @@ def execute(run: _run.Run, start: dict[str, Any], is_first: bool) -> None:
             exec(compile(start["source"], run.file, "exec"), main.__dict__)
         finally:
             sys.stdout.flush()  # The program may have put a buffer of its own in front.
-        run.end_with("exit", 0)
+        run.end_with({"type": "exit", "code": 0})
     except SystemExit as leaving:
         if isinstance(leaving.code, str):
             run.print(leaving.code + "\n", True)
-        run.end_with("exit", leaving.code if isinstance(leaving.code, int) else
-                     int(leaving.code is not None))
+        code = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
+        run.end_with({"type": "exit", "code": code})
     except BaseException as error:
         run.fail(error)
 
@@ -129,10 +130,10 @@ def serve() -> None:
     del sys.path[0]  # The prelude's own folder, which is about to go.
     signal.signal(signal.SIGINT, tell_where_it_is)
     replace_world()
-    start = None
+    start: Start | Turn | None = None
     for number in itertools.count():
-        while not isinstance(start, dict):
-            _channel.send("idle", None, False)
+        while start is None or start["type"] != "start":
+            _channel.send({"type": "idle", "next_timer_us": None, "keeps_alive": False})
             start = _channel.receive()
         run = _run.begin(start)
         execute(run, start, number == 0)

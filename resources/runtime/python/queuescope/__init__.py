@@ -43,11 +43,11 @@ def fetch(url: str) -> Coroutine[Any, Any, Response]:
 
 
 async def _fetch(run: _run.Run, url: str, line: int, caller: object) -> Response:
-    status, text, retry_after = await run.request(url, line, caller)
-    headers = Headers({"content-length": str(len(text))})
-    if retry_after is not None:
-        headers["retry-after"] = str(retry_after)
-    return Response(status, headers, text)
+    reply = await run.request(url, line, caller)
+    headers = Headers({"content-length": str(len(reply["body"]))})
+    if "retry_after_s" in reply:
+        headers["retry-after"] = str(reply["retry_after_s"])
+    return Response(reply["status"], headers, reply["body"])
 
 
 setattr(_fetch, "__qualname__", "fetch")  # For Python's warning that it was never awaited.

@@ -88,7 +88,7 @@ class VirtualLoop(asyncio.SelectorEventLoop):
         if not is_idle:
             run.count_quiet_step(self._line_of_last_task)
             return
-        while not run.take_news():
+        while not run.take_input():
             while self._timers and self._timers[0][2].cancelled():
                 heapq.heappop(self._timers)
             if self._timers and self._timers[0][0] <= run.now and not run.is_over:

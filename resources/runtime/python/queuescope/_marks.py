@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from ._messages import ToDriver
+
 
 @dataclass(eq=False)
 class _Task:
@@ -17,12 +19,12 @@ class _Task:
 
 
 class Marks:
-    def __init__(self, file: str, send: Callable[..., None]) -> None:
+    def __init__(self, file: str, send: Callable[[ToDriver], None]) -> None:
         self._file = file
         self._send = send
         self._tasks: WeakKeyDictionary[Any, _Task] = WeakKeyDictionary()
         self._woken: dict[asyncio.Task[Any], None] = {}  # A set that keeps its order.
-        self._told = 0
+        self._reported = 0
 
     def note_woken(self, task: "asyncio.Task[Any]") -> None:
         self._woken[task] = None
@@ -35,25 +37,25 @@ class Marks:
         elif task.job != job:
             task.job = 0
         for earlier in task.named:
-            self._send("name", earlier, task.job)
+            self._send({"type": "wait_job", "wait": earlier, "job": task.job})
         if task.job == 0:
             task.named = []
         mark = self._begin(line, True)
-        self._send("name", mark, job)
+        self._send({"type": "wait_job", "wait": mark, "job": job})
         task.lines_of_requests.append(line)
 
         def end() -> None:
             task.named = []
             task.lines_of_requests.remove(line)
-            self._send("woke", mark)
+            self._send({"type": "wait_end", "wait": mark})
 
         return end
 
-    def tell(self) -> None:
+    def report(self) -> None:
         for woken in self._woken:
             task = self._tasks.setdefault(woken, _Task())
             if task.mark is not None:
-                self._send("woke", task.mark)
+                self._send({"type": "wait_end", "wait": task.mark})
             line = self.line_of(woken)
             task.mark = None
             if line and line not in task.lines_of_requests:
@@ -72,6 +74,6 @@ class Marks:
         return line
 
     def _begin(self, line: int, is_request: bool) -> int:
-        self._send("wait", line, is_request)
-        self._told += 1
-        return self._told - 1
+        self._send({"type": "wait_begin", "line": line, "is_request": is_request})
+        self._reported += 1
+        return self._reported - 1
