@@ -1,10 +1,18 @@
 #pragma once
 
-#include "verdict.h"
+#include "finding.h"
+#include "timeline.h"
+
+// The checks that a task's `Demand` adds. The table in verdict.cpp says what each asks for.
 
 namespace qs {
 
-/// The checks that the task's demand adds; none if it makes none.
-std::vector<Check> checkDemand(const GradedTask &task, const Timeline &timeline);
+Finding checkFewHeld(const GradedTask &task, const Timeline &timeline);
+Finding checkRateKept(const GradedTask &task, const Timeline &timeline);
+Finding checkRateUsed(const GradedTask &task, const Timeline &timeline);
+Finding checkRetried(const GradedTask &task, const Timeline &timeline);
+Finding checkBacksOff(const GradedTask &task, const Timeline &timeline);
+Finding checkJittered(const GradedTask &task, const Timeline &timeline);
+Finding checkPoolKept(const GradedTask &task, const Timeline &timeline);
 
 } // namespace qs

@@ -15,7 +15,7 @@ namespace qs {
 namespace {
 
 // Work is counted in the program's turns, not in time, so that a verdict is the same everywhere.
-constexpr std::int64_t kTurnsOnceItFails = 25'000;
+constexpr std::int64_t kMaxTurnsAfterFailure = 25'000;
 constexpr std::int64_t kTurnsToShrink = 12'000;
 constexpr std::int64_t kTurnsForANewProcess = 1000;
 
@@ -65,17 +65,17 @@ public:
     {
         ProgramVerdict verdict;
         std::vector<std::vector<TrialRun>> firstFailures;
-        for (bool hasFailed = false;
-             verdict.runs < runs && !m_isHopeless && !(hasFailed && m_turns > kTurnsOnceItFails);) {
+        for (bool hasFailed = false; verdict.runs < runs && !m_skipsFurtherRuns
+                                     && !(hasFailed && m_turns > kMaxTurnsAfterFailure);) {
             m_fraction = 1.0 * verdict.runs / runs;
             TrialRun trial = tryOn(scheduleNumber(verdict.runs, m_task));
             // What earlier runs have left in the process must never fail a right limiter.
-            if (!allPassed(trial.checks) && !hasFailed && verdict.runs > 0 && !m_isolates
+            if (!allPassed(trial.checks) && !hasFailed && verdict.runs > 0 && !m_isolatesRuns
                 && !m_wasStopped) {
                 m_simulator.dropProcess();
-                m_isHopeless = false;
+                m_skipsFurtherRuns = false;
                 trial = tryOn(trial.schedule);
-                m_isolates = allPassed(trial.checks);
+                m_isolatesRuns = allPassed(trial.checks);
             }
             if (m_wasStopped && verdict.runs > 0)
                 break;
@@ -97,9 +97,9 @@ public:
         const auto first = std::ranges::find(verdict.checks, false, &Check::passed);
         if (first != verdict.checks.end() && !m_wasStopped) {
             const std::size_t check = first - verdict.checks.begin();
-            const std::int64_t mostTurns = m_turns + kTurnsToShrink;
+            const std::int64_t maxTurns = m_turns + kTurnsToShrink;
             for (TrialRun &failure : firstFailures[check])
-                failure = shrink(std::move(failure), check, mostTurns);
+                failure = shrink(std::move(failure), check, maxTurns);
             verdict.counterexample = explain(
                 std::ranges::min(firstFailures[check], {},
                                  [](const TrialRun &failure) { return failure.schedule.size(); }),
@@ -126,17 +126,17 @@ private:
         const auto isStopped = [this] {
             return m_wasStopped = m_wasStopped || (m_progress && !m_progress(m_fraction));
         };
-        if (m_isolates)
+        if (m_isolatesRuns)
             m_simulator.dropProcess();
         Ledger ledger;
         PlainOutput output;
         const RunEnd end =
             m_simulator.run(scenarioOf(schedule), {&ledger, &output}, {kMaxTraceEvents, isStopped});
         const ProgramReport &report = m_simulator.report();
-        m_turns += report.turns + (end.hitBound() || m_isolates ? kTurnsForANewProcess : 0);
-        // A bound takes seconds to reach, and no schedule has a say in a failure at the start.
-        m_isHopeless =
-            m_isHopeless || report.hitBound || (end.hitBound() && ledger.attempts().empty());
+        m_turns += report.turns + (end.hitBound() || m_isolatesRuns ? kTurnsForANewProcess : 0);
+        // A bound takes seconds to reach, and a failure at the start is the same for any schedule.
+        m_skipsFurtherRuns =
+            m_skipsFurtherRuns || report.hitBound || (end.hitBound() && ledger.attempts().empty());
 
         Timeline timeline{.output = QByteArray::fromStdString(output.text),
                           .exitCode = report.exitCode.value_or(0),
@@ -166,11 +166,11 @@ private:
         return {std::move(schedule), judge(task, timeline), !report.firstUnknownPath.empty()};
     }
 
-    TrialRun shrink(TrialRun smallest, std::size_t check, std::int64_t mostTurns)
+    TrialRun shrink(TrialRun smallest, std::size_t check, std::int64_t maxTurns)
     {
         for (bool hasShrunk = true; std::exchange(hasShrunk, false);) {
             visitSimplerSchedules(Schedule(smallest.schedule), [&](Schedule simpler) {
-                if (m_turns > mostTurns || m_wasStopped || m_isHopeless)
+                if (m_turns > maxTurns || m_wasStopped || m_skipsFurtherRuns)
                     return true;
                 TrialRun trial = tryOn(std::move(simpler));
                 // A program that counts on its number of jobs would fail for another reason.
@@ -204,7 +204,7 @@ private:
             Tr::tr("Where %1 goes wrong").arg(QString::fromStdString(m_program.name)).toStdString();
         QString detail = trial.checks[check].detail;
         if (const QString lines =
-                check == 0 && !m_isHopeless ? linesLeftWaiting(scenario) : QString();
+                check == 0 && !m_skipsFurtherRuns ? linesLeftWaiting(scenario) : QString();
             !lines.isEmpty())
             detail += Tr::tr(", with tasks still waiting at %1").arg(lines);
         scenario.description = Tr::tr("With %1: %2%3")
@@ -235,8 +235,8 @@ private:
     std::int64_t m_turns = 0;
     double m_fraction = 0;
     bool m_wasStopped = false;
-    bool m_isHopeless = false;
-    bool m_isolates = false; ///< Each run gets a new process.
+    bool m_skipsFurtherRuns = false; ///< They would be slow, or fail in the same way.
+    bool m_isolatesRuns = false;     ///< Each run gets a new process.
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "schedules.h"
 
 #include "draw.h"
+#include "finding.h"
 #include "format.h"
 #include "tr.h"
 
@@ -129,18 +130,19 @@ Scenario scenarioOfSchedule(const Schedule &schedule, const GradedTask &task)
 QString describeSchedule(const Schedule &schedule)
 {
     constexpr qsizetype kMaxNamed = 6;
-    QStringList failing;
+    std::vector<int> failing;
     for (std::size_t job = 0; job < schedule.size(); ++job) {
         if (failsAnswer(schedule[job]))
-            failing << QStringLiteral("/%1").arg(job + 1);
+            failing.push_back(static_cast<int>(job) + 1);
     }
     QString jobs = plural(std::ssize(schedule), Tr::tr("1 job"), Tr::tr("%1 jobs"));
-    if (failing.isEmpty())
+    if (failing.empty())
         return jobs;
     if (failing.size() == 1)
-        return Tr::tr("%1, of which %2 fails").arg(jobs, failing.first());
+        return Tr::tr("%1, of which %2 fails").arg(jobs, listJobs(failing));
     return Tr::tr("%1, of which %2 fail")
-        .arg(jobs, failing.size() > kMaxNamed ? formatCount(failing.size()) : failing.join(u' '));
+        .arg(jobs, std::ssize(failing) > kMaxNamed ? formatCount(std::ssize(failing))
+                                                   : listJobs(failing));
 }
 
 } // namespace qs

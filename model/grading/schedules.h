@@ -12,13 +12,13 @@ using Schedule = std::vector<PlannedAnswer>;
 /// which often make answers come together or nearly so.
 Schedule scheduleNumber(int number, const GradedTask &task);
 
-/// Simpler schedules, the boldest first: with fewer jobs, fewer errors or rounder delays. `visit`
+/// Simpler schedules, the simplest first: with fewer jobs, fewer errors or rounder delays. `visit`
 /// returns true to stop.
 void visitSimplerSchedules(const Schedule &schedule, const std::function<bool(Schedule)> &visit);
 
 Scenario scenarioOfSchedule(const Schedule &schedule, const GradedTask &task);
 
-/// `4 jobs, of which /1 and /2 fail`
+/// `4 jobs, of which jobs 1 and 2 fail`
 QString describeSchedule(const Schedule &schedule);
 
 } // namespace qs

@@ -33,7 +33,7 @@ struct GradedTask
     int retries = 0;        ///< For `Retries`.
 
     /// For `ReadAhead`: those in flight, a buffer as large, and the one in the producer's hand.
-    int mostHeld() const { return 2 * limit + 1; }
+    std::int64_t mostHeld() const { return 2 * std::int64_t{limit} + 1; }
 
     bool operator==(const GradedTask &) const = default;
 };

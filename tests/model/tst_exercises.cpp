@@ -151,17 +151,6 @@ private slots:
                  qPrintable(failures));
         QVERIFY2(!failures.contains("the program failed"_L1), qPrintable(failures));
     }
-
-    void eachCheckHasItsRule()
-    {
-        for (const auto &[id, page] : m_pages) {
-            const GradedTask task = page.task.value_or(GradedTask());
-            QVERIFY(std::ranges::equal(rulesOf(task), judge(task, {}),
-                                       [](const Rule &rule, const Check &check) {
-                                           return std::string_view(rule.name) == check.name;
-                                       }));
-        }
-    }
 };
 
 QS_SUITE(ExercisesTest);

@@ -124,9 +124,9 @@ private slots:
     void aFailureNamesItsMoment()
     {
         QCOMPARE(detail(MadeUpLimiter{.width = 4, .lag = 40ms}.play(kTask), 1),
-                 "4 were open at 120 ms: /1 /2 /3 /4; the peak was 4, with a limit of 3");
+                 "4 were open at 120 ms: jobs 1, 2, 3 and 4; the peak was 4, with a limit of 3");
         QCOMPARE(detail(MadeUpLimiter{.width = 3, .batches = true}.play(kTask), 2),
-                 "only 2 of 3 slots were in use at 300 ms, after /1 ended with 500, and nothing "
+                 "only 2 of 3 slots were in use at 300 ms, after job 1 ended with 500, and nothing "
                  "was requested until 2.5 s, with 9 still to do");
         QVERIFY(detail(MadeUpLimiter{.width = 3, .printsAsTheyCome = true}.play(kTask), 3)
                     .startsWith("line 2 is \"OK,from /4 after 640ms\", but \"OK,from /2 "));
@@ -141,10 +141,11 @@ private slots:
             return failedChecks({3, 12}, timeline) == "all_requested"
                    && detail(timeline, 0).contains(reason);
         };
-        QVERIFY(fails("never requested: /12; /0 was",
+        QVERIFY(fails("never requested: job 12; /0 was",
                       [](Timeline &, Exchange &last) { last = {"/0"}; }));
-        QVERIFY(fails("/3 was requested again", [](Timeline &, Exchange &last) { last.job = 3; }));
-        QVERIFY(fails("/12 was given up",
+        QVERIFY(
+            fails("job 3 was requested again", [](Timeline &, Exchange &last) { last.job = 3; }));
+        QVERIFY(fails("job 12 was given up",
                       [](Timeline &, Exchange &last) { last.status = Status::Cancelled; }));
         QVERIFY(fails("hung", [](Timeline &all, Exchange &) { all.ending = Ending::Hung; }));
     }
