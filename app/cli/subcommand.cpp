@@ -1,6 +1,7 @@
 #include "subcommand.h"
 
 #include "console.h"
+#include "fields.h"
 #include "format.h"
 #include "platform.h"
 #include "scenario_reader.h"
@@ -161,15 +162,15 @@ QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsize
 QStringList overridesOf(const QCommandLineParser &arguments, QList<Shorthand> shorthands)
 {
     QStringList overrides = arguments.values(QStringLiteral("set"));
-    shorthands.emplace_back("seed", "seed");
+    shorthands.emplace_back("seed", fields::kSeed->pathText());
     for (const auto &[option, path] : shorthands) {
         if (!isSet(arguments, option))
             continue;
-        const QString start = QLatin1String(path) + u'=';
+        const QString start = path + u'=';
         if (std::ranges::any_of(overrides,
                                 [&](const QString &other) { return other.startsWith(start); })) {
             throw InputError(Tr::tr("--%1 and --set %2 set the same thing; give only one")
-                                 .arg(QLatin1String(option), QLatin1String(path)));
+                                 .arg(QLatin1String(option), path));
         }
         overrides << start + valueOf(arguments, option);
     }

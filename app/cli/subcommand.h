@@ -65,7 +65,7 @@ std::optional<int> wholeNumberOf(const QCommandLineParser &arguments, const char
 QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsizetype most,
                      const QString &expected);
 /// An option that is short for `--set`, and the path that it sets.
-using Shorthand = std::pair<const char *, const char *>;
+using Shorthand = std::pair<const char *, QString>;
 /// Those of `--set`, `--seed` and `shorthands`. Throws if a field is set both ways.
 QStringList overridesOf(const QCommandLineParser &arguments, QList<Shorthand> shorthands = {});
 /// The files that a run of `source` reads.

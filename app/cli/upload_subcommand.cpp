@@ -1,3 +1,4 @@
+#include "fields.h"
 #include "resume_log.h"
 #include "run_report.h"
 #include "scenario_reader.h"
@@ -79,9 +80,10 @@ Destination destinationOf(const QCommandLineParser &arguments, const QString &ur
 
 Scenario uploadSettingsOf(const QCommandLineParser &arguments)
 {
-    const QStringList overrides = overridesOf(arguments, {{"limit", "client.limit"},
-                                                          {"retries", "client.retry.max"},
-                                                          {"timeout-ms", "client.timeout_ms"}});
+    const QStringList overrides =
+        overridesOf(arguments, {{"limit", fields::kLimit->pathText()},
+                                {"retries", fields::kRetries->pathText()},
+                                {"timeout-ms", fields::kTimeout->pathText()}});
     Json json = parseJson(R"({"jobs": [], "client": {"limit": 3}})");
     for (const QString &assignment : overrides)
         within(assignment, [&] { applyOverride(json, assignment); });

@@ -61,8 +61,8 @@ Facts::Fact Facts::lookUp(const std::string &name) const
         return countNow(parts.mid(1).join(u'.').toStdString());
     if (parts.first() == u"job")
         return timeOfJob(parts);
-    if (findSetting(m_trace.scenario(), name) || parts.first() == u"client"
-        || parts.first() == u"network" || parts.first() == u"server") {
+    if (findSetting(m_trace.scenario(), name) || sections::kClient.contains(name)
+        || sections::kNetwork.contains(name) || sections::kServer.contains(name)) {
         const Setting setting = requireSetting(m_trace.scenario(), name);
         const FieldValue value = setting.get(m_trace.scenario());
         return std::holds_alternative<double>(value) ? Fact{std::get<double>(value)} : Fact{};

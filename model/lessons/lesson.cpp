@@ -1,5 +1,6 @@
 #include "lesson.h"
 
+#include "fields.h"
 #include "lesson_file.h"
 #include "lesson_node.h"
 #include "scenario_reader.h"
@@ -58,11 +59,12 @@ GradedTask readTask(const LessonNode &node, const Scenario &scene)
     const std::vector<Choice> kinds{{"limit"},   {"read_ahead"}, {"rate"},
                                     {"retries"}, {"pool"},       {"order"}};
     const auto kind = node.read<std::string>({.type = FieldType::Choice, .choices = kinds});
-    const auto figure = [&](const char *path, int value, int least) {
+    const auto figure = [&](FieldHandle<Scenario, int> field, int least) {
+        const int value = field.unwrap(field->get(scene));
         if (value < least || value > kHighestFigure)
             throw InputError(node.place,
                              Tr::tr("this check needs %1 in the page's scenario, from %2 to %3")
-                                 .arg(QLatin1String(path))
+                                 .arg(field->pathText())
                                  .arg(least)
                                  .arg(kHighestFigure));
         return value;
@@ -73,14 +75,13 @@ GradedTask readTask(const LessonNode &node, const Scenario &scene)
             static_cast<Demand>(std::ranges::find(kinds, kind, &Choice::name) - kinds.begin());
     if (task.demand == Demand::Retries) {
         task.limit = task.jobs = kHighestFigure;
-        task.retries = figure("client.retry.max", scene.client.retry.max, 3);
+        task.retries = figure(fields::kRetries, 3);
         return task;
     }
-    task.limit = figure("client.limit", scene.client.limit, 1);
+    task.limit = figure(fields::kLimit, 1);
     task.jobs = std::max(12, 4 * task.limit);
     if (task.demand == Demand::Rate) {
-        task.rate = {figure("server.rate.count", scene.server.rate.count, 1),
-                     scene.server.rate.per};
+        task.rate = {figure(fields::kServerRateCount, 1), scene.server.rate.per};
         task.jobs = std::max(task.jobs, 3 * task.rate.count + 1);
     }
     return task;

@@ -1,5 +1,6 @@
 #include "lesson_draft.h"
 
+#include "fields.h"
 #include "lesson_file.h"
 #include "lesson_node.h"
 #include "scenario_reader.h"
@@ -88,7 +89,7 @@ void LessonDraft::setExerciseSolution(const Scenario &solution)
     const Scenario start = readScenario(scenarioOfPage(root, root["exercise"]));
     Json changes = Json::object();
     for (const Setting &setting : settingsOf(std::min(start.jobs.size(), solution.jobs.size()))) {
-        if (setting.path == "name" || setting.path == "description"
+        if (setting.path == fields::kName->path || setting.path == fields::kDescription->path
             || setting.get(solution) == setting.get(start))
             continue;
         changes[setting.path] = writeValue(setting.get(solution));

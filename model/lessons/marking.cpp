@@ -1,6 +1,7 @@
 #include "marking.h"
 
 #include "facts.h"
+#include "fields.h"
 #include "simulate.h"
 #include "summary_json.h"
 
@@ -23,7 +24,7 @@ QStringList lockedChanges(const Exercise &exercise, const Scenario &answer)
     QStringList changes;
     for (const Setting &setting : settingsOf(start.jobs.size())) {
         const bool free =
-            setting.path == "name" || setting.path == "description"
+            setting.path == fields::kName->path || setting.path == fields::kDescription->path
             || std::ranges::count(exercise.controls, setting.path, &Setting::path) > 0;
         if (!free && setting.get(answer) != setting.get(start)) {
             changes << Tr::tr("%1 is locked: put it back to %2")
@@ -42,7 +43,7 @@ QStringList lockedChanges(const Exercise &exercise, const Scenario &answer)
 // A fault can be outweighed by other settings, but the exercise is there to have it removed.
 bool refusesFaults(const Exercise &exercise)
 {
-    return std::ranges::count(exercise.controls, "client.fault", &Setting::path) > 0
+    return std::ranges::count(exercise.controls, fields::kFault->path, &Setting::path) > 0
            && (!exercise.solution || exercise.solution->client.fault == Fault::None);
 }
 

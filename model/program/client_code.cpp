@@ -1,6 +1,6 @@
 #include "client_code.h"
 
-#include "field.h"
+#include "fields.h"
 #include "files.h"
 #include "input_error.h"
 #include "json.h"
@@ -35,38 +35,41 @@ void checkExpressible(const Scenario &scenario)
     };
     const ClientSettings &client = scenario.client;
     const bool inBatches = strategyOf(client).startsInBatches;
-    refuse(!inBatches && client.strategy != StrategyId(), "client.strategy",
+    refuse(!inBatches && client.strategy != StrategyId(), fields::kStrategy->path,
            Tr::tr("; \"window\" and \"batch\" can"));
     const Scenario defaults;
-    for (const char *path :
-         {"client.fault", "client.stop_on_error", "client.queue.order", "client.queue.max",
-          "client.queue.timeout_ms", "client.retry.budget.tokens", "client.breaker.failures",
-          "client.hedge.after_ms"}) {
-        const Field<Scenario> &field = *findField(scenarioFields(), path);
-        refuse(field.get(scenario) != field.get(defaults), path);
+    for (const Field<Scenario> *field :
+         {&*fields::kFault, &*fields::kStopOnError, &*fields::kQueueOrder, &*fields::kQueueMax,
+          &*fields::kQueueTimeout, &*fields::kBudgetTokens, &*fields::kBreakerFailures,
+          &*fields::kHedgeAfter}) {
+        refuse(field->get(scenario) != field->get(defaults), field->path);
     }
-    refuse(scenario.clients > kMaxProgramClients, "clients",
+    refuse(scenario.clients > kMaxProgramClients, fields::kClients->path,
            Tr::tr(" above %1, since each would be a process").arg(kMaxProgramClients));
     const bool retries = client.retry.max > 0;
     refuse(client.rate.isOn() && client.rate.algorithm == RateAlgorithm::Bucket,
-           "client.rate.algorithm", Tr::tr("; \"sliding\" and \"fixed\" can"));
-    refuse(client.rate.isOn() && inBatches, "client.rate", Tr::tr(" together with batches"));
-    refuse(client.rate.isOn() && retries && client.retry.holdSlot, "client.retry.hold_slot",
+           fields::kRateAlgorithm->path, Tr::tr("; \"sliding\" and \"fixed\" can"));
+    refuse(client.rate.isOn() && inBatches, std::string(sections::kClientRate.path),
+           Tr::tr(" together with batches"));
+    refuse(client.rate.isOn() && retries && client.retry.holdSlot, fields::kHoldSlot->path,
            Tr::tr(" together with a rate"));
-    refuse(inBatches && retries && !client.retry.holdSlot, "client.retry.max",
+    refuse(inBatches && retries && !client.retry.holdSlot, fields::kRetries->path,
            Tr::tr(" together with batches, unless hold_slot is set"));
-    refuse(inBatches && !arrivesAtOnce(scenario), "client.strategy",
+    refuse(inBatches && !arrivesAtOnce(scenario), fields::kStrategy->path,
            Tr::tr(" for jobs that arrive later"));
     const Roster roster(scenario);
     const bool hasBystanders = std::ranges::any_of(roster.groups(), &JobGroup::bypass);
     // A program's deadline would also count the wait for a connection.
     refuse(client.timeout != kNever && scenario.network.connections != kUnlimited
                && (hasBystanders || scenario.network.connections < client.limit),
-           "client.timeout_ms", Tr::tr(" while requests may wait for a connection"));
+           fields::kTimeout->path, Tr::tr(" while requests may wait for a connection"));
     for (const JobGroup &group : roster.groups()) {
-        refuse(group.priority != roster.groups().front().priority, "jobs.priority");
-        refuse(group.queueTimeout.has_value(), "jobs.queue_timeout_ms");
-        refuse(group.thinkMs && retries, "jobs.think_ms", Tr::tr(" together with retries"));
+        refuse(group.priority != roster.groups().front().priority,
+               sections::kJobs.pathOf(fields::kGroupPriority->path));
+        refuse(group.queueTimeout.has_value(),
+               sections::kJobs.pathOf(fields::kGroupQueueTimeout->path));
+        refuse(group.thinkMs && retries, sections::kJobs.pathOf(fields::kGroupThinkTime->path),
+               Tr::tr(" together with retries"));
     }
     refuse(std::ranges::any_of(scenario.commands,
                                [](const Command &command) {

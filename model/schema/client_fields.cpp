@@ -85,7 +85,7 @@ FieldTable<RetrySettings> retryFields()
         bindField("hold_slot", &S::holdSlot, flag(), Tr::tr("Keep the slot"),
                   Tr::tr("Back off in the slot, rather than free it and queue again.")),
     };
-    nestFields(table, "budget", &S::budget, budgetFields());
+    nestFields(table, sections::kBudget, &S::budget, budgetFields());
     return table;
 }
 
@@ -201,17 +201,17 @@ FieldTable<ClientSettings> clientFields()
                       .orNull(Tr::tr("None")),
                   Tr::tr("Deliberate fault"),
                   Tr::tr("Makes the window misbehave as hand-written limiters do.")),
-        bindField("batch.pause_ms", &S::batchPause, millis(), Tr::tr("Pause"),
+        bindField(sections::kBatch.key() + ".pause_ms", &S::batchPause, millis(), Tr::tr("Pause"),
                   Tr::tr("The wait between the end of one batch and the start of the next.")),
     };
-    nestFields(table, "adaptive", &S::adaptive, adaptiveFields());
-    nestFields(table, "pool", &S::pool, poolFields());
-    nestFields(table, "queue", &S::queue, queueFields());
-    nestFields(table, "rate", &S::rate,
+    nestFields(table, sections::kAdaptive, &S::adaptive, adaptiveFields());
+    nestFields(table, sections::kPool, &S::pool, poolFields());
+    nestFields(table, sections::kQueue, &S::queue, queueFields());
+    nestFields(table, sections::kClientRate, &S::rate,
                rateFields(Tr::tr("Attempts that may start in one span, retries too.")));
-    nestFields(table, "retry", &S::retry, retryFields());
-    nestFields(table, "breaker", &S::breaker, breakerFields());
-    nestFields(table, "hedge", &S::hedge, hedgeFields());
+    nestFields(table, sections::kRetry, &S::retry, retryFields());
+    nestFields(table, sections::kBreaker, &S::breaker, breakerFields());
+    nestFields(table, sections::kHedge, &S::hedge, hedgeFields());
     return table;
 }
 

@@ -93,6 +93,13 @@ std::string_view FieldInfo::section() const
     return std::string_view(path).substr(0, dot == std::string::npos ? 0 : dot);
 }
 
+const Field<ServerSettings> *findServerField(std::string_view path)
+{
+    const std::string prefix = sections::kServer.pathOf("");
+    return path.starts_with(prefix) ? findField(serverFields(), path.substr(prefix.size()))
+                                    : nullptr;
+}
+
 void addToChange(ServerChange &change, const Field<ServerSettings> &field, const FieldValue &value)
 {
     ServerSettings values = change.values();

@@ -2,6 +2,7 @@
 
 #include "format.h"
 #include "scenario.h"
+#include "sections.h"
 
 #include <functional>
 #include <variant>
@@ -60,6 +61,8 @@ struct FieldInfo
 
     /// The path without its last part: `client.retry`.
     std::string_view section() const;
+    /// The path, for messages and the names of widgets.
+    QString pathText() const { return QString::fromStdString(path); }
 };
 
 template <typename Owner>
@@ -67,6 +70,8 @@ struct Field : FieldInfo
 {
     std::function<FieldValue(const Owner &)> get;
     std::function<void(Owner &, const FieldValue &)> set;
+    /// Of the member that holds it, by which a `FieldHandle` finds it.
+    std::function<const void *(const Owner &)> addressIn;
     /// Only for a field of the server: the member that holds it.
     [[no_unique_address]] std::conditional_t<std::is_same_v<Owner, ServerSettings>, ServerMember,
                                              std::monostate>
@@ -88,6 +93,9 @@ const Field<Owner> *findField(const FieldTable<Owner> &table, std::string_view p
     const auto found = std::ranges::find(table, path, &FieldInfo::path);
     return found == table.end() ? nullptr : &*found;
 }
+
+/// By its path from the top of the file. Null unless that is a field of the server.
+const Field<ServerSettings> *findServerField(std::string_view path);
 
 /// Makes `change` set the server's `field` to `value`.
 void addToChange(ServerChange &change, const Field<ServerSettings> &field, const FieldValue &value);

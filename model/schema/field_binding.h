@@ -66,7 +66,7 @@ decltype(Field<Owner>::member) memberOfField([[maybe_unused]] T Owner::*member)
 }
 
 template <typename Owner, typename T>
-Field<Owner> bindField(const char *path, T Owner::*member, const FieldRange &range,
+Field<Owner> bindField(const std::string &path, T Owner::*member, const FieldRange &range,
                        const QString &label, const QString &help)
 {
     return {{path, range, label, help},
@@ -74,20 +74,24 @@ Field<Owner> bindField(const char *path, T Owner::*member, const FieldRange &ran
             [=](Owner &owner, const FieldValue &value) {
                 owner.*member = fromFieldValue<T>(value, range);
             },
+            [=](const Owner &owner) -> const void * { return &(owner.*member); },
             memberOfField(member)};
 }
 
 /// Appends the fields of a member struct, under `section`.
 template <typename Owner, typename Part>
-void nestFields(FieldTable<Owner> &table, const std::string &section, Part Owner::*member,
+void nestFields(FieldTable<Owner> &table, Section section, Part Owner::*member,
                 const FieldTable<Part> &fields)
 {
     for (const Field<Part> &field : fields) {
         table.push_back(
-            {{section + '.' + field.path, field.range, field.label, field.help},
+            {{section.key() + '.' + field.path, field.range, field.label, field.help},
              [member, get = field.get](const Owner &owner) { return get(owner.*member); },
              [member, set = field.set](Owner &owner, const FieldValue &value) {
                  set(owner.*member, value);
+             },
+             [member, addressIn = field.addressIn](const Owner &owner) {
+                 return addressIn(owner.*member);
              },
              memberOfField(member)});
     }

@@ -90,9 +90,9 @@ FieldTable<ServerSettings> makeServerFields()
                   Tr::tr("Stop abandoned work"),
                   Tr::tr("Stop work on a request whose client has gone. Few servers do.")),
     };
-    nestFields(table, "rate", &S::rate,
+    nestFields(table, sections::kServerRate, &S::rate,
                rateFields(Tr::tr("Requests that may arrive in one span. The rest get 429.")));
-    nestFields(table, "codel", &S::codel, codelFields());
+    nestFields(table, sections::kCodel, &S::codel, codelFields());
     return table;
 }
 
@@ -151,12 +151,12 @@ FieldTable<Scenario> makeScenarioFields()
     table.back().set = [](Scenario &scenario, const FieldValue &count) {
         scenario.setServerCount(static_cast<int>(std::get<double>(count)));
     };
-    nestFields(table, "client", &S::client, clientFields());
-    nestFields(table, "network", &S::network, networkFields());
-    nestFields(table, "server", &S::server, serverFields());
-    nestFields(table, "balancer", &S::balancer, balancerFields());
-    nestFields(table, "scale", &S::scale, scaleFields());
-    nestFields(table, "measured", &S::measured, measuredFields());
+    nestFields(table, sections::kClient, &S::client, clientFields());
+    nestFields(table, sections::kNetwork, &S::network, networkFields());
+    nestFields(table, sections::kServer, &S::server, serverFields());
+    nestFields(table, sections::kBalancer, &S::balancer, balancerFields());
+    nestFields(table, sections::kScale, &S::scale, scaleFields());
+    nestFields(table, sections::kMeasured, &S::measured, measuredFields());
     return table;
 }
 

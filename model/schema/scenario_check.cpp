@@ -1,4 +1,5 @@
 #include "field_json.h"
+#include "fields.h"
 #include "scenario_reader.h"
 #include "strategies.h"
 
@@ -25,21 +26,22 @@ void checkJobCount(std::int64_t count, const QString &place)
     }
 }
 
-void checkAtMost(int value, int most, const char *pathOfMost, const QString &place)
+void checkAtMost(int value, int most, const FieldInfo &fieldOfMost, const QString &place)
 {
     if (value > most) {
         throw InputError(place, Tr::tr("%1 is more than %2, which is %3")
                                     .arg(value)
-                                    .arg(QLatin1String(pathOfMost))
+                                    .arg(fieldOfMost.pathText())
                                     .arg(most));
     }
 }
 
 void checkGroup(const JobGroup &group, int clients, const QString &place)
 {
-    checkAtMost(group.client.value_or(1), clients, "clients", childPlace(place, "client"));
+    checkAtMost(group.client.value_or(1), clients, *fields::kClients,
+                childPlace(place, fields::kGroupClient->path));
     if (group.thinkMs && group.gapMs != Distribution()) {
-        throw InputError(childPlace(place, "think_ms"),
+        throw InputError(childPlace(place, fields::kGroupThinkTime->path),
                          Tr::tr("cannot go with every_ms: a job arrives either by the clock or "
                                 "after the one before it has ended"));
     }
@@ -65,7 +67,7 @@ void checkFleetSize(const Scenario &scenario)
     constexpr std::int64_t kMaxOrders = 10'000'000;
     if (strategyOf(scenario.client).lendsObjects
         && std::int64_t{scenario.client.pool.min} * scenario.clients > kMaxObjects) {
-        throw InputError(QStringLiteral("client.pool.min"),
+        throw InputError(fields::kPoolMin->pathText(),
                          Tr::tr("the pools of all clients may keep at most %1 objects together")
                              .arg(formatCount(kMaxObjects)));
     }
@@ -92,12 +94,13 @@ void checkCommands(const Scenario &scenario, std::int64_t jobs)
         if (const auto *set = command.as<SetLimit>())
             checkLimit(scenario, set->limit, place("limit"));
         if (const auto *added = command.as<AddJobs>()) {
-            checkJobCount(jobs += added->group.count, place("jobs.count"));
+            checkJobCount(jobs += added->group.count,
+                          childPlace(place("jobs"), fields::kGroupCount->path));
             checkGroup(added->group, scenario.clients, place("jobs"));
         }
         if (const auto *set = command.as<SetServer>())
             checkAtMost(static_cast<int>(set->change.only.value_or(0)) + 1, scenario.servers,
-                        "servers", place("index"));
+                        *fields::kServers, place("index"));
         if (number(command.job()) > jobs) {
             throw InputError(place("job"),
                              Tr::tr("there is no job %1 at that time; %2")
@@ -113,17 +116,16 @@ void checkCommands(const Scenario &scenario, std::int64_t jobs)
 void checkScenario(const Scenario &scenario)
 {
     const ClientSettings &client = scenario.client;
-    checkLimit(scenario, client.limit, QStringLiteral("client.limit"));
+    checkLimit(scenario, client.limit, fields::kLimit->pathText());
     if (strategyOf(client).lendsObjects)
-        checkAtMost(client.pool.min, client.limit, "client.limit",
-                    QStringLiteral("client.pool.min"));
-    checkAtMost(client.adaptive.min, client.adaptive.max, "client.adaptive.max",
-                QStringLiteral("client.adaptive.min"));
+        checkAtMost(client.pool.min, client.limit, *fields::kLimit, fields::kPoolMin->pathText());
+    checkAtMost(client.adaptive.min, client.adaptive.max, *fields::kAdaptiveMax,
+                fields::kAdaptiveMin->pathText());
     if (client.breaker.isOn())
         checkAtMost(client.breaker.failures, client.breaker.window.value_or(kUnlimited),
-                    "client.breaker.window", QStringLiteral("client.breaker.failures"));
+                    *fields::kBreakerWindow, fields::kBreakerFailures->pathText());
     if (client.fault != Fault::None && !strategyOf(client).takesFaults) {
-        throw InputError(QStringLiteral("client.fault"),
+        throw InputError(fields::kFault->pathText(),
                          Tr::tr("a deliberate fault needs the strategy \"window\", not \"%1\"")
                              .arg(QLatin1String(strategyOf(scenario.client).name)));
     }

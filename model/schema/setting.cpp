@@ -7,7 +7,7 @@ namespace {
 
 Setting groupSetting(std::size_t group, const Field<JobGroup> &field)
 {
-    return {"jobs." + std::to_string(group) + '.' + field.path, &field,
+    return {sections::kJobs.pathOf(std::to_string(group) + '.' + field.path), &field,
             [group, &field](const Scenario &scenario) { return field.get(scenario.jobs[group]); },
             [group, &field](Scenario &scenario, const FieldValue &value) {
                 JobGroup changed = scenario.jobs[group];
@@ -20,28 +20,27 @@ Setting groupSetting(std::size_t group, const Field<JobGroup> &field)
 
 QString fullLabelOf(const Setting &setting)
 {
-    // The first whose path begins the setting's.
-    const std::pair<const char *, QString> sections[] = {
-        {"client.adaptive.", Tr::tr("Adaptive limit")},
-        {"client.batch.", Tr::tr("Batches")},
-        {"client.pool.", Tr::tr("Pool")},
-        {"client.queue.", Tr::tr("Queue")},
-        {"client.rate.", Tr::tr("Client's rate")},
-        {"client.retry.budget.", Tr::tr("Retry budget")},
-        {"client.retry.", Tr::tr("Retries")},
-        {"client.breaker.", Tr::tr("Breaker")},
-        {"client.hedge.", Tr::tr("Hedging")},
-        {"balancer.", Tr::tr("Balancer")},
-        {"server.rate.", Tr::tr("Server's rate")},
-        {"server.", Tr::tr("Server")},
-        {"network.", Tr::tr("Network")},
-        {"jobs.", Tr::tr("Jobs")}};
+    // The first that contains the setting counts.
+    const std::pair<Section, QString> titles[] = {{sections::kAdaptive, Tr::tr("Adaptive limit")},
+                                                  {sections::kBatch, Tr::tr("Batches")},
+                                                  {sections::kPool, Tr::tr("Pool")},
+                                                  {sections::kQueue, Tr::tr("Queue")},
+                                                  {sections::kClientRate, Tr::tr("Client's rate")},
+                                                  {sections::kBudget, Tr::tr("Retry budget")},
+                                                  {sections::kRetry, Tr::tr("Retries")},
+                                                  {sections::kBreaker, Tr::tr("Breaker")},
+                                                  {sections::kHedge, Tr::tr("Hedging")},
+                                                  {sections::kBalancer, Tr::tr("Balancer")},
+                                                  {sections::kServerRate, Tr::tr("Server's rate")},
+                                                  {sections::kServer, Tr::tr("Server")},
+                                                  {sections::kNetwork, Tr::tr("Network")},
+                                                  {sections::kJobs, Tr::tr("Jobs")}};
     const QString &label = setting.field->label;
-    for (const auto &[prefix, section] : sections) {
-        if (setting.path.starts_with(prefix)) {
-            return section.endsWith(label, Qt::CaseInsensitive)
-                       ? section
-                       : Tr::tr("%1: %2").arg(section,
+    for (const auto &[section, title] : titles) {
+        if (section.contains(setting.path)) {
+            return title.endsWith(label, Qt::CaseInsensitive)
+                       ? title
+                       : Tr::tr("%1: %2").arg(title,
                                               label.contains(u'-') || label.startsWith(u"CoDel")
                                                   ? label
                                                   : label.toLower());
@@ -69,7 +68,8 @@ std::optional<Setting> findSetting(const Scenario &scenario, const std::string &
     const QStringList parts = QString::fromStdString(path).split(u'.');
     bool isIndex = false;
     const std::size_t group = parts.value(1).toUInt(&isIndex);
-    if (parts.size() != 3 || parts[0] != u"jobs" || !isIndex || group >= scenario.jobs.size())
+    if (parts.size() != 3 || !sections::kJobs.contains(path) || !isIndex
+        || group >= scenario.jobs.size())
         return std::nullopt;
     const Field<JobGroup> *field = findField(groupFields(), parts[2].toStdString());
     return field != nullptr ? std::optional(groupSetting(group, *field)) : std::nullopt;

@@ -118,7 +118,6 @@ std::unique_ptr<SlotRule> makeAdaptiveRule(const ClientSettings &client, SlotCou
 extern const Strategy kAdaptiveStrategy{.name = "adaptive",
                                         .label = QT_TRANSLATE_NOOP("qs::Tr", "Adaptive limit"),
                                         .makeRule = makeAdaptiveRule,
-                                        .section = "client.adaptive.",
                                         .refillsAtOnce = true,
                                         .movesLimit = true};
 

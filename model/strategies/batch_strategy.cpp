@@ -39,7 +39,6 @@ private:
 extern const Strategy kBatchStrategy{.name = "batch",
                                      .label = QT_TRANSLATE_NOOP("qs::Tr", "Batches"),
                                      .makeRule = makeRuleOf<BatchRule>,
-                                     .section = "client.batch.",
                                      .startsInBatches = true};
 
 } // namespace qs

@@ -6,7 +6,6 @@ namespace qs {
 extern const Strategy kPoolStrategy{.name = "pool",
                                     .label = QT_TRANSLATE_NOOP("qs::Tr", "Object pool"),
                                     .makeRule = makeRuleOf<SlotRule>,
-                                    .section = "client.pool.",
                                     .queueTimeout = std::chrono::seconds(30),
                                     .lendsObjects = true};
 

@@ -17,8 +17,6 @@ struct Strategy
     const char *label; ///< For people, before translation.
     std::unique_ptr<SlotRule> (*makeRule)(const ClientSettings &, SlotCount &);
 
-    /// Where its own fields stand, such as `client.batch.`; null if it has none.
-    const char *section = nullptr;
     Time queueTimeout = kNever; ///< Unless the scenario gives one.
     bool needsLimit = true;
     bool takesFaults = false;

@@ -1,6 +1,7 @@
 #include "sweep.h"
 
 #include "field_json.h"
+#include "fields.h"
 #include "scenario_reader.h"
 #include "scenario_writer.h"
 #include "simulator.h"
@@ -103,7 +104,8 @@ Sweep::Sweep(Scenario base, std::vector<SweepAxis> axes, int runs, std::vector<G
                              .arg(formatCount(kMaxPoints), formatCount(kMaxRuns)));
     }
     for (const SweepAxis &axis : m_axes) {
-        if (m_base.program && axis.path.starts_with("client.") && axis.path != "client.limit") {
+        if (m_base.program && sections::kClient.contains(axis.path)
+            && axis.path != fields::kLimit->path) {
             throw InputError(
                 QString::fromStdString(axis.path),
                 Tr::tr("the program takes the place of the client, and is told only its limit"));
@@ -139,7 +141,7 @@ void Sweep::moveTo(Scenario &scenario, std::size_t point) const
         // A part of a distribution, or a mistake that the reader will name. From the base, so that
         // a point never depends on the one before it.
         const bool variesJobs = std::ranges::any_of(
-            m_axes, [](const SweepAxis &axis) { return axis.path.starts_with("jobs"); });
+            m_axes, [](const SweepAxis &axis) { return sections::kJobs.contains(axis.path); });
         Scenario small = m_base;
         if (!variesJobs) {
             // Commands name jobs, so there must be as many.

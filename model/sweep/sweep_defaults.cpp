@@ -1,5 +1,6 @@
 #include "sweep_defaults.h"
 
+#include "fields.h"
 #include "strategies.h"
 
 #include <set>
@@ -38,7 +39,7 @@ QString limitsToTry(const Scenario &scenario)
 
 QString valuesToTry(const Setting &setting, const Scenario &scenario)
 {
-    if (setting.path == "client.limit")
+    if (setting.path == fields::kLimit->path)
         return limitsToTry(scenario);
     const FieldRange &range = setting.field->range;
     QStringList names;
@@ -56,7 +57,7 @@ QString valuesToTry(const Setting &setting, const Scenario &scenario)
     }
     if (range.max == 1)
         return QStringLiteral("0.1..0.9:0.2");
-    if (setting.path == "server.contention")
+    if (setting.path == fields::kContention->path)
         return QStringLiteral("0, 0.02, 0.05, 0.1, 0.2");
     const bool isFactor = range.type == FieldType::Number && range.min < 1;
     return isFactor ? QStringLiteral("0.5, 1, 2, 4")

@@ -1,6 +1,7 @@
 #include "sweep_report.h"
 
 #include "field_json.h"
+#include "fields.h"
 #include "statistics.h"
 #include "sweep_verdict.h"
 
@@ -79,7 +80,7 @@ std::vector<SweepTable::Fact> settingsInWords(const Sweep &sweep)
     for (const Setting &setting : settingsOf(base.jobs.size() == 1 ? 1 : 0)) {
         const FieldValue value = setting.get(base);
         if (value != setting.get(defaults) && setting.field->range.type != FieldType::Text
-            && setting.path != "jobs.0.count" && setting.field->section() != "measured"
+            && setting.field != &*fields::kGroupCount && !sections::kMeasured.contains(setting.path)
             && std::ranges::count(sweep.axes(), setting.path, &SweepAxis::path) == 0)
             facts.push_back({fullLabelOf(setting), setting.field->range.display(value)});
     }

@@ -1,5 +1,7 @@
 #include "sweep_verdict.h"
 
+#include "fields.h"
+
 namespace qs {
 
 namespace {
@@ -90,7 +92,8 @@ public:
                                        "one, or \"queuescope probe URL\" would settle it."));
         }
         const auto isOfServer = [](const SweepAxis &axis) {
-            return axis.path.starts_with("server");
+            return sections::kServer.contains(axis.path)
+                   || isPathWithin(axis.path, fields::kServers->path);
         };
         if (std::ranges::any_of(m_sweep.axes(), isOfServer))
             sentences << Tr::tr(
@@ -173,15 +176,13 @@ private:
         QStringList sentences;
         for (std::size_t axis = 0; axis < m_table.axes.size(); ++axis) {
             const std::string &path = m_sweep.axes()[axis].path;
-            constexpr std::string_view kServer = "server.";
-            const auto *field = path.starts_with(kServer)
-                                    ? findField(serverFields(), path.substr(kServer.size()))
-                                    : nullptr;
+            const Field<ServerSettings> *field = findServerField(path);
             const std::vector<Command> &commands = m_sweep.base().commands;
             const auto first = std::ranges::find_if(commands, [&](const Command &command) {
                 const auto *set = command.as<SetServer>();
-                return set != nullptr ? field != nullptr && set->change.sets(field->member)
-                                      : path == "client.limit" && command.as<SetLimit>() != nullptr;
+                return set != nullptr
+                           ? field != nullptr && set->change.sets(field->member)
+                           : path == fields::kLimit->path && command.as<SetLimit>() != nullptr;
             });
             if (first != commands.end())
                 sentences

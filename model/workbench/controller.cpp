@@ -1,17 +1,16 @@
 #include "controller.h"
 
 #include "command_text.h"
-#include "field_binding.h"
+#include "fields.h"
 #include "scenario_edits.h"
 #include "scenario_reader.h"
 #include "strategies.h"
+
 #include <QRandomGenerator>
 
 namespace qs {
 
 namespace {
-
-constexpr std::string_view kLimitPath = "client.limit";
 
 QString changeOf(const FieldInfo &field)
 {
@@ -38,9 +37,9 @@ void Controller::useBuiltInClient()
 
 FieldValue Controller::value(const Field<Scenario> &field) const
 {
-    if (field.path == kLimitPath)
-        return toFieldValue(limitNow(), field.range);
-    if (const Field<ServerSettings> *server = serverFieldOf(field))
+    if (field.path == fields::kLimit->path)
+        return fields::kLimit.wrap(limitNow());
+    if (const Field<ServerSettings> *server = findServerField(field.path))
         return server->get(scenario().sharedServerAt(now()));
     return field.get(scenario());
 }
@@ -49,14 +48,14 @@ void Controller::set(const Field<Scenario> &field, const FieldValue &value)
 {
     if (value == this->value(field))
         return;
-    if (field.path == kLimitPath) {
-        obey(SetLimit{fromFieldValue<int>(value, field.range)});
-    } else if (const Field<ServerSettings> *server = serverFieldOf(field)) {
+    if (field.path == fields::kLimit->path) {
+        obey(SetLimit{fields::kLimit.unwrap(value)});
+    } else if (const Field<ServerSettings> *server = findServerField(field.path)) {
         obey(serverAction(scenario().sharedServerAt(now()), *server, value));
     } else {
         edit(changeOf(field), [&](Scenario &changed) {
             field.set(changed, value);
-            if (field.path == "client.strategy")
+            if (field.path == fields::kStrategy->path)
                 fitToStrategy(changed);
         });
     }
@@ -224,7 +223,6 @@ void Controller::addJobs(int count)
 void Controller::stepLimit(int step)
 {
     const ViewState &view = m_bench.view();
-    const Field<Scenario> &field = *findField(scenarioFields(), kLimitPath);
     const bool adapts = !runsProgram() && strategyOf(scenario().client).movesLimit
                         && view.takesCommands() && view.position() > 0 && view.summary() == nullptr
                         && !m_bench.runs().isBusy();
@@ -232,7 +230,7 @@ void Controller::stepLimit(int step)
         adapts ? view.trace().client(0).count(Gauge::Limit, view.position()) : limitNow();
     const int next = limit == kUnlimited
                          ? kUsualLimit
-                         : std::clamp(limit + step, 1, static_cast<int>(field.range.max));
+                         : std::clamp(limit + step, 1, static_cast<int>(fields::kLimit->range.max));
     if (next != limit)
         obey(SetLimit{next});
 }

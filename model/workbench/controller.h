@@ -1,6 +1,6 @@
 #pragma once
 
-#include "field.h"
+#include "field_handle.h"
 #include "workbench.h"
 
 namespace qs {
@@ -32,6 +32,24 @@ public:
     /// The same two for one of several servers.
     FieldValue value(std::uint32_t server, const Field<ServerSettings> &field) const;
     void set(std::uint32_t server, const Field<ServerSettings> &field, const FieldValue &value);
+
+    // The same for a field that the code names, with a value of exactly its type.
+    template <typename T>
+    T value(FieldHandle<Scenario, T> field) const
+    {
+        return field.unwrap(value(*field));
+    }
+    template <typename T>
+    void set(FieldHandle<Scenario, T> field, const T &value)
+    {
+        set(*field, field.wrap(value));
+    }
+    template <typename T>
+    void set(std::size_t group, FieldHandle<JobGroup, T> field, const T &value)
+    {
+        set(group, *field, field.wrap(value));
+    }
+
     /// Changes the chosen variant. `step` completes "Undo ...". False if nothing has changed.
     bool edit(const QString &step, const std::function<void(Scenario &)> &change,
               Playback playback = Playback::FromStart, std::optional<Mode> mode = {});

@@ -1,6 +1,6 @@
 #include "races.h"
 
-#include "field.h"
+#include "fields.h"
 #include "presets.h"
 #include "setting.h"
 #include "strategies.h"
@@ -12,8 +12,8 @@ namespace {
 
 bool isDefence(const FieldInfo &field)
 {
-    return field.section() == "client.retry.budget" || field.section() == "client.breaker"
-           || field.section() == "client.hedge";
+    return sections::kBudget.contains(field.path) || sections::kBreaker.contains(field.path)
+           || sections::kHedge.contains(field.path);
 }
 
 /// Whether the scenario leaves the field's defence off, so that there is nothing to say of it.
@@ -25,9 +25,9 @@ bool lacksDefence(const Field<Scenario> &field, const Scenario &scenario)
 QString settingText(const Field<Scenario> &field, const Scenario &scenario)
 {
     const QString shown = field.range.display(field.get(scenario));
-    if (field.path == "client.limit")
+    if (field.path == fields::kLimit->path)
         return scenario.client.limit == kUnlimited ? shown : Tr::tr("limit %1").arg(shown);
-    return field.path == "client.strategy"
+    return field.path == fields::kStrategy->path
                ? shown.toLower()
                : Tr::tr("%1: %2").arg(
                    (isDefence(field) ? fullLabelOf({field.path, &field}).remove(u':') : field.label)
@@ -118,10 +118,11 @@ QStringList differences(const Variants &scenarios)
         const auto same = [&](const Scenario &scenario) { return field.get(scenario) == first; };
         if (field.range.type == FieldType::Text || std::ranges::all_of(scenarios, same))
             continue;
-        const bool isOfBuiltIn = field.path.starts_with("client.") && field.path != "client.limit";
+        const bool isOfBuiltIn =
+            sections::kClient.contains(field.path) && field.path != fields::kLimit->path;
         for (qsizetype index = 0; index < parts.size(); ++index) {
             if (!(isOfBuiltIn && scenarios[index].program) && !lacksDefence(field, scenarios[index])
-                && !(anyProgram && field.path == "client.strategy"))
+                && !(anyProgram && field.path == fields::kStrategy->path))
                 parts[index] << settingText(field, scenarios[index]);
         }
     }

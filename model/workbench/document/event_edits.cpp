@@ -1,5 +1,6 @@
 #include "event_edits.h"
 
+#include "fields.h"
 #include "scenario_edits.h"
 
 namespace qs {
@@ -50,16 +51,17 @@ JobGroup spikeFor(const Scenario &scenario, Time length)
 void addEvent(Scenario &scenario, EventKind kind, Time from, Time to)
 {
     const ServerSettings server = scenario.sharedServerAt(from);
-    const auto changeServer = [&](std::string_view path, const FieldValue &value) {
-        addSpan(scenario, serverAction(server, *findField(serverFields(), path), value), from, to);
+    const auto changeServer = [&]<typename T>(FieldHandle<Scenario, T> field, const T &value) {
+        addSpan(scenario, serverAction(server, *findServerField(field->path), field.wrap(value)),
+                from, to);
     };
     switch (kind) {
     case EventKind::Outage:
-        return changeServer("down", true);
+        return changeServer(fields::kOutage, true);
     case EventKind::Slowdown:
-        return changeServer("speed", server.speed / 4);
+        return changeServer(fields::kServerSpeed, server.speed / 4);
     case EventKind::Errors:
-        return changeServer("error_rate", server.errorRate < 0.5 ? 0.8 : 1.0);
+        return changeServer(fields::kErrorRate, server.errorRate < 0.5 ? 0.8 : 1.0);
     case EventKind::Spike:
         return scenario.insert({from, AddJobs{spikeFor(scenario, to - from)}});
     case EventKind::Hold:

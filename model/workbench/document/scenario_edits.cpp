@@ -4,14 +4,6 @@
 
 namespace qs {
 
-const Field<ServerSettings> *serverFieldOf(const FieldInfo &field)
-{
-    constexpr std::string_view kPrefix = "server.";
-    return field.path.starts_with(kPrefix)
-               ? findField(serverFields(), std::string_view(field.path).substr(kPrefix.size()))
-               : nullptr;
-}
-
 // A section such as the rate is always set whole, as a file would give it.
 SetServer serverAction(ServerSettings server, const Field<ServerSettings> &field,
                        const FieldValue &value)

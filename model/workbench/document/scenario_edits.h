@@ -7,8 +7,6 @@ namespace qs {
 /// The limit that a scenario without one gets when it needs one.
 inline constexpr int kUsualLimit = 3;
 
-/// Null unless the field is one of the server's.
-const Field<ServerSettings> *serverFieldOf(const FieldInfo &field);
 /// What sets one field of `server`.
 SetServer serverAction(ServerSettings server, const Field<ServerSettings> &field,
                        const FieldValue &value);

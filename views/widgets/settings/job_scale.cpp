@@ -1,5 +1,6 @@
 #include "job_scale.h"
 
+#include "fields.h"
 #include "waiting_dialog.h"
 
 namespace qs {
@@ -49,8 +50,7 @@ void JobScale::scaleTo(double greatest, QWidget *parent) const
     JobGroups jobs = m_controller.scenario().jobs;
     double factor = 1;
     if (unscaled() > 0) {
-        factor =
-            std::min(greatest / unscaled(), findField(scenarioFields(), "scale.size")->range.max);
+        factor = std::min(greatest / unscaled(), fields::kSizeScale->range.max);
     } else {
         // No factor makes anything of nothing, so every job gets the same.
         runBehindDialog(parent, Tr::tr("Changing the jobs"), [&](const Progress &) {

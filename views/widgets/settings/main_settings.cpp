@@ -1,7 +1,7 @@
 #include "main_settings.h"
 
 #include "controls.h"
-#include "field_binding.h"
+#include "fields.h"
 #include "scenario_edits.h"
 #include "settings_folds.h"
 #include "slider_row.h"
@@ -15,16 +15,6 @@
 
 namespace qs {
 namespace {
-
-const Field<Scenario> &settingAt(std::string_view path)
-{
-    return *findField(scenarioFields(), path);
-}
-
-const Field<JobGroup> &groupSettingAt(std::string_view path)
-{
-    return *findField(groupFields(), path);
-}
 
 // Of a list, which may be a million long, only the ends are shown.
 QString scaledText(Distribution spread, double scale, Unit unit)
@@ -46,7 +36,7 @@ SliderRow *addSlider(QVBoxLayout &column, const FieldInfo &field, std::vector<do
                      SliderRow::Describe describe)
 {
     auto *row = new SliderRow(field.label, std::move(stops), std::move(describe));
-    row->setObjectName(QLatin1String("slider.") + QString::fromStdString(field.path));
+    row->setObjectName(QLatin1String("slider.") + field.pathText());
     row->setToolTip(field.help);
     column.addWidget(row);
     return row;
@@ -97,7 +87,7 @@ void MainSettings::setShowsAll(bool all)
 
 void MainSettings::buildClient(QVBoxLayout &column)
 {
-    const Field<Scenario> &limitField = settingAt("client.limit");
+    const Field<Scenario> &limitField = *fields::kLimit;
     m_unlimited = new QCheckBox(Tr::tr("No limit"));
     m_unlimited->setObjectName(QStringLiteral("unlimited"));
     m_unlimited->setFocusPolicy(Qt::TabFocus);
@@ -139,7 +129,7 @@ void MainSettings::buildClient(QVBoxLayout &column)
         stepper->addWidget(widget);
     column.addWidget(m_limitRow);
 
-    const Field<Scenario> &strategy = settingAt("client.strategy");
+    const Field<Scenario> &strategy = *fields::kStrategy;
     m_strategy = new QComboBox;
     m_strategy->setObjectName(QStringLiteral("strategy"));
     m_strategy->setAccessibleName(strategy.label);
@@ -163,17 +153,17 @@ void MainSettings::buildClient(QVBoxLayout &column)
     row->addStretch(1);
     row->addWidget(m_strategy, 5);
     column.addWidget(m_strategyRow);
-    m_clients =
-        addFleetSlider(column, "clients", {1, 2, 3, 4, 6, 10, 20, 40, 60, 120, 200, 500, 1e3, 1e4});
+    m_clients = addFleetSlider(column, fields::kClients,
+                               {1, 2, 3, 4, 6, 10, 20, 40, 60, 120, 200, 500, 1e3, 1e4});
 }
 
-SliderRow *MainSettings::addFleetSlider(QVBoxLayout &column, const char *path,
+SliderRow *MainSettings::addFleetSlider(QVBoxLayout &column, FieldHandle<Scenario, int> field,
                                         std::vector<double> stops)
 {
-    SliderRow *row = addSlider(column, settingAt(path), std::move(stops),
+    SliderRow *row = addSlider(column, *field, std::move(stops),
                                [](double count) { return formatValue(count, Unit::None); });
     connect(row, &SliderRow::chosen, this,
-            [this, path](double count) { m_controller.set(settingAt(path), count); });
+            [this, field](double count) { m_controller.set(field, static_cast<int>(count)); });
     return row;
 }
 
@@ -183,14 +173,15 @@ void MainSettings::buildJobs(QVBoxLayout &column)
     m_whichGroup->setToolTip(Tr::tr("Each group is under More"));
     addSection(column, Tr::tr("Jobs"))->addWidget(m_whichGroup);
     m_count =
-        addSlider(column, groupSettingAt("count"),
+        addSlider(column, *fields::kGroupCount,
                   {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, 200, 500, 1e3, 1e4, 1e5, 1e6},
                   [](double count) { return formatValue(count, Unit::None); });
-    connect(m_count, &SliderRow::chosen, this,
-            [this](double count) { m_controller.set(0, groupSettingAt("count"), count); });
+    connect(m_count, &SliderRow::chosen, this, [this](double count) {
+        m_controller.set(0, fields::kGroupCount, static_cast<int>(count));
+    });
 
     m_size =
-        addSlider(column, groupSettingAt("size_bytes"),
+        addSlider(column, *fields::kGroupSize,
                   {0, 1e3, 1e4, 1e5, 5e5, 1e6, 2e6, 5e6, 1e7, 2e7, 5e7, 1e8}, [this](double bytes) {
                       return bytes == 0 ? Tr::tr("empty requests")
                              : m_allSizes.applies()
@@ -201,16 +192,16 @@ void MainSettings::buildJobs(QVBoxLayout &column)
         if (m_allSizes.applies())
             m_allSizes.scaleTo(bytes, this);
         else
-            m_controller.set(0, groupSettingAt("size_bytes"),
-                             firstGroup().sizeBytes.scaledTo(bytes));
+            m_controller.set(0, fields::kGroupSize, firstGroup().sizeBytes.scaledTo(bytes));
     });
 }
 
 void MainSettings::buildServer(QVBoxLayout &column)
 {
     addSection(column, Tr::tr("Server"));
-    m_servers = addFleetSlider(column, "servers", {1, 2, 3, 4, 5, 6, 8, 10, 20, 50, 100, 200, 1e3});
-    m_delay = addSlider(column, settingAt("server.service_ms"),
+    m_servers =
+        addFleetSlider(column, fields::kServers, {1, 2, 3, 4, 5, 6, 8, 10, 20, 50, 100, 200, 1e3});
+    m_delay = addSlider(column, *fields::kServerDelay,
                         {0, 20, 50, 100, 200, 300, 500, 700, 1e3, 1500, 2e3, 3e3, 4e3, 5e3, 7e3,
                          1e4, 15e3, 2e4, 3e4},
                         [this](double ms) {
@@ -222,48 +213,45 @@ void MainSettings::buildServer(QVBoxLayout &column)
         if (m_allDelays.applies())
             m_allDelays.scaleTo(ms, this);
         else if (firstGroup().serviceMs)
-            m_controller.set(0, groupSettingAt("service_ms"), delay().scaledTo(ms));
+            m_controller.set(0, fields::kGroupDelay, std::optional(delay().scaledTo(ms)));
         else
-            m_controller.set(settingAt("server.service_ms"), delay().scaledTo(ms));
+            m_controller.set(fields::kServerDelay, delay().scaledTo(ms));
     });
 
     std::vector<double> chances;
     for (int percent = 0; percent <= 100; percent += 5)
         chances.push_back(percent / 100.0);
-    m_errors = addSlider(column, settingAt("server.error_rate"), chances,
+    m_errors = addSlider(column, *fields::kErrorRate, chances,
                          [](double chance) { return formatValue(chance, Unit::Chance); });
     connect(m_errors, &SliderRow::chosen, this,
-            [this](double chance) { m_controller.set(settingAt("server.error_rate"), chance); });
+            [this](double chance) { m_controller.set(fields::kErrorRate, chance); });
 
-    const Field<Scenario> &capacity = settingAt("server.capacity");
-    m_capacity =
-        addSlider(column, capacity, {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, kUnlimited},
-                  [](double count) { return formatLimit(static_cast<int>(count)); });
-    connect(m_capacity, &SliderRow::chosen, this, [this, &capacity](double count) {
-        m_controller.set(capacity, toFieldValue(static_cast<int>(count), capacity.range));
-    });
+    m_capacity = addSlider(column, *fields::kCapacity,
+                           {1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, kUnlimited},
+                           [](double count) { return formatLimit(static_cast<int>(count)); });
+    connect(m_capacity, &SliderRow::chosen, this,
+            [this](double count) { m_controller.set(fields::kCapacity, static_cast<int>(count)); });
 }
 
 bool MainSettings::shows(const FieldInfo &field)
 {
-    constexpr std::array kPaths{"client.limit", "client.strategy", "server.service_ms",
-                                "server.error_rate", "server.capacity"};
-    return std::count(kPaths.begin(), kPaths.end(), field.path) > 0;
+    return setsExactly(field) || field.path == fields::kServerDelay->path
+           || field.path == fields::kErrorRate->path || field.path == fields::kCapacity->path;
 }
 
 bool MainSettings::setsExactly(const FieldInfo &field)
 {
-    return field.path == "client.limit" || field.path == "client.strategy";
+    return field.path == fields::kLimit->path || field.path == fields::kStrategy->path;
 }
 
 int MainSettings::limit() const
 {
-    return fromFieldValue<int>(m_controller.value(settingAt("client.limit")), limitRange());
+    return m_controller.value(fields::kLimit);
 }
 
 void MainSettings::setLimit(int limit)
 {
-    m_controller.set(settingAt("client.limit"), toFieldValue(limit, limitRange()));
+    m_controller.set(fields::kLimit, limit);
 }
 
 const JobGroup &MainSettings::firstGroup() const
@@ -274,8 +262,7 @@ const JobGroup &MainSettings::firstGroup() const
 
 Distribution MainSettings::delay() const
 {
-    return firstGroup().serviceMs.value_or(
-        std::get<Distribution>(m_controller.value(settingAt("server.service_ms"))));
+    return firstGroup().serviceMs.value_or(m_controller.value(fields::kServerDelay));
 }
 
 void MainSettings::refresh()
@@ -322,9 +309,8 @@ void MainSettings::refresh()
     m_count->setValue(firstGroup().count);
     m_size->setValue(m_allSizes.applies() ? m_allSizes.greatest() : firstGroup().sizeBytes.scale());
     m_delay->setValue(m_allDelays.applies() ? m_allDelays.greatest() : delay().scale());
-    m_errors->setValue(std::get<double>(m_controller.value(settingAt("server.error_rate"))));
-    const Field<Scenario> &capacity = settingAt("server.capacity");
-    m_capacity->setValue(fromFieldValue<int>(m_controller.value(capacity), capacity.range));
+    m_errors->setValue(m_controller.value(fields::kErrorRate));
+    m_capacity->setValue(m_controller.value(fields::kCapacity));
 }
 
 } // namespace qs

@@ -36,7 +36,8 @@ private:
     void buildClient(QVBoxLayout &column);
     void buildJobs(QVBoxLayout &column);
     void buildServer(QVBoxLayout &column);
-    SliderRow *addFleetSlider(QVBoxLayout &column, const char *path, std::vector<double> stops);
+    SliderRow *addFleetSlider(QVBoxLayout &column, FieldHandle<Scenario, int> field,
+                              std::vector<double> stops);
     void setLimit(int limit);
     int limit() const;
     const JobGroup &firstGroup() const;

@@ -43,7 +43,7 @@ QString describeSetting(const Controller &controller, const Field<Scenario> &fie
 bool applies(const Controller &controller, const Topic &topic)
 {
     const Scenario &scenario = controller.scenario();
-    return !(controller.showsProgram() && topic.prefixes.front().starts_with("client."))
+    return !(controller.showsProgram() && sections::kClient.contains(topic.paths.front()))
            && (topic.onlyFor == nullptr || topic.onlyFor == &strategyOf(scenario.client))
            && (!topic.onlyIfMeasured || scenario.measured != Measured());
 }

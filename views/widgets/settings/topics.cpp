@@ -1,5 +1,6 @@
 #include "topics.h"
 
+#include "fields.h"
 #include "strategies.h"
 
 namespace qs {
@@ -9,35 +10,47 @@ std::vector<Topic> makeTopics()
 {
     std::vector<Topic> all;
     for (const Strategy *strategy : strategies()) {
-        if (strategy->section != nullptr)
-            all.push_back(
-                {Side::Client, Tr::tr(strategy->label), {strategy->section}, {}, strategy});
+        const std::string section = sections::kClient.pathOf(strategy->name);
+        for (const Field<Scenario> &field : scenarioFields()) {
+            if (field.section() == section) {
+                all.push_back(
+                    {Side::Client, Tr::tr(strategy->label), {field.section()}, {}, strategy});
+                break;
+            }
+        }
     }
     const QString off = Tr::tr("off");
     all.insert(
         all.end(),
-        {{Side::Client, Tr::tr("Retries"), {"client.retry."}, off},
-         {Side::Client, Tr::tr("Timeout"), {"client.timeout_ms"}, off},
-         {Side::Client, Tr::tr("Rate limit"), {"client.rate."}, off},
-         {Side::Client, Tr::tr("Queue"), {"client.queue."}, Tr::tr("first in, first out")},
-         {Side::Client, Tr::tr("Retry budget"), {"client.retry.budget."}, off},
-         {Side::Client, Tr::tr("Circuit breaker"), {"client.breaker."}, off},
-         {Side::Client, Tr::tr("Hedging"), {"client.hedge."}, off},
-         {Side::Client, Tr::tr("Starting and stopping"), {"client."}},
-         {Side::Client, Tr::tr("Many clients"), {"clients"}, Tr::tr("one")},
-         {Side::Jobs, Tr::tr("Scale all jobs"), {"scale."}, off},
-         {Side::Server, Tr::tr("Work and failures"), {"server."}},
-         {Side::Server, Tr::tr("Its line"), {"server.queue", "server.codel."}, Tr::tr("none")},
-         {Side::Server, Tr::tr("Its rate limit"), {"server.rate."}, off},
-         {Side::Server, Tr::tr("Many servers"), {"servers", "balancer."}, Tr::tr("one")},
-         {Side::Server, Tr::tr("What was measured"), {"measured."}, {}, nullptr, true},
-         {Side::Run, Tr::tr("Network"), {"network."}},
+        {{Side::Client, Tr::tr("Retries"), {sections::kRetry.path}, off},
+         {Side::Client, Tr::tr("Timeout"), {fields::kTimeout->path}, off},
+         {Side::Client, Tr::tr("Rate limit"), {sections::kClientRate.path}, off},
+         {Side::Client, Tr::tr("Queue"), {sections::kQueue.path}, Tr::tr("first in, first out")},
+         {Side::Client, Tr::tr("Retry budget"), {sections::kBudget.path}, off},
+         {Side::Client, Tr::tr("Circuit breaker"), {sections::kBreaker.path}, off},
+         {Side::Client, Tr::tr("Hedging"), {sections::kHedge.path}, off},
+         {Side::Client, Tr::tr("Starting and stopping"), {sections::kClient.path}},
+         {Side::Client, Tr::tr("Many clients"), {fields::kClients->path}, Tr::tr("one")},
+         {Side::Jobs, Tr::tr("Scale all jobs"), {sections::kScale.path}, off},
+         {Side::Server, Tr::tr("Work and failures"), {sections::kServer.path}},
+         {Side::Server,
+          Tr::tr("Its queue"),
+          {fields::kServerQueue->path, fields::kServerQueueOrder->path,
+           fields::kServerQueueTimeout->path, sections::kCodel.path},
+          Tr::tr("none")},
+         {Side::Server, Tr::tr("Its rate limit"), {sections::kServerRate.path}, off},
+         {Side::Server,
+          Tr::tr("Many servers"),
+          {fields::kServers->path, sections::kBalancer.path},
+          Tr::tr("one")},
+         {Side::Server, Tr::tr("What was measured"), {sections::kMeasured.path}, {}, nullptr, true},
+         {Side::Run, Tr::tr("Network"), {sections::kNetwork.path}},
          {Side::Run, Tr::tr("Scenario"), {""}}});
     for (const Field<Scenario> &field : scenarioFields()) {
         const auto best = std::ranges::max_element(all, {}, [&](const Topic &each) {
             std::size_t longest = 0;
-            for (const std::string_view prefix : each.prefixes)
-                longest = std::max(longest, field.path.starts_with(prefix) ? prefix.size() + 1 : 0);
+            for (const std::string_view path : each.paths)
+                longest = std::max(longest, isPathWithin(field.path, path) ? path.size() + 1 : 0);
             return longest;
         });
         best->fields.push_back(&field);

@@ -14,9 +14,9 @@ struct Topic
 {
     Side side;
     QString title;
-    /// A field goes to the topic with the longest prefix of its path, so a new field needs no
-    /// entry.
-    std::vector<std::string_view> prefixes;
+    /// Of sections and fields. A field goes to the topic with the longest path that it is within,
+    /// so a new field needs no entry.
+    std::vector<std::string_view> paths;
     QString untouched = {}; ///< The summary while nothing is set.
     const Strategy *onlyFor = nullptr;
     bool onlyIfMeasured = false;

@@ -37,7 +37,7 @@ bool isWorthVarying(const Setting &setting)
 {
     return setting.path.find('.') != std::string::npos
            && setting.field->range.type != FieldType::Text
-           && setting.field->section() != "measured";
+           && !sections::kMeasured.contains(setting.path);
 }
 
 void keepNarrow(QComboBox &box)

@@ -1,8 +1,8 @@
 #include "event_dialog.h"
 
 #include "controls.h"
-#include "field_binding.h"
 #include "field_row.h"
+#include "fields.h"
 
 #include <QDialogButtonBox>
 #include <QLineEdit>
@@ -62,15 +62,12 @@ void EventDialog::addRow(const FieldInfo &field, const FieldValue &value,
 void EventDialog::addRowsOfAction()
 {
     if (auto *limit = std::get_if<SetLimit>(&m_action)) {
-        addRow(*findField(scenarioFields(), "client.limit"),
-               toFieldValue(limit->limit, limitRange()), [limit](const FieldValue &value) {
-                   limit->limit = fromFieldValue<int>(value, limitRange());
-               });
+        addRow(*fields::kLimit, fields::kLimit.wrap(limit->limit),
+               [limit](const FieldValue &value) { limit->limit = fields::kLimit.unwrap(value); });
     } else if (auto *added = std::get_if<AddJobs>(&m_action)) {
-        for (const char *path : {"count", "every_ms"}) {
-            const Field<JobGroup> &field = *findField(groupFields(), path);
-            addRow(field, field.get(added->group),
-                   [added, &field](const FieldValue &value) { field.set(added->group, value); });
+        for (const Field<JobGroup> *field : {&*fields::kGroupCount, &*fields::kGroupGap}) {
+            addRow(*field, field->get(added->group),
+                   [added, field](const FieldValue &value) { field->set(added->group, value); });
         }
     } else if (auto *set = std::get_if<SetServer>(&m_action)) {
         for (const Field<ServerSettings> &field : serverFields()) {
