@@ -16,7 +16,7 @@ struct FormatTraits
     FileFormat format;
     const char *endings;
     /// Matches the start of such a file, where the ending may not tell. The first match counts.
-    const char *telltale;
+    const char *pattern;
     const char *description;
 };
 
@@ -74,8 +74,8 @@ std::optional<FileFormat> formatOfFile(const QString &path)
     if (languageOfName(real) || (!hasEndingOfAFormat(real) && languageOfText(start.toStdString())))
         return FileFormat::Program;
     for (const FormatTraits &traits : kFormatTraits) {
-        if (traits.telltale != nullptr
-            && start.contains(QRegularExpression(QLatin1String(traits.telltale),
+        if (traits.pattern != nullptr
+            && start.contains(QRegularExpression(QLatin1String(traits.pattern),
                                                  QRegularExpression::DotMatchesEverythingOption)))
             return traits.format;
     }

@@ -55,7 +55,7 @@ public:
 
     bool isSequential() const override { return true; }
 
-    bool isInVain() const { return m_cancelled || !m_failure.isEmpty(); }
+    bool willBeDiscarded() const { return m_cancelled || !m_failure.isEmpty(); }
 
     /// False if it was cancelled.
     bool finish(const QString &path)
@@ -84,7 +84,7 @@ private:
     void drain()
     {
         m_cancelled = m_cancelled || (m_progress && !m_progress(kUnknownProgress));
-        for (qint64 done = 0; done < std::ssize(m_pending) && !isInVain();) {
+        for (qint64 done = 0; done < std::ssize(m_pending) && !willBeDiscarded();) {
             const qint64 written =
                 m_file.write(m_pending.data() + done, std::ssize(m_pending) - done);
             if (written <= 0)
@@ -195,7 +195,8 @@ void checkWritable(const QString &path)
 void put(QIODevice &device, std::string_view text)
 {
     device.write(text.data(), std::ssize(text));
-    if (typeid(device) == typeid(WatchedWrites) && static_cast<WatchedWrites &>(device).isInVain())
+    if (typeid(device) == typeid(WatchedWrites)
+        && static_cast<WatchedWrites &>(device).willBeDiscarded())
         throw WritingStopped();
 }
 

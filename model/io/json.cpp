@@ -134,9 +134,9 @@ Json jsonMs(Time time)
 
 QString quoteJson(const Json &json)
 {
-    constexpr qsizetype kLongest = 60;
+    constexpr qsizetype kMaxLength = 60;
     const QString text = printable(QString::fromStdString(dumpJson(json)));
-    return text.size() > kLongest ? text.left(kLongest) + u'…' : text;
+    return text.size() > kMaxLength ? text.left(kMaxLength) + u'…' : text;
 }
 
 } // namespace qs

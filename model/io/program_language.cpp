@@ -5,14 +5,14 @@
 namespace qs {
 namespace {
 
-using Telltales = std::vector<QRegularExpression>;
+using Patterns = std::vector<QRegularExpression>;
 
-Telltales telltalesOf(std::initializer_list<const char *> patterns)
+Patterns compilePatterns(std::initializer_list<const char *> patterns)
 {
-    Telltales telltales;
+    Patterns compiled;
     for (const char *pattern : patterns)
-        telltales.emplace_back(QLatin1String(pattern), QRegularExpression::MultilineOption);
-    return telltales;
+        compiled.emplace_back(QLatin1String(pattern), QRegularExpression::MultilineOption);
+    return compiled;
 }
 
 } // namespace
@@ -34,27 +34,25 @@ std::optional<Language> languageOfText(std::string_view text)
 {
     // JSON, HTML and RTF can hold a program without being one.
     static const QRegularExpression holder(QStringLiteral(R"(\A\s*(<|\{\s*["\\]))"));
-    static const Telltales ofJavaScript =
-        telltalesOf({R"(\A#!.*\bnode\b)", R"(\b(const|let|var) ([\w$]+|[\[{][^=\n]{0,200}) ?=)",
-                     R"(\bfunction\b[ *\w]{0,80}\()", R"([\w)] ?=>)", R"(\bprocess\.env\b)",
-                     R"(\bconsole\.\w+\()", R"(\brequire\(['"])", R"(^import .* from ['"])",
-                     R"(\bPromise[.(])", R"(\) ?\{\s*$)", R"(\);\s*$)"});
-    static const Telltales ofPython =
-        telltalesOf({R"(\A#!.*\bpython)", R"(^[ \t]*(async )?def \w+\()", R"(^from [\w.]+ import )",
-                     R"(^import [\w., ]+\s*$)", R"(\bos\.(environ|getenv)\b)", R"(\basyncio\.\w)",
-                     R"(^[ \t]*(async )?(for|while|if|class|with) .*:\s*$)", R"(^[ \t]*print\()"});
+    static const Patterns ofJavaScript =
+        compilePatterns({R"(\A#!.*\bnode\b)", R"(\b(const|let|var) ([\w$]+|[\[{][^=\n]{0,200}) ?=)",
+                         R"(\bfunction\b[ *\w]{0,80}\()", R"([\w)] ?=>)", R"(\bprocess\.env\b)",
+                         R"(\bconsole\.\w+\()", R"(\brequire\(['"])", R"(^import .* from ['"])",
+                         R"(\bPromise[.(])", R"(\) ?\{\s*$)", R"(\);\s*$)"});
+    static const Patterns ofPython = compilePatterns(
+        {R"(\A#!.*\bpython)", R"(^[ \t]*(async )?def \w+\()", R"(^from [\w.]+ import )",
+         R"(^import [\w., ]+\s*$)", R"(\bos\.(environ|getenv)\b)", R"(\basyncio\.\w)",
+         R"(^[ \t]*(async )?(for|while|if|class|with) .*:\s*$)", R"(^[ \t]*print\()"});
 
     constexpr std::size_t kBytesToJudgeBy = 16'384;
     text = text.substr(0, kBytesToJudgeBy);
     const QString start = QString::fromUtf8(text.data(), std::ssize(text));
     if (start.contains(holder) || start.contains(QChar::Null))
         return std::nullopt;
-    const auto isThere = [&](const QRegularExpression &telltale) {
-        return start.contains(telltale);
-    };
+    const auto isThere = [&](const QRegularExpression &pattern) { return start.contains(pattern); };
     const auto lead =
         std::ranges::count_if(ofPython, isThere) - std::ranges::count_if(ofJavaScript, isThere);
-    // One telltale can stand in a comment, a string or plain prose.
+    // One pattern can stand in a comment, a string or plain prose.
     if (std::abs(lead) < 2)
         return std::nullopt;
     return lead > 0 ? Language::Python : Language::JavaScript;

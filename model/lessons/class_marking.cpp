@@ -18,19 +18,19 @@ namespace qs {
 namespace {
 
 /// Two programs are the same if they differ only in spacing and in lines of comment.
-std::string essenceOf(const Program &program)
+std::string fingerprintOf(const Program &program)
 {
     const QLatin1String comment(program.language() == Language::Python ? "#" : "//");
-    QString essence = comment;
+    QString fingerprint = comment;
     for (const QString &line : QString::fromStdString(program.source).split(u'\n')) {
         if (!line.trimmed().startsWith(comment))
-            essence += line.simplified().remove(u' ');
+            fingerprint += line.simplified().remove(u' ');
     }
-    return essence.toStdString();
+    return fingerprint.toStdString();
 }
 
 /// Two settings are the same if their controls are, and they have the same student's numbers.
-std::string essenceOf(const Exercise &exercise, const Scenario &answer)
+std::string fingerprintOf(const Exercise &exercise, const Scenario &answer)
 {
     Json values = Json::array({answer.stop.count()});
     for (const Setting &control : exercise.controls)
@@ -41,7 +41,7 @@ std::string essenceOf(const Exercise &exercise, const Scenario &answer)
 struct MarkedRow
 {
     MarkedAnswer answer;
-    std::string essence = {}; ///< What it must share with another to be the same, if anything.
+    std::string fingerprint = {}; ///< What it must share with another to be the same, if anything.
 };
 
 class ClassMarker
@@ -80,10 +80,10 @@ public:
         if (!marking)
             return std::nullopt;
         answer.marking = *marking;
-        std::string essence = essenceOf(program);
+        std::string fingerprint = fingerprintOf(program);
         for (const std::filesystem::path &path : file.imports)
-            essence += essenceOf({program.name, readStartOfFile(path).toStdString()});
-        return MarkedRow{answer, essence};
+            fingerprint += fingerprintOf({program.name, readStartOfFile(path).toStdString()});
+        return MarkedRow{answer, fingerprint};
     }
 
 private:
@@ -129,7 +129,7 @@ private:
         }
         answer.marking = markAnswer(exercise, settings);
         return {answer, settings.jobs.size() == exercise.start.jobs.size()
-                            ? essenceOf(exercise, settings)
+                            ? fingerprintOf(exercise, settings)
                             : std::string()};
     }
 
@@ -145,8 +145,8 @@ std::vector<MarkedAnswer> withSameAnswersNoted(const std::vector<std::optional<M
         if (!row)
             continue;
         answers.push_back(row->answer);
-        const auto [first, isNew] = firstFiles.try_emplace(row->essence, row->answer.file);
-        if (!isNew && !row->essence.empty())
+        const auto [first, isNew] = firstFiles.try_emplace(row->fingerprint, row->answer.file);
+        if (!isNew && !row->fingerprint.empty())
             answers.back().sameAs = first->second;
     }
     return answers;

@@ -55,18 +55,18 @@ QString readLines(const LessonNode &node)
 /// The figures of the task are those of the scene, so that the two cannot disagree.
 GradedTask readTask(const LessonNode &node, const Scenario &scene)
 {
-    constexpr int kHighestFigure = 30;
+    constexpr int kMaxFigure = 30;
     const std::vector<Choice> kinds{{"limit"},   {"read_ahead"}, {"rate"},
                                     {"retries"}, {"pool"},       {"order"}};
     const auto kind = node.read<std::string>({.type = FieldType::Choice, .choices = kinds});
     const auto figure = [&](FieldHandle<Scenario, int> field, int least) {
         const int value = field.unwrap(field->get(scene));
-        if (value < least || value > kHighestFigure)
+        if (value < least || value > kMaxFigure)
             throw InputError(node.place,
                              Tr::tr("this check needs %1 in the page's scenario, from %2 to %3")
                                  .arg(field->pathText())
                                  .arg(least)
-                                 .arg(kHighestFigure));
+                                 .arg(kMaxFigure));
         return value;
     };
     GradedTask task{.ordered = kind == "order"};
@@ -74,7 +74,7 @@ GradedTask readTask(const LessonNode &node, const Scenario &scene)
         task.demand =
             static_cast<Demand>(std::ranges::find(kinds, kind, &Choice::name) - kinds.begin());
     if (task.demand == Demand::Retries) {
-        task.limit = task.jobs = kHighestFigure;
+        task.limit = task.jobs = kMaxFigure;
         task.retries = figure(fields::kRetries, 3);
         return task;
     }

@@ -102,11 +102,11 @@ Marking markAnswer(const Exercise &exercise, const Scenario &answer)
         QString shortfall = first == summaries.end() ? QString() : goal.shortfall(*first);
         // The first seed is the run on the stage; a miss in another one needs explaining.
         if (first != summaries.end() && first != summaries.begin()) {
-            shortfall =
-                Tr::tr("%1 (the run on the stage was lucky: %2 of %3 runs with other luck miss it)")
-                    .arg(shortfall)
-                    .arg(std::ranges::count_if(summaries, misses))
-                    .arg(kSeedsPerCheck - 1);
+            shortfall = Tr::tr("%1 (the run on the stage meets this goal, but %2 of %3 runs with "
+                               "other seeds do not)")
+                            .arg(shortfall)
+                            .arg(std::ranges::count_if(summaries, misses))
+                            .arg(kSeedsPerCheck - 1);
         }
         marking.results.push_back({nameOfGoal(exercise, goal), shortfall});
     }

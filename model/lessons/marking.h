@@ -5,7 +5,7 @@
 
 namespace qs {
 
-/// An answer must meet the goals with each of this many seeds, so that luck does not pass.
+/// An answer must meet the goals with each of this many seeds, so that none passes by chance.
 inline constexpr int kSeedsPerCheck = 10;
 
 struct Marking

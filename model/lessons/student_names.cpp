@@ -13,11 +13,11 @@ namespace {
 QStringList spellingsOf(const QString &name)
 {
     static const QRegularExpression accents(QStringLiteral(R"(\p{Mn})"));
-    static const QRegularExpression joints(QStringLiteral(R"((?<=\p{Ll})(?=\p{Lu}))"));
+    static const QRegularExpression camelCaseBreaks(QStringLiteral(R"((?<=\p{Ll})(?=\p{Lu}))"));
     const QString straight = QString(name).replace(u'’', u'\'');
     return {name, straight, QString(name).replace(u'\'', u'’'),
             straight.normalized(QString::NormalizationForm_D).remove(accents),
-            QString(straight).replace(joints, QStringLiteral(" "))};
+            QString(straight).replace(camelCaseBreaks, QStringLiteral(" "))};
 }
 
 /// Each run of up to five words, and that with its first word last, as for `King, Ada`.

@@ -113,11 +113,11 @@ void ProgramCaller::seekConnection(Time now, RequestId request)
     OpenJob &state = m_openJobs[job];
     ++state.waiting;
     Host &host = m_hosts[m_workload.hostOf(job)];
-    if (host.inUse < m_connectionsPerHost && host.line.empty()) {
+    if (host.inUse < m_connectionsPerHost && host.queue.empty()) {
         startAttempt(now, request);
         return;
     }
-    host.line.push_back(request);
+    host.queue.push_back(request);
     if (state.inFlight == 0 && state.waiting == 1)
         move(now, {job, Phase::AwaitingConnection});
 }
@@ -126,9 +126,9 @@ void ProgramCaller::handOnConnections(Time now)
 {
     for (; !m_freedHosts.empty(); m_freedHosts.pop_front()) {
         Host &host = m_hosts[m_freedHosts.front()];
-        for (; host.inUse < m_connectionsPerHost && !host.line.empty(); host.line.pop_front()) {
-            if (m_requests.contains(host.line.front()))
-                startAttempt(now, host.line.front());
+        for (; host.inUse < m_connectionsPerHost && !host.queue.empty(); host.queue.pop_front()) {
+            if (m_requests.contains(host.queue.front()))
+                startAttempt(now, host.queue.front());
         }
     }
 }

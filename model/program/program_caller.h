@@ -45,7 +45,7 @@ private:
     struct Host
     {
         int inUse = 0;
-        std::deque<RequestId> line;
+        std::deque<RequestId> queue; ///< Those that wait for a connection.
     };
 
     bool hasArrived(JobId job) const;

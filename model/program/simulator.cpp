@@ -12,7 +12,7 @@ namespace {
 
 /// Only afterwards is it known which attempt was a job's last. This keeps a run's events, and turns
 /// each end from which the program brought a job back into the backoff that it was.
-class Hindsight final : public EventSink
+class RetryRelabeller final : public EventSink
 {
 public:
     void record(const Event &event) override
@@ -61,10 +61,10 @@ RunEnd Simulator::run(const Scenario &scenario, std::vector<EventSink *> sinks, 
     if (!scenario.program)
         return simulate(scenario, std::move(sinks), bounds);
     bounds.maxEvents = std::min(bounds.maxEvents, kMaxTraceEvents);
-    Hindsight hindsight;
-    RunEnd end = simulate(scenario, {&hindsight}, bounds, callerFor(scenario, bounds));
+    RetryRelabeller relabeller;
+    RunEnd end = simulate(scenario, {&relabeller}, bounds, callerFor(scenario, bounds));
     EventFan fan(std::move(sinks));
-    hindsight.passOn(fan);
+    relabeller.passOn(fan);
     return end;
 }
 

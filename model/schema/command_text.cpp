@@ -1,6 +1,6 @@
 #include "command_text.h"
 
-#include "field.h"
+#include "fields.h"
 #include "names.h"
 #include "overloaded.h"
 #include "tr.h"
@@ -11,17 +11,30 @@ namespace qs {
 
 namespace {
 
+QString switchText(const Field<ServerSettings> &field, bool isOn)
+{
+    if (&field == findServerField(fields::kOutage->path))
+        return isOn ? Tr::tr("start an outage") : Tr::tr("end the outage");
+    return (isOn ? Tr::tr("enable “%1”") : Tr::tr("disable “%1”")).arg(field.label);
+}
+
 QString serverChangeText(const ServerChange &change)
 {
-    QStringList parts;
+    QStringList clauses;
+    QStringList values;
     for (const Field<ServerSettings> &field : serverFields()) {
-        if (change.sets(field.member))
-            parts << Tr::tr("%1 to %2")
-                         .arg(field.label.toLower(),
-                              field.range.display(field.get(change.values())));
+        if (!change.sets(field.member))
+            continue;
+        const FieldValue value = field.get(change.values());
+        if (const auto *isOn = std::get_if<bool>(&value))
+            clauses << switchText(field, *isOn);
+        else
+            values << Tr::tr("%1 to %2").arg(field.label.toLower(), field.range.display(value));
     }
-    const QString text = parts.isEmpty() ? Tr::tr("leave the server as it is")
-                                         : Tr::tr("set %1").arg(parts.join(Tr::tr(", ")));
+    if (!values.isEmpty())
+        clauses << Tr::tr("set %1").arg(values.join(Tr::tr(", ")));
+    const QString text =
+        clauses.isEmpty() ? Tr::tr("change nothing") : clauses.join(Tr::tr(" and "));
     return change.only ? Tr::tr("%1 on %2").arg(text, serverName(*change.only)) : text;
 }
 

@@ -21,7 +21,7 @@ std::vector<Figure> makeFigures()
                                 {"makespan_ms", Tr::tr("run time"), Unit::Ms},
                                 {"peak_in_flight", Tr::tr("most in flight")},
                                 {"peak_queued", Tr::tr("longest queue")},
-                                {"peak_tasks", Tr::tr("most tasks alive")},
+                                {"peak_tasks", Tr::tr("most tasks at once")},
                                 {"producer_blocked_ms", Tr::tr("producer's wait"), Unit::Ms},
                                 {"server_peak", Tr::tr("most on the server")},
                                 {"bytes_sent", Tr::tr("bytes sent"), Unit::Bytes},
@@ -55,6 +55,8 @@ QString pathOfLabel(QString label)
     // Saved lessons may have these words.
     if (label == u"total time")
         return QStringLiteral("makespan_ms");
+    if (label == u"most tasks alive")
+        return QStringLiteral("peak_tasks");
     label.replace(QLatin1String(" latency"), u' ' + Tr::tr("total time"));
     const std::optional<Figure> status =
         findFigure(std::string(kStatusPrefix) + label.section(u' ', -1).toStdString());

@@ -64,7 +64,7 @@ void checkGroups(const Scenario &scenario)
 void checkFleetSize(const Scenario &scenario)
 {
     constexpr std::int64_t kMaxObjects = 1'000'000;
-    constexpr std::int64_t kMaxOrders = 10'000'000;
+    constexpr std::int64_t kMaxCommandDeliveries = 10'000'000;
     if (strategyOf(scenario.client).lendsObjects
         && std::int64_t{scenario.client.pool.min} * scenario.clients > kMaxObjects) {
         throw InputError(fields::kPoolMin->pathText(),
@@ -72,10 +72,10 @@ void checkFleetSize(const Scenario &scenario)
                              .arg(formatCount(kMaxObjects)));
     }
     const int most = std::max(scenario.clients, scenario.servers);
-    if (std::ssize(scenario.commands) * most > kMaxOrders) {
+    if (std::ssize(scenario.commands) * most > kMaxCommandDeliveries) {
         throw InputError(QStringLiteral("commands"),
                          Tr::tr("with %1 clients or servers there may be at most %2")
-                             .arg(formatCount(most), formatCount(kMaxOrders / most)));
+                             .arg(formatCount(most), formatCount(kMaxCommandDeliveries / most)));
     }
 }
 

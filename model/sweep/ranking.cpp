@@ -36,14 +36,14 @@ bool Ranking::losesJobs(std::size_t point) const
     return m_sweep.points()[point].meetsGoals && !std::ranges::binary_search(m_contenders, point);
 }
 
-// All points run on the same seeds, so the difference is taken seed by seed, free of their luck.
+// All points run on the same seeds, so comparing seed by seed cancels the random draws.
 Ranking::Points Ranking::withoutClearLosers(Points points) const
 {
     if (points.empty())
         return points;
     const std::size_t fewest =
         std::ranges::min(points, {}, [this](std::size_t point) { return jobsLost(point); });
-    const double negligible = kAsGood * jobsLost(fewest);
+    const double negligible = kTieTolerance * jobsLost(fewest);
     std::erase_if(points, [&](std::size_t point) {
         std::vector<double> more(m_lost[point].size());
         std::ranges::transform(m_lost[point], m_lost[fewest], more.begin(), std::minus<>());
@@ -69,7 +69,7 @@ double Ranking::costOf(const Aim &aim, std::size_t point) const
 bool Ranking::beatsBy(const Aim &aim, std::size_t point, std::size_t other) const
 {
     // A count is meant exactly: 98 jobs ok are not as good as 100.
-    const double slack = aim.figure.unit == Unit::None ? 0 : kAsGood;
+    const double slack = aim.figure.unit == Unit::None ? 0 : kTieTolerance;
     const double cost = costOf(aim, point);
     return cost + slack * std::abs(cost) < costOf(aim, other);
 }

@@ -9,7 +9,7 @@ class Ranking
 {
 public:
     /// Figures within this share of each other count as equally good.
-    static constexpr double kAsGood = 0.02;
+    static constexpr double kTieTolerance = 0.02;
 
     /// `sweep` has run, and must outlive this.
     explicit Ranking(const Sweep &sweep);

@@ -60,13 +60,13 @@ public:
 
     const Scenario &base() const { return m_base; }
     /// Someone has changed the server since it was fitted, so the measurements no longer back it.
-    bool isFitSpoiled() const
+    bool isFitOutdated() const
     {
         return !m_base.measured.fittedAs.empty()
                && (m_base.measured.fittedAs != m_base.serverAtStart(0).loadFacts()
                    || m_base.servers > 1);
     }
-    Measured measured() const { return isFitSpoiled() ? Measured() : m_base.measured; }
+    Measured measured() const { return isFitOutdated() ? Measured() : m_base.measured; }
     const std::vector<SweepAxis> &axes() const { return m_axes; }
     const std::vector<Goal> &goals() const { return m_goals; }
     const Aim &aim() const { return m_aim; }

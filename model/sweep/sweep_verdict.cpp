@@ -1,6 +1,7 @@
 #include "sweep_verdict.h"
 
 #include "fields.h"
+#include "point_text.h"
 
 namespace qs {
 
@@ -32,20 +33,20 @@ public:
 
     QString headline() const
     {
-        const QString name = m_table.pointName(m_chosen);
+        const QString name = describeValues(m_sweep, m_table, m_chosen).join(Tr::tr(", with "));
         if (!at(m_chosen).meetsGoals)
-            return Tr::tr("No %1 meets the goals. The nearest is %2 (%3).")
-                .arg(m_subject, name, shortfalls(m_chosen));
+            return Tr::tr("Nothing that was tried meets the goals. Nearest: %1 (%2).")
+                .arg(name, shortfalls(m_chosen));
         const QString proviso = m_measured.basis == Basis::Assumed
                                     ? Tr::tr(", if load does not slow the server")
                                 : at(m_chosen).extrapolated ? Tr::tr(", by extrapolation")
                                                             : QString();
-        QString result = Tr::tr("it takes %1").arg(totalTime(m_chosen));
+        QString result = Tr::tr("It takes %1").arg(totalTime(m_chosen));
         if (m_aim != Aim())
             result = Tr::tr("%1 (%2)").arg(result, aimText(m_chosen));
         if (!m_sweep.goals().empty())
             result = Tr::tr("%1 and meets every goal").arg(result);
-        return Tr::tr("The best %1 is %2%3: %4.").arg(m_subject, name, proviso, result);
+        return Tr::tr("Best: %1%2. %3.").arg(name, proviso, result);
     }
 
     QStringList reasons() const
@@ -53,7 +54,7 @@ public:
         QStringList sentences;
         if (!m_sweep.isComplete())
             sentences << Tr::tr("The sweep was stopped, so later values were not tried.");
-        sentences << overrulings();
+        sentences << overridingCommands();
         if (!at(m_chosen).meetsGoals)
             return sentences;
         if (!m_aim.figure.in(at(m_chosen).mean))
@@ -70,7 +71,7 @@ public:
 
     QString basis() const
     {
-        if (m_sweep.isFitSpoiled())
+        if (m_sweep.isFitOutdated())
             return Tr::tr("The server has been changed since it was fitted, so no measurement "
                           "backs this answer.");
         if (m_measured.basis == Basis::None)
@@ -103,6 +104,12 @@ public:
 
 private:
     const SweepPoint &at(std::size_t point) const { return m_sweep.points()[point]; }
+    /// `10 at once and 1 retry`
+    QString nameOf(std::size_t point) const
+    {
+        return describeValues(m_sweep, m_table, point).join(Tr::tr(" and "));
+    }
+
     QString totalTime(std::size_t point) const
     {
         return formatTime(fromMs(at(point).mean["makespan_ms"].get<double>()));
@@ -127,43 +134,44 @@ private:
 
     QString comparison(std::size_t other) const
     {
-        const QString name = m_table.pointName(other);
         const bool worse = m_ranking.beats(m_chosen, other);
         const bool better = m_ranking.beats(other, m_chosen);
         if (m_aim == Aim()) {
-            return worse ? Tr::tr("%1 takes %2").arg(name, totalTime(other))
-                         : (better ? Tr::tr("%1 is faster") : Tr::tr("%1 is no faster")).arg(name);
+            return worse    ? Tr::tr("it takes %1").arg(totalTime(other))
+                   : better ? Tr::tr("it is faster")
+                            : Tr::tr("it is no faster");
         }
         return worse || better
-                   ? (worse ? Tr::tr("%1 does worse (%2)") : Tr::tr("%1 does better (%2)"))
-                         .arg(name, aimText(other))
-                   : Tr::tr("%1 does no better, and takes %2").arg(name, totalTime(other));
+                   ? (worse ? Tr::tr("it does worse (%1)") : Tr::tr("it does better (%1)"))
+                         .arg(aimText(other))
+                   : Tr::tr("it does no better, and takes %1").arg(totalTime(other));
     }
 
     /// Why a neighbour of the best point is not the best.
     QString against(std::size_t other) const
     {
+        const QString name = nameOf(other);
         if (!at(other).meetsGoals)
-            return Tr::tr("%1, and misses a goal (%2).").arg(comparison(other), shortfalls(other));
+            return Tr::tr("With %1, %2, and misses a goal (%3).")
+                .arg(name, comparison(other), shortfalls(other));
         if (!m_ranking.losesJobs(other))
-            return Tr::tr("%1.").arg(comparison(other));
-        const QString name = m_table.pointName(other);
+            return Tr::tr("With %1, %2.").arg(name, comparison(other));
         if (at(other).mean["unfinished"] > at(m_chosen).mean["unfinished"])
-            return Tr::tr("%1 leaves jobs unfinished.").arg(name);
-        return Tr::tr("At %1, more jobs do not succeed: %2 a run, against %3.")
+            return Tr::tr("With %1, some jobs never end.").arg(name);
+        return Tr::tr("With %1, more jobs do not succeed: %2 per run, against %3.")
             .arg(name, formatNumber(m_ranking.jobsLost(other), 2),
                  formatNumber(m_ranking.jobsLost(m_chosen), 2));
     }
 
-    /// What the best point's figure hides, unless a goal has had its say on that.
+    /// What the best point's figure hides, unless a goal covers it.
     QStringList caveats() const
     {
         QStringList sentences;
         for (const auto &[outcome, form] :
-             {std::pair("failed", Tr::tr("But jobs fail (%1 a run).")),
-              {"rejected", Tr::tr("But jobs are turned away (%1 a run).")},
-              {"cancelled", Tr::tr("But jobs are cancelled (%1 a run).")},
-              {"unfinished", Tr::tr("But some jobs never end (%1 a run).")}}) {
+             {std::pair("failed", Tr::tr("But jobs fail (%1 per run).")),
+              {"rejected", Tr::tr("But jobs are rejected (%1 per run).")},
+              {"cancelled", Tr::tr("But jobs are cancelled (%1 per run).")},
+              {"unfinished", Tr::tr("But some jobs never end (%1 per run).")}}) {
             const double jobs = at(m_chosen).mean[outcome].get<double>();
             if (jobs > 0 && std::ranges::count(m_sweep.goals(), outcome, &Goal::path) == 0)
                 sentences << form.arg(formatNumber(jobs, 2));
@@ -171,7 +179,7 @@ private:
         return sentences;
     }
 
-    QStringList overrulings() const
+    QStringList overridingCommands() const
     {
         QStringList sentences;
         for (std::size_t axis = 0; axis < m_table.axes.size(); ++axis) {
@@ -204,22 +212,21 @@ private:
     QStringList extrapolation() const
     {
         const SweepPoint &chosen = at(m_chosen);
-        const QString name = m_table.pointName(m_chosen);
         const QString most = formatCount(m_measured.mostAtOnce);
         QStringList sentences;
         if (chosen.extrapolated) {
-            sentences << Tr::tr("%1 is extrapolated: it sends %2 at once, and no more than %3 were "
-                                "measured.")
-                             .arg(name, formatCount(chosen.mostInFlight), most);
+            sentences << Tr::tr("The best result is extrapolated: it has %1 requests in flight, "
+                                "and no more than %2 were measured.")
+                             .arg(formatCount(chosen.mostInFlight), most);
             if (const std::optional<std::size_t> safe = m_ranking.bestMeasured())
-                sentences << Tr::tr("Within that, the best is %1, which takes %2.")
-                                 .arg(m_table.pointName(*safe), totalTime(*safe));
+                sentences << Tr::tr("Within the measured range, the best is %1, which takes %2.")
+                                 .arg(nameOf(*safe), totalTime(*safe));
         } else if (std::ranges::any_of(m_sweep.points(), &SweepPoint::extrapolated)) {
             sentences
                 << Tr::tr("Points that send more than %1 at once are extrapolated.").arg(most);
         }
         if (m_measured.basis == Basis::Fitted && chosen.mostInFlight < m_measured.leastAtOnce)
-            sentences << Tr::tr("%1 sends fewer at once than were measured.").arg(name);
+            sentences << Tr::tr("The best result has fewer requests in flight than were measured.");
         return sentences;
     }
 
@@ -244,7 +251,7 @@ void addVerdict(SweepTable &table, const QString &subject, const Sweep &sweep,
     table.headline = writer.headline();
     table.reasons = writer.reasons().join(u' ');
     table.basisText = writer.basis();
-    table.needsBasis = table.basis != Basis::None || sweep.isFitSpoiled();
+    table.needsBasis = table.basis != Basis::None || sweep.isFitOutdated();
 }
 
 } // namespace qs

@@ -173,7 +173,7 @@ bool Controller::holdsFromStart(const Action &action) const
     const ViewState &view = m_bench.view();
     const bool isOver =
         view.summary() != nullptr && view.summary()->end.reason == EndReason::Complete;
-    const auto overrules = [&](const Command &earlier) {
+    const auto overrides = [&](const Command &earlier) {
         return setSameThing(earlier.action, action);
     };
     // The second of two clicks belongs with the first, though that has started the run again.
@@ -182,7 +182,7 @@ bool Controller::holdsFromStart(const Action &action) const
                         && toSeconds(now()) < kSecondsToGoOn * view.playhead().speed()
                         && m_restartedWith == scenario();
     return isSetting(action) && (now() == Time() || isOver || goesOn)
-           && std::ranges::none_of(scenario().commandsUpTo(now()), overrules);
+           && std::ranges::none_of(scenario().commandsUpTo(now()), overrides);
 }
 
 void Controller::commandOutsideTraffic(const Command &command)

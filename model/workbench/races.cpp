@@ -149,7 +149,7 @@ void openRace(Workbench &bench, const RacePreset &preset)
     Scenario shared = loadPreset(preset.presets.first());
     shared.name = preset.title.toStdString();
     shared.description =
-        Tr::tr("Every variant meets the same jobs, delays and luck.").toStdString();
+        Tr::tr("Every variant gets the same jobs, delays and random draws.").toStdString();
     Variants variants;
     for (const QString &name : preset.presets)
         variants.push_back(withOwnParts(shared, loadPreset(name)));

@@ -50,7 +50,7 @@ private slots:
         const Sweep sweep = swept("store-inside", {u"client.limit=4,8,16,200"_s}, {});
         QCOMPARE(
             tabulateSweep(sweep).verdict(),
-            u"The best client.limit is 8: it takes 10 s. At 16, more jobs do not succeed: 192 a run, against 0. 4 takes 20 s."_s);
+            u"Best: 8 at once. It takes 10 s. With 16 at once, more jobs do not succeed: 192 per run, against 0. With 4 at once, it takes 20 s."_s);
         QCOMPARE(sweepToJson(sweep)["basis"].get<std::string>(), "scenario");
     }
 
@@ -113,7 +113,7 @@ private slots:
                 && json["points"][2]["extrapolated"] == true);
         QCOMPARE(
             QString::fromStdString(json["verdict"]),
-            u"The best client.limit is 16, by extrapolation: it takes 100 ms. 8 takes 200 ms. The server was fitted to measurements at 1 to 8 at once. 16 is extrapolated: it sends 16 at once, and no more than 8 were measured. Within that, the best is 8, which takes 200 ms."_s);
+            u"Best: 16 at once, by extrapolation. It takes 100 ms. With 8 at once, it takes 200 ms. The server was fitted to measurements at 1 to 8 at once. The best result is extrapolated: it has 16 requests in flight, and no more than 8 were measured. Within the measured range, the best is 8 at once, which takes 200 ms."_s);
     }
 
     void aCommandThatOverrulesTheValuesIsNamed()
@@ -149,9 +149,8 @@ private slots:
             "2,4");
         QCOMPARE(sweepToJson(sweep)["basis"].get<std::string>(), "assumed");
         const SweepTable table = tabulateSweep(sweep, FieldNames::Labels);
-        QCOMPARE(
-            table.headline,
-            u"The best choice for “At most at once” is 4, if load does not slow the server: it takes 100 ms."_s);
+        QCOMPARE(table.headline,
+                 u"Best: 4 at once, if load does not slow the server. It takes 100 ms."_s);
         QVERIFY(table.isInDoubt() && table.verdict().contains(u"A second capture at 1 at once"));
     }
 
@@ -201,12 +200,32 @@ private slots:
 
     void aSweepNamesTheBestValueAndWhy()
     {
-        QCOMPARE(tabulateSweep(swept("videos-three", {u"client.limit=1..6,null"_s},
-                                     {u"bystander_ms.max<100"_s}))
-                     .verdict(),
-                 u"The best client.limit is 5: it takes 8 s and meets every goal. 6 is no faster, "
-                 u"and misses a goal "
-                 "(longest bystander delay: 1.9 s, but it must be under 100 ms). 4 takes 10 s."_s);
+        QCOMPARE(
+            tabulateSweep(
+                swept("videos-three", {u"client.limit=1..6,null"_s}, {u"bystander_ms.max<100"_s}))
+                .verdict(),
+            u"Best: 5 at once. It takes 8 s and meets every goal. With 6 at once, it is no faster, "
+            u"and misses a goal "
+            "(longest bystander delay: 1.9 s, but it must be under 100 ms). With 4 at once, it takes 10 s."_s);
+    }
+
+    void theVerdictNamesValuesInWords_data()
+    {
+        QTest::addColumn<QString>("axis");
+        QTest::addColumn<QString>("begins");
+        QTest::newRow("a count") << u"client.retry.max=1"_s << u"Best: 2 at once, with 1 retry. "_s;
+        QTest::newRow("any other field")
+            << u"client.retry.jitter=full"_s
+            << u"Best: 2 at once, with “client.retry.jitter” set to Full. "_s;
+    }
+
+    void theVerdictNamesValuesInWords()
+    {
+        const QFETCH(QString, axis);
+        const QFETCH(QString, begins);
+        const QString headline =
+            tabulateSweep(swept("videos-three", {u"client.limit=1,2"_s, axis}, {})).headline;
+        QVERIFY2(headline.startsWith(begins), qPrintable(headline));
     }
 
     void aSweepThatMeetsNoGoalShowsTheNearest()
@@ -257,11 +276,11 @@ private slots:
     {
         QTest::addColumn<QString>("setting");
         QTest::addColumn<QString>("caveat");
-        QTest::newRow("failed") << u"server.error_rate=1"_s << u"But jobs fail (4 a run)"_s;
+        QTest::newRow("failed") << u"server.error_rate=1"_s << u"But jobs fail (4 per run)"_s;
         QTest::newRow("rejected") << u"client.queue.max=0"_s
-                                  << u"But jobs are turned away (3 a run)"_s;
+                                  << u"But jobs are rejected (3 per run)"_s;
         QTest::newRow("stalled") << u"server.hang_rate=1"_s
-                                 << u"But some jobs never end (4 a run)"_s;
+                                 << u"But some jobs never end (4 per run)"_s;
     }
 
     void theVerdictSaysWhatAShortTimeHides()

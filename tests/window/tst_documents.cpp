@@ -278,8 +278,8 @@ private slots:
         ui.find<QLineEdit>("goals").setText(u"server_peak<=3"_s);
         ui.click("runSweep");
         QVERIFY(ui.text("sweepVerdict")
-                    .startsWith(u"The best choice for “At most at once” is 2, if load does not "
-                                u"slow the server: it takes 3 s"));
+                    .startsWith(u"Best: 2 at once, if load does not "
+                                u"slow the server. It takes 3 s"));
         ui.find<QWidget>("sweepPlot").setFocus();
         ui.press(Qt::Key_Down);
         ui.press(Qt::Key_Return);

@@ -66,8 +66,7 @@ private slots:
         sweep(ui);
         QCOMPARE(ui.find<QComboBox>("vary").currentText(), u"At most at once"_s);
         QCOMPARE(ui.find<QLineEdit>("varyValues").text(), u"1..12, 16"_s);
-        QVERIFY(ui.text("sweepVerdict")
-                    .startsWith(u"The best choice for “At most at once” is 8: it takes 10 s."));
+        QVERIFY(ui.text("sweepVerdict").startsWith(u"Best: 8 at once. It takes 10 s."));
     }
 
     void aGoalIsTypedInWordsAndTheAimIsChosen()
@@ -77,9 +76,10 @@ private slots:
         ui.find<QLineEdit>("goals").setText(u"Total time < 21 s"_s);
         ui.find<QComboBox>("aim").setCurrentText(u"Least p95 total time"_s);
         ui.click("runSweep");
-        QVERIFY2(ui.text("sweepVerdict")
-                     .contains(u"is 8: it takes 10 s (p95 total time: 9.6 s) and meets every goal"),
-                 qPrintable(ui.text("sweepVerdict")));
+        QVERIFY2(
+            ui.text("sweepVerdict")
+                .contains(u"8 at once. It takes 10 s (p95 total time: 9.6 s) and meets every goal"),
+            qPrintable(ui.text("sweepVerdict")));
     }
 
     void onlyAChangeThatMattersOutdatesTheResult()
