@@ -1,5 +1,7 @@
 #include "program_caller.h"
 
+#include "overloaded.h"
+
 namespace qs {
 
 ProgramCaller::ProgramCaller(const CallerContext &context, ProgramCopy &copy,
@@ -46,12 +48,14 @@ Outlook ProgramCaller::finishRound(Time now)
 {
     handOnConnections(now);
     enterArrivals(now);
-    const std::vector<ProgramWish> wishes = m_session.takeTurn(now, m_requests.size());
-    for (const ProgramWish &wish : wishes) {
-        if (wish.job != JobId::None)
-            open(now, wish.request, wish.job);
-        else
-            giveUp(now, wish.request, wish.timedOut ? Status::Timeout : Status::Cancelled);
+    for (const RequestChange &change : m_session.takeTurn(now, m_requests.size())) {
+        std::visit(
+            Overloaded{[&](const RequestOpened &opened) { open(now, opened.request, opened.job); },
+                       [&](const protocol::Abort &abort) {
+                           giveUp(now, abort.request,
+                                  abort.timedOut ? Status::Timeout : Status::Cancelled);
+                       }},
+            change);
     }
     // A program that has exited takes its connections with it.
     while (m_session.hasEnded() && !m_session.halt()
@@ -109,11 +113,11 @@ void ProgramCaller::seekConnection(Time now, RequestId request)
     OpenJob &state = m_openJobs[job];
     ++state.waiting;
     Host &host = m_hosts[m_workload.hostOf(job)];
-    if (host.inUse < m_connectionsPerHost && host.line.empty()) {
+    if (host.inUse < m_connectionsPerHost && host.queue.empty()) {
         startAttempt(now, request);
         return;
     }
-    host.line.push_back(request);
+    host.queue.push_back(request);
     if (state.inFlight == 0 && state.waiting == 1)
         move(now, {job, Phase::AwaitingConnection});
 }
@@ -122,9 +126,9 @@ void ProgramCaller::handOnConnections(Time now)
 {
     for (; !m_freedHosts.empty(); m_freedHosts.pop_front()) {
         Host &host = m_hosts[m_freedHosts.front()];
-        for (; host.inUse < m_connectionsPerHost && !host.line.empty(); host.line.pop_front()) {
-            if (m_requests.contains(host.line.front()))
-                startAttempt(now, host.line.front());
+        for (; host.inUse < m_connectionsPerHost && !host.queue.empty(); host.queue.pop_front()) {
+            if (m_requests.contains(host.queue.front()))
+                startAttempt(now, host.queue.front());
         }
     }
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "json.h"
+#include "child_process.h"
 #include "program.h"
+#include "protocol.h"
 #include "run_end.h"
 #include "turn_timer.h"
 
 #include <QElapsedTimer>
-#include <QProcess>
 
 #include <functional>
 
@@ -30,27 +30,25 @@ public:
 
     /// Throws an `InputError` if it cannot be started.
     explicit Runtime(const Program &program);
-    ~Runtime();
-    Q_DISABLE_COPY_MOVE(Runtime)
+
+    static QString outOfMemoryText();
 
     /// The name by which the program knows its own file.
     const std::string &file() const { return m_file; }
 
     /// The program then has `allowance` of processor time to become idle.
-    void send(const Json &message, Time allowance);
-    /// The next list of messages. Throws `RuntimeLost`.
-    Json receive(const std::function<bool()> &isInterrupted);
+    void send(const protocol::ToRuntime &message, Time allowance);
+    /// The next list of messages. Throws `RuntimeLost`, as it does if they are malformed.
+    std::vector<protocol::FromRuntime> receive(const std::function<bool()> &isInterrupted);
 
 private:
     void beginTurn(Time allowance);
     void keepLastErrors();
     ProgramFailure explainDeath();
     ProgramFailure explainSilence();
-    void stop();
 
     std::string m_file;
-    QProcess m_process;
-    qint64 m_leader = 0;
+    platform::ChildProcess m_process;
     QByteArray m_errors; ///< The end of what the process has printed past the prelude.
     TurnTimer m_turn;
     QElapsedTimer m_sinceSample;
