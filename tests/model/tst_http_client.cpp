@@ -56,7 +56,7 @@ private slots:
             "Invalid (id: is blank)");
         row("errors by field", R"({"id": ["is blank", "is odd"]})", "id: is blank; is odd");
         row("JSON without text", R"({"ok": false})", "");
-        row("JSON cut short", R"({"error": "no i)", R"({"error": "no i)");
+        row("JSON cut short", "{\"error\": \"no i", "{\"error\": \"no i");
         row("S3", "<?xml version='1.0'?><Error><Code>X</Code><Message>a &lt; b</Message></Error>",
             "a < b");
         row("WebDAV",

@@ -195,7 +195,8 @@ private slots:
             uploadScenario(*upload, scenarioOf(u"network.uplink_bytes_per_s=2000000"_s));
         UploadEvents events;
         UploadProgress progress(scenario);
-        LiveRun run(scenario, {&events, &progress}, {}, UploadTransport::maker(upload));
+        LiveRun run(scenario, {&events, &progress}, {},
+                    UploadTransport::maker(upload, [](const FileAnswer &) {}));
         QSignalSpy rested(&run, &LiveRun::rested);
         run.start();
         run.obey(CancelJob{jobAt(0)});
