@@ -161,8 +161,8 @@ private slots:
         QCOMPARE(program.finish(), 0);
         const QString page = QString::fromUtf8(program.file("page.html"));
         for (const char *part :
-             {"gives the lowest p95 total time?", "is 8: it takes 10 s", "no real one was measured",
-              "<svg", "Server: capacity", "&lt;script&gt;x"})
+             {"gives the lowest p95 total time?", "Best: 8 at once. It takes 10 s",
+              "no real one was measured", "<svg", "Server: capacity", "&lt;script&gt;x"})
             QVERIFY2(page.contains(QLatin1String(part)), part);
         QVERIFY(!page.contains(u"<script") && !page.contains(u"src="));
     }
