@@ -128,7 +128,7 @@ private slots:
         QCOMPARE(ui.result().ok, 4);
         QVERIFY(ui.result().makespan >= fromMs(100));
         ui.click("sweep");
-        QVERIFY(ui.text("sweepVerdict").startsWith(u"The best") && ui.text("sweepAlert").isEmpty());
+        QVERIFY(ui.text("sweepVerdict").startsWith(u"Best: ") && ui.text("sweepAlert").isEmpty());
     }
 
     void afterAnImportDelayAndSizeScaleAllTheJobs()

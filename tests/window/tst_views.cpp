@@ -211,7 +211,7 @@ private slots:
         WindowDriver ui("classic");
         ui.click("sweep");
         ui.press(Qt::Key_Return);
-        QVERIFY(ui.find<QLabel>("sweepVerdict").text().startsWith("The best"_L1));
+        QVERIFY(ui.find<QLabel>("sweepVerdict").text().startsWith("Best: "_L1));
         ui.openLesson("slots");
         QVERIFY(ui.find<QWidget>("stage").isVisible());
         QVERIFY(ui.find<QLabel>("sweepVerdict").text().startsWith("Try many"_L1));
