@@ -68,8 +68,8 @@ QString partialPathFor(const QString &path)
 
 Option Outputs::forceOption()
 {
-    return flagOption("force",
-                      Tr::tr("Let an output replace a program, or a file of another format."));
+    return flagOption(
+        "force", Tr::tr("Overwrite an output file even if it is a program or has another format."));
 }
 
 Outputs::Outputs(const QCommandLineParser &arguments, const std::vector<Output> &outputs,

@@ -164,7 +164,7 @@ void RunReport::printSummary(const Summary &summary) const
     for (const auto &[label, value] : summaryRows(summary))
         rows.append({label, value});
     if (m_protocol)
-        rows.append({Tr::tr("protocol"), m_protocol->description});
+        rows.append({Tr::tr("Protocol"), m_protocol->description});
     printResult(tabulate(rows));
 }
 

@@ -179,8 +179,8 @@ Subcommand uploadSubcommand()
                     Tr::tr("Give up an attempt after this long with no progress. Default: 60000.")),
         valueOption("resume", "LOG",
                     Tr::tr("Log each confirmed file, and skip those that this URL already has.")),
-        flagOption("adopt", Tr::tr("Trust the log's entries that were made under other "
-                                   "credentials, or name no server.")),
+        flagOption("adopt", Tr::tr("Skip the files in the log even if they were sent with other "
+                                   "credentials, or the log does not say where to.")),
         flagOption("follow-links", Tr::tr("Also send what a folder's links lead to outside it."))};
     return {QStringLiteral("upload"), Tr::tr("URL PATH... [options]"),
             Tr::tr("Upload files and folders. {name} in the URL stands for each file's name."),

@@ -38,7 +38,8 @@ QString describeLoadModel(const LoadModel &model, const Measured &measured)
         return model.contention > 0
                    ? Tr::tr("It works best on %1 at once; with more, its throughput falls.")
                          .arg(cores)
-                   : Tr::tr("It works on %1 at once at full speed; with more, each gets slower.")
+                   : Tr::tr("It runs at full speed with %1 at once; with more, each request gets "
+                            "slower.")
                          .arg(cores);
     }
     if (model.contention > 0) {

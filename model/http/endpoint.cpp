@@ -137,7 +137,7 @@ QStringList secretsOf(const Endpoint &endpoint)
     const QUrl url = urlFor(endpoint, {});
     QStringList secrets;
     const auto addWithItsParts = [&](const QString &value) {
-        static const QRegularExpression separator(QStringLiteral("[ ;,=]"));
+        static const QRegularExpression separator(QStringLiteral("[ ;,]|=(?=[^= ;,])"));
         secrets << value << value.split(separator);
     };
     if (!url.userInfo().isEmpty()) {

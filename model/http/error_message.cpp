@@ -4,13 +4,19 @@
 #include "json.h"
 
 #include <QRegularExpression>
+#include <QUrl>
 
 namespace qs {
 namespace {
 
-constexpr qsizetype kMaxMessageLength = 200;
+constexpr qsizetype kMaxMessageLength = 400;
 
 QString messageInJson(const Json &json, int depth);
+
+QString withoutFullStop(const QString &text)
+{
+    return text.endsWith(u'.') && !text.endsWith(u"..") ? text.chopped(1) : text;
+}
 
 QString joinDistinct(QStringList parts, QStringView joint)
 {
@@ -60,12 +66,15 @@ QString messagesByField(const Json &object, int depth)
 
 QString messageInObject(const Json &object, int depth)
 {
-    const QString summary = firstMember(object,
-                                        {"message", "msg", "detail", "error_description",
-                                         "errorMessage", "error", "description", "title", "reason"},
-                                        depth);
     const QString details = firstMember(object, {"errors", "issues", "details"}, depth);
-    if (summary.isEmpty() && details.isEmpty())
+    // A form's fields can have any name, such as "message" or "title".
+    const bool listsFields = object.size() > 1 && std::ranges::all_of(object, &Json::is_array);
+    QString summary = firstMember(
+        object, {"message", "msg", "detail", "error_description", "errorMessage", "error"}, depth);
+    if (summary.isEmpty()
+        && (object.contains("status") || object.contains("code") || object.contains("type")))
+        summary = firstMember(object, {"description", "title", "reason"}, depth);
+    if (details.isEmpty() && (summary.isEmpty() || listsFields))
         return messagesByField(object, depth);
     if (!details.isEmpty())
         return details.contains(summary) ? details
@@ -78,7 +87,7 @@ QString messageInObject(const Json &object, int depth)
 QString messageInJson(const Json &json, int depth)
 {
     if (json.is_string())
-        return QString::fromStdString(json.get<std::string>());
+        return withoutFullStop(QString::fromStdString(json.get<std::string>()));
     if (!json.is_structured())
         return {};
     if (json.is_object())
@@ -93,13 +102,17 @@ QString withoutMarkup(QString text)
 {
     static const QRegularExpression tag(QStringLiteral("<[^<>]*>"));
     text.replace(tag, QStringLiteral(" "));
+    static const QRegularExpression numbered(QStringLiteral("&#(x?)([0-9a-fA-F]{1,6});"));
+    for (auto match = numbered.match(text); match.hasMatch();
+         match = numbered.match(text, match.capturedStart() + 1)) {
+        const char32_t code =
+            match.captured(2).toUInt(nullptr, match.capturedLength(1) > 0 ? 16 : 10);
+        text.replace(match.capturedStart(), match.capturedLength(), QString::fromUcs4(&code, 1));
+    }
     for (const auto &[entity, character] : {std::pair("&lt;", "<"),
                                             {"&gt;", ">"},
                                             {"&quot;", "\""},
-                                            {"&#34;", "\""},
                                             {"&apos;", "'"},
-                                            {"&#39;", "'"},
-                                            {"&#x27;", "'"},
                                             {"&nbsp;", " "},
                                             {"&amp;", "&"}})
         text.replace(QLatin1String(entity), QLatin1String(character));
@@ -139,22 +152,32 @@ QString messageInBody(const ErrorAnswer &answer)
     }
 }
 
+// A server may quote one as it would stand in a URL, or in JSON.
+QString withoutSecrets(QString text, const QStringList &secrets)
+{
+    const auto blank = [&](QString in) {
+        for (const QString &secret : secrets)
+            in.replace(withoutFullStop(secret), QStringLiteral("***"));
+        return in;
+    };
+    text = blank(text);
+    const QString decoded =
+        QUrl::fromPercentEncoding(text.toUtf8()).replace(QLatin1String("\\/"), QLatin1String("/"));
+    return blank(decoded) == decoded ? text : blank(decoded);
+}
+
 } // namespace
 
 QString errorMessageOf(const ErrorAnswer &answer, const QStringList &secrets)
 {
     if (answer.startOfBody.contains('\0'))
         return {};
-    QString text = messageInBody(answer);
-
-    for (const QString &secret : secrets)
-        text.replace(secret, QStringLiteral("***"));
+    QString text = withoutSecrets(messageInBody(answer), secrets);
     static const QRegularExpression invisible(QStringLiteral(R"(\p{Cf})"));
     text = printable(text.remove(invisible)).simplified();
     if (const QString prefix = QString::number(answer.status) + u' '; text.startsWith(prefix))
         text.remove(0, prefix.size());
-    if (text.endsWith(u'.') && !text.endsWith(u".."))
-        text.chop(1);
+    text = withoutFullStop(text);
     if (text.compare(answer.reasonPhrase, Qt::CaseInsensitive) == 0)
         return {};
     return firstSentences(text, kMaxMessageLength);

@@ -53,6 +53,24 @@ void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest reque
     connect(m_reply, &QNetworkReply::finished, this, &HttpExchange::conclude);
     m_sinceProgress.start();
     expireIn(m_stallTimeout);
+    if (m_client.m_hasUsedHttp2
+        && qtRequest.attribute(QNetworkRequest::Http2AllowedAttribute).toBool())
+        wakeQtIfStuck(std::chrono::milliseconds(2));
+}
+
+// Qt forgets a request that it gets while the server is closing an HTTP/2 connection, as nginx does
+// after every thousand. Being asked to connect reminds it, and does nothing if it is connected.
+void HttpExchange::wakeQtIfStuck(std::chrono::milliseconds wait)
+{
+    QTimer::singleShot(wait, this, [this, wait] {
+        if (m_reply == nullptr || m_hasConnected || m_sendsCounted > 0)
+            return;
+        const QUrl url = m_reply->url();
+        QSslConfiguration tls = m_reply->request().sslConfiguration();
+        tls.setAllowedNextProtocols({QSslConfiguration::ALPNProtocolHTTP2});
+        m_manager->connectToHostEncrypted(url.host(), portOf(url), tls);
+        wakeQtIfStuck(2 * wait);
+    });
 }
 
 void HttpExchange::failSoon(OutgoingRequest request, Status status)

@@ -59,6 +59,7 @@ private:
 
     void start(const QNetworkRequest &qtRequest, OutgoingRequest request);
     void failSoon(OutgoingRequest request, Status status);
+    void wakeQtIfStuck(std::chrono::milliseconds wait);
     void noteRequestSent();
     void countSends(int sends);
     void noteProgress(qint64 bodyBytes, qint64 bodySize);

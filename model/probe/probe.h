@@ -43,7 +43,7 @@ struct ProbeReport
     QString finding; ///< What the server does, or why nothing succeeded.
     QString basis;   ///< What that rests on, and what is not known.
     ProbeTraffic traffic;
-    /// `The server said "422: id is required".` It is shown, but never saved.
+    /// `The server answered 422: id is required.` It is shown, but never saved.
     QString quotation;
 
     QString verdict() const;

@@ -10,7 +10,7 @@ namespace qs {
 
 namespace {
 
-QString whyNothingSucceeded(const LoadRamp &ramp, const ProbeOrder &order)
+QString whyNothingSucceeded(const LoadRamp &ramp, const ProbeOrder &order, Status quoted)
 {
     const Status status = ramp.statuses().empty() ? Status::Cancelled : ramp.statuses().back();
     const QString number = QString::number(code(status));
@@ -44,6 +44,8 @@ QString whyNothingSucceeded(const LoadRamp &ramp, const ProbeOrder &order)
         return Tr::tr("The server refused every request (%1), and asks for a wait of %2.")
             .arg(number, formatTime(*wait));
     }
+    if (status == quoted)
+        return Tr::tr("No request succeeded.");
     return isHttp(status) ? Tr::tr("No request succeeded: the server answered %1.").arg(number)
                           : Tr::tr("No request succeeded: %1.").arg(explainStatus(status));
 }
@@ -239,7 +241,8 @@ QString basisOf(const LoadRamp &ramp, const ProbeReport &report)
         sentences << Tr::tr("Its refusals fit no concurrency limit or rate limit, so they are "
                             "modelled as random errors.");
     if (report.worstError > kRoughFitError) {
-        sentences << Tr::tr("The fit is %1% off at one step, so treat it as rough.")
+        sentences << Tr::tr("At one load, the fitted model is %1% off the measurement, so treat it "
+                            "as rough.")
                          .arg(formatNumber(report.worstError * 100, 0));
     } else if (fit.load.mostUncertainLoad > 0) {
         sentences << Tr::tr(
@@ -288,14 +291,14 @@ ProbeReport reportOnRamp(const LoadRamp &ramp, const ProbeOrder &order, const Pr
 {
     ProbeReport report{.steps = ramp.steps(), .end = ramp.end(), .traffic = traffic};
     if (const HttpAnswer &error = traffic.lastError; !error.message.isEmpty()) {
-        report.quotation = Tr::tr("The server said \"%1: %2\".")
+        report.quotation = Tr::tr("The server answered %1: %2.")
                                .arg(QString::number(code(error.status)), error.message);
     }
     const auto success = std::ranges::find_if(ramp.statuses(), isSuccess);
     if (success == ramp.statuses().end() || report.steps.empty()) {
         report.finding = ramp.end() == RampEnd::Interrupted
                              ? Tr::tr("The probe was stopped before it had measured anything.")
-                             : whyNothingSucceeded(ramp, order);
+                             : whyNothingSucceeded(ramp, order, traffic.lastError.status);
         return report;
     }
     ServerFit &fit = report.fit = fitServer({&ramp.measurement(), 1});

@@ -194,7 +194,7 @@ FieldTable<ClientSettings> clientFields()
 {
     using S = ClientSettings;
     FieldTable<S> table{
-        bindField("limit", &S::limit, limitRange(), Tr::tr("At most at once"),
+        bindField("limit", &S::limit, limitRange(), Tr::tr("Limit"),
                   Tr::tr("At most this many jobs run at once, each in its own slot. Only the "
                          "sliding window can run with no limit.")),
         bindField("strategy", &S::strategy, strategyRange(), Tr::tr("Strategy"),

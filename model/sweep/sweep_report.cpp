@@ -35,7 +35,7 @@ SweepTable::Measure measureOf(const Sweep &sweep, const Figure &figure, const QS
 
 SweepTable::Measure jobsNotOk(const Sweep &sweep)
 {
-    SweepTable::Measure measure{Tr::tr("Jobs not ok")};
+    SweepTable::Measure measure{Tr::tr("Unsuccessful jobs")};
     for (const SweepPoint &point : sweep.points()) {
         std::vector<double> jobs;
         for (const BadEnds &run : point.badEnds)

@@ -5,7 +5,7 @@
 
 namespace qs {
 
-/// How fields are named: `client.limit` for those who type it, or `At most at once`.
+/// How fields are named: `client.limit` for those who type it, or `Limit`.
 enum class FieldNames : std::uint8_t { Paths, Labels };
 
 SweepTable tabulateSweep(const Sweep &sweep, FieldNames names = FieldNames::Paths);

@@ -64,11 +64,13 @@ Remark clientRemark(const Trace &trace, std::uint32_t client, Position position)
     const auto count = [&](Gauge gauge) { return part.count(gauge, position); };
     const int limit = count(Gauge::Limit);
     const int taken = count(Gauge::InSlot) + (trace.scenario().program ? count(Gauge::Hedges) : 0);
+    const int hedges = trace.scenario().program ? 0 : count(Gauge::Hedges);
     QStringList parts{
         limit == kUnlimited
             ? Tr::tr("%1 in flight").arg(formatCount(taken))
             : Tr::tr("%1 of %2 in flight").arg(formatCount(taken), formatCount(limit))};
-    for (const auto &[number, form] : {std::pair(count(Gauge::Queued), Tr::tr("%1 queued")),
+    for (const auto &[number, form] : {std::pair(hedges, Tr::tr("%1 hedged")),
+                                       {count(Gauge::Queued), Tr::tr("%1 queued")},
                                        {count(Gauge::BackingOff), Tr::tr("%1 backing off")},
                                        {count(Gauge::Leaked), Tr::tr("%1 leaked")}}) {
         if (number > 0)

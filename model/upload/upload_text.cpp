@@ -27,7 +27,7 @@ QString meaningForUpload(int status)
     case 413:
         return Tr::tr("the file is too large for it");
     case 415:
-        return Tr::tr("it does not take this type of file");
+        return Tr::tr("it does not accept this Content-Type, or a request without one");
     case 423:
         return Tr::tr("the file is locked there");
     case 500:
@@ -48,6 +48,8 @@ QString explainUploadStatus(Status status, const QString &message)
 {
     if (code(status) == 407)
         return Tr::tr("the proxy answered 407: it wants a valid login");
+    if (status == Status::Dropped)
+        return Tr::tr("%1, so the server may or may not have the file").arg(explainStatus(status));
     const QString meaning =
         isHttp(status) && !message.isEmpty() ? message : meaningForUpload(code(status));
     return meaning.isEmpty() ? explainStatus(status)

@@ -55,6 +55,11 @@ private slots:
         row("a summary and its errors", R"({"message": "Invalid", "errors": {"id": ["is blank"]}})",
             "Invalid (id: is blank)");
         row("errors by field", R"({"id": ["is blank", "is odd"]})", "id: is blank; is odd");
+        row("fields with common names", R"({"message": ["Too long."], "title": ["Required."]})",
+            "message: Too long; title: Required");
+        row("a field called title", R"({"errors": {"title": "is blank", "id": "is odd"}})",
+            "title: is blank; id: is odd");
+        row("a problem with only a title", R"({"status": 400, "title": "No id"})", "No id");
         row("JSON without text", R"({"ok": false})", "");
         row("JSON cut short", "{\"error\": \"no i", "{\"error\": \"no i");
         row("S3", "<?xml version='1.0'?><Error><Code>X</Code><Message>a &lt; b</Message></Error>",
@@ -83,8 +88,18 @@ private slots:
     {
         for (const char *piece : {"word ", "x", "[", R"({"error":)", "<p>", "<p "}) {
             const QByteArray body = QByteArray(piece).repeated(4000);
-            QVERIFY2(errorMessageOf({400, {}, body}).size() <= 202, piece);
+            QVERIFY2(errorMessageOf({400, {}, body}).size() <= 402, piece);
         }
+    }
+
+    void aSecretIsHiddenHoweverItIsEscaped()
+    {
+        const QStringList secrets = secretsOf({.headers = {{"Authorization", "Bearer ab+c/12=="}}});
+        for (const char *body :
+             {"bad ab%2Bc%2f12%3D%3D", R"(bad ab+c\/12==)", "<p>bad ab&#43;c&#x2F;12==</p>",
+              R"({"error": "bad ab\u002bc/12=="})"})
+            QCOMPARE(errorMessageOf({401, {}, body}, secrets), u"bad ***"_s);
+        QCOMPARE(errorMessageOf({401, {}, "no a%20b"}, secrets), u"no a%20b"_s);
     }
 
     void aServerThatQuotesASecretIsNotQuotedInFull()

@@ -31,6 +31,7 @@ private:
     QProcess m_nginx;
     QString m_http;
     QString m_https;
+    QString m_http2;
 
 private slots:
     void initTestCase()
@@ -44,14 +45,17 @@ private slots:
         {
             QTcpServer plain;
             QTcpServer secure;
-            QVERIFY(plain.listen(QHostAddress::LocalHost)
-                    && secure.listen(QHostAddress::LocalHost));
+            QTcpServer http2;
+            QVERIFY(plain.listen(QHostAddress::LocalHost) && secure.listen(QHostAddress::LocalHost)
+                    && http2.listen(QHostAddress::LocalHost));
             m_http = u"http://127.0.0.1:%1"_s.arg(plain.serverPort());
             m_https = u"https://127.0.0.1:%1"_s.arg(secure.serverPort());
+            m_http2 = u"https://127.0.0.1:%1"_s.arg(http2.serverPort());
             QFile pattern(QStringLiteral(SOURCE_DIR "/tests/model/nginx.conf"));
             QVERIFY(pattern.open(QFile::ReadOnly));
             const QString config = QString::fromLatin1(pattern.readAll()).arg(plain.serverPort());
-            m_home.write(u"conf"_s, config.arg(secure.serverPort()).toUtf8());
+            m_home.write(u"conf"_s,
+                         config.arg(secure.serverPort()).arg(http2.serverPort()).toUtf8());
         }
         m_nginx.start(nginx, {u"-p"_s, m_home.path(), u"-c"_s, u"conf"_s, u"-e"_s, u"errors"_s});
         QTRY_VERIFY2_WITH_TIMEOUT(QFile::exists(m_home.filePath(u"pid"_s)),
@@ -102,7 +106,7 @@ private slots:
     {
         const UploadFolder folder;
         QVERIFY(QFile::resize(folder.write(u"big"_s, ""), 60'000'000));
-        for (const QString &origin : {m_http, m_https}) {
+        for (const QString &origin : {m_http, m_https, m_http2}) {
             Invocation run(upload(origin + u"/small"_s, folder.path() + u" --retries 2 --cacert "_s
                                                             + m_home.filePath(u"cert.pem"_s)));
             QCOMPARE(run.finish(), 1);
@@ -110,6 +114,17 @@ private slots:
                      "big: the server answered 413: the file is too large for it\n");
             QCOMPARE(run.json()["attempts"].dump(), "1");
         }
+    }
+
+    void noFileIsLostWhereAnHttp2ConnectionIsRetired()
+    {
+        const UploadFolder folder;
+        for (int number = 0; number < 600; ++number)
+            folder.write(QString::number(number), countingBytes(8000));
+        Invocation run(upload(m_http2 + u"/retired"_s, folder.path() + u" --limit 1 --cacert "_s
+                                                           + m_home.filePath(u"cert.pem"_s)));
+        QCOMPARE(run.finish(), 0);
+        QCOMPARE(run.json()["protocol"].dump(), R"("HTTP/2")");
     }
 
     void aCertificateMustBeTrusted()

@@ -74,8 +74,10 @@ private slots:
         row("invalid", u"POST"_s, R"({"422":2})", 2, "the server answered 422: id is required");
         row("login", u"PUT"_s, R"({"401":2})", 2, "the server answered 401: who are you?");
         row("refuse", u"POST"_s, R"({"413":2})", 0, "the server answered 413: over the quota");
-        row("reset", u"POST"_s, R"({"dropped":2})", 2, "the connection closed without a reply");
-        row("drop", u"POST"_s, R"({"dropped":2})", 2, "the connection closed without a reply");
+        const QByteArray lost =
+            "the connection closed without a reply, so the server may or may not have the file";
+        row("reset", u"POST"_s, R"({"dropped":2})", 2, lost);
+        row("drop", u"POST"_s, R"({"dropped":2})", 2, lost);
     }
 
     void eachFileGoesOnceAndGetsItsAnswer()

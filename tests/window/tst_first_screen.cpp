@@ -59,7 +59,7 @@ private slots:
     {
         Newcomer ui;
         QCOMPARE(controlsOf(ui).join(u", "),
-                 u"At most at once, Choose a preset, Code, Delay, Errors, Home, How many, Lessons, "
+                 u"Choose a preset, Code, Delay, Errors, Home, How many, Lessons, Limit, "
                  "Lower the limit, Play, Playhead, Raise the limit, Show all controls"_s);
     }
 

@@ -6,6 +6,7 @@
 #include "scenario_writer.h"
 #include "window_driver.h"
 
+#include <QLabel>
 #include <QLineEdit>
 #include <QSettings>
 #include <QTemporaryDir>
@@ -25,6 +26,19 @@ private slots:
     {
         QSettings().remove("continue"_L1);
         QFile::remove(CourseProgress::defaultPath());
+    }
+
+    void aResizeAtHomeLeavesTheSentenceWhole()
+    {
+        WindowDriver ui("classic");
+        ui.window.resize(1280, 720);
+        ui.click("start");
+        ui.window.resize(1920, 1080);
+        QCoreApplication::processEvents();
+        QVERIFY(ui.window.documents().open(u"tail-hedged"_s));
+        const QLabel &sentence = ui.find<QLabel>("sentence");
+        QTRY_VERIFY(sentence.isVisible());
+        QTRY_VERIFY(sentence.parentWidget()->height() >= 2 * sentence.fontMetrics().lineSpacing());
     }
 
     void everyPresetGetsAPictureOfItsOwnOnceHomeIsOpened()

@@ -64,7 +64,7 @@ private slots:
     {
         WindowDriver ui("store-inside");
         sweep(ui);
-        QCOMPARE(ui.find<QComboBox>("vary").currentText(), u"At most at once"_s);
+        QCOMPARE(ui.find<QComboBox>("vary").currentText(), u"Limit"_s);
         QCOMPARE(ui.find<QLineEdit>("varyValues").text(), u"1..12, 16"_s);
         QVERIFY(ui.text("sweepVerdict").startsWith(u"Best: 8 at once. It takes 10 s."));
     }

@@ -209,7 +209,8 @@ private slots:
     {
         StatusServer server;
         server.statuses = {{"/a.txt", 413}, {"/d.txt", 401}};
-        server.bodies = {{"/d.txt", R"({"error": "<b>no</b> room"})"}};
+        server.bodies = {{"/d.txt", R"({"error": ")" + QByteArray("long ").repeated(50)
+                                        + R"(<b>no</b> room"})"}};
         WindowDriver ui(R"({"jobs": [], "client": {"limit": 1}})");
         sendFolder(ui, server);
         QVERIFY(confirms(ui, 1));
@@ -220,7 +221,11 @@ private slots:
         QCOMPARE(table.model()->index(0, 0).data().toString(), u"a.txt"_s);
         QCOMPARE(table.model()->index(0, 1).data().toString(),
                  u"the server answered 413: the file is too large for it"_s);
-        QVERIFY(table.model()->index(1, 1).data().toString().endsWith(u": <b>no</b> room"));
+        QVERIFY(table.model()->index(1, 1).data().toString().endsWith(u" <b>no</b> room"));
+        QTRY_VERIFY(table.rowHeight(1) > 2 * table.rowHeight(0));
+        ui.view.playhead().seek(ui.view.endSoFar().at);
+        ui.view.select(jobAt(2));
+        QVERIFY2(ui.sentence().endsWith(u"&lt;b&gt;no&lt;/b&gt; room"), qPrintable(ui.sentence()));
         QVERIFY(statusOf(ui).where.endsWith(u"(HTTP/1.1)"));
 
         server.statuses.clear();

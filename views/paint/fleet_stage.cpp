@@ -214,7 +214,7 @@ private:
         const int abandoned = m_trace.count(Gauge::Abandoned, m_position);
         QString text = plural(load, Tr::tr("1 request"), Tr::tr("%1 requests"));
         if (abandoned > 0)
-            text = Tr::tr("%1 of %2 abandoned, drawn hollow")
+            text = Tr::tr("%1 of %2 requests abandoned")
                        .arg(formatCount(abandoned), formatCount(std::max(load, abandoned)));
         else if (out > 0 && column.isHeatStrip())
             text = Tr::tr("%1; %2 down or ejected").arg(text, formatCount(out));

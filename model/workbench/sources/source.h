@@ -22,6 +22,8 @@ public:
     virtual std::optional<TrafficStatus> status(Time /*now*/) const { return {}; }
     /// `cause` as a sentence that says what has not happened.
     virtual QString failureText(const QString &cause) const { return cause; }
+    /// What the server said when the job ended with this status. The trace does not have it.
+    virtual QString serverMessage(JobId /*job*/, Status /*status*/) const { return {}; }
     /// Null unless it sends files.
     virtual SentFiles *files() { return nullptr; }
 

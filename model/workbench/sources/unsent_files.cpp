@@ -5,6 +5,8 @@
 #include "tr.h"
 #include "upload_text.h"
 
+#include <set>
+
 namespace qs {
 
 void UnsentFiles::noteMessage(JobId file, const QString &message)
@@ -64,6 +66,21 @@ std::int64_t UnsentFiles::failedCount() const
     return failed;
 }
 
+QString UnsentFiles::messageOf(JobId file, Status status) const
+{
+    const auto entry = m_entries.find(m_places.at(indexOf(file)));
+    return entry != m_entries.end() && entry->second.status == status ? entry->second.message
+                                                                      : QString();
+}
+
+std::int64_t UnsentFiles::statusCount() const
+{
+    std::set<Status> statuses;
+    for (const auto &[reason, files] : m_failures)
+        statuses.insert(reason.first);
+    return std::ssize(statuses);
+}
+
 QString UnsentFiles::text() const
 {
     QStringList sentences;
@@ -80,8 +97,8 @@ QString UnsentFiles::text() const
     else if (status == m_failures.rbegin()->first.first)
         sentences << Tr::tr("%1: %2, with different messages.").arg(failed, explainStatus(status));
     else
-        sentences << Tr::tr("%1, for %2 different reasons.")
-                         .arg(failed, formatCount(std::ssize(m_failures)));
+        sentences
+            << Tr::tr("%1, for %2 different reasons.").arg(failed, formatCount(statusCount()));
     return sentences.join(u' ');
 }
 

@@ -33,6 +33,8 @@ public:
     std::vector<JobId> failedFiles() const;
     std::int64_t count() const { return std::ssize(m_entries); }
     std::int64_t failedCount() const;
+    /// What the server said, if the file has failed with this status.
+    QString messageOf(JobId file, Status status) const;
     /// It differs whenever the entries do.
     std::int64_t revision() const { return m_revision; }
     /// `3 files failed: the connection was refused`. Empty if there are none.
@@ -40,6 +42,8 @@ public:
 
 private:
     static constexpr std::int64_t kNowhere = -1;
+
+    std::int64_t statusCount() const;
 
     std::map<std::int64_t, Entry> m_entries; ///< By the revision that added each.
     std::vector<std::int64_t> m_places;      ///< Each file's key in that.

@@ -18,6 +18,10 @@ public:
     SourceTexts texts() const override;
     std::optional<TrafficStatus> status(Time now) const override;
     QString failureText(const QString &cause) const override;
+    QString serverMessage(JobId job, Status status) const override
+    {
+        return m_unsent.messageOf(job, status);
+    }
     SentFiles *files() override { return this; }
     /// A limit is cut down to the connections that there is room for, which it would else end on.
     void obey(const Command &command) override;

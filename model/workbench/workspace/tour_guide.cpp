@@ -54,7 +54,7 @@ const std::vector<TourCard> &tourCards()
                 "wait for a retry. Click one to see why it waits or how it ended."),
          hasJobsInEveryPlace},
         {Target::Settings, Tr::tr("The limit is the number of slots"),
-         Tr::tr("While every slot is taken, the other jobs wait. Raise “At most at once”, and the "
+         Tr::tr("While every slot is taken, the other jobs wait. Raise the limit, and the "
                 "next one moves in. Point at any word that you do not know."),
          hasFullSlotsAndQueue},
         {Target::TimeBar, Tr::tr("The run is paused while you read"),

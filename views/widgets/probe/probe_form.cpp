@@ -68,7 +68,7 @@ ProbeForm::ProbeForm(QWidget *go)
     grid->setContentsMargins(20, 8, 14, 10);
     grid->addWidget(probeLabelFor(m_url, Tr::tr("Address")), 0, 0);
     grid->addLayout(address, 0, 1);
-    grid->addWidget(probeLabelFor(m_maxLimit, Tr::tr("At most at once")), 1, 0);
+    grid->addWidget(probeLabelFor(m_maxLimit, Tr::tr("Highest limit")), 1, 0);
     grid->addLayout(bounds, 1, 1);
     grid->addWidget(probeLabelFor(m_headers, Tr::tr("Headers")), 2, 0);
     grid->addWidget(m_headers, 2, 1);

@@ -61,6 +61,8 @@ void SentenceBar::fitHeight()
     m_scroller->setVerticalScrollBarPolicy(needed > m_textHeight ? Qt::ScrollBarAlwaysOn
                                                                  : Qt::ScrollBarAlwaysOff);
     setFixedHeight(margins.top() + m_textHeight + kPadding);
+    // Qt drops a resize that is made within the one that it sends on showing a widget.
+    layout()->invalidate();
 }
 
 void SentenceBar::resizeEvent(QResizeEvent *event)
@@ -80,6 +82,10 @@ void SentenceBar::refresh()
         if (trace.roster().clients() > 1)
             lead = Tr::tr("%1 of %2").arg(lead, clientName(trace.roster().clientOf(job)));
         rest = explainJob(trace, job, m_state.playhead().time());
+        const JobState state = jobState(trace, job, m_state.playhead().time());
+        if (const QString said = m_state.source().serverMessage(job, state.status);
+            state.phase == Phase::Failed && !said.isEmpty())
+            rest = Tr::tr("%1 The server said: %2").arg(rest, said);
     } else if (m_state.opened() != Opened()) {
         std::tie(lead, rest) = explainOpened(trace, m_state.opened(), m_state.playhead().time());
     } else if (const Summary *summary = m_state.runs().size() > 1 ? nullptr : m_state.summary()) {

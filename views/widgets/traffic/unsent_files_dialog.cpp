@@ -11,6 +11,7 @@
 #include <QClipboard>
 #include <QDialogButtonBox>
 #include <QHeaderView>
+#include <QScrollBar>
 #include <QTableView>
 
 namespace qs {
@@ -69,9 +70,9 @@ public:
         return role == Qt::DisplayRole ? text(index.row(), index.column()) : QVariant();
     }
 
-    QVariant headerData(int section, Qt::Orientation /*orientation*/, int role) const override
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override
     {
-        if (role != Qt::DisplayRole)
+        if (role != Qt::DisplayRole || orientation == Qt::Vertical)
             return {};
         return section == 0 ? Tr::tr("File") : Tr::tr("Why");
     }
@@ -97,13 +98,14 @@ UnsentFilesDialog::UnsentFilesDialog(Workbench &bench, QWidget *parent)
     m_table->setAccessibleName(windowTitle());
     m_table->setModel(m_model);
     m_table->setShowGrid(false);
-    m_table->setWordWrap(false);
+    m_table->setVerticalScrollMode(QTableView::ScrollPerPixel);
     m_table->setTextElideMode(Qt::ElideMiddle);
     m_table->setAlternatingRowColors(true);
     m_table->setTabKeyNavigation(false);
     m_table->setSelectionBehavior(QTableView::SelectRows);
     m_table->verticalHeader()->hide();
     m_table->verticalHeader()->setDefaultSectionSize(26);
+    m_table->verticalHeader()->setMinimumSectionSize(26);
     QHeaderView *header = m_table->horizontalHeader();
     header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     header->setDefaultSectionSize(250);
@@ -141,6 +143,8 @@ UnsentFilesDialog::UnsentFilesDialog(Workbench &bench, QWidget *parent)
         m_refreshes.stop();
         m_model->clear();
     });
+    connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this,
+            &UnsentFilesDialog::fitVisibleRows);
     m_refreshes.callOnTimeout(this, &UnsentFilesDialog::refresh);
 }
 
@@ -159,8 +163,18 @@ void UnsentFilesDialog::refresh()
         return;
     }
     m_model->follow(*upload);
+    fitVisibleRows();
     m_retrySelected->setEnabled(m_table->selectionModel()->hasSelection() && upload->canRetry(1));
     m_retryFailed->setEnabled(upload->canRetry(upload->unsent().failedCount()));
+}
+
+// To fit all of 100,000 would hold up the window.
+void UnsentFilesDialog::fitVisibleRows()
+{
+    for (int row = std::max(m_table->rowAt(0), 0);
+         row < m_model->rowCount({}) && m_table->rowViewportPosition(row) < m_table->height();
+         ++row)
+        m_table->resizeRowToContents(row);
 }
 
 std::vector<JobId> UnsentFilesDialog::selectedFiles() const

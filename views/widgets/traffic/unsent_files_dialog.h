@@ -25,6 +25,7 @@ private:
     class Model;
 
     void refresh();
+    void fitVisibleRows();
     std::vector<JobId> selectedFiles() const;
     void retry(const std::vector<JobId> &files);
 

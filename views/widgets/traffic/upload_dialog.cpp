@@ -90,7 +90,8 @@ void UploadDialog::setUpFields()
 
     m_followLinks->setObjectName(QStringLiteral("followLinks"));
     m_url->setObjectName(QStringLiteral("url"));
-    m_url->setPlaceholderText(Tr::tr("The embedded server; or type https://example.com/in/{name}"));
+    m_url->setPlaceholderText(
+        Tr::tr("https://example.com/in/{name}, or empty for the embedded server"));
     m_method->setObjectName(QStringLiteral("method"));
     m_method->addItems(
         {QStringLiteral("POST"), QStringLiteral("PUT"), Tr::tr("WebDAV: PUT, and make folders")});
@@ -100,7 +101,7 @@ void UploadDialog::setUpFields()
     m_headers->setPlaceholderText(Tr::tr("Name: value, one on each line. They are never saved."));
     m_headers->setTabChangesFocus(true);
     m_headers->setFixedHeight(56);
-    m_caFile->setPlaceholderText(Tr::tr("The system's; or the path of a PEM file"));
+    m_caFile->setPlaceholderText(Tr::tr("A PEM file, or empty for the system's"));
     m_log->setObjectName(QStringLiteral("resumeLog"));
     m_log->setPlaceholderText(Tr::tr("None; with one, files already sent are skipped"));
     m_stallSeconds->setRange(1, 86'400);
