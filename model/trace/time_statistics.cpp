@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
+#include <numeric>
 
 // Ten million times are not sorted, or even moved. They are counted into bands, and only those in
 // the band that holds a percentile are looked at again.
@@ -10,14 +12,17 @@
 namespace qs {
 namespace {
 
-constexpr std::size_t kBandsPerDoubling = 32;
-constexpr std::size_t kTimeBands = 64 * kBandsPerDoubling;
+/// A band is the exponent of a time as a floating-point number, and the first bits of its mantissa.
+constexpr int kMantissaBitsOfBand = 5;
+constexpr std::size_t kTimeBands = 64 << kMantissaBitsOfBand;
 
 std::size_t bandOf(Time time)
 {
-    const auto micros = static_cast<std::uint64_t>(time.count());
-    const auto shift = static_cast<std::size_t>(std::bit_width(micros / (2 * kBandsPerDoubling)));
-    return shift * kBandsPerDoubling + (micros >> shift);
+    const auto leadingBits = [](double value) {
+        constexpr int kMantissaBits = std::numeric_limits<double>::digits - 1;
+        return std::bit_cast<std::uint64_t>(value) >> (kMantissaBits - kMantissaBitsOfBand);
+    };
+    return leadingBits(static_cast<double>(time.count() | 1)) - leadingBits(1);
 }
 
 /// A percentile, as the time with `rank` others of its band below it.
@@ -25,7 +30,6 @@ struct PlaceInBand
 {
     std::size_t band = 0;
     std::ptrdiff_t rank = 0;
-    std::vector<Time> members = {}; ///< Kept by the first percentile in the band.
 };
 
 PlaceInBand placeOf(std::ptrdiff_t percent, std::ptrdiff_t count,
@@ -41,45 +45,43 @@ PlaceInBand placeOf(std::ptrdiff_t percent, std::ptrdiff_t count,
 
 std::optional<TimeStatistics> statisticsOf(std::span<const Time> times)
 {
+    constexpr std::uint64_t kMicrosPerSecond = 1'000'000;
     std::vector<std::ptrdiff_t> inBand(kTimeBands);
-    std::ptrdiff_t count = 0;
-    Time max{};
-    // Whole seconds and the rest are summed apart, so that the sum is exact in any order.
-    std::int64_t seconds = 0;
-    std::int64_t micros = 0;
+    // The sum is exact in any order: `micros` may wrap, but not what it has beyond `seconds`.
+    std::uint64_t seconds = 0;
+    std::uint64_t micros = 0;
     for (const Time time : times) {
         if (time < Time())
             continue;
-        ++count;
         ++inBand[bandOf(time)];
-        max = std::max(max, time);
-        seconds += time.count() / 1'000'000;
-        micros += time.count() % 1'000'000;
+        seconds += static_cast<std::uint64_t>(time.count()) / kMicrosPerSecond;
+        micros += static_cast<std::uint64_t>(time.count());
     }
+    const std::ptrdiff_t count = std::reduce(inBand.begin(), inBand.end());
     if (count == 0)
         return std::nullopt;
 
-    std::array places{placeOf(50, count, inBand), placeOf(95, count, inBand),
-                      placeOf(99, count, inBand)};
-    const auto holderOf = [&](std::size_t band) {
-        return std::ranges::find(places, band, &PlaceInBand::band);
-    };
+    const std::array places{placeOf(50, count, inBand), placeOf(95, count, inBand),
+                            placeOf(99, count, inBand), placeOf(100, count, inBand)};
+    std::array<std::vector<Time>, places.size()> members;
+    std::vector<std::vector<Time> *> membersOfBand(kTimeBands);
+    for (std::size_t index = 0; index < places.size(); ++index)
+        membersOfBand[places[index].band] = &members[index];
     for (const PlaceInBand &place : places)
-        holderOf(place.band)->members.reserve(inBand[place.band]);
+        membersOfBand[place.band]->reserve(inBand[place.band]);
     for (const Time time : times) {
-        if (time < Time())
-            continue;
-        if (const auto holder = holderOf(bandOf(time)); holder != places.end())
-            holder->members.push_back(time);
+        if (time >= Time() && membersOfBand[bandOf(time)] != nullptr)
+            membersOfBand[bandOf(time)]->push_back(time);
     }
     const auto timeAt = [&](const PlaceInBand &place) {
-        std::vector<Time> &members = holderOf(place.band)->members;
-        std::nth_element(members.begin(), members.begin() + place.rank, members.end());
-        return members[place.rank];
+        std::vector<Time> &band = *membersOfBand[place.band];
+        std::nth_element(band.begin(), band.begin() + place.rank, band.end());
+        return band[place.rank];
     };
-    const double sumMs = static_cast<double>(seconds) * 1e3 + static_cast<double>(micros) / 1e3;
+    const double sumMs = static_cast<double>(seconds) * 1e3
+                         + static_cast<double>(micros - seconds * kMicrosPerSecond) / 1e3;
     return TimeStatistics{sumMs / static_cast<double>(count), timeAt(places[0]), timeAt(places[1]),
-                          timeAt(places[2]), max};
+                          timeAt(places[2]), timeAt(places[3])};
 }
 
 } // namespace qs
