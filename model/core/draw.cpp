@@ -8,16 +8,6 @@
 namespace qs {
 namespace {
 
-constexpr std::uint64_t kGoldenGamma = 0x9E3779B97F4A7C15;
-
-// The SplitMix64 finaliser.
-constexpr std::uint64_t mix(std::uint64_t bits)
-{
-    bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27U) * 0x94D049BB133111EB;
-    return bits ^ bits >> 31U;
-}
-
 // std::log and std::exp may differ in their last bit between C libraries. These two use only
 // operations that IEEE 754 defines exactly.
 double portableLog(double x)
@@ -52,22 +42,12 @@ double portableExp(double x)
 
 } // namespace
 
-Draw::Draw(std::uint64_t seed, std::uint32_t subject, std::uint32_t turn, Purpose purpose)
-    : m_key(mix(mix(seed * kGoldenGamma + static_cast<std::uint64_t>(purpose))
-                ^ (std::uint64_t{subject} << 32U | turn)))
-{}
-
-double Draw::unit(std::uint64_t counter) const
-{
-    return static_cast<double>(mix(m_key + (counter + 1) * kGoldenGamma) >> 11U) * 0x1p-53;
-}
-
 double Draw::exponential(double mean) const
 {
     return -mean * portableLog(1 - unit());
 }
 
-double Draw::lognormal(double median, double p99) const
+[[gnu::noinline]] double Draw::lognormal(double median, double p99) const
 {
     constexpr double kNormalP99 = 2.3263478740408408;
     const double sigma = (portableLog(p99) - portableLog(median)) / kNormalP99;
