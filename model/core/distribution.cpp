@@ -43,7 +43,8 @@ double Distribution::sample(const Draw &draw, std::size_t rank) const
     return first;
 }
 
-Time Distribution::sampleTime(const Draw &draw, std::size_t rank, double factor) const
+[[gnu::flatten]] Time Distribution::sampleTime(const Draw &draw, std::size_t rank,
+                                               double factor) const
 {
     return fromMs(std::min(sample(draw, rank) * factor, kMaxMs));
 }

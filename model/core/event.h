@@ -3,6 +3,7 @@
 #include "event_codec.h"
 #include "overloaded.h"
 
+#include <array>
 #include <cassert>
 #include <optional>
 #include <vector>
@@ -74,26 +75,46 @@ public:
     virtual ~EventSink() = default;
 
     virtual void record(const Event &event) = 0;
+    /// Whether it has a use for the kind with this `kKindNumber`. An `EventFan` asks once, and
+    /// spares it the others.
+    virtual bool wants(std::size_t /*kind*/) const { return true; }
 };
 
-/// Passes each event on to several sinks, and counts them.
+/// Passes each event on to the sinks that want its kind, and counts all of them.
 class EventFan final : public EventSink
 {
 public:
-    explicit EventFan(std::vector<EventSink *> sinks) : m_sinks(std::move(sinks)) {}
+    explicit EventFan(std::vector<EventSink *> sinks);
+    EventFan(const EventFan &) = delete;
+    EventFan &operator=(const EventFan &) = delete;
+    ~EventFan() override = default;
 
-    void record(const Event &event) override
+    void record(const Event &event) override;
+
+    /// The same, but it packs the event only if a sink wants it.
+    template <typename Kind>
+    void record(Time at, const Kind &what)
     {
         ++m_count;
-        for (EventSink *sink : m_sinks)
-            sink->record(event);
+        if (EventSink *receiver = m_receivers[kKindNumber<Kind>])
+            receiver->record({at, what});
     }
 
     std::int64_t count() const { return m_count; }
 
 private:
-    std::vector<EventSink *> m_sinks;
+    struct Broadcast final : EventSink
+    {
+        void record(const Event &event) override;
+
+        std::vector<EventSink *> sinks;
+    };
+
     std::int64_t m_count = 0;
+    /// For each kind: null, the one sink that wants it, or its broadcast to several.
+    std::array<EventSink *, kEventKindCount> m_receivers{};
+    std::array<Broadcast, kEventKindCount> m_broadcasts;
+    std::vector<EventSink *> m_sinks;
 };
 
 } // namespace qs

@@ -17,6 +17,7 @@ void Largest::include(const Largest &other)
     sizeBytes = std::max(sizeBytes, other.sizeBytes);
     client = std::max(client, other.client);
     hasClosedLoop = hasClosedLoop || other.hasClosedLoop;
+    hasBystanders = hasBystanders || other.hasBystanders;
 }
 
 JobGroups::Builder::Builder(const JobGroups &start) : m_blocks(start.blocks())
@@ -117,7 +118,8 @@ JobGroups::PlacedBlock JobGroups::makeBlock(std::vector<JobGroup> groups)
         block.jobsThrough.push_back(jobs += group.count);
         block.largest.include(
             {group.serviceMs ? std::optional(group.serviceMs->scale()) : std::nullopt,
-             group.sizeBytes.scale(), group.client.value_or(0), group.thinkMs.has_value()});
+             group.sizeBytes.scale(), group.client.value_or(0), group.thinkMs.has_value(),
+             group.bypass});
     }
     return {std::make_shared<const Block>(std::move(block))};
 }

@@ -50,6 +50,7 @@ struct Largest
     double sizeBytes = 0;
     int client = 0;
     bool hasClosedLoop = false;
+    bool hasBystanders = false;
 
     void include(const Largest &other);
 };

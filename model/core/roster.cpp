@@ -22,12 +22,4 @@ std::string Roster::label(JobId job) const
     return group.name + ' ' + std::to_string(number(job));
 }
 
-std::int64_t bodyBytes(const GroupOfJob &entry, JobId job, std::uint64_t seed, double scale)
-{
-    const Distribution &size = entry.group->sizeBytes;
-    if (size.kind == Distribution::Kind::Fixed && size.first == 0)
-        return 0;
-    return size.sampleBytes({seed, number(job), 0, Purpose::Size}, entry.rankOf(job), scale);
-}
-
 } // namespace qs

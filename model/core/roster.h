@@ -16,6 +16,11 @@ public:
     GroupOfJob find(JobId job) const { return m_groups.find(job); }
     const JobGroup &groupOf(JobId job) const { return *find(job).group; }
 
+    bool isBystander(JobId job) const
+    {
+        return m_groups.largest().hasBystanders && groupOf(job).bypass;
+    }
+
     std::uint32_t clients() const { return m_clients; }
     std::uint32_t servers() const { return m_servers; }
     std::uint32_t clientOf(JobId job) const
@@ -33,6 +38,13 @@ private:
 };
 
 /// `scale` is the scenario's factor on sizes.
-std::int64_t bodyBytes(const GroupOfJob &entry, JobId job, std::uint64_t seed, double scale = 1);
+inline std::int64_t bodyBytes(const GroupOfJob &entry, JobId job, std::uint64_t seed,
+                              double scale = 1)
+{
+    const Distribution &size = entry.group->sizeBytes;
+    if (size.kind == Distribution::Kind::Fixed && size.first == 0)
+        return 0;
+    return size.sampleBytes({seed, number(job), 0, Purpose::Size}, entry.rankOf(job), scale);
+}
 
 } // namespace qs

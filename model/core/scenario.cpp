@@ -4,15 +4,6 @@
 
 namespace qs {
 
-int ClientSettings::tasksAlive(int open, int holding, int currentLimit) const
-{
-    if (spawn == Spawn::Eager)
-        return open;
-    if (spawn == Spawn::Workers && currentLimit != kUnlimited)
-        return std::max(currentLimit, holding);
-    return holding;
-}
-
 double ServerSettings::stretch(double working) const
 {
     const double sharing = cores ? std::max(1.0, working / *cores) : 1;

@@ -3,10 +3,12 @@
 #include "bounds.h"
 #include "distribution.h"
 
+#include <algorithm>
 #include <optional>
 
 // The settings of a scenario, with their defaults. What each one means, and its range, stands in
-// the field tables of model/io. Version 1 files leave defaults out, so none of these may change.
+// the field tables of model/schema. Version 1 files leave defaults out, so none of these may
+// change.
 
 namespace qs {
 
@@ -135,7 +137,14 @@ struct ClientSettings
     bool hasDefence() const { return retry.budget.isOn() || breaker.isOn() || hedge.isOn(); }
 
     /// Tasks alive while `open` jobs have arrived and not ended, `holding` of them in a slot.
-    int tasksAlive(int open, int holding, int currentLimit) const;
+    int tasksAlive(int open, int holding, int currentLimit) const
+    {
+        if (spawn == Spawn::Eager)
+            return open;
+        if (spawn == Spawn::Workers && currentLimit != kUnlimited)
+            return std::max(currentLimit, holding);
+        return holding;
+    }
 
     bool operator==(const ClientSettings &) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 // The states that events tell of. Recordings store their numbers, so new ones go at the end.
@@ -23,6 +24,8 @@ enum class Phase : std::uint8_t {
     Cancelled,
 };
 
+inline constexpr std::size_t kPhaseCount = static_cast<std::size_t>(Phase::Cancelled) + 1;
+
 constexpr bool hasEnded(Phase phase)
 {
     return phase >= Phase::Ok;
@@ -44,6 +47,30 @@ constexpr bool needsSlot(Phase phase)
     return phase >= Phase::AwaitingConnection && phase <= Phase::AwaitingRate
            && phase != Phase::BackingOff;
 }
+
+/// How many jobs are in each phase.
+class PhaseCounts
+{
+public:
+    void addPending(std::int64_t jobs) { at(Phase::Pending) += jobs; }
+    void move(Phase from, Phase to)
+    {
+        --at(from);
+        ++at(to);
+    }
+
+    std::int64_t operator[](Phase phase) const { return m_counts[static_cast<std::size_t>(phase)]; }
+    std::int64_t ended() const
+    {
+        return (*this)[Phase::Ok] + (*this)[Phase::Failed] + (*this)[Phase::Rejected]
+               + (*this)[Phase::Cancelled];
+    }
+
+private:
+    std::int64_t &at(Phase phase) { return m_counts[static_cast<std::size_t>(phase)]; }
+
+    std::array<std::int64_t, kPhaseCount> m_counts{};
+};
 
 /// Why the job at the head of the queue cannot leave it.
 enum class Gate : std::uint8_t {

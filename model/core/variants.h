@@ -4,7 +4,7 @@
 
 namespace qs {
 
-/// Scenarios that race on the same jobs, number of clients and luck. Each has its own client or
+/// Scenarios that race on the same jobs, number of clients and seed. Each has its own client or
 /// program, network, servers, balancer and commands. A scenario by itself is the only variant.
 using Variants = std::vector<Scenario>;
 

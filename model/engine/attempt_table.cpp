@@ -2,10 +2,7 @@
 
 namespace qs {
 
-AttemptTable::AttemptTable(Outbox &outbox, EventSink &events) : m_outbox(outbox), m_events(events)
-{
-    m_starts.reserve(kMinIdMapRoom);
-}
+AttemptTable::AttemptTable(Outbox &outbox, EventFan &events) : m_outbox(outbox), m_events(events) {}
 
 std::vector<AttemptId> AttemptTable::inFlightUpTo(AttemptId latest) const
 {
@@ -19,32 +16,28 @@ std::vector<AttemptId> AttemptTable::inFlightUpTo(AttemptId latest) const
 
 void AttemptTable::start(Time now, const Request &request, Time deadline)
 {
-    [[maybe_unused]] const bool isNew =
-        m_starts.try_emplace(request.id.key(), AttemptStart{++m_started, now}).second;
-    assert(isNew);
+    assert(!contains(request.id));
+    const Handle attempt = m_attempts.add(request.id, {{++m_started, now}});
     m_outbox.sends.push_back(request);
     if (deadline != kNever)
-        m_deadlines.push({deadline, request.id});
+        m_deadlines.push({deadline, request.id, attempt});
 }
 
 void AttemptTable::startHedge(Time now, const Request &request, Time deadline)
 {
     start(now, request, deadline);
-    m_hedges.insert(request.id);
+    m_attempts.find(request.id)->isHedge = true;
     m_events.record(
-        {now, HedgeStarted{request.id.job, shortNumber(request.id.attempt), request.bodyBytes}});
+        now, HedgeStarted{request.id.job, shortNumber(request.id.attempt), request.bodyBytes});
 }
 
 std::optional<AttemptStart> AttemptTable::end(Time now, AttemptId id, Status status)
 {
-    const auto found = m_starts.find(id.key());
-    if (found == m_starts.end())
+    const std::optional<Attempt> attempt = m_attempts.take(id);
+    if (!attempt)
         return std::nullopt;
-    const AttemptStart start = found->second;
-    m_starts.erase(id.key());
-    const bool isHedge = !m_hedges.empty() && m_hedges.erase(id) > 0;
-    m_events.record({now, AttemptEnded{id.job, status, isHedge ? id.attempt : 0}});
-    return start;
+    m_events.record(now, AttemptEnded{id.job, status, attempt->isHedge ? id.attempt : 0});
+    return attempt->start;
 }
 
 } // namespace qs

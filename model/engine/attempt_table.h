@@ -5,8 +5,6 @@
 #include "messages.h"
 #include "ordered_queue.h"
 
-#include <set>
-
 namespace qs {
 
 struct AttemptStart
@@ -20,10 +18,10 @@ class AttemptTable
 {
 public:
     /// What the driver must do about an attempt goes into `outbox`.
-    AttemptTable(Outbox &outbox, EventSink &events);
+    AttemptTable(Outbox &outbox, EventFan &events);
 
-    int size() const { return static_cast<int>(m_starts.size()); }
-    bool contains(AttemptId id) const { return m_starts.contains(id.key()); }
+    int size() const { return m_attempts.size(); }
+    bool contains(AttemptId id) const { return m_attempts.contains(id); }
     /// Those of one job, oldest first, given the job's latest attempt.
     std::vector<AttemptId> inFlightUpTo(AttemptId latest) const;
     std::uint64_t startedSoFar() const { return m_started; }
@@ -38,7 +36,8 @@ public:
 
     Time nextDeadline()
     {
-        m_deadlines.skipStale([this](const Deadline &deadline) { return contains(deadline.id); });
+        m_deadlines.skipStale(
+            [this](const Deadline &deadline) { return m_attempts.contains(deadline.attempt); });
         return nextDue(m_deadlines);
     }
     /// The attempt whose deadline `nextDeadline` has just given.
@@ -49,14 +48,23 @@ private:
     {
         Time at;
         AttemptId id;
+        Handle attempt;
 
-        auto operator<=>(const Deadline &) const = default;
+        bool operator<(const Deadline &other) const
+        {
+            return at != other.at ? at < other.at : id < other.id;
+        }
+    };
+
+    struct Attempt
+    {
+        AttemptStart start;
+        bool isHedge = false;
     };
 
     Outbox &m_outbox;
-    EventSink &m_events;
-    IdMap<AttemptStart> m_starts;
-    std::set<AttemptId> m_hedges;
+    EventFan &m_events;
+    IdMap<AttemptId, Attempt> m_attempts;
     OrderedQueue<Deadline> m_deadlines;
     std::uint64_t m_started = 0;
 };

@@ -4,7 +4,7 @@
 
 namespace qs {
 
-Balancer::Balancer(const Scenario &scenario, EventSink &events)
+Balancer::Balancer(const Scenario &scenario, EventFan &events)
     : m_settings(scenario.balancer), m_seed(scenario.seed), m_events(events),
       m_loads(scenario.servers, 0, 4 * kEjected), m_errorsInARow(scenario.servers),
       m_servers(scenario.servers), m_places(scenario.servers), m_serving(scenario.servers)
@@ -20,7 +20,7 @@ std::uint32_t Balancer::choose(Time now, AttemptId id)
     assert(m_loads[server] < kEjected || m_serving == 0);
     m_loads.set(server, m_loads[server] + 1);
     m_afterLast = server + 1;
-    m_events.record({now, Routed{id.job, shortNumber(id.attempt), server}});
+    m_events.record(now, Routed{id.job, shortNumber(id.attempt), server});
     return server;
 }
 
@@ -70,7 +70,7 @@ void Balancer::eject(Time now, std::uint32_t server)
     m_loads.set(server, m_loads[server] + kEjected);
     moveTo(server, --m_serving);
     m_ejections.push({now + m_settings.ejectFor, server});
-    m_events.record({now, ServerEjected{m_ejections.back().until, server}});
+    m_events.record(now, ServerEjected{m_ejections.back().until, server});
 }
 
 void Balancer::takeBack(Time now)

@@ -12,7 +12,7 @@ namespace qs {
 class Balancer
 {
 public:
-    Balancer(const Scenario &scenario, EventSink &events);
+    Balancer(const Scenario &scenario, EventFan &events);
 
     /// The server counts as busy with it until one of the next two.
     std::uint32_t choose(Time now, AttemptId id);
@@ -38,7 +38,7 @@ private:
 
     BalancerSettings m_settings;
     std::uint64_t m_seed;
-    EventSink &m_events;
+    EventFan &m_events;
     MinTree<std::int64_t> m_loads;
     std::vector<int> m_errorsInARow;
     std::vector<std::uint32_t> m_servers; ///< The first `m_serving` of them are not ejected.

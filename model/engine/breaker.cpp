@@ -2,14 +2,14 @@
 
 namespace qs {
 
-void Breaker::beginTrial(Time now, std::uint64_t order)
+[[gnu::noinline]] void Breaker::beginTrial(Time now, std::uint64_t order)
 {
     assert(allows(now));
     m_countsFrom = order;
     moveTo(now, BreakerState::Trial);
 }
 
-void Breaker::count(Time now, Status status)
+[[gnu::noinline]] void Breaker::count(Time now, Status status)
 {
     const bool failed = isRetried(status);
     if (m_state == BreakerState::Trial) {
@@ -25,14 +25,13 @@ void Breaker::count(Time now, Status status)
         return;
 
     const std::int64_t tooOld = ++m_ended - m_settings.window.value_or(m_settings.failures);
-    for (; !m_failures.empty() && m_failures.front() <= tooOld; m_failures.pop())
-        --m_failureCount;
+    while (!m_failures.empty() && m_failures.front() <= tooOld)
+        m_failures.pop();
     if (!failed)
         return;
     m_failures.push(m_ended);
-    if (++m_failureCount >= m_settings.failures) {
-        m_failures = {};
-        m_failureCount = 0;
+    if (m_failures.size() >= m_settings.failures) {
+        m_failures.clear();
         moveTo(now, BreakerState::Open, now + m_settings.openFor);
     }
 }

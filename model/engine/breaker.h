@@ -29,7 +29,7 @@ public:
 
     void noteEnd(Time now, std::uint64_t order, Status status)
     {
-        if (m_settings.isOn() && m_state != BreakerState::Open && order >= m_countsFrom)
+        if (m_state != BreakerState::Open && order >= m_countsFrom)
             count(now, status);
     }
 
@@ -46,7 +46,6 @@ private:
     std::uint64_t m_countsFrom = 0; ///< The latest trial.
     std::int64_t m_ended = 0;
     Fifo<std::int64_t> m_failures; ///< Those in the window, as counts of `m_ended`.
-    int m_failureCount = 0;
 };
 
 } // namespace qs

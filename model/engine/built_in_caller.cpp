@@ -5,16 +5,28 @@
 namespace qs {
 
 BuiltInCaller::BuiltInCaller(const CallerContext &context)
-    : m_client(context.scenario.client), m_strategy(strategyOf(m_client)),
-      m_seed(context.scenario.seed), m_index(context.client), m_workload(context.workload),
-      m_jobs(m_workload.jobs()), m_attempts(context.attempts), m_events(context.events),
-      m_slots(m_client.limit, m_events, m_index), m_rule(m_strategy.makeRule(m_client, m_slots)),
-      m_queue(m_jobs, m_client.queue), m_connections(m_jobs, context.scenario.network.connections),
-      m_rate(m_client.rate), m_budget(m_client.retry.budget, m_index, m_events),
-      m_breaker(m_client.breaker, m_index, m_events)
+    : m_client(context.scenario.client), m_workload(context.workload), m_jobs(m_workload.jobs()),
+      m_arrivals(m_workload.arrivals(context.client)), m_attempts(context.attempts),
+      m_events(context.events),
+      m_queueTimeout(m_client.queue.timeout.value_or(strategyOf(m_client).queueTimeout)),
+      m_index(context.client),
+      m_refillsAtOnce(strategyOf(m_client).refillsAtOnce && m_client.fault != Fault::LateClaim),
+      m_slots(m_client.limit, m_events, m_index), m_queue(m_jobs, m_client.queue),
+      m_seed(context.scenario.seed)
 {
-    if (m_strategy.lendsObjects)
+    const Strategy &strategy = strategyOf(m_client);
+    if (strategy.makeRule != nullptr)
+        m_rule = strategy.makeRule(m_client, m_slots);
+    if (strategy.lendsObjects)
         m_pool = std::make_unique<ObjectPool>(context.scenario, m_index, m_slots, m_events);
+    if (const int perHost = context.scenario.network.connections; perHost != kUnlimited)
+        m_connections = std::make_unique<Connections>(m_jobs, perHost);
+    if (m_client.rate.isOn())
+        m_rate = std::make_unique<RateLimiter>(m_client.rate);
+    if (m_client.retry.budget.isOn())
+        m_budget = std::make_unique<RetryBudget>(m_client.retry.budget, m_index, m_events);
+    if (m_client.breaker.isOn())
+        m_breaker = std::make_unique<Breaker>(m_client.breaker, m_index, m_events);
     if (m_client.hedge.isOn())
         m_hedges = std::make_unique<Hedges>(m_client.hedge);
 }
@@ -44,23 +56,26 @@ void BuiltInCaller::bodySent(Time now, AttemptId id)
     }
 }
 
-void BuiltInCaller::attemptEnded(Time now, const Reply &reply, const AttemptStart &start)
+[[gnu::flatten]] void BuiltInCaller::attemptEnded(Time now, const Reply &reply,
+                                                  const AttemptStart &start)
 {
     const JobId job = reply.id.job;
     assert(hasConnection(m_jobs[job].phase));
     const bool hasHedges = m_hedges && m_hedges->noteEnd(job);
     releaseConnection(now, job);
-    if (reply.needsResend && m_breaker.isClosed() && !m_jobs[job].mayNotRetry) {
+    if (reply.needsResend && isBreakerClosed() && !m_jobs[job].mayNotRetry) {
         m_entries.push({now, move(now, {job, Phase::BackingOffInSlot, now})});
         return;
     }
     if (!m_jobs[job].bystander) {
-        m_rule->notice(now, AttemptFinished{reply.status, start.order, m_attempts.startedSoFar(),
-                                            now - start.at});
+        tellRule(now, AttemptFinished{reply.status, start.order, m_attempts.startedSoFar(),
+                                      now - start.at});
         if (m_pool && !isSuccess(reply.status))
             m_pool->noteFailure(job);
-        m_budget.count(now, reply.status);
-        m_breaker.noteEnd(now, start.order, reply.status);
+        if (m_budget)
+            m_budget->count(now, reply.status);
+        if (m_breaker)
+            m_breaker->noteEnd(now, start.order, reply.status);
     }
 
     if (isSuccess(reply.status)) {
@@ -72,17 +87,17 @@ void BuiltInCaller::attemptEnded(Time now, const Reply &reply, const AttemptStar
     }
 }
 
-void BuiltInCaller::retryOrFail(Time now, const Reply &reply)
+[[gnu::noinline]] void BuiltInCaller::retryOrFail(Time now, const Reply &reply)
 {
     const JobId id = reply.id.job;
     const Job &job = m_jobs[id];
     if (isRetried(reply.status) && job.retriesUsed < m_client.retry.max && !job.bystander
         && !job.mayNotRetry) {
-        if (m_budget.allowsRetry()) {
+        if (!m_budget || m_budget->allowsRetry()) {
             backOff(now, reply);
             return;
         }
-        m_events.record({now, RetryRefused{id}});
+        m_events.record(now, RetryRefused{id});
     }
     endJob(now, id, Phase::Failed, reply.status);
     if (m_client.stopOnError && !job.bystander)
@@ -95,127 +110,142 @@ void BuiltInCaller::beginRound(Time now)
         m_pool->finishWork(now);
 }
 
-Outlook BuiltInCaller::finishRound(Time now)
+[[gnu::flatten]] Outlook BuiltInCaller::finishRound(Time now)
 {
-    handOnConnections(now);
+    if (m_connections)
+        handOnConnections(now);
     enterJobs(now);
     const Blockage blockage = admit(now);
-    shedJobs(now);
+    if (queued() > m_client.queue.max || nextDue(m_queueDeadlines) <= now)
+        shedJobs(now);
     if (m_hedges)
         startHedges(now);
     noteRound(now, blockage);
-    assert(m_slots.inUse() == m_slotHolders + m_leakedSlots);
-    return outlook(now, blockage);
+    assert(m_slots.inUse() == m_counts.inSlot + m_leakedSlots);
+    return outlook(now);
 }
 
-// Before any newcomer asks for one, since those in line came first.
-void BuiltInCaller::handOnConnections(Time now)
+// Before any newcomer asks for one, since those that wait came first.
+[[gnu::noinline]] void BuiltInCaller::handOnConnections(Time now)
 {
-    while (m_connections.hasFreed()) {
-        const JobId job = m_connections.handOn();
+    while (m_connections->hasFreed()) {
+        const JobId job = m_connections->handOn();
         if (job != JobId::None)
             isStoppedByBreaker(now, job) ? releaseConnection(now, job) : startAttempt(now, job);
     }
 }
 
+// Arrivals, and the ends of start delays and backoffs, in one order.
 void BuiltInCaller::enterJobs(Time now)
 {
-    const OrderedQueue<Timer> &arrivals = m_workload.arrivals(m_index);
-    while (std::min(nextDue(arrivals), m_jobs.nextDue(m_entries)) <= now) {
-        if (m_entries.empty() || (!arrivals.empty() && arrivals.top() < m_entries.top())) {
+    while (earliest(nextDue(m_arrivals), m_jobs.nextDue(m_entries)) <= now) {
+        if (m_arrivals.top() < m_entries.top())
             arrive(now, m_workload.takeArrival(m_index));
-            continue;
-        }
-        const JobId job = m_entries.pop().ticket.job;
-        if (m_jobs[job].phase == Phase::BackingOffInSlot)
-            m_retriesInSlot.push(move(now, {job, Phase::AwaitingRate}));
         else
-            enqueue(now, job);
+            endDelay(now, m_entries.pop().ticket.job);
     }
 }
 
-Blockage BuiltInCaller::slotBlockage(Time now) const
+Blockage BuiltInCaller::queueBlockage(Time now) const
 {
-    const Blockage blockage = m_rule->blockage(now);
-    return blockage.gate == Gate::Open && m_pool ? m_pool->blockage(now) : blockage;
+    if (m_held)
+        return {Gate::Held};
+    Blockage blockage = m_rule ? m_rule->blockage(now) : windowBlockage(m_slots);
+    if (blockage.gate == Gate::Open && m_pool)
+        blockage = m_pool->blockage(now);
+    if (blockage.gate == Gate::Open && !rateAllows(now))
+        blockage = {Gate::Rate, m_rate->opensAt()};
+    return blockage;
+}
+
+[[gnu::noinline]] void BuiltInCaller::resumeRetriesInSlot(Time now)
+{
+    while (m_jobs.hasWaiting(m_retriesInSlot) && rateAllows(now)) {
+        if (const JobId job = m_retriesInSlot.front().job; !isStoppedByBreaker(now, job))
+            depart(now, job);
+    }
 }
 
 // A freed slot is refilled in the same instant, so none idles while a job may start.
 Blockage BuiltInCaller::admit(Time now)
 {
-    while (m_jobs.hasWaiting(m_retriesInSlot) && m_rate.allows(now)) {
-        if (const JobId job = m_retriesInSlot.front().job; !isStoppedByBreaker(now, job))
-            depart(now, job);
-    }
-
-    while (queued() > 0 && m_pool && m_pool->refusesWaitingJobs())
-        endJob(now, m_queue.first(), Phase::Rejected, Status::PoolStopped);
-    while (queued() > 0 && !m_held && m_rate.allows(now) && slotBlockage(now).gate == Gate::Open) {
-        const JobId job = m_queue.first();
+    if (!m_retriesInSlot.empty())
+        resumeRetriesInSlot(now);
+    while (m_pool && m_pool->refusesWaitingJobs() && queued() > 0)
+        reject(now, m_queue.takeFirst(), Status::PoolStopped);
+    Blockage blockage;
+    while (queued() > 0) {
+        blockage = queueBlockage(now);
+        if (blockage.gate != Gate::Open) {
+            assert(!m_refillsAtOnce || !m_slots.hasFree() || m_held || !rateAllows(now));
+            break;
+        }
+        const JobId job = m_queue.takeFirst();
         if (isStoppedByBreaker(now, job))
             continue;
         takeSlot(now, job);
         depart(now, job);
     }
     tellDemand(now);
-
-    if (queued() == 0)
-        return {};
-    if (m_held)
-        return {Gate::Held};
-    const Blockage blockage = slotBlockage(now);
-    assert(!m_strategy.refillsAtOnce || m_client.fault == Fault::LateClaim || !m_slots.hasFree()
-           || !m_rate.allows(now));
-    return blockage.gate == Gate::Open ? Blockage{Gate::Rate, m_rate.opensAt()} : blockage;
+    // The pool may just have begun to make or check an object.
+    return m_pool && queued() > 0 ? queueBlockage(now) : blockage;
 }
 
 void BuiltInCaller::tellDemand(Time now)
 {
     if (queued() == 0)
-        m_rule->notice(now, QueueEmpty());
+        tellRule(now, QueueEmpty());
     if (m_pool)
         m_pool->meetDemand(now, {queued(), m_held});
 }
 
-void BuiltInCaller::shedJobs(Time now)
+[[gnu::noinline]] void BuiltInCaller::shedJobs(Time now)
 {
     const int before = queued();
-    if (before == 0)
-        return;
     while (m_jobs.nextDue(m_queueDeadlines) <= now)
-        endJob(now, m_queueDeadlines.pop().ticket.job, Phase::Rejected, Status::QueueTimeout);
+        reject(now, m_queueDeadlines.pop().ticket.job, Status::QueueTimeout);
     while (queued() - (m_pool ? m_pool->objectsOnTheirWay() : 0) > m_client.queue.max)
-        endJob(now, m_queue.enteredLast(), Phase::Rejected, Status::QueueFull);
+        reject(now, m_queue.enteredLast(), Status::QueueFull);
     if (queued() != before)
         tellDemand(now);
 }
 
 void BuiltInCaller::noteRound(Time now, Blockage blockage)
 {
-    if (queued() > 0 && blockage != m_blockage) {
-        m_blockage = blockage;
-        m_events.record({now, GateChanged{blockage.gate, blockage.until, m_index}});
-    }
-    m_totals.peakQueued = std::max(m_totals.peakQueued, queued());
     m_totals.peakTasks = std::max(m_totals.peakTasks, tasks());
-    m_totals.producerBlocked += now - std::min(now, m_queuedSince);
-    m_queuedSince = queued() > 0 ? now : kNever;
+    if (queued() == 0) {
+        if (m_queuedSince != kNever)
+            m_totals.producerBlocked += now - std::exchange(m_queuedSince, kNever);
+        return;
+    }
+    m_queuedSince = earliest(m_queuedSince, now);
+    m_totals.peakQueued = std::max(m_totals.peakQueued, queued());
+    if (blockage != m_blockage) {
+        m_blockage = blockage;
+        m_events.record(now, GateChanged{blockage.gate, blockage.until, m_index});
+    }
 }
 
-Outlook BuiltInCaller::outlook(Time now, Blockage blockage)
+Outlook BuiltInCaller::outlook(Time now)
 {
-    const Time wake =
-        earliest(m_workload.nextArrivalAt(m_index), m_hedges ? nextHedgeAt(now) : kNever,
-                 m_jobs.nextDue(m_entries), m_jobs.nextDue(m_queueDeadlines),
-                 queued() > 0 ? blockage.until : kNever,
-                 count(Phase::AwaitingRate) > 0 ? m_rate.opensAt() : kNever);
-    // The pool's own timers keep a run going only while a job could use an object.
-    const Time poolWake = m_pool ? m_pool->nextWake() : kNever;
-    const bool awaitsPool = queued() > 0 && !m_held && poolWake != kNever;
-    return {.nextWake = earliest(wake, poolWake),
-            .isIdle = wake == kNever && !awaitsPool,
-            .queued = queued(),
-            .tasks = tasks()};
+    Time wake = earliest(m_jobs.nextDue(m_entries), m_jobs.nextDue(m_queueDeadlines));
+    if (m_workload.hasPendingJobs())
+        wake = earliest(wake, nextDue(m_arrivals));
+    if (queued() > 0)
+        wake = earliest(wake, m_blockage.until);
+    if (m_hedges)
+        wake = earliest(wake, nextHedgeAt(now));
+    if (m_rate && m_jobs.hasWaiting(m_retriesInSlot))
+        wake = earliest(wake, m_rate->opensAt());
+
+    Outlook outlook{
+        .nextWake = wake, .isIdle = wake == kNever, .queued = queued(), .tasks = tasks()};
+    if (m_pool && m_pool->nextWake() != kNever) {
+        outlook.nextWake = earliest(wake, m_pool->nextWake());
+        // The pool's own timers keep a run going only while a job could use an object.
+        outlook.isIdle = outlook.isIdle && (queued() == 0 || m_held);
+    }
+    return outlook;
 }
 
 void BuiltInCaller::arrive(Time now, JobId job)
@@ -230,6 +260,14 @@ void BuiltInCaller::arrive(Time now, JobId job)
     m_entries.push({until, move(now, {job, Phase::Delayed, until})});
 }
 
+[[gnu::noinline]] void BuiltInCaller::endDelay(Time now, JobId job)
+{
+    if (m_jobs[job].phase == Phase::BackingOffInSlot)
+        m_retriesInSlot.push(move(now, {job, Phase::AwaitingRate}));
+    else
+        enqueue(now, job);
+}
+
 void BuiltInCaller::enqueue(Time now, JobId job)
 {
     if (m_jobs[job].bystander) {
@@ -237,26 +275,25 @@ void BuiltInCaller::enqueue(Time now, JobId job)
         return;
     }
     const JobGroup &group = m_workload.groupOf(job);
-    const Time patience =
-        group.queueTimeout.value_or(m_client.queue.timeout.value_or(m_strategy.queueTimeout));
+    const Time patience = group.queueTimeout.value_or(m_queueTimeout);
     const Time deadline = after(now, patience);
     const Ticket ticket = move(now, {job, Phase::Queued, deadline});
     if (m_pool && m_pool->refusesNewJobs()) {
-        endJob(now, job, Phase::Rejected, Status::PoolStopped);
+        reject(now, job, Status::PoolStopped);
         return;
     }
     m_queue.push(ticket, group.priority);
     if (deadline != kNever)
         m_queueDeadlines.push({deadline, ticket});
     if (queued() == 1)
-        m_rule->notice(now, QueueFormed());
+        tellRule(now, QueueFormed());
 }
 
 void BuiltInCaller::takeSlot(Time now, JobId job)
 {
     m_slots.take();
     assert(m_slots.inUse() <= m_slots.highestLimit() || m_client.fault == Fault::LateClaim);
-    m_rule->notice(now, SlotTaken());
+    tellRule(now, SlotTaken());
     if (m_pool)
         m_pool->lend(now, job);
 }
@@ -264,7 +301,7 @@ void BuiltInCaller::takeSlot(Time now, JobId job)
 void BuiltInCaller::releaseSlot(Time now, JobId job)
 {
     m_slots.release();
-    m_rule->notice(now, SlotFreed());
+    tellRule(now, SlotFreed());
     if (m_pool)
         m_pool->takeBack(now, job);
 }
@@ -277,25 +314,31 @@ void BuiltInCaller::depart(Time now, JobId job)
 
 void BuiltInCaller::spendToken(Time now)
 {
-    if (m_rate.isOn())
-        m_events.record({now, TokenSpent{m_rate.spend(now), m_index}});
+    if (m_rate)
+        m_events.record(now, TokenSpent{m_rate->spend(now), m_index});
+}
+
+bool BuiltInCaller::tryTakeConnection(JobId job)
+{
+    return !m_connections || m_connections->tryTake(m_workload.hostOf(job));
 }
 
 void BuiltInCaller::releaseConnection(Time now, JobId job)
 {
+    if (!m_connections)
+        return;
     const std::uint32_t host = m_workload.hostOf(job);
-    m_connections.release(host);
+    m_connections->release(host);
     if (m_hedges)
         m_hedges->noteFreed(now, host);
 }
 
 void BuiltInCaller::seekConnection(Time now, JobId job)
 {
-    const std::uint32_t host = m_workload.hostOf(job);
-    if (m_connections.tryTake(host))
+    if (tryTakeConnection(job))
         startAttempt(now, job);
     else
-        m_connections.wait(host, move(now, {job, Phase::AwaitingConnection}));
+        m_connections->wait(m_workload.hostOf(job), move(now, {job, Phase::AwaitingConnection}));
 }
 
 void BuiltInCaller::startAttempt(Time now, JobId job)
@@ -303,7 +346,8 @@ void BuiltInCaller::startAttempt(Time now, JobId job)
     const Request request = m_workload.requestFor({job, ++m_jobs[job].attempts});
     m_attempts.start(now, request, m_jobs[job].bystander ? kNever : after(now, m_client.timeout));
     if (!m_jobs[job].bystander) {
-        m_breaker.noteStart(now, m_attempts.startedSoFar());
+        if (m_breaker)
+            m_breaker->noteStart(now, m_attempts.startedSoFar());
         if (m_hedges)
             m_hedges->noteFirst(now, request.id);
     }
@@ -332,6 +376,11 @@ void BuiltInCaller::backOff(Time now, const Reply &reply)
     m_entries.push({until, move(now, {job, phase, until, asked > own})});
 }
 
+[[gnu::noinline]] void BuiltInCaller::reject(Time now, JobId job, Status status)
+{
+    endJob(now, job, Phase::Rejected, status);
+}
+
 void BuiltInCaller::endJob(Time now, JobId job, Phase outcome, Status status)
 {
     assert(hasEnded(outcome) && !hasEnded(m_jobs[job].phase));
@@ -353,13 +402,27 @@ Ticket BuiltInCaller::move(Time now, const JobMoved &move)
     assert(job.phase != Phase::Ok);
     if (m_hedges && !needsSlot(move.phase))
         m_hedges->forget(move.job);
-    if (!job.bystander) {
-        m_openTasks += int{isOpen(move.phase)} - int{isOpen(job.phase)};
-        m_slotHolders += int{needsSlot(move.phase)} - int{needsSlot(job.phase)};
-    }
-    --m_inPhase[static_cast<std::size_t>(job.phase)];
-    ++m_inPhase[static_cast<std::size_t>(move.phase)];
+    if (!job.bystander)
+        recount(job.phase, move.phase);
     return m_workload.move(now, move);
+}
+
+void BuiltInCaller::recount(Phase from, Phase to)
+{
+    static constexpr auto kOfOneJob = [] {
+        std::array<Counts, kPhaseCount> counts;
+        for (std::size_t index = 0; index < kPhaseCount; ++index) {
+            const auto phase = static_cast<Phase>(index);
+            counts[index] = {int{phase == Phase::Queued}, int{isOpen(phase)},
+                             int{needsSlot(phase)}};
+        }
+        return counts;
+    }();
+    const Counts &before = kOfOneJob[static_cast<std::size_t>(from)];
+    const Counts &after = kOfOneJob[static_cast<std::size_t>(to)];
+    m_counts.queued += after.queued - before.queued;
+    m_counts.open += after.open - before.open;
+    m_counts.inSlot += after.inSlot - before.inSlot;
 }
 
 } // namespace qs

@@ -10,7 +10,7 @@
 #include "retry_budget.h"
 #include "strategies.h"
 
-#include <array>
+#include <unordered_map>
 
 namespace qs {
 
@@ -30,22 +30,42 @@ public:
     EndReason causeOfTooManyEvents() const override;
 
 private:
-    int count(Phase phase) const { return m_inPhase[static_cast<std::size_t>(phase)]; }
-    int queued() const { return count(Phase::Queued); }
-    int tasks() const { return m_client.tasksAlive(m_openTasks, m_slotHolders, m_slots.limit()); }
-    Blockage slotBlockage(Time now) const;
+    /// Of the jobs that are no bystanders.
+    struct Counts
+    {
+        int queued = 0;
+        int open = 0;
+        int inSlot = 0;
+    };
+
+    int queued() const { return m_counts.queued; }
+    int tasks() const
+    {
+        return m_client.tasksAlive(m_counts.open, m_counts.inSlot, m_slots.limit());
+    }
+    bool rateAllows(Time now) const { return !m_rate || m_rate->allows(now); }
+    bool isBreakerClosed() const { return !m_breaker || m_breaker->isClosed(); }
+    Blockage queueBlockage(Time now) const;
+    template <typename News>
+    void tellRule(Time now, const News &news)
+    {
+        if (m_rule)
+            m_rule->notice(now, news);
+    }
 
     // The steps that finish a round, in order.
     void handOnConnections(Time now);
     void enterJobs(Time now);
+    void resumeRetriesInSlot(Time now);
     Blockage admit(Time now);
     void shedJobs(Time now);
     void noteRound(Time now, Blockage blockage);
-    Outlook outlook(Time now, Blockage blockage);
+    Outlook outlook(Time now);
     void tellDemand(Time now);
 
     // One job's way through the client.
     void arrive(Time now, JobId job);
+    void endDelay(Time now, JobId job);
     void enqueue(Time now, JobId job);
     void takeSlot(Time now, JobId job);
     void depart(Time now, JobId job);
@@ -54,16 +74,19 @@ private:
     void retryOrFail(Time now, const Reply &reply);
     void backOff(Time now, const Reply &reply);
     void spendToken(Time now);
+    bool tryTakeConnection(JobId job);
     void releaseConnection(Time now, JobId job);
     void releaseSlot(Time now, JobId job);
+    void reject(Time now, JobId job, Status status);
     void endJob(Time now, JobId job, Phase outcome, Status status);
     Ticket move(Time now, const JobMoved &move);
+    void recount(Phase from, Phase to);
 
     // Defences, in built_in_caller_defences.cpp.
     /// Rejects the job, which is about to start an attempt, if the breaker forbids that.
     bool isStoppedByBreaker(Time now, JobId job)
     {
-        return !m_breaker.allows(now) && rejectAsBreakerOpen(now, job);
+        return m_breaker && !m_breaker->allows(now) && rejectAsBreakerOpen(now, job);
     }
     bool rejectAsBreakerOpen(Time now, JobId job);
     void startHedges(Time now);
@@ -73,46 +96,45 @@ private:
     // Commands, in built_in_caller_commands.cpp.
     void setLimit(Time now, int limit);
     void cancel(Time now, JobId job);
-
     void retryByHand(Time now, JobId job);
     void stopAfterFailure(Time now);
 
     const ClientSettings &m_client;
-    const Strategy &m_strategy;
-    std::uint64_t m_seed;
-    std::uint32_t m_index;
     Workload &m_workload;
     JobTable &m_jobs;
+    const OrderedQueue<Timer> &m_arrivals;
     AttemptTable &m_attempts;
-    EventSink &m_events;
+    EventFan &m_events;
+    Time m_queueTimeout; ///< Unless a group has its own.
+    std::uint32_t m_index;
 
+    Counts m_counts;
+    int m_leakedSlots = 0;
+    bool m_refillsAtOnce; ///< So that no slot may be free while a job could start.
+    bool m_held = false;
+    bool m_stopped = false;
     SlotCount m_slots;
-    std::unique_ptr<SlotRule> m_rule;
-    std::unique_ptr<ObjectPool> m_pool; ///< Null unless the strategy lends objects.
-    JobQueue m_queue;
-    Connections m_connections;
-    RateLimiter m_rate;
-    RetryBudget m_budget;
-    Breaker m_breaker;
-    std::unique_ptr<Hedges> m_hedges; ///< Null unless it hedges.
 
+    // Each is null unless the scenario asks for it, so that what is off costs next to nothing.
+    std::unique_ptr<SlotRule> m_rule;
+    std::unique_ptr<ObjectPool> m_pool;
+    std::unique_ptr<Connections> m_connections;
+    std::unique_ptr<RateLimiter> m_rate;
+    std::unique_ptr<RetryBudget> m_budget;
+    std::unique_ptr<Breaker> m_breaker;
+    std::unique_ptr<Hedges> m_hedges;
+
+    Time m_queuedSince = kNever;
+    Totals m_totals;
+    Blockage m_blockage;
+
+    JobQueue m_queue;
     OrderedQueue<Timer> m_entries; ///< Ends of start delays and backoffs.
     OrderedQueue<Timer> m_queueDeadlines;
     Fifo<Ticket> m_retriesInSlot;
+
+    std::uint64_t m_seed;
     std::unordered_map<JobId, Time> m_lastBackoff;
-
-    /// Only the counts of open phases mean anything.
-    std::array<int, static_cast<std::size_t>(Phase::Cancelled) + 1> m_inPhase{};
-    int m_openTasks = 0;
-    int m_slotHolders = 0;
-    int m_leakedSlots = 0;
-
-    bool m_held = false;
-    bool m_stopped = false;
-
-    Blockage m_blockage;
-    Time m_queuedSince = kNever;
-    Totals m_totals;
 };
 
 } // namespace qs

@@ -28,7 +28,7 @@ void BuiltInCaller::setLimit(Time now, int limit)
     const bool rises = limit > m_slots.limit();
     m_slots.setLimit(now, limit);
     if (rises)
-        m_rule->notice(now, LimitRaised());
+        tellRule(now, LimitRaised());
 }
 
 void BuiltInCaller::cancel(Time now, JobId job)

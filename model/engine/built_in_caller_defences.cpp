@@ -8,42 +8,41 @@ bool BuiltInCaller::rejectAsBreakerOpen(Time now, JobId job)
 {
     if (m_jobs[job].bystander)
         return false;
-    endJob(now, job, Phase::Rejected, Status::BreakerOpen);
+    reject(now, job, Status::BreakerOpen);
     return true;
 }
 
 // After the queue has had its turn, so that a hedged request takes only what is to spare.
-void BuiltInCaller::startHedges(Time now)
+[[gnu::noinline]] void BuiltInCaller::startHedges(Time now)
 {
-    while (m_hedges->nextDue() <= now && m_rate.allows(now)) {
+    while (m_hedges->nextDue() <= now && rateAllows(now)) {
         const JobId job = m_hedges->takeDue();
-        const std::uint32_t host = m_workload.hostOf(job);
-        if (!m_breaker.isClosed() || m_jobs[job].mayNotRetry) {
+        if (!isBreakerClosed() || m_jobs[job].mayNotRetry) {
             m_hedges->useTurn(now, job, false);
-        } else if (m_connections.tryTake(host)) {
+        } else if (tryTakeConnection(job)) {
             spendToken(now);
             m_attempts.startHedge(now, m_workload.requestFor({job, ++m_jobs[job].attempts}),
                                   after(now, m_client.timeout));
             m_hedges->useTurn(now, job, true);
         } else {
-            m_hedges->awaitConnection(job, host);
+            m_hedges->awaitConnection(job, m_workload.hostOf(job));
         }
     }
 }
 
-Time BuiltInCaller::nextHedgeAt(Time now)
+[[gnu::noinline]] Time BuiltInCaller::nextHedgeAt(Time now)
 {
     const Time due = m_hedges->nextDue();
-    return m_rate.allows(now) ? due : std::max(due, m_rate.opensAt());
+    return rateAllows(now) ? due : std::max(due, m_rate->opensAt());
 }
 
-void BuiltInCaller::abortAttempts(Time now, JobId job)
+[[gnu::noinline]] void BuiltInCaller::abortAttempts(Time now, JobId job)
 {
     for (const AttemptId id : m_attempts.inFlightUpTo({job, m_jobs[job].attempts})) {
         m_attempts.abort(id);
         const auto start = m_attempts.end(now, id, Status::Cancelled);
-        if (start && !m_jobs[job].bystander)
-            m_breaker.noteEnd(now, start->order, Status::Cancelled);
+        if (m_breaker && start && !m_jobs[job].bystander)
+            m_breaker->noteEnd(now, start->order, Status::Cancelled);
         releaseConnection(now, job);
     }
 }

@@ -15,7 +15,7 @@ struct CallerContext
     const Scenario &scenario;
     Workload &workload;
     AttemptTable &attempts;
-    EventSink &events;
+    EventFan &events;
     std::uint32_t client = 0; ///< Its index.
 };
 

@@ -2,7 +2,7 @@
 
 namespace qs {
 
-bool Connections::tryTake(std::uint32_t host)
+[[gnu::noinline]] bool Connections::tryTake(std::uint32_t host)
 {
     if (host >= m_hosts.size())
         m_hosts.resize(host + 1);
@@ -12,11 +12,11 @@ bool Connections::tryTake(std::uint32_t host)
     return true;
 }
 
-void Connections::release(std::uint32_t host)
+[[gnu::noinline]] void Connections::release(std::uint32_t host)
 {
     assert(m_hosts[host].inUse > 0);
     --m_hosts[host].inUse;
-    if (!m_hosts[host].line.empty())
+    if (!m_hosts[host].waiting.empty())
         m_freed.push(host);
 }
 
@@ -24,9 +24,9 @@ JobId Connections::handOn()
 {
     for (; !m_freed.empty(); m_freed.pop()) {
         Host &host = m_hosts[m_freed.front()];
-        if (host.inUse < m_perHost && m_jobs.hasWaiting(host.line)) {
-            const JobId job = host.line.front().job;
-            host.line.pop();
+        if (host.inUse < m_perHost && m_jobs.hasWaiting(host.waiting)) {
+            const JobId job = host.waiting.front().job;
+            host.waiting.pop();
             ++host.inUse;
             return job;
         }

@@ -12,7 +12,7 @@ public:
 
     bool tryTake(std::uint32_t host);
     /// After `tryTake` has failed.
-    void wait(std::uint32_t host, Ticket ticket) { m_hosts[host].line.push(ticket); }
+    void wait(std::uint32_t host, Ticket ticket) { m_hosts[host].waiting.push(ticket); }
     void release(std::uint32_t host);
     bool hasFreed() const { return !m_freed.empty(); }
     /// Gives a freed connection to the job that has waited longest for it, if there is one.
@@ -22,13 +22,13 @@ private:
     struct Host
     {
         int inUse = 0;
-        Fifo<Ticket> line;
+        Fifo<Ticket> waiting;
     };
 
     const JobTable &m_jobs;
     int m_perHost;
     std::vector<Host> m_hosts;
-    Fifo<std::uint32_t> m_freed; ///< Hosts with both a free connection and a line.
+    Fifo<std::uint32_t> m_freed; ///< Hosts with a free connection, and jobs that wait for one.
 };
 
 } // namespace qs

@@ -6,47 +6,57 @@
 
 namespace qs {
 
-/// First in, first out. Unlike `std::deque` it allocates nothing while its length stays the same,
-/// which a run does millions of times over.
+/// First in, first out. Unlike `std::deque` it allocates nothing until it is used, nor while its
+/// length stays the same, which a run does millions of times over.
 template <typename T>
 class Fifo
 {
 public:
+    Fifo() = default;
+    Fifo(Fifo &&) noexcept = default;
+    Fifo &operator=(Fifo &&) noexcept = default;
+    ~Fifo() = default;
+
     bool empty() const { return m_head == m_tail; }
-    const T &front() const { return m_items[m_head]; }
-    const T &back() const { return m_items[m_tail - 1]; }
+    std::ptrdiff_t size() const { return m_tail - m_head; }
+    const T &front() const { return *m_head; }
+    const T &back() const { return m_tail[-1]; }
 
     void push(const T &item)
     {
-        if (m_tail == m_room)
+        if (m_tail == m_items.data() + m_items.size())
             makeRoom();
-        m_items[m_tail++] = item;
+        *m_tail++ = item;
     }
 
     void pop()
     {
         if (++m_head == m_tail)
-            m_head = m_tail = 0;
+            clear();
     }
 
+    void clear() { m_head = m_tail = m_items.data(); }
+
 private:
-    void makeRoom()
+    [[gnu::noinline]] void makeRoom()
     {
-        constexpr std::size_t kStep = 64;
+        constexpr std::size_t kMaxStep = 64;
+        const std::ptrdiff_t length = size();
+        std::ptrdiff_t spent = m_head - m_items.data();
         // Moved up only when most of it is spent, so that each item is moved about once.
-        if (m_head > m_tail / 4 * 3) {
-            std::copy(m_items.data() + m_head, m_items.data() + m_tail, m_items.data());
-            m_tail -= std::exchange(m_head, 0);
+        if (spent > 3 * length) {
+            std::copy(m_head, m_tail, m_items.data());
+            spent = 0;
         } else {
-            m_room += std::min(m_room + 1, kStep);
-            m_items.resize(m_room);
+            m_items.resize(m_items.size() + std::min(m_items.size() + 1, kMaxStep));
         }
+        m_head = m_items.data() + spent;
+        m_tail = m_head + length;
     }
 
     std::vector<T> m_items;
-    std::size_t m_head = 0;
-    std::size_t m_tail = 0;
-    std::size_t m_room = 0;
+    T *m_head = nullptr;
+    T *m_tail = nullptr;
 };
 
 } // namespace qs

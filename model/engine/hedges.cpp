@@ -2,9 +2,11 @@
 
 namespace qs {
 
-void Hedges::noteFirst(Time now, AttemptId id)
+[[gnu::noinline]] void Hedges::noteFirst(Time now, AttemptId id)
 {
-    Job &job = m_jobs[number(id.job)];
+    if (!m_jobs.contains(id.job))
+        m_jobs.add(id.job, {});
+    Job &job = stateOf(id.job);
     job.first = id.attempt;
     job.inFlight = 1;
     plan(now, id.job);
@@ -12,26 +14,37 @@ void Hedges::noteFirst(Time now, AttemptId id)
 
 bool Hedges::isHedge(AttemptId id) const
 {
-    const auto found = m_jobs.find(number(id.job));
-    return found != m_jobs.end() && found->second.first != id.attempt;
+    const Job *job = m_jobs.find(id.job);
+    return job != nullptr && job->first != id.attempt;
 }
 
-bool Hedges::noteEnd(JobId job)
+[[gnu::noinline]] bool Hedges::noteEnd(JobId job)
 {
-    auto found = m_jobs.find(number(job));
-    return found != m_jobs.end() && --found.value().inFlight > 0;
+    Job *state = m_jobs.find(job);
+    return state != nullptr && --state->inFlight > 0;
+}
+
+[[gnu::noinline]] void Hedges::forget(JobId job)
+{
+    m_jobs.erase(job);
+}
+
+Hedges::Job &Hedges::stateOf(JobId job)
+{
+    Job *state = m_jobs.find(job);
+    assert(state != nullptr);
+    return *state;
 }
 
 bool Hedges::isCurrent(AttemptId first) const
 {
-    const auto found = m_jobs.find(number(first.job));
-    return found != m_jobs.end() && found->second.first == first.attempt
-           && found->second.inFlight > 0;
+    const Job *job = m_jobs.find(first.job);
+    return job != nullptr && job->first == first.attempt && job->inFlight > 0;
 }
 
 void Hedges::plan(Time now, JobId job)
 {
-    if (const Job &state = m_jobs.at(number(job)); state.turnsUsed < m_settings.max)
+    if (const Job &state = stateOf(job); state.turnsUsed < m_settings.max)
         m_timers.push({now + m_settings.after, {job, state.first}});
 }
 
@@ -43,7 +56,7 @@ Time Hedges::nextDue()
 
 void Hedges::useTurn(Time now, JobId job, bool started)
 {
-    Job &state = m_jobs.at(number(job));
+    Job &state = stateOf(job);
     ++state.turnsUsed;
     state.inFlight += started ? 1 : 0;
     plan(now, job);
@@ -51,20 +64,20 @@ void Hedges::useTurn(Time now, JobId job, bool started)
 
 void Hedges::awaitConnection(JobId job, std::uint32_t host)
 {
-    m_lines[host].push({job, m_jobs.at(number(job)).first});
+    m_waiting[host].push({job, stateOf(job).first});
 }
 
-void Hedges::noteFreed(Time now, std::uint32_t host)
+[[gnu::noinline]] void Hedges::noteFreed(Time now, std::uint32_t host)
 {
-    const auto found = m_lines.find(host);
-    if (found == m_lines.end())
+    const auto found = m_waiting.find(host);
+    if (found == m_waiting.end())
         return;
-    Fifo<AttemptId> &line = found->second;
-    while (!line.empty() && !isCurrent(line.front()))
-        line.pop();
-    if (!line.empty()) {
-        m_timers.push({now, line.front()});
-        line.pop();
+    Fifo<AttemptId> &waiting = found->second;
+    while (!waiting.empty() && !isCurrent(waiting.front()))
+        waiting.pop();
+    if (!waiting.empty()) {
+        m_timers.push({now, waiting.front()});
+        waiting.pop();
     }
 }
 

@@ -21,12 +21,12 @@ public:
     /// Returns whether the job has others in flight.
     bool noteEnd(JobId job);
     /// The job has left its slot.
-    void forget(JobId job) { m_jobs.erase(number(job)); }
+    void forget(JobId job);
 
     Time nextDue();
     /// The job that `nextDue` has just told of. One of the next two must follow.
     JobId takeDue() { return m_timers.pop().first.job; }
-    /// Its turn is used up, whether or not a hedged request has `started`.
+    /// One of its hedged requests is used up, whether or not that has `started`.
     void useTurn(Time now, JobId job, bool started);
     /// It is due again once `noteFreed` names the host.
     void awaitConnection(JobId job, std::uint32_t host);
@@ -48,13 +48,14 @@ private:
         auto operator<=>(const Turn &) const = default;
     };
 
+    Job &stateOf(JobId job);
     bool isCurrent(AttemptId first) const;
     void plan(Time now, JobId job);
 
     const HedgeSettings &m_settings;
-    IdMap<Job> m_jobs;
+    IdMap<JobId, Job> m_jobs;
     OrderedQueue<Turn> m_timers;
-    std::unordered_map<std::uint32_t, Fifo<AttemptId>> m_lines; ///< By host.
+    std::unordered_map<std::uint32_t, Fifo<AttemptId>> m_waiting; ///< By host.
 };
 
 } // namespace qs

@@ -16,16 +16,17 @@ public:
 
     void push(Ticket ticket, int priority)
     {
-        m_entries.push(
-            {-priority, m_settings.order == Order::Fifo ? ticket.tick : ~ticket.tick, ticket});
+        const std::uint32_t order = m_settings.order == Order::Fifo ? ticket.tick : ~ticket.tick;
+        m_entries.push({-std::int64_t{priority} << 32U | order, ticket});
         if (m_settings.max != kUnlimited)
             m_byEntry.push_back(ticket);
     }
 
-    JobId first()
+    /// The caller must move the job to another phase.
+    JobId takeFirst()
     {
         m_entries.skipStale([this](const Entry &entry) { return m_jobs.isCurrent(entry.ticket); });
-        return m_entries.top().ticket.job;
+        return m_entries.pop().ticket.job;
     }
 
     /// Only for a queue with a `max`.
@@ -39,11 +40,10 @@ public:
 private:
     struct Entry
     {
-        int rank;
-        std::uint32_t order;
+        std::int64_t rank; ///< By priority, and then by order of entry.
         Ticket ticket;
 
-        auto operator<=>(const Entry &) const = default;
+        bool operator<(const Entry &other) const { return rank < other.rank; }
     };
 
     const JobTable &m_jobs;

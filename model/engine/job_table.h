@@ -56,12 +56,12 @@ public:
         return qs::nextDue(timers);
     }
 
-    /// Drops stale tickets from the head of `line`, and says whether a job is left in it.
-    bool hasWaiting(Fifo<Ticket> &line) const
+    /// Drops stale tickets from the head of `queue`, and says whether a job is left in it.
+    bool hasWaiting(Fifo<Ticket> &queue) const
     {
-        while (!line.empty() && !isCurrent(line.front()))
-            line.pop();
-        return !line.empty();
+        while (!queue.empty() && !isCurrent(queue.front()))
+            queue.pop();
+        return !queue.empty();
     }
 
 private:

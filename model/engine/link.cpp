@@ -2,31 +2,51 @@
 
 namespace qs {
 
-Link::Link(const Scenario &scenario, EventSink &events)
+Link::Link(const Scenario &scenario, EventFan &events)
     : m_wayThere(scenario.network.rtt / 2), m_wayBack(scenario.network.rtt - m_wayThere),
-      m_router(scenario, m_answers, events)
+      m_router(scenario, m_replies, events)
 {}
 
-const std::vector<Reply> &Link::advance(Time now)
+void Link::changeServer(Time now, const ServerChange &change)
 {
-    m_delivered.clear();
-    // Work of no length ends here too, so that its reply beats a deadline at this instant.
-    while (nextWake() <= now) {
-        m_router.finishWork(now);
-        for (; nextOn(m_inbound) <= now; m_inbound.pop()) {
-            const Inbound &inbound = m_inbound.front();
-            if (inbound.isHangUp)
-                m_router.loseClient(now, inbound.request.id);
-            else
-                m_router.route(now, inbound.request);
-        }
-        for (const Reply &answer : m_answers)
-            m_outbound.push({now + m_wayBack, answer});
-        m_answers.clear();
-        for (; nextOn(m_outbound) <= now; m_outbound.pop())
-            m_delivered.push_back(m_outbound.front().reply);
+    m_router.change(now, change);
+    planWake();
+}
+
+void Link::doWhatIsDue(Time now)
+{
+    m_router.finishWork(now);
+    for (; hasArrived(m_inbound, now); m_inbound.pop()) {
+        const Inbound &inbound = m_inbound.front();
+        if (inbound.isHangUp)
+            m_router.loseClient(now, inbound.request.id);
+        else
+            m_router.route(now, inbound.request);
     }
-    return m_delivered;
+    // Work of no length ends here too, so that its reply beats a deadline at this instant.
+    m_router.finishWork(now);
+    if (m_wayBack > Time())
+        delayReplies(now);
+    planWake();
+}
+
+// What the servers have just answered sets off, and what has come the whole way takes its place.
+[[gnu::noinline]] void Link::delayReplies(Time now)
+{
+    for (const Reply &reply : m_replies)
+        m_outbound.push({now + m_wayBack, reply});
+    m_replies.clear();
+    for (; hasArrived(m_outbound, now); m_outbound.pop())
+        m_replies.push_back(m_outbound.front().reply);
+}
+
+void Link::planWake()
+{
+    m_wake = m_router.nextWake();
+    if (!m_inbound.empty())
+        m_wake = earliest(m_wake, m_inbound.front().at);
+    if (!m_outbound.empty())
+        m_wake = earliest(m_wake, m_outbound.front().at);
 }
 
 } // namespace qs

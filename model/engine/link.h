@@ -9,21 +9,24 @@ namespace qs {
 class Link
 {
 public:
-    Link(const Scenario &scenario, EventSink &events);
+    Link(const Scenario &scenario, EventFan &events);
 
     /// The client has sent the whole request.
-    void send(Time now, const Request &request) { m_inbound.push({now + m_wayThere, request}); }
+    void send(Time now, const Request &request) { post(now + m_wayThere, request, false); }
     /// The client has closed the connection. The news travels as a request does.
-    void hangUp(Time now, AttemptId id) { m_inbound.push({now + m_wayThere, {id}, true}); }
-    void changeServer(Time now, const ServerChange &change) { m_router.change(now, change); }
+    void hangUp(Time now, AttemptId id) { post(now + m_wayThere, {id}, true); }
+    void changeServer(Time now, const ServerChange &change);
 
     /// Does all that is due by `now`, and returns the replies that reach the client. The result
     /// holds until the next call.
-    const std::vector<Reply> &advance(Time now);
-    Time nextWake() const
+    const std::vector<Reply> &advance(Time now)
     {
-        return earliest(m_router.nextWake(), nextOn(m_inbound), nextOn(m_outbound));
+        m_replies.clear();
+        if (m_wake <= now)
+            doWhatIsDue(now);
+        return m_replies;
     }
+    Time nextWake() const { return m_wake; }
 
     const Router &servers() const { return m_router; }
     /// Whether the client has `count` requests out that will never be answered.
@@ -47,17 +50,26 @@ private:
     };
 
     template <typename Message>
-    static Time nextOn(const Fifo<Message> &way)
+    static bool hasArrived(const Fifo<Message> &way, Time now)
     {
-        return way.empty() ? kNever : way.front().at;
+        return !way.empty() && way.front().at <= now;
     }
+
+    void post(Time at, const Request &request, bool isHangUp)
+    {
+        m_inbound.push({at, request, isHangUp});
+        m_wake = earliest(m_wake, at);
+    }
+    void doWhatIsDue(Time now);
+    void delayReplies(Time now);
+    void planWake();
 
     Time m_wayThere;
     Time m_wayBack;
     Fifo<Inbound> m_inbound;
     Fifo<Outbound> m_outbound;
-    std::vector<Reply> m_answers; ///< Given by a server, and not yet on their way.
-    std::vector<Reply> m_delivered;
+    std::vector<Reply> m_replies;
+    Time m_wake = kNever;
     Router m_router;
 };
 

@@ -21,7 +21,7 @@ bool ObjectPool::hasObjectToLend() const
     return !(m_settings.validateOnDispatch ? m_checked : m_idle).empty();
 }
 
-Blockage ObjectPool::blockage(Time now) const
+[[gnu::noinline]] Blockage ObjectPool::blockage(Time now) const
 {
     if (hasObjectToLend())
         return {};
@@ -32,7 +32,7 @@ Blockage ObjectPool::blockage(Time now) const
     return {Gate::PoolCreating};
 }
 
-void ObjectPool::lend(Time now, JobId job)
+[[gnu::noinline]] void ObjectPool::lend(Time now, JobId job)
 {
     const Object object = takeFrom(m_settings.validateOnDispatch ? m_checked : m_idle);
     m_borrowed.emplace(job, object);
@@ -41,7 +41,7 @@ void ObjectPool::lend(Time now, JobId job)
         {now, ObjectMoved{.object = object.id, .state = ObjectState::Borrowed, .borrower = job}});
 }
 
-void ObjectPool::takeBack(Time now, JobId job)
+[[gnu::noinline]] void ObjectPool::takeBack(Time now, JobId job)
 {
     const Object object = m_borrowed.extract(job).mapped();
     assert(std::ssize(m_borrowed) == m_slots.inUse());
@@ -67,19 +67,19 @@ void ObjectPool::obey(Time now, const Action &action)
     }
 }
 
-void ObjectPool::noteFailure(JobId job)
+[[gnu::noinline]] void ObjectPool::noteFailure(JobId job)
 {
     if (m_settings.destroyOnError)
         m_borrowed.at(job).spoiled = true;
 }
 
-void ObjectPool::finishWork(Time now)
+[[gnu::noinline]] void ObjectPool::finishWork(Time now)
 {
     while (nextDue(m_tasks) <= now)
         finish(now, m_tasks.pop());
 }
 
-void ObjectPool::meetDemand(Time now, Demand demand)
+[[gnu::noinline]] void ObjectPool::meetDemand(Time now, Demand demand)
 {
     // A check holds only for the jobs that it was made for.
     while (std::ssize(m_checked) > demand.waiting) {

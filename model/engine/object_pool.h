@@ -66,7 +66,6 @@ private:
         {
             return std::pair(at, object.id) < std::pair(other.at, other.object.id);
         }
-        bool operator>(const Task &other) const { return other < *this; }
     };
 
     using Shelf = std::deque<Object>; ///< Longest idle first.

@@ -1,47 +1,41 @@
 #pragma once
 
 #include "fifo.h"
+#include "timebase.h"
 
 #include <algorithm>
-#include <functional>
+#include <memory>
 
 namespace qs {
 
 /// A smallest-first queue that costs O(1) for items pushed in order. Most of a run's are (equal
 /// timeouts, equal priorities), so ten million of them cost no more each than ten do.
+///
+/// The top is asked for far more often than it changes, and most queues of a fleet never hold a
+/// second item. So the top is kept here, and the others apart.
 template <typename T>
 class OrderedQueue
 {
 public:
-    OrderedQueue() = default;
-    OrderedQueue(const OrderedQueue &) = delete;
-    OrderedQueue &operator=(const OrderedQueue &) = delete;
-    ~OrderedQueue() = default;
-
-    bool empty() const { return m_top == nullptr; }
-    const T &top() const { return *m_top; }
+    bool empty() const { return m_size == 0; }
+    /// Of an empty queue whose items have a time `at`: an item at `kNever`.
+    const T &top() const { return m_top; }
 
     void push(const T &item)
     {
-        if (m_inOrder.empty() || !(item < m_inOrder.back())) {
-            m_inOrder.push(item);
-        } else {
-            m_heap.push_back(item);
-            std::push_heap(m_heap.begin(), m_heap.end(), std::greater<>());
-        }
-        findTop();
+        if (m_size++ == 0)
+            m_top = item;
+        else
+            pushAnother(item);
     }
 
     T pop()
     {
-        const T item = top();
-        if (m_top == m_heap.data()) {
-            std::pop_heap(m_heap.begin(), m_heap.end(), std::greater<>());
-            m_heap.pop_back();
-        } else {
-            m_inOrder.pop();
-        }
-        findTop();
+        const T item = m_top;
+        if (--m_size > 0)
+            promoteNext();
+        else
+            m_top = none();
         return item;
     }
 
@@ -54,24 +48,61 @@ public:
     }
 
 private:
-    void findTop()
+    struct Others
     {
-        m_top = m_inOrder.empty() ? nullptr : &m_inOrder.front();
-        if (!m_heap.empty() && (m_top == nullptr || m_heap.front() < *m_top))
-            m_top = m_heap.data();
+        Fifo<T> inOrder;
+        std::vector<T> heap;
+    };
+
+    static constexpr auto kIsLater = [](const T &one, const T &other) { return other < one; };
+
+    static T none()
+    {
+        T item{};
+        if constexpr (requires { item.at; })
+            item.at = kNever;
+        return item;
     }
 
-    Fifo<T> m_inOrder;
-    std::vector<T> m_heap;
-    const T *m_top = nullptr; ///< Kept, since it is asked for far more often than it changes.
+    void pushAnother(T item)
+    {
+        if (!m_others)
+            m_others = std::make_unique<Others>();
+        if (item < m_top)
+            std::swap(item, m_top);
+        auto &[inOrder, heap] = *m_others;
+        if (inOrder.empty() || !(item < inOrder.back())) {
+            inOrder.push(item);
+        } else {
+            heap.push_back(item);
+            std::push_heap(heap.begin(), heap.end(), kIsLater);
+        }
+    }
+
+    void promoteNext()
+    {
+        auto &[inOrder, heap] = *m_others;
+        // The last in order is later than all of the heap, so the heap is empty first.
+        if (heap.empty() || inOrder.front() < heap.front()) {
+            m_top = inOrder.front();
+            inOrder.pop();
+        } else {
+            m_top = heap.front();
+            std::pop_heap(heap.begin(), heap.end(), kIsLater);
+            heap.pop_back();
+        }
+    }
+
+    T m_top = none();
+    std::size_t m_size = 0;
+    std::unique_ptr<Others> m_others;
 };
 
 /// When the first item is due.
 template <typename T>
-inline auto nextDue(const OrderedQueue<T> &queue)
+inline Time nextDue(const OrderedQueue<T> &queue)
 {
-    using Moment = decltype(T::at);
-    return queue.empty() ? Moment::max() : queue.top().at;
+    return queue.top().at;
 }
 
 } // namespace qs

@@ -6,15 +6,16 @@ namespace qs {
 
 Time RateLimiter::opensAt() const
 {
-    return std::ssize(m_returns) < m_settings.count ? Time() : m_returns.front();
+    return m_returns.size() < m_settings.count ? Time() : m_returns.front();
 }
 
-Time RateLimiter::spend(Time now)
+[[gnu::noinline]] Time RateLimiter::spend(Time now)
 {
     assert(isOn() && allows(now));
     while (!m_returns.empty() && m_returns.front() <= now)
-        m_returns.pop_front();
-    return m_returns.emplace_back(refillTime(now));
+        m_returns.pop();
+    m_returns.push(refillTime(now));
+    return m_returns.back();
 }
 
 Time RateLimiter::refillTime(Time now)

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "fifo.h"
 #include "settings.h"
-
-#include <deque>
 
 namespace qs {
 
@@ -24,7 +23,7 @@ private:
     Time refillTime(Time now);
 
     RateSettings m_settings;
-    std::deque<Time> m_returns;
+    Fifo<Time> m_returns;
     // When the bucket is full again, exactly: m_full plus m_fullRest / count microseconds.
     Time m_full{};
     std::int64_t m_fullRest = 0;

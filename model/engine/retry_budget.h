@@ -13,19 +13,16 @@ class RetryBudget
 {
 public:
     RetryBudget(const BudgetSettings &settings, std::uint32_t client, EventSink &events)
-        : m_isOn(settings.isOn()), m_most(settings.tokens * kToken),
-          m_reward(std::llround(settings.ratio * kToken)), m_left(m_most), m_client(client),
-          m_events(events)
+        : m_max(settings.tokens * kToken), m_reward(std::llround(settings.ratio * kToken)),
+          m_left(m_max), m_client(client), m_events(events)
     {}
 
-    bool allowsRetry() const { return 2 * m_left > m_most; }
+    bool allowsRetry() const { return 2 * m_left > m_max; }
 
     void count(Time now, Status status)
     {
-        if (!m_isOn)
-            return;
         const std::int64_t change = isSuccess(status) ? m_reward : isRetried(status) ? -kToken : 0;
-        const std::int64_t left = std::clamp<std::int64_t>(m_left + change, 0, m_most);
+        const std::int64_t left = std::clamp<std::int64_t>(m_left + change, 0, m_max);
         if (std::exchange(m_left, left) != left)
             m_events.record({now, BudgetChanged{static_cast<double>(left) / kToken, m_client}});
     }
@@ -33,8 +30,7 @@ public:
 private:
     static constexpr std::int64_t kToken = 1'000'000;
 
-    bool m_isOn;
-    std::int64_t m_most;
+    std::int64_t m_max;
     std::int64_t m_reward;
     std::int64_t m_left;
     std::uint32_t m_client;

@@ -2,12 +2,13 @@
 
 namespace qs {
 
-Router::Router(const Scenario &scenario, std::vector<Reply> &answers, EventSink &events)
-    : m_answers(answers), m_first(scenario, 0, answers, events),
+Router::Router(const Scenario &scenario, std::vector<Reply> &answers, EventFan &events)
+    : m_answers(answers), m_first(scenario, 0, {m_requests, answers, events}),
       m_wakes(scenario.servers, kNever, kNever)
 {
+    m_others.reserve(scenario.servers - 1);
     for (int index = 1; index < scenario.servers; ++index)
-        m_others.emplace_back(scenario, index, answers, events);
+        m_others.emplace_back(scenario, index, ServerContext{m_requests, answers, events});
     if (!m_others.empty())
         m_balancer = std::make_unique<Balancer>(scenario, events);
 }
@@ -24,38 +25,36 @@ void Router::use(Time now, std::uint32_t index, Act act)
     m_hanging += server.hanging();
     m_peak = std::max(m_peak, m_working);
     m_wakes.set(index, server.nextWake());
-    for (const Reply &answer : std::span(m_answers).subspan(earlierAnswers)) {
-        m_places.erase(answer.id.key());
+    for (const Reply &answer : std::span(m_answers).subspan(earlierAnswers))
         m_balancer->noteAnswer(now, index, answer.status);
-    }
 }
 
-void Router::routeAmongMany(Time now, const Request &request)
+[[gnu::noinline]] void Router::routeAmongMany(Time now, const Request &request)
 {
     const std::uint32_t index = m_balancer->choose(now, request.id);
-    m_places.emplace(request.id.key(), index);
     use(now, index, [&](ServerModel &server) { server.arrive(now, request); });
 }
 
-void Router::finishWorkOfMany(Time now)
+[[gnu::noinline]] void Router::finishWorkOfMany(Time now)
 {
     while (m_wakes.least() <= now)
         use(now, m_wakes.firstLeast(), [now](ServerModel &server) { server.finishWork(now); });
 }
 
-void Router::loseClient(Time now, AttemptId id)
+[[gnu::noinline]] void Router::loseClient(Time now, AttemptId id)
 {
+    HeldRequest *request = m_requests.find(id);
+    if (request == nullptr || request->abandoned)
+        return;
     if (!m_balancer) {
-        m_first.loseClient(now, id);
-    } else if (const auto place = m_places.find(id.key()); place != m_places.end()) {
-        const std::uint32_t index = place->second;
-        m_places.erase(id.key());
-        m_balancer->noteClientLeft(index);
-        use(now, index, [&](ServerModel &server) { server.loseClient(now, id); });
+        m_first.loseClient(now, *request);
+        return;
     }
+    m_balancer->noteClientLeft(request->server);
+    use(now, request->server, [&](ServerModel &server) { server.loseClient(now, *request); });
 }
 
-void Router::change(Time now, const ServerChange &change)
+[[gnu::noinline]] void Router::change(Time now, const ServerChange &change)
 {
     if (!m_balancer) {
         m_first.change(now, change);
@@ -68,9 +67,8 @@ void Router::change(Time now, const ServerChange &change)
 
 bool Router::isHanging(AttemptId id) const
 {
-    const auto place = m_places.find(id.key());
-    const bool isElsewhere = place != m_places.end() && place->second > 0;
-    return (isElsewhere ? m_others[place->second - 1] : m_first).isHanging(id);
+    const HeldRequest *request = m_requests.find(id);
+    return request != nullptr && request->state == RequestState::Hanging;
 }
 
 } // namespace qs

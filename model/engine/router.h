@@ -3,16 +3,16 @@
 #include "balancer.h"
 #include "server_model.h"
 
-#include <deque>
+#include <memory>
 
 namespace qs {
 
-/// Stands before the servers, and is the one place that knows which of them has an attempt.
+/// Stands before the servers, and passes each message to the one that it is for.
 class Router
 {
 public:
     /// Whatever a server answers is appended to `answers`.
-    Router(const Scenario &scenario, std::vector<Reply> &answers, EventSink &events);
+    Router(const Scenario &scenario, std::vector<Reply> &answers, EventFan &events);
 
     // Most runs have one server, and need none of the bookkeeping.
     void route(Time now, const Request &request)
@@ -38,11 +38,11 @@ private:
     void use(Time now, std::uint32_t index, Act act);
 
     std::vector<Reply> &m_answers;
+    HeldRequests m_requests;
     ServerModel m_first;
-    std::deque<ServerModel> m_others;
+    std::vector<ServerModel> m_others;
     std::unique_ptr<Balancer> m_balancer; ///< Null for one server.
     MinTree<Time> m_wakes;
-    IdMap<std::uint32_t> m_places; ///< The server of each attempt whose client waits.
     int m_working = 0;
     int m_peak = 0;
     int m_hanging = 0;

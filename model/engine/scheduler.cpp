@@ -5,7 +5,7 @@
 
 namespace qs {
 
-Scheduler::Scheduler(const Scenario &scenario, EventSink &events, const CallerMaker &makeCaller)
+Scheduler::Scheduler(const Scenario &scenario, EventFan &events, const CallerMaker &makeCaller)
     : m_commands(scenario.commands), m_workload(scenario, events), m_attempts(m_outbox, events)
 {
     const CallerContext context{scenario, m_workload, m_attempts, events};
@@ -15,6 +15,12 @@ Scheduler::Scheduler(const Scenario &scenario, EventSink &events, const CallerMa
     m_caller =
         scenario.clients == 1 ? makeOne(context) : std::make_unique<ManyCallers>(context, makeOne);
     m_workload.announceJobs(Time());
+    findNextCommand();
+}
+
+void Scheduler::findNextCommand()
+{
+    m_nextCommandAt = m_nextCommand < m_commands.size() ? m_commands[m_nextCommand].at : kNever;
 }
 
 void Scheduler::bodySent(Time now, AttemptId id)
@@ -36,13 +42,10 @@ const Outbox &Scheduler::advance(Time now)
     m_lastRound = now;
     clearSpentOutbox();
 
-    while (m_attempts.nextDeadline() <= now) {
-        const AttemptId id = m_attempts.takeOverdue();
-        m_attempts.abort(id);
-        receive(now, {id, Status::Timeout});
-    }
+    while (m_attempts.nextDeadline() <= now)
+        timeOut(now, m_attempts.takeOverdue());
     m_caller->beginRound(now);
-    while (nextCommandAt() <= now)
+    while (m_nextCommandAt <= now)
         obey(now, m_commands[m_nextCommand++]);
     m_outlook = m_caller->finishRound(now);
 
@@ -55,7 +58,13 @@ const Outbox &Scheduler::advance(Time now)
     return m_outbox;
 }
 
-void Scheduler::obey(Time now, const Command &command)
+[[gnu::noinline]] void Scheduler::timeOut(Time now, AttemptId id)
+{
+    m_attempts.abort(id);
+    receive(now, {id, Status::Timeout});
+}
+
+[[gnu::noinline]] void Scheduler::obey(Time now, const Command &command)
 {
     if (const auto *added = command.as<AddJobs>()) {
         m_workload.add(command.at, added->group);
@@ -64,6 +73,7 @@ void Scheduler::obey(Time now, const Command &command)
         m_outbox.serverChanges.push_back(server->change);
     }
     m_caller->obey(now, command.action);
+    findNextCommand();
 }
 
 Totals Scheduler::totals(Time now) const

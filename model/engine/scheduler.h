@@ -12,7 +12,7 @@ class Scheduler
 {
 public:
     /// Both must outlive the scheduler. With no `makeCaller`, the scenario's client is the caller.
-    Scheduler(const Scenario &scenario, EventSink &events, const CallerMaker &makeCaller = {});
+    Scheduler(const Scenario &scenario, EventFan &events, const CallerMaker &makeCaller = {});
 
     // Both ignore an attempt that has been given up.
     void bodySent(Time now, AttemptId id);
@@ -20,15 +20,18 @@ public:
     /// Runs one round of the instant `now`. The result holds until the next round or reply.
     const Outbox &advance(Time now);
 
-    /// A command may be inserted into the scenario at any time from the last round on.
-    Time nextWake() const { return earliest(m_outlook.nextWake, nextCommandAt()); }
+    /// Call it after inserting a command into the scenario, which may be at any time from the last
+    /// round on.
+    void findNextCommand();
+
+    Time nextWake() const { return earliest(m_outlook.nextWake, m_nextCommandAt); }
     /// Every job has ended, and no command is left.
     bool isComplete() const
     {
-        return m_workload.hasEveryJobEnded() && nextCommandAt() == kNever && !m_outlook.mayTryAgain;
+        return m_workload.hasEveryJobEnded() && m_nextCommandAt == kNever && !m_outlook.mayTryAgain;
     }
     /// Only a reply could move a job now.
-    bool isIdle() const { return m_outlook.isIdle && nextCommandAt() == kNever; }
+    bool isIdle() const { return m_outlook.isIdle && m_nextCommandAt == kNever; }
     bool hasHalted() const { return m_outlook.hasHalted; }
     void explainHalt(RunEnd &end) const { m_caller->explainHalt(end); }
     int inFlight() const { return m_attempts.size(); }
@@ -37,17 +40,15 @@ public:
     EndReason causeOfTooManyEvents() const { return m_caller->causeOfTooManyEvents(); }
 
 private:
-    Time nextCommandAt() const
-    {
-        return m_nextCommand < m_commands.size() ? m_commands[m_nextCommand].at : kNever;
-    }
+    void timeOut(Time now, AttemptId id);
     void obey(Time now, const Command &command);
-    /// Not simply at the start of a round, since a reply before it can abort the job's hedged
-    /// requests.
+    /// Not simply at the start of a round, since a reply before that can abort hedged requests.
     void clearSpentOutbox()
     {
-        if (std::exchange(m_outboxIsSpent, false))
+        if (m_outboxIsSpent) {
             m_outbox.clear();
+            m_outboxIsSpent = false;
+        }
     }
 
     const std::vector<Command> &m_commands;
@@ -58,6 +59,7 @@ private:
     std::unique_ptr<Caller> m_caller;
     Outlook m_outlook;
     std::size_t m_nextCommand = 0;
+    Time m_nextCommandAt = kNever;
     Time m_lastRound{};
     int m_peakInFlight = 0;
 };

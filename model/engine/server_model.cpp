@@ -2,17 +2,17 @@
 
 namespace qs {
 
-ServerModel::ServerModel(const Scenario &scenario, std::uint32_t index, std::vector<Reply> &answers,
-                         EventSink &events)
-    : m_settings(scenario.serverAtStart(index)), m_seed(scenario.seed), m_index(index),
-      m_rate(m_settings.rate), m_answers(answers), m_events(events)
+ServerModel::ServerModel(const Scenario &scenario, std::uint32_t index,
+                         const ServerContext &context)
+    : m_requests(context.requests), m_answers(context.answers), m_events(context.events),
+      m_seed(scenario.seed), m_serviceDraws(m_seed, Purpose::Service), m_index(index),
+      m_queue(m_requests), m_settings(scenario.serverAtStart(index)), m_rate(m_settings.rate)
 {
-    m_visits.reserve(kMinIdMapRoom);
     if (m_settings.hasPace())
         m_clock.emplace();
 }
 
-void ServerModel::change(Time now, const ServerChange &change)
+[[gnu::noinline]] void ServerModel::change(Time now, const ServerChange &change)
 {
     const RateSettings before = m_settings.rate;
     change.applyTo(m_settings);
@@ -21,22 +21,14 @@ void ServerModel::change(Time now, const ServerChange &change)
         m_rate = RateLimiter(m_settings.rate);
     if (m_settings.hasPace() && !m_clock)
         m_clock.emplace();
-    serveLine(now);
+    serveQueue(now);
     planWork(now);
 }
 
-bool ServerModel::isHanging(AttemptId id) const
+void ServerModel::finishNext(Time now)
 {
-    const auto found = m_visits.find(id.key());
-    return found != m_visits.end() && found->second.state == RequestState::Hanging;
-}
-
-void ServerModel::finishWork(Time now)
-{
-    while (m_wake <= now) {
-        m_workEndsAt == m_wake ? finishVisit(now, m_work.pop().visit) : shed(now);
-        planWork(now);
-    }
+    m_workEndsAt == m_wake ? finishRequest(now, m_work.pop().request) : shed(now);
+    planWork(now);
 }
 
 void ServerModel::arrive(Time now, const Request &request)
@@ -45,19 +37,19 @@ void ServerModel::arrive(Time now, const Request &request)
         refuse(now, request.id, status);
         return;
     }
-    Visit &visit = m_visits[request.id.key()];
-    decide(visit, request);
+    const Handle handle = m_requests.add(request.id, {request.id});
+    decide(m_requests[handle], request);
     if (m_working < m_settings.capacity) {
-        startWork(now, visit);
+        startWork(now, handle);
         planWork(now);
         return;
     }
-    m_queue.join(now, request.id.key(), m_settings);
+    m_queue.join(now, handle, m_settings);
     m_wake = std::min(m_wake, m_queue.nextDeadline());
     report(now, request.id, RequestState::Queued);
 }
 
-void ServerModel::refuse(Time now, AttemptId id, Status status, bool isHeard)
+[[gnu::noinline]] void ServerModel::refuse(Time now, AttemptId id, Status status, bool isHeard)
 {
     Reply reply{id, status};
     if (m_settings.retryAfter != kNever)
@@ -67,12 +59,12 @@ void ServerModel::refuse(Time now, AttemptId id, Status status, bool isHeard)
         m_answers.push_back(reply);
 }
 
-void ServerModel::shed(Time now)
+[[gnu::noinline]] void ServerModel::shed(Time now)
 {
-    const std::uint64_t key = m_queue.takeOverdue();
-    const Visit &visit = m_visits.at(key);
-    refuse(now, visit.reply.id, Status::Unavailable, !visit.abandoned);
-    m_visits.erase(key);
+    const HeldRequest &request = m_requests[m_queue.mostUrgent()];
+    refuse(now, request.id, Status::Unavailable, !request.abandoned);
+    m_requests.erase(request.id);
+    m_queue.noteLeft();
 }
 
 Status ServerModel::refusal(Time now)
@@ -82,92 +74,91 @@ Status ServerModel::refusal(Time now)
     if (!m_rate.allows(now))
         return Status::TooManyRequests;
     if (m_rate.isOn())
-        m_events.record({now, ServerTokenSpent{m_rate.spend(now), m_index}});
+        m_events.record(now, ServerTokenSpent{m_rate.spend(now), m_index});
     const bool full = m_working >= m_settings.capacity && m_queue.size() >= m_settings.queue;
     return full ? Status::Unavailable : Status::None;
 }
 
-void ServerModel::decide(Visit &visit, const Request &request)
+void ServerModel::decide(HeldRequest &held, const Request &request) const
 {
+    const AttemptId id = request.id;
     const auto happens = [&](double chance, Purpose purpose) {
-        return chance > 0
-               && Draw(m_seed, number(request.id.job), request.id.attempt, purpose).happens(chance);
+        return chance > 0 && Draw(m_seed, number(id.job), id.attempt, purpose).happens(chance);
     };
 
-    visit.reply.id = request.id;
-    visit.reply.status = request.status;
-    visit.reply.service =
-        request.service ? *request.service
-                        : m_settings.serviceMs.sampleTime(
-                            {m_seed, number(request.id.job), request.id.attempt, Purpose::Service},
-                            request.rank);
-    visit.hangs = happens(m_settings.hangRate, Purpose::Hang);
-    visit.stopsOnHangUp = m_settings.cancelOnDisconnect;
+    held.server = static_cast<std::uint16_t>(m_index);
+    held.service = request.service ? *request.service
+                                   : m_settings.serviceMs.sampleTime(
+                                       {m_serviceDraws, number(id.job), id.attempt}, request.rank);
+    held.hangs = happens(m_settings.hangRate, Purpose::Hang);
+    held.stopsOnHangUp = m_settings.cancelOnDisconnect;
     if (happens(m_settings.dropRate, Purpose::Drop))
-        visit.reply.status = Status::Dropped;
-    else if (request.status == Status::None)
-        visit.reply.status =
+        held.status = Status::Dropped;
+    else if (request.status != Status::None)
+        held.status = request.status;
+    else
+        held.status =
             happens(m_settings.errorRate, Purpose::Error) ? Status::ServerError : Status::Ok;
 }
 
-void ServerModel::startWork(Time now, Visit &visit)
+void ServerModel::startWork(Time now, Handle handle)
 {
     assert(m_working < m_settings.capacity);
-    visit.state = RequestState::Working;
+    HeldRequest &request = m_requests[handle];
+    request.state = RequestState::Working;
+    request.workBegan = now;
     m_peak = std::max(m_peak, ++m_working);
-    visit.workBegan = now;
-    m_work.push({workClockAt(now) + visit.reply.service, m_started++, visit.reply.id.key()});
-    report(now, visit.reply.id, RequestState::Working, Status::None, visit.reply.service);
+    m_work.push({workClockAt(now) + request.service, m_started++, handle});
+    report(now, request.id, RequestState::Working, Status::None, request.service);
 }
 
-void ServerModel::finishVisit(Time now, std::uint64_t key)
+void ServerModel::finishRequest(Time now, Handle handle)
 {
-    auto found = m_visits.find(key);
-    if (found == m_visits.end())
+    if (!m_requests.contains(handle))
         return; // Stopped when its client left.
-    Visit &visit = found.value();
+    HeldRequest &request = m_requests[handle];
     --m_working;
-    if (m_clock)
-        visit.reply.service = now - visit.workBegan;
-    if (visit.hangs && !visit.abandoned) {
-        visit.state = RequestState::Hanging;
+    if (request.hangs && !request.abandoned) {
+        request.state = RequestState::Hanging;
         ++m_hanging;
-        report(now, visit.reply.id, RequestState::Hanging);
+        report(now, request.id, RequestState::Hanging);
     } else {
-        report(now, visit.reply.id, RequestState::Answered, visit.reply.status);
-        if (!visit.abandoned)
-            m_answers.push_back(visit.reply);
-        m_visits.erase(key);
+        report(now, request.id, RequestState::Answered, request.status);
+        if (!request.abandoned)
+            m_answers.push_back(
+                {request.id, request.status, m_clock ? now - request.workBegan : request.service});
+        m_requests.erase(request.id);
     }
-    serveLine(now);
+    if (!m_queue.empty())
+        serveQueue(now);
 }
 
-void ServerModel::loseClient(Time now, AttemptId id)
+void ServerModel::loseClient(Time now, HeldRequest &request)
 {
-    auto found = m_visits.find(id.key());
-    if (found == m_visits.end())
-        return;
-    Visit &visit = found.value();
-    if (visit.state != RequestState::Hanging && !visit.stopsOnHangUp) {
-        visit.abandoned = true;
+    const AttemptId id = request.id;
+    const RequestState state = request.state;
+    if (state != RequestState::Hanging && !request.stopsOnHangUp) {
+        request.abandoned = true;
         report(now, id, RequestState::Abandoned);
         return;
     }
-    m_hanging -= visit.state == RequestState::Hanging ? 1 : 0;
-    m_working -= visit.state == RequestState::Working ? 1 : 0;
-    if (visit.state == RequestState::Queued)
-        m_queue.leave(id.key());
-    m_visits.erase(id.key());
+    m_requests.erase(id);
+    m_hanging -= state == RequestState::Hanging ? 1 : 0;
+    m_working -= state == RequestState::Working ? 1 : 0;
+    if (state == RequestState::Queued)
+        m_queue.noteLeft();
     report(now, id, RequestState::Stopped);
-    m_work.skipStale([this](const Work &work) { return m_visits.contains(work.visit); });
-    serveLine(now);
+    m_work.skipStale([this](const Work &work) { return m_requests.contains(work.request); });
+    serveQueue(now);
     planWork(now);
 }
 
-void ServerModel::serveLine(Time now)
+[[gnu::noinline]] void ServerModel::serveQueue(Time now)
 {
-    while (!m_queue.empty() && m_working < m_settings.capacity)
-        startWork(now, m_visits.at(m_queue.takeNext(m_settings.queueOrder)));
+    while (!m_queue.empty() && m_working < m_settings.capacity) {
+        startWork(now, m_queue.next(m_settings.queueOrder));
+        m_queue.noteLeft();
+    }
 }
 
 Time ServerModel::workClockAt(Time now)
@@ -181,14 +172,12 @@ Time ServerModel::workClockAt(Time now)
 // After every change of the work or of the settings.
 void ServerModel::planWork(Time now)
 {
-    if (m_clock)
-        followLoad(now);
-    m_workEndsAt =
-        m_clock && !m_work.empty() ? m_clock->momentOf(m_work.top().at) : nextDue(m_work);
+    m_workEndsAt = m_clock ? followLoad(now) : nextDue(m_work);
     m_wake = std::min(m_workEndsAt, m_queue.nextDeadline());
 }
 
-void ServerModel::followLoad(Time now)
+// Sets the pace for the present load, and returns when the first work ends at that pace.
+[[gnu::noinline]] Time ServerModel::followLoad(Time now)
 {
     constexpr Time kHighestReading = 10 * kMaxRunTime;
     if (workClockAt(now) > kHighestReading) {
@@ -196,19 +185,15 @@ void ServerModel::followLoad(Time now)
         while (!m_work.empty())
             all.push_back(m_work.pop());
         for (const Work &work : all)
-            m_work.push({work.at - kHighestReading, work.order, work.visit});
+            m_work.push({work.at - kHighestReading, work.order, work.request});
         m_clock->setBack(kHighestReading);
     }
     const double pace = m_settings.speed / m_settings.stretch(m_working);
     if (pace != m_clock->pace()) {
         m_clock->setPace(pace);
-        m_events.record({now, PaceChanged{pace, m_index}});
+        m_events.record(now, PaceChanged{pace, m_index});
     }
-}
-
-void ServerModel::report(Time now, AttemptId id, RequestState state, Status status, Time work)
-{
-    m_events.record({now, RequestMoved{id.job, shortNumber(id.attempt), state, work, status}});
+    return m_work.empty() ? kNever : m_clock->momentOf(nextDue(m_work));
 }
 
 } // namespace qs

@@ -2,12 +2,11 @@
 
 namespace qs {
 
-void ServerQueue::join(Time now, std::uint64_t key, const ServerSettings &settings)
+[[gnu::noinline]] void ServerQueue::join(Time now, Handle request, const ServerSettings &settings)
 {
-    if (empty())
+    if (m_size++ == 0)
         m_formedAt = now;
-    m_waiting.emplace(key, true);
-    m_byEntry.push_back(key);
+    m_byEntry.push_back(request);
 
     Time patience = settings.queueTimeout;
     if (const CodelSettings &codel = settings.codel; codel.isOn()) {
@@ -15,31 +14,22 @@ void ServerQueue::join(Time now, std::uint64_t key, const ServerSettings &settin
         patience = std::min(patience, stands ? codel.target : codel.interval);
     }
     if (patience != kNever)
-        m_deadlines.push({now + patience, key});
+        m_deadlines.push({now + patience, m_requests[request].id, request});
 }
 
-void ServerQueue::leave(std::uint64_t key)
+[[gnu::noinline]] void ServerQueue::noteLeft()
 {
-    m_waiting.erase(key);
-    while (!m_byEntry.empty() && !m_waiting.contains(m_byEntry.front()))
+    --m_size;
+    while (!m_byEntry.empty() && !isWaiting(m_byEntry.front()))
         m_byEntry.pop_front();
-    while (!m_byEntry.empty() && !m_waiting.contains(m_byEntry.back()))
+    while (!m_byEntry.empty() && !isWaiting(m_byEntry.back()))
         m_byEntry.pop_back();
-    m_deadlines.skipStale([this](const Deadline &first) { return m_waiting.contains(first.key); });
+    m_deadlines.skipStale([this](const Deadline &first) { return isWaiting(first.request); });
 }
 
-std::uint64_t ServerQueue::takeNext(Order order)
+bool ServerQueue::isWaiting(Handle request) const
 {
-    const std::uint64_t key = order == Order::Fifo ? m_byEntry.front() : m_byEntry.back();
-    leave(key);
-    return key;
-}
-
-std::uint64_t ServerQueue::takeOverdue()
-{
-    const std::uint64_t key = m_deadlines.top().key;
-    leave(key);
-    return key;
+    return m_requests.contains(request) && m_requests[request].state == RequestState::Queued;
 }
 
 } // namespace qs

@@ -34,18 +34,18 @@ public:
     }
 
 private:
-    EndReason runRounds(const RunBounds &bounds)
+    [[gnu::flatten]] EndReason runRounds(const RunBounds &bounds)
     {
         constexpr int kRoundsBetweenAsking = 64;
-        for (std::int64_t round = 0;; ++round) {
+        const Time lastMoment = std::min(m_scenario.stop, kMaxRunTime);
+        for (std::uint64_t round = 0;; ++round) {
             runRound();
             if (m_scheduler.hasHalted())
                 return EndReason::Interrupted;
-            const Time next =
-                earliest(m_scheduler.nextWake(), m_link.nextWake(), m_uplink.nextWake());
+            const Time next = earliest(m_clientWake, m_link.nextWake(), m_uplink.nextWake());
             if (next > m_now && m_scheduler.isComplete())
                 return EndReason::Complete;
-            if (next > m_now && m_link.hangsOn(m_scheduler.inFlight()) && m_scheduler.isIdle())
+            if (next > m_now && m_scheduler.isIdle() && m_link.hangsOn(m_scheduler.inFlight()))
                 return EndReason::Stalled;
             if (m_scheduler.inFlight() > bounds.maxInFlight)
                 return EndReason::TooManyConnections;
@@ -53,26 +53,29 @@ private:
                 return m_scheduler.causeOfTooManyEvents();
             if (round % kRoundsBetweenAsking == 0 && bounds.isInterrupted && bounds.isInterrupted())
                 return EndReason::Interrupted;
-            if (std::min(next, m_scenario.stop) > kMaxRunTime)
-                return EndReason::TooLong;
-            m_now = std::min(next, m_scenario.stop);
-            if (next > m_scenario.stop)
-                return EndReason::StopTime;
+            if (next > lastMoment)
+                break;
+            m_now = next;
         }
+        if (m_scenario.stop > kMaxRunTime)
+            return EndReason::TooLong;
+        m_now = m_scenario.stop;
+        return EndReason::StopTime;
     }
 
     void runRound()
     {
-        while (const auto id = m_uplink.popSent(m_now))
-            deliver(m_sending.extract(id->key()).mapped());
+        if (m_uplink.nextWake() <= m_now)
+            deliverSentBodies();
         const std::vector<Reply> &replies = m_link.advance(m_now);
         // As in a live run, the client wakes only for a reply or a timer of its own.
-        if (replies.empty() && m_scheduler.nextWake() > m_now)
+        if (replies.empty() && m_clientWake > m_now)
             return;
         for (const Reply &reply : replies)
             m_scheduler.receive(m_now, reply);
 
         const Outbox &outbox = m_scheduler.advance(m_now);
+        m_clientWake = m_scheduler.nextWake();
         for (const AttemptId id : outbox.aborts)
             m_sending.contains(id.key()) ? cutBody(id) : m_link.hangUp(m_now, id);
         for (const ServerChange &change : outbox.serverChanges)
@@ -87,8 +90,19 @@ private:
             deliver(request);
             return;
         }
+        startBody(request);
+    }
+
+    [[gnu::noinline]] void startBody(const Request &request)
+    {
         m_uplink.add(m_now, request.id, request.bodyBytes);
         m_sending.emplace(request.id.key(), request);
+    }
+
+    [[gnu::noinline]] void deliverSentBodies()
+    {
+        while (const auto id = m_uplink.popSent(m_now))
+            deliver(m_sending.extract(id->key()).mapped());
     }
 
     void deliver(const Request &request)
@@ -98,9 +112,9 @@ private:
         m_link.send(m_now, request);
     }
 
-    void cutBody(AttemptId id)
+    [[gnu::noinline]] void cutBody(AttemptId id)
     {
-        m_events.record({m_now, BodyCut{id.job, m_uplink.remaining(m_now, id)}});
+        m_events.record(m_now, BodyCut{id.job, m_uplink.remaining(m_now, id)});
         m_uplink.remove(m_now, id);
         m_sending.erase(id.key());
     }
@@ -112,6 +126,7 @@ private:
     Uplinks m_uplink;
     std::map<std::uint64_t, Request> m_sending;
     Time m_now{};
+    Time m_clientWake{};
 };
 
 } // namespace

@@ -37,7 +37,6 @@ private:
         {
             return std::pair(throughAt, order) < std::pair(other.throughAt, other.order);
         }
-        bool operator>(const Body &other) const { return other < *this; }
     };
 
     double shareAt(Time now) const;

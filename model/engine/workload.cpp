@@ -6,9 +6,9 @@
 
 namespace qs {
 
-Workload::Workload(const Scenario &scenario, EventSink &events)
-    : m_seed(scenario.seed), m_clients(scenario.clients), m_scale(scenario.scale), m_events(events),
-      m_handedOut(m_clients), m_jobsOfClients(m_clients)
+Workload::Workload(const Scenario &scenario, EventFan &events)
+    : m_seed(scenario.seed), m_gapDraws(m_seed, Purpose::Gap), m_clients(scenario.clients),
+      m_scale(scenario.scale), m_events(events), m_handedOut(m_clients), m_jobsOfClients(m_clients)
 {
     for (const JobGroup &group : scenario.jobs)
         enter(Time(), group);
@@ -30,7 +30,7 @@ void Workload::enter(Time from, const JobGroup &group)
                {.group = static_cast<std::uint32_t>(m_entries.size()), .bystander = group.bypass});
     m_entries.push_back(
         {{&group, first}, m_hosts.try_emplace(group.host, m_hosts.size()).first->second});
-    m_pending += group.count;
+    m_inPhase.addPending(group.count);
     if (!group.thinkMs) {
         m_arrivals.push({from + group.at, {jobAt(first)}});
         return;
@@ -43,12 +43,12 @@ void Workload::enter(Time from, const JobGroup &group)
 void Workload::think(Time from, JobId job)
 {
     const GroupOfJob &place = entryOf(job).place;
-    const Draw luck(m_seed, number(job), 0, Purpose::Think);
+    const Draw draw(m_seed, number(job), 0, Purpose::Think);
     if (const auto &pause = place.group->thinkMs)
-        m_arrivals.push({from + pause->sampleTime(luck, place.rankOf(job)), {job}});
+        m_arrivals.push({from + pause->sampleTime(draw, place.rankOf(job)), {job}});
 }
 
-void Workload::continueLoop(Time now, JobId ended)
+[[gnu::noinline]] void Workload::continueLoop(Time now, JobId ended)
 {
     m_jobs[ended].holdsUpLoop = false;
     const GroupOfJob &place = entryOf(ended).place;
@@ -86,7 +86,7 @@ std::uint32_t Workload::handOutArrival()
 
 void Workload::announceJobs(Time now)
 {
-    m_events.record({now, JobsAdded{std::ssize(m_jobs)}});
+    m_events.record(now, JobsAdded{std::ssize(m_jobs)});
 }
 
 JobId Workload::takeNextArrival()
@@ -99,9 +99,8 @@ JobId Workload::takeNextArrival()
         m_jobs[job].holdsUpLoop = true;
         if (hasEnded(m_jobs[job].phase))
             continueLoop(arrival.at, job);
-    } else if (std::cmp_less(rank + 1, place.group->count)) {
-        const Time gap =
-            place.group->gapMs.sampleTime({m_seed, number(job), 0, Purpose::Gap}, rank);
+    } else if (rank + 1 < static_cast<std::size_t>(place.group->count)) {
+        const Time gap = place.group->gapMs.sampleTime({m_gapDraws, number(job), 0}, rank);
         m_arrivals.push({arrival.at + gap, {jobAt(indexOf(job) + 1)}});
     }
     return job;
@@ -120,7 +119,7 @@ Request Workload::requestFor(AttemptId id) const
         request.service = service->sampleTime(
             {m_seed, number(id.job), id.attempt, Purpose::Service}, request.rank, m_scale.service);
     }
-    if (std::cmp_less_equal(id.attempt, place.group->failFirst))
+    if (std::int64_t{id.attempt} <= place.group->failFirst)
         request.status = Status::ServerError;
     return request;
 }

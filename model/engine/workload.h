@@ -15,7 +15,7 @@ class Workload
 {
 public:
     /// Both must outlive it.
-    Workload(const Scenario &scenario, EventSink &events);
+    Workload(const Scenario &scenario, EventFan &events);
 
     /// Its `at` counts from `from`.
     void add(Time from, const JobGroup &group);
@@ -27,7 +27,11 @@ public:
     std::uint32_t hostOf(JobId job) const { return entryOf(job).host; }
     std::int64_t bodyBytesOf(JobId job) const;
     Request requestFor(AttemptId id) const;
-    bool hasEveryJobEnded() const { return m_ended == m_jobs.size(); }
+    bool hasPendingJobs() const { return m_inPhase[Phase::Pending] > 0; }
+    bool hasEveryJobEnded() const
+    {
+        return !hasPendingJobs() && m_inPhase.ended() == std::ssize(m_jobs);
+    }
 
     std::uint32_t clientOf(JobId job) const
     {
@@ -40,7 +44,7 @@ public:
 
     bool expectsJobs() const { return nextArrivalAt() != kNever; }
     /// For any client; `kNever` while no job is to come.
-    Time nextArrivalAt() const { return m_pending > 0 ? nextDue(m_arrivals) : kNever; }
+    Time nextArrivalAt() const { return hasPendingJobs() ? nextDue(m_arrivals) : kNever; }
     /// Among several clients: puts the next job among the arrivals of its client, whom it returns.
     std::uint32_t handOutArrival();
 
@@ -51,7 +55,7 @@ public:
     }
     Time nextArrivalAt(std::uint32_t client) const
     {
-        return m_pending > 0 ? nextDue(arrivals(client)) : kNever;
+        return hasPendingJobs() ? nextDue(arrivals(client)) : kNever;
     }
     JobId takeArrival(std::uint32_t client)
     {
@@ -63,8 +67,7 @@ public:
     {
         Job &job = m_jobs[move.job];
         assert(move.phase != Phase::Pending);
-        m_pending -= job.phase == Phase::Pending ? 1 : 0;
-        m_ended += int{hasEnded(move.phase)} - int{hasEnded(job.phase)};
+        m_inPhase.move(job.phase, move.phase);
         if (isOpen(move.phase) && !isOpen(job.phase)) {
             m_openFrom = std::min(m_openFrom, indexOf(move.job));
             m_openTo = std::max(m_openTo, indexOf(move.job) + 1);
@@ -72,9 +75,9 @@ public:
         if (job.holdsUpLoop && hasEnded(move.phase))
             continueLoop(now, move.job);
         job.phase = move.phase;
-        job.tick = ++m_tick;
-        m_events.record({now, move});
-        return {move.job, job.tick};
+        const Ticket ticket{move.job, job.tick = ++m_tick};
+        m_events.record(now, move);
+        return ticket;
     }
 
 private:
@@ -91,9 +94,10 @@ private:
     void continueLoop(Time now, JobId ended);
 
     std::uint64_t m_seed;
+    Draw::Stream m_gapDraws;
     std::uint32_t m_clients;
     ScaleSettings m_scale;
-    EventSink &m_events;
+    EventFan &m_events;
     std::deque<JobGroup> m_addedGroups;
     std::vector<Entry> m_entries;
     std::unordered_map<std::string, std::uint32_t> m_hosts;
@@ -105,8 +109,7 @@ private:
     // Every job that has arrived and not ended lies within these indexes.
     std::size_t m_openFrom = 0;
     std::size_t m_openTo = 0;
-    std::size_t m_pending = 0;
-    std::size_t m_ended = 0;
+    PhaseCounts m_inPhase;
     std::uint32_t m_tick = 0;
 };
 

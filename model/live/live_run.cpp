@@ -115,6 +115,7 @@ std::optional<Time> LiveRun::obey(Action action)
     }
     const Time now = m_state == State::Starting ? Time() : m_time->now();
     m_scenario.insert({now, std::move(action)});
+    m_scheduler.findNextCommand();
     if (m_state == State::Resting)
         m_state = State::Running;
     // Not at once, so that the caller can pass the command on before any event comes of it.

@@ -19,7 +19,8 @@ HttpResponse allowPreflight(const HttpRequest &http)
 
 DelayServer::DelayServer(const Scenario &scenario, const RunClock &clock, EventSink &events,
                          Identify identify)
-    : m_clock(clock), m_identify(std::move(identify)), m_model(scenario, events), m_alarm(clock)
+    : m_clock(clock), m_identify(std::move(identify)), m_events({&events}),
+      m_model(scenario, m_events), m_alarm(clock)
 {
     connect(&m_http, &HttpServer::requested, this, &DelayServer::receive);
     connect(&m_http, &HttpServer::hungUp, this, &DelayServer::loseClient);

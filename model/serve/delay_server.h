@@ -46,6 +46,7 @@ private:
     const RunClock &m_clock;
     Identify m_identify;
     Intercept m_intercept;
+    EventFan m_events;
     Link m_model;
     HttpServer m_http;
     Alarm m_alarm;

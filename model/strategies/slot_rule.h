@@ -45,8 +45,13 @@ struct AttemptFinished
 using SlotNews =
     std::variant<SlotTaken, SlotFreed, LimitRaised, QueueFormed, QueueEmpty, AttemptFinished>;
 
-/// The rule for when a job may have a slot. This base class is the sliding window, which refills a
-/// freed slot at once.
+/// The sliding window, which refills a freed slot at once.
+inline Blockage windowBlockage(const SlotCount &count)
+{
+    return {count.hasFree() ? Gate::Open : Gate::SlotsTaken};
+}
+
+/// How a strategy differs from the sliding window in when a job may have a slot.
 class SlotRule
 {
 public:
@@ -57,12 +62,9 @@ public:
 
     /// May the head of the queue have a slot now? If not, the client asks again at `until`, and
     /// after any news.
-    virtual Blockage blockage(Time /*now*/) const
-    {
-        return {m_count.hasFree() ? Gate::Open : Gate::SlotsTaken};
-    }
+    virtual Blockage blockage(Time /*now*/) const { return windowBlockage(m_count); }
 
-    virtual void notice(Time /*now*/, const SlotNews & /*news*/) {}
+    virtual void notice(Time now, const SlotNews &news) = 0;
 
 protected:
     const ClientSettings &client() const { return m_client; }

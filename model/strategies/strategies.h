@@ -15,7 +15,8 @@ struct Strategy
 {
     const char *name;  ///< In a file.
     const char *label; ///< For people, before translation.
-    std::unique_ptr<SlotRule> (*makeRule)(const ClientSettings &, SlotCount &);
+    /// Without this, or if it gives null, the slots are a sliding window.
+    std::unique_ptr<SlotRule> (*makeRule)(const ClientSettings &, SlotCount &) = nullptr;
 
     /// Where its own fields stand, such as `client.batch.`; null if it has none.
     const char *section = nullptr;

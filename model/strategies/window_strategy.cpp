@@ -54,8 +54,7 @@ private:
 
 std::unique_ptr<SlotRule> makeWindowRule(const ClientSettings &client, SlotCount &count)
 {
-    return client.fault == Fault::LateClaim ? makeRuleOf<LateClaimRule>(client, count)
-                                            : makeRuleOf<SlotRule>(client, count);
+    return client.fault == Fault::LateClaim ? makeRuleOf<LateClaimRule>(client, count) : nullptr;
 }
 
 } // namespace

@@ -17,7 +17,7 @@ void Tally::record(const Event &event)
 {
     event.visit(
         [&](const JobMoved &move) { moveJob(event.at, move); },
-        [&](const AttemptEnded &end) { ++m_summary.statuses[end.status]; },
+        [&](const AttemptEnded &end) { countStatus(end.status); },
         [&](const HedgeStarted &hedge) {
             ++m_summary.attempts;
             m_summary.bytesSent += static_cast<double>(hedge.bodyBytes);
@@ -26,82 +26,92 @@ void Tally::record(const Event &event)
         [&](const JobsAdded &added) { addJobs(added.jobsInAll); },
         [&](const BodyCut &cut) { m_summary.bytesSent -= static_cast<double>(cut.bytesUnsent); },
         [&](const LimitSet &set) { m_limits[set.client] = set.limit; },
-        [&](const Routed &routed) {
-            ++m_summary.servers[routed.server].requests;
-            m_visits[routed.key()].server = routed.server;
-        },
-        [&](const RequestMoved &move) {
-            if (!m_working.empty())
-                moveRequest(move);
-        },
+        [&](const Routed &routed) { route(routed); },
+        [&](const RequestMoved &move) { moveRequest(move); },
         [&](const PoolChanged &) { m_summary.pool = m_summary.pool.value_or(PoolSummary()); },
         [&](const ObjectMoved &move) { moveObject(move); });
 }
 
+// What a server does with a request counts only where the summary tells servers apart.
+bool Tally::wants(std::size_t kind) const
+{
+    return kind != kKindNumber<RequestMoved> || !m_summary.servers.empty();
+}
+
+void Tally::route(const Routed &routed)
+{
+    ++m_summary.servers[routed.server].requests;
+    const AttemptId id{routed.job, routed.attempt};
+    if (RoutedRequest *request = m_routed.find(id))
+        request->server = routed.server;
+    else
+        m_routed.add(id, {routed.server});
+}
+
 void Tally::moveRequest(const RequestMoved &move)
 {
-    const auto found = m_visits.find(move.key());
-    if (found == m_visits.end() || move.state == RequestState::Queued
+    const AttemptId id{move.job, move.attempt};
+    RoutedRequest *request = m_routed.find(id);
+    if (request == nullptr || move.state == RequestState::Queued
         || move.state == RequestState::Abandoned)
         return;
-    Visit &visit = found->second;
     const bool works = move.state == RequestState::Working;
-    int &working = m_working[visit.server];
-    working += int{works} - int{std::exchange(visit.isWorkedOn, works)};
-    int &peak = m_summary.servers[visit.server].peak;
+    int &working = m_working[request->server];
+    working += int{works} - int{std::exchange(request->isWorkedOn, works)};
+    int &peak = m_summary.servers[request->server].peak;
     peak = std::max(peak, working);
     if (!works)
-        m_visits.erase(found);
+        m_routed.erase(id);
 }
 
 void Tally::addJobs(std::int64_t inAll)
 {
-    if (m_summary.jobs == 0) {
-        m_waits.reserve(inAll);
+    if (m_summary.jobs == 0)
         m_latencies.reserve(inAll);
-    }
-    m_summary.jobs = inAll;
+    m_inPhase.addPending(inAll - std::exchange(m_summary.jobs, inAll));
     m_arrivals.resize(inAll, kNever);
     m_replies.resize(inAll, Time(-1));
-    m_marks.resize(inAll);
+    m_waits.resize(inAll, Time(-1));
+    m_phases.resize(inAll);
 }
 
-void Tally::moveJob(Time at, const JobMoved &move)
+inline void Tally::moveJob(Time at, const JobMoved &move)
 {
-    JobMark &mark = m_marks[indexOf(move.job)];
-    Time &arrival = m_arrivals[indexOf(move.job)];
-    Time &reply = m_replies[indexOf(move.job)];
-    countOutcome(mark.phase, -1);
-    mark.phase = move.phase;
-    countOutcome(mark.phase, 1);
-    if (isOpen(mark.phase))
-        arrival = std::min(arrival, at);
-    else
+    const std::size_t job = indexOf(move.job);
+    m_inPhase.move(std::exchange(m_phases[job], move.phase), move.phase);
+    if (!isOpen(move.phase)) {
         m_summary.makespan = at;
-
+        if (move.phase == Phase::Ok)
+            noteSuccess(at, move.job);
+        return;
+    }
+    if (at < m_arrivals[job])
+        m_arrivals[job] = at;
     if (move.startsAttempt()) {
         ++m_summary.attempts;
         m_summary.bytesSent += static_cast<double>(move.bodyBytes);
-        if (!mark.started)
-            m_waits.push_back(at - arrival);
-        mark.started = true;
-        reply = Time(-1) - at;
-    } else if (mark.phase == Phase::Ok) {
-        reply = at - (Time(-1) - reply);
-        m_latencies.push_back(at - arrival);
-        if (m_roster.groupOf(move.job).bypass)
-            m_bystanders.push_back(at - arrival);
+        if (m_waits[job] < Time())
+            m_waits[job] = at - m_arrivals[job];
+        m_replies[job] = Time(-1) - at;
     }
 }
 
-void Tally::countOutcome(Phase phase, int delta)
+void Tally::noteSuccess(Time at, JobId job)
 {
-    if (!hasEnded(phase))
-        return;
-    m_summary.ok += phase == Phase::Ok ? delta : 0;
-    m_summary.failed += phase == Phase::Failed ? delta : 0;
-    m_summary.rejected += phase == Phase::Rejected ? delta : 0;
-    m_summary.cancelled += phase == Phase::Cancelled ? delta : 0;
+    Time &reply = m_replies[indexOf(job)];
+    reply = at - (Time(-1) - reply);
+    const Time latency = at - m_arrivals[indexOf(job)];
+    m_latencies.push_back(latency);
+    if (m_roster.isBystander(job))
+        m_bystanders.push_back(latency);
+}
+
+void Tally::countStatus(Status status)
+{
+    const auto index = static_cast<std::size_t>(status);
+    if (index >= m_withStatus.size())
+        m_withStatus.resize(index + 1);
+    ++m_withStatus[index];
 }
 
 void Tally::moveObject(const ObjectMoved &move)
@@ -121,6 +131,14 @@ void Tally::moveObject(const ObjectMoved &move)
 Summary Tally::summary(const RunEnd &end)
 {
     m_summary.end = end;
+    m_summary.ok = m_inPhase[Phase::Ok];
+    m_summary.failed = m_inPhase[Phase::Failed];
+    m_summary.rejected = m_inPhase[Phase::Rejected];
+    m_summary.cancelled = m_inPhase[Phase::Cancelled];
+    for (std::size_t status = 0; status < m_withStatus.size(); ++status) {
+        if (m_withStatus[status] > 0)
+            m_summary.statuses[static_cast<Status>(status)] = m_withStatus[status];
+    }
     m_summary.finalLimit = std::ranges::max(m_limits);
     m_summary.wait = statisticsOf(m_waits);
     m_summary.reply = statisticsOf(m_replies);

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "event.h"
+#include "id_map.h"
 #include "roster.h"
 #include "run_end.h"
 #include "time_statistics.h"
 
 #include <map>
-#include <unordered_map>
 
 namespace qs {
 
@@ -55,40 +55,42 @@ public:
     explicit Tally(const Roster &roster);
 
     void record(const Event &event) override;
+    bool wants(std::size_t kind) const override;
     Summary summary(const RunEnd &end);
-    std::int64_t ended() const { return m_summary.jobs - m_summary.unfinished(); }
+    std::int64_t ended() const { return m_inPhase.ended(); }
 
 private:
-    struct JobMark
-    {
-        Phase phase : 4 = Phase::Pending;
-        bool started : 1 = false;
-    };
-
-    struct Visit
+    struct RoutedRequest
     {
         std::uint32_t server = 0;
         bool isWorkedOn = false;
     };
 
+    void route(const Routed &routed);
     void moveRequest(const RequestMoved &move);
     void addJobs(std::int64_t inAll);
     void moveJob(Time at, const JobMoved &move);
-    void countOutcome(Phase phase, int delta);
+    void noteSuccess(Time at, JobId job);
+    void countStatus(Status status);
     void moveObject(const ObjectMoved &move);
 
     const Roster &m_roster;
     Summary m_summary;
-    std::vector<JobMark> m_marks;
-    std::vector<Time> m_arrivals; ///< For each job.
-    /// For each job: its reply time once it is ok, and till then -1 less the start of its attempt.
+    PhaseCounts m_inPhase;
+    std::vector<std::int64_t> m_withStatus; ///< Attempts, by the code that they ended with.
+
+    // For each job.
+    std::vector<Phase> m_phases;
+    std::vector<Time> m_arrivals;
+    std::vector<Time> m_waits; ///< Negative until its first attempt.
+    /// Its reply time once it is ok, and till then -1 less the start of its attempt.
     std::vector<Time> m_replies;
-    std::vector<Time> m_waits;
+
     std::vector<Time> m_latencies;
     std::vector<Time> m_bystanders;
     std::vector<int> m_limits;  ///< For each client.
     std::vector<int> m_working; ///< For each of several servers.
-    std::unordered_map<std::uint64_t, Visit> m_visits;
+    IdMap<AttemptId, RoutedRequest> m_routed;
     int m_poolSize = 0;
 };
 
