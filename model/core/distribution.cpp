@@ -38,7 +38,7 @@ double Distribution::sample(const Draw &draw, std::size_t rank) const
     case Kind::Lognormal:
         return draw.lognormal(first, second);
     case Kind::List:
-        return list.values()[rank % list.values().size()];
+        return list.cycled(rank);
     }
     return first;
 }
@@ -46,7 +46,7 @@ double Distribution::sample(const Draw &draw, std::size_t rank) const
 [[gnu::flatten]] Time Distribution::sampleTime(const Draw &draw, std::size_t rank,
                                                double factor) const
 {
-    return fromMs(std::min(sample(draw, rank) * factor, kMaxMs));
+    return Time(std::llrint(std::min(sample(draw, rank) * factor, kMaxMs) * 1e3));
 }
 
 std::int64_t Distribution::sampleBytes(const Draw &draw, std::size_t rank, double factor) const

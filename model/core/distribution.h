@@ -17,6 +17,10 @@ public:
 
     const std::vector<double> &values() const;
     // Only of a list that is not empty.
+    double cycled(std::size_t index) const
+    {
+        return m_shared->values[index % m_shared->values.size()];
+    }
     double least() const { return m_shared->least; }
     double most() const { return m_shared->most; }
 

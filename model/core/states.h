@@ -44,8 +44,8 @@ constexpr bool hasConnection(Phase phase)
 /// Whether a job in this phase holds a slot, unless it is a bystander.
 constexpr bool needsSlot(Phase phase)
 {
-    return phase >= Phase::AwaitingConnection && phase <= Phase::AwaitingRate
-           && phase != Phase::BackingOff;
+    return phase == Phase::AwaitingConnection || hasConnection(phase)
+           || phase == Phase::BackingOffInSlot || phase == Phase::AwaitingRate;
 }
 
 /// How many jobs are in each phase.

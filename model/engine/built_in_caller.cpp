@@ -5,14 +5,13 @@
 namespace qs {
 
 BuiltInCaller::BuiltInCaller(const CallerContext &context)
-    : m_client(context.scenario.client), m_workload(context.workload), m_jobs(m_workload.jobs()),
+    : m_client(context.scenario.client), m_workload(context.workload),
       m_arrivals(m_workload.arrivals(context.client)), m_attempts(context.attempts),
-      m_events(context.events),
       m_queueTimeout(m_client.queue.timeout.value_or(strategyOf(m_client).queueTimeout)),
       m_index(context.client),
       m_refillsAtOnce(strategyOf(m_client).refillsAtOnce && m_client.fault != Fault::LateClaim),
-      m_slots(m_client.limit, m_events, m_index), m_queue(m_jobs, m_client.queue),
-      m_seed(context.scenario.seed)
+      m_slots(m_client.limit, context.events, m_index), m_queue(m_client.queue),
+      m_events(context.events), m_seed(context.scenario.seed)
 {
     const Strategy &strategy = strategyOf(m_client);
     if (strategy.makeRule != nullptr)
@@ -20,7 +19,7 @@ BuiltInCaller::BuiltInCaller(const CallerContext &context)
     if (strategy.lendsObjects)
         m_pool = std::make_unique<ObjectPool>(context.scenario, m_index, m_slots, m_events);
     if (const int perHost = context.scenario.network.connections; perHost != kUnlimited)
-        m_connections = std::make_unique<Connections>(m_jobs, perHost);
+        m_connections = std::make_unique<Connections>(jobs(), perHost);
     if (m_client.rate.isOn())
         m_rate = std::make_unique<RateLimiter>(m_client.rate);
     if (m_client.retry.budget.isOn())
@@ -33,10 +32,9 @@ BuiltInCaller::BuiltInCaller(const CallerContext &context)
 
 Totals BuiltInCaller::totals(Time now) const
 {
-    Totals totals = m_totals;
-    totals.producerBlocked += now - std::min(now, m_queuedSince);
-    if (m_client.spawn == Spawn::Eager)
-        totals.producerBlocked = Time();
+    Totals totals{.peakQueued = m_peakQueued, .peakTasks = m_peakTasks};
+    if (m_client.spawn != Spawn::Eager)
+        totals.producerBlocked = m_producerBlocked + now - std::min(now, m_queuedSince);
     return totals;
 }
 
@@ -48,7 +46,7 @@ EndReason BuiltInCaller::causeOfTooManyEvents() const
 
 void BuiltInCaller::bodySent(Time now, AttemptId id)
 {
-    if (m_jobs[id.job].phase == Phase::Sending && !(m_hedges && m_hedges->isHedge(id))) {
+    if (jobs()[id.job].phase == Phase::Sending && !(m_hedges && m_hedges->isHedge(id))) {
         move(now, {.job = id.job,
                    .phase = Phase::AwaitingReply,
                    .attempt = shortNumber(id.attempt),
@@ -60,14 +58,14 @@ void BuiltInCaller::bodySent(Time now, AttemptId id)
                                                   const AttemptStart &start)
 {
     const JobId job = reply.id.job;
-    assert(hasConnection(m_jobs[job].phase));
+    assert(hasConnection(jobs()[job].phase));
     const bool hasHedges = m_hedges && m_hedges->noteEnd(job);
     releaseConnection(now, job);
-    if (reply.needsResend && isBreakerClosed() && !m_jobs[job].mayNotRetry) {
-        m_entries.push({now, move(now, {job, Phase::BackingOffInSlot, now})});
+    if (reply.needsResend && isBreakerClosed() && !jobs()[job].mayNotRetry) {
+        delay(now, {job, Phase::BackingOffInSlot, now});
         return;
     }
-    if (!m_jobs[job].bystander) {
+    if (!jobs()[job].bystander) {
         tellRule(now, AttemptFinished{reply.status, start.order, m_attempts.startedSoFar(),
                                       now - start.at});
         if (m_pool && !isSuccess(reply.status))
@@ -90,7 +88,7 @@ void BuiltInCaller::bodySent(Time now, AttemptId id)
 [[gnu::noinline]] void BuiltInCaller::retryOrFail(Time now, const Reply &reply)
 {
     const JobId id = reply.id.job;
-    const Job &job = m_jobs[id];
+    const Job &job = jobs()[id];
     if (isRetried(reply.status) && job.retriesUsed < m_client.retry.max && !job.bystander
         && !job.mayNotRetry) {
         if (!m_budget || m_budget->allowsRetry()) {
@@ -116,13 +114,15 @@ void BuiltInCaller::beginRound(Time now)
         handOnConnections(now);
     enterJobs(now);
     const Blockage blockage = admit(now);
-    if (queued() > m_client.queue.max || nextDue(m_queueDeadlines) <= now)
+    if (queued() > m_client.queue.max || (m_hasTimers && nextDue(m_queueDeadlines) <= now))
         shedJobs(now);
     if (m_hedges)
         startHedges(now);
-    noteRound(now, blockage);
+    noteQueue(now, blockage);
     assert(m_slots.inUse() == m_counts.inSlot + m_leakedSlots);
-    return outlook(now);
+    const Outlook next = outlook(now);
+    m_peakTasks = std::max(m_peakTasks, next.tasks);
+    return next;
 }
 
 // Before any newcomer asks for one, since those that wait came first.
@@ -138,12 +138,19 @@ void BuiltInCaller::beginRound(Time now)
 // Arrivals, and the ends of start delays and backoffs, in one order.
 void BuiltInCaller::enterJobs(Time now)
 {
-    while (earliest(nextDue(m_arrivals), m_jobs.nextDue(m_entries)) <= now) {
-        if (m_arrivals.top() < m_entries.top())
+    for (;;) {
+        if (m_hasTimers && isDelayNext(now))
+            endDelay(now, m_delays.pop().ticket.job);
+        else if (nextDue(m_arrivals) <= now)
             arrive(now, m_workload.takeArrival(m_index));
         else
-            endDelay(now, m_entries.pop().ticket.job);
+            return;
     }
+}
+
+bool BuiltInCaller::isDelayNext(Time now)
+{
+    return jobs().nextDue(m_delays) <= now && !(m_arrivals.top() < m_delays.top());
 }
 
 Blockage BuiltInCaller::queueBlockage(Time now) const
@@ -160,7 +167,7 @@ Blockage BuiltInCaller::queueBlockage(Time now) const
 
 [[gnu::noinline]] void BuiltInCaller::resumeRetriesInSlot(Time now)
 {
-    while (m_jobs.hasWaiting(m_retriesInSlot) && rateAllows(now)) {
+    while (jobs().hasWaiting(m_retriesInSlot) && rateAllows(now)) {
         if (const JobId job = m_retriesInSlot.front().job; !isStoppedByBreaker(now, job))
             depart(now, job);
     }
@@ -169,10 +176,10 @@ Blockage BuiltInCaller::queueBlockage(Time now) const
 // A freed slot is refilled in the same instant, so none idles while a job may start.
 Blockage BuiltInCaller::admit(Time now)
 {
-    if (!m_retriesInSlot.empty())
+    if (m_hasTimers && !m_retriesInSlot.empty())
         resumeRetriesInSlot(now);
     while (m_pool && m_pool->refusesWaitingJobs() && queued() > 0)
-        reject(now, m_queue.takeFirst(), Status::PoolStopped);
+        reject(now, m_queue.takeFirst(jobs()), Status::PoolStopped);
     Blockage blockage;
     while (queued() > 0) {
         blockage = queueBlockage(now);
@@ -180,7 +187,7 @@ Blockage BuiltInCaller::admit(Time now)
             assert(!m_refillsAtOnce || !m_slots.hasFree() || m_held || !rateAllows(now));
             break;
         }
-        const JobId job = m_queue.takeFirst();
+        const JobId job = m_queue.takeFirst(jobs());
         if (isStoppedByBreaker(now, job))
             continue;
         takeSlot(now, job);
@@ -202,24 +209,23 @@ void BuiltInCaller::tellDemand(Time now)
 [[gnu::noinline]] void BuiltInCaller::shedJobs(Time now)
 {
     const int before = queued();
-    while (m_jobs.nextDue(m_queueDeadlines) <= now)
+    while (jobs().nextDue(m_queueDeadlines) <= now)
         reject(now, m_queueDeadlines.pop().ticket.job, Status::QueueTimeout);
     while (queued() - (m_pool ? m_pool->objectsOnTheirWay() : 0) > m_client.queue.max)
-        reject(now, m_queue.enteredLast(), Status::QueueFull);
+        reject(now, m_queue.enteredLast(jobs()), Status::QueueFull);
     if (queued() != before)
         tellDemand(now);
 }
 
-void BuiltInCaller::noteRound(Time now, Blockage blockage)
+void BuiltInCaller::noteQueue(Time now, Blockage blockage)
 {
-    m_totals.peakTasks = std::max(m_totals.peakTasks, tasks());
     if (queued() == 0) {
         if (m_queuedSince != kNever)
-            m_totals.producerBlocked += now - std::exchange(m_queuedSince, kNever);
+            m_producerBlocked += now - std::exchange(m_queuedSince, kNever);
         return;
     }
     m_queuedSince = earliest(m_queuedSince, now);
-    m_totals.peakQueued = std::max(m_totals.peakQueued, queued());
+    m_peakQueued = std::max(m_peakQueued, queued());
     if (blockage != m_blockage) {
         m_blockage = blockage;
         m_events.record(now, GateChanged{blockage.gate, blockage.until, m_index});
@@ -228,15 +234,13 @@ void BuiltInCaller::noteRound(Time now, Blockage blockage)
 
 Outlook BuiltInCaller::outlook(Time now)
 {
-    Time wake = earliest(m_jobs.nextDue(m_entries), m_jobs.nextDue(m_queueDeadlines));
+    Time wake = m_hasTimers ? nextTimerAt() : kNever;
     if (m_workload.hasPendingJobs())
         wake = earliest(wake, nextDue(m_arrivals));
     if (queued() > 0)
         wake = earliest(wake, m_blockage.until);
     if (m_hedges)
         wake = earliest(wake, nextHedgeAt(now));
-    if (m_rate && m_jobs.hasWaiting(m_retriesInSlot))
-        wake = earliest(wake, m_rate->opensAt());
 
     Outlook outlook{
         .nextWake = wake, .isIdle = wake == kNever, .queued = queued(), .tasks = tasks()};
@@ -248,21 +252,35 @@ Outlook BuiltInCaller::outlook(Time now)
     return outlook;
 }
 
+[[gnu::noinline]] Time BuiltInCaller::nextTimerAt()
+{
+    Time next = earliest(jobs().nextDue(m_delays), jobs().nextDue(m_queueDeadlines));
+    if (m_rate && jobs().hasWaiting(m_retriesInSlot))
+        next = earliest(next, m_rate->opensAt());
+    m_hasTimers = !m_delays.empty() || !m_queueDeadlines.empty() || !m_retriesInSlot.empty();
+    return next;
+}
+
 void BuiltInCaller::arrive(Time now, JobId job)
 {
-    if (m_jobs[job].phase != Phase::Pending)
+    if (jobs()[job].phase != Phase::Pending)
         return; // Cancelled before it came.
-    if (m_client.startDelay == Time() || m_jobs[job].bystander) {
+    if (m_client.startDelay == Time() || jobs()[job].bystander) {
         enqueue(now, job);
         return;
     }
-    const Time until = now + m_client.startDelay;
-    m_entries.push({until, move(now, {job, Phase::Delayed, until})});
+    delay(now, {job, Phase::Delayed, now + m_client.startDelay});
+}
+
+[[gnu::noinline]] void BuiltInCaller::delay(Time now, const JobMoved &wait)
+{
+    m_delays.push({wait.until, move(now, wait)});
+    m_hasTimers = true;
 }
 
 [[gnu::noinline]] void BuiltInCaller::endDelay(Time now, JobId job)
 {
-    if (m_jobs[job].phase == Phase::BackingOffInSlot)
+    if (jobs()[job].phase == Phase::BackingOffInSlot)
         m_retriesInSlot.push(move(now, {job, Phase::AwaitingRate}));
     else
         enqueue(now, job);
@@ -270,21 +288,22 @@ void BuiltInCaller::arrive(Time now, JobId job)
 
 void BuiltInCaller::enqueue(Time now, JobId job)
 {
-    if (m_jobs[job].bystander) {
+    if (jobs()[job].bystander) {
         seekConnection(now, job);
         return;
     }
     const JobGroup &group = m_workload.groupOf(job);
-    const Time patience = group.queueTimeout.value_or(m_queueTimeout);
-    const Time deadline = after(now, patience);
+    const Time deadline = after(now, group.queueTimeout.value_or(m_queueTimeout));
     const Ticket ticket = move(now, {job, Phase::Queued, deadline});
     if (m_pool && m_pool->refusesNewJobs()) {
         reject(now, job, Status::PoolStopped);
         return;
     }
     m_queue.push(ticket, group.priority);
-    if (deadline != kNever)
+    if (deadline != kNever) {
         m_queueDeadlines.push({deadline, ticket});
+        m_hasTimers = true;
+    }
     if (queued() == 1)
         tellRule(now, QueueFormed());
 }
@@ -343,14 +362,14 @@ void BuiltInCaller::seekConnection(Time now, JobId job)
 
 void BuiltInCaller::startAttempt(Time now, JobId job)
 {
-    const Request request = m_workload.requestFor({job, ++m_jobs[job].attempts});
-    m_attempts.start(now, request, m_jobs[job].bystander ? kNever : after(now, m_client.timeout));
-    if (!m_jobs[job].bystander) {
-        if (m_breaker)
-            m_breaker->noteStart(now, m_attempts.startedSoFar());
-        if (m_hedges)
-            m_hedges->noteFirst(now, request.id);
-    }
+    Job &state = jobs()[job];
+    const bool isBystander = state.bystander;
+    const Request request = m_workload.requestFor({job, ++state.attempts});
+    m_attempts.start(now, request, isBystander ? kNever : after(now, m_client.timeout));
+    if (m_breaker && !isBystander)
+        m_breaker->noteStart(now, m_attempts.startedSoFar());
+    if (m_hedges && !isBystander)
+        m_hedges->noteFirst(now, request.id);
     move(now, {.job = job,
                .phase = request.bodyBytes > 0 ? Phase::Sending : Phase::AwaitingReply,
                .attempt = shortNumber(request.id.attempt),
@@ -363,7 +382,7 @@ void BuiltInCaller::backOff(Time now, const Reply &reply)
     const JobId job = reply.id.job;
     const bool remembers = retry.jitter == Jitter::Decorrelated;
     const Time own =
-        backoff(retry, ++m_jobs[job].retriesUsed, remembers ? m_lastBackoff[job] : Time(),
+        backoff(retry, ++jobs()[job].retriesUsed, remembers ? m_lastBackoff[job] : Time(),
                 {m_seed, number(job), reply.id.attempt, Purpose::Jitter});
     if (remembers)
         m_lastBackoff[job] = own;
@@ -373,7 +392,7 @@ void BuiltInCaller::backOff(Time now, const Reply &reply)
     if (!retry.holdSlot)
         releaseSlot(now, job);
     const Phase phase = retry.holdSlot ? Phase::BackingOffInSlot : Phase::BackingOff;
-    m_entries.push({until, move(now, {job, phase, until, asked > own})});
+    delay(now, {job, phase, until, asked > own});
 }
 
 [[gnu::noinline]] void BuiltInCaller::reject(Time now, JobId job, Status status)
@@ -383,8 +402,8 @@ void BuiltInCaller::backOff(Time now, const Reply &reply)
 
 void BuiltInCaller::endJob(Time now, JobId job, Phase outcome, Status status)
 {
-    assert(hasEnded(outcome) && !hasEnded(m_jobs[job].phase));
-    const bool holdsSlot = m_jobs[job].holdsSlot();
+    assert(hasEnded(outcome) && !hasEnded(jobs()[job].phase));
+    const bool holdsSlot = jobs()[job].holdsSlot();
     const bool leaks =
         holdsSlot && outcome == Phase::Failed && m_client.fault == Fault::LeakOnError;
     move(now, {.job = job, .phase = outcome, .status = status, .leakedSlot = leaks});
@@ -392,16 +411,16 @@ void BuiltInCaller::endJob(Time now, JobId job, Phase outcome, Status status)
         ++m_leakedSlots;
     else if (holdsSlot)
         releaseSlot(now, job);
-    if (m_jobs[job].retriesUsed > 0)
+    if (m_client.retry.jitter == Jitter::Decorrelated)
         m_lastBackoff.erase(job);
 }
 
 Ticket BuiltInCaller::move(Time now, const JobMoved &move)
 {
-    const Job &job = m_jobs[move.job];
-    assert(job.phase != Phase::Ok);
     if (m_hedges && !needsSlot(move.phase))
         m_hedges->forget(move.job);
+    const Job &job = jobs()[move.job];
+    assert(job.phase != Phase::Ok);
     if (!job.bystander)
         recount(job.phase, move.phase);
     return m_workload.move(now, move);

@@ -38,6 +38,7 @@ private:
         int inSlot = 0;
     };
 
+    JobTable &jobs() const { return m_workload.jobs(); }
     int queued() const { return m_counts.queued; }
     int tasks() const
     {
@@ -56,15 +57,18 @@ private:
     // The steps that finish a round, in order.
     void handOnConnections(Time now);
     void enterJobs(Time now);
+    bool isDelayNext(Time now);
     void resumeRetriesInSlot(Time now);
     Blockage admit(Time now);
     void shedJobs(Time now);
-    void noteRound(Time now, Blockage blockage);
+    void noteQueue(Time now, Blockage blockage);
     Outlook outlook(Time now);
+    Time nextTimerAt();
     void tellDemand(Time now);
 
     // One job's way through the client.
     void arrive(Time now, JobId job);
+    void delay(Time now, const JobMoved &wait);
     void endDelay(Time now, JobId job);
     void enqueue(Time now, JobId job);
     void takeSlot(Time now, JobId job);
@@ -99,20 +103,23 @@ private:
     void retryByHand(Time now, JobId job);
     void stopAfterFailure(Time now);
 
+    // What every round reads comes first, so that a client of a large fleet takes up few cache
+    // lines.
     const ClientSettings &m_client;
     Workload &m_workload;
-    JobTable &m_jobs;
     const OrderedQueue<Timer> &m_arrivals;
     AttemptTable &m_attempts;
-    EventFan &m_events;
     Time m_queueTimeout; ///< Unless a group has its own.
-    std::uint32_t m_index;
 
+    std::uint32_t m_index;
     Counts m_counts;
     int m_leakedSlots = 0;
+    int m_peakTasks = 0;
+    Time m_queuedSince = kNever;
     bool m_refillsAtOnce; ///< So that no slot may be free while a job could start.
     bool m_held = false;
     bool m_stopped = false;
+    bool m_hasTimers = false; ///< Unless set, the three queues of timers and retries are empty.
     SlotCount m_slots;
 
     // Each is null unless the scenario asks for it, so that what is off costs next to nothing.
@@ -124,15 +131,16 @@ private:
     std::unique_ptr<Breaker> m_breaker;
     std::unique_ptr<Hedges> m_hedges;
 
-    Time m_queuedSince = kNever;
-    Totals m_totals;
-    Blockage m_blockage;
-
     JobQueue m_queue;
-    OrderedQueue<Timer> m_entries; ///< Ends of start delays and backoffs.
+    Blockage m_blockage;
+    int m_peakQueued = 0;
+    Time m_producerBlocked{}; ///< Without the time since `m_queuedSince`.
+
+    OrderedQueue<Timer> m_delays; ///< Ends of start delays and backoffs.
     OrderedQueue<Timer> m_queueDeadlines;
     Fifo<Ticket> m_retriesInSlot;
 
+    EventFan &m_events;
     std::uint64_t m_seed;
     std::unordered_map<JobId, Time> m_lastBackoff;
 };

@@ -33,7 +33,7 @@ void BuiltInCaller::setLimit(Time now, int limit)
 
 void BuiltInCaller::cancel(Time now, JobId job)
 {
-    if (hasEnded(m_jobs[job].phase))
+    if (hasEnded(jobs()[job].phase))
         return;
     abortAttempts(now, job);
     endJob(now, job, Phase::Cancelled, Status::Cancelled);
@@ -41,14 +41,14 @@ void BuiltInCaller::cancel(Time now, JobId job)
 
 void BuiltInCaller::retryByHand(Time now, JobId job)
 {
-    Job &state = m_jobs[job];
+    Job &state = jobs()[job];
     if (!hasEnded(state.phase) || state.phase == Phase::Ok)
         return;
     state.retriesUsed = 0;
     state.mayNotRetry = false;
     m_stopped = false;
     // A wait of no length, so that it enters with this instant's arrivals, in order of id.
-    m_entries.push({now, move(now, {job, Phase::Delayed, now})});
+    delay(now, {job, Phase::Delayed, now});
 }
 
 // It stops the jobs that exist now. One that a person adds or retries afterwards does run.
@@ -57,7 +57,7 @@ void BuiltInCaller::stopAfterFailure(Time now)
     if (std::exchange(m_stopped, true))
         return;
     for (const JobId id : m_workload.jobsOf(m_index)) {
-        Job &job = m_jobs[id];
+        Job &job = jobs()[id];
         if (hasConnection(job.phase))
             job.mayNotRetry = true;
         else if (!job.bystander)

@@ -6,7 +6,7 @@ namespace qs {
 
 bool BuiltInCaller::rejectAsBreakerOpen(Time now, JobId job)
 {
-    if (m_jobs[job].bystander)
+    if (jobs()[job].bystander)
         return false;
     reject(now, job, Status::BreakerOpen);
     return true;
@@ -17,11 +17,11 @@ bool BuiltInCaller::rejectAsBreakerOpen(Time now, JobId job)
 {
     while (m_hedges->nextDue() <= now && rateAllows(now)) {
         const JobId job = m_hedges->takeDue();
-        if (!isBreakerClosed() || m_jobs[job].mayNotRetry) {
+        if (!isBreakerClosed() || jobs()[job].mayNotRetry) {
             m_hedges->useTurn(now, job, false);
         } else if (tryTakeConnection(job)) {
             spendToken(now);
-            m_attempts.startHedge(now, m_workload.requestFor({job, ++m_jobs[job].attempts}),
+            m_attempts.startHedge(now, m_workload.requestFor({job, ++jobs()[job].attempts}),
                                   after(now, m_client.timeout));
             m_hedges->useTurn(now, job, true);
         } else {
@@ -38,10 +38,10 @@ bool BuiltInCaller::rejectAsBreakerOpen(Time now, JobId job)
 
 [[gnu::noinline]] void BuiltInCaller::abortAttempts(Time now, JobId job)
 {
-    for (const AttemptId id : m_attempts.inFlightUpTo({job, m_jobs[job].attempts})) {
+    for (const AttemptId id : m_attempts.inFlightUpTo({job, jobs()[job].attempts})) {
         m_attempts.abort(id);
         const auto start = m_attempts.end(now, id, Status::Cancelled);
-        if (m_breaker && start && !m_jobs[job].bystander)
+        if (m_breaker && start && !jobs()[job].bystander)
             m_breaker->noteEnd(now, start->order, Status::Cancelled);
         releaseConnection(now, job);
     }

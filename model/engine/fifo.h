@@ -22,11 +22,17 @@ public:
     const T &front() const { return *m_head; }
     const T &back() const { return m_tail[-1]; }
 
-    void push(const T &item)
+    T *begin() { return m_head; }
+    T *end() { return m_tail; }
+
+    void push(const T &item) { append() = item; }
+
+    /// The new last item, to be filled in. Until then it holds whatever was in its place.
+    T &append()
     {
         if (m_tail == m_items.data() + m_items.size())
             makeRoom();
-        *m_tail++ = item;
+        return *m_tail++;
     }
 
     void pop()

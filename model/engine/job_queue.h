@@ -10,29 +10,29 @@ namespace qs {
 class JobQueue
 {
 public:
-    JobQueue(const JobTable &jobs, const QueueSettings &settings)
-        : m_jobs(jobs), m_settings(settings)
+    explicit JobQueue(const QueueSettings &settings)
+        : m_isFifo(settings.order == Order::Fifo), m_hasMax(settings.max != kUnlimited)
     {}
 
     void push(Ticket ticket, int priority)
     {
-        const std::uint32_t order = m_settings.order == Order::Fifo ? ticket.tick : ~ticket.tick;
+        const std::uint32_t order = m_isFifo ? ticket.tick : ~ticket.tick;
         m_entries.push({-std::int64_t{priority} << 32U | order, ticket});
-        if (m_settings.max != kUnlimited)
+        if (m_hasMax)
             m_byEntry.push_back(ticket);
     }
 
     /// The caller must move the job to another phase.
-    JobId takeFirst()
+    JobId takeFirst(const JobTable &jobs)
     {
-        m_entries.skipStale([this](const Entry &entry) { return m_jobs.isCurrent(entry.ticket); });
+        m_entries.skipStale([&](const Entry &entry) { return jobs.isCurrent(entry.ticket); });
         return m_entries.pop().ticket.job;
     }
 
     /// Only for a queue with a `max`.
-    JobId enteredLast()
+    JobId enteredLast(const JobTable &jobs)
     {
-        while (!m_jobs.isCurrent(m_byEntry.back()))
+        while (!jobs.isCurrent(m_byEntry.back()))
             m_byEntry.pop_back();
         return m_byEntry.back().job;
     }
@@ -46,8 +46,8 @@ private:
         bool operator<(const Entry &other) const { return rank < other.rank; }
     };
 
-    const JobTable &m_jobs;
-    const QueueSettings &m_settings;
+    bool m_isFifo;
+    bool m_hasMax;
     OrderedQueue<Entry> m_entries;
     std::vector<Ticket> m_byEntry;
 };

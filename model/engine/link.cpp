@@ -16,6 +16,15 @@ void Link::changeServer(Time now, const ServerChange &change)
 void Link::doWhatIsDue(Time now)
 {
     m_router.finishWork(now);
+    if (hasArrived(m_inbound, now))
+        passOnInbound(now);
+    if (m_wayBack > Time())
+        delayReplies(now);
+    planWake();
+}
+
+void Link::passOnInbound(Time now)
+{
     for (; hasArrived(m_inbound, now); m_inbound.pop()) {
         const Inbound &inbound = m_inbound.front();
         if (inbound.isHangUp)
@@ -25,9 +34,6 @@ void Link::doWhatIsDue(Time now)
     }
     // Work of no length ends here too, so that its reply beats a deadline at this instant.
     m_router.finishWork(now);
-    if (m_wayBack > Time())
-        delayReplies(now);
-    planWake();
 }
 
 // What the servers have just answered sets off, and what has come the whole way takes its place.

@@ -57,10 +57,14 @@ private:
 
     void post(Time at, const Request &request, bool isHangUp)
     {
-        m_inbound.push({at, request, isHangUp});
+        Inbound &inbound = m_inbound.append();
+        inbound.at = at;
+        inbound.request = request;
+        inbound.isHangUp = isHangUp;
         m_wake = earliest(m_wake, at);
     }
     void doWhatIsDue(Time now);
+    void passOnInbound(Time now);
     void delayReplies(Time now);
     void planWake();
 

@@ -33,7 +33,7 @@ void ManyCallers::beginRound(Time now)
 {
     while (m_wakes.least() <= now) {
         const std::uint32_t client = m_wakes.firstLeast();
-        m_wakes.set(client, kNever);
+        setWake(client, kNever);
         involve(client).beginRound(now);
     }
 }
@@ -60,10 +60,11 @@ Outlook ManyCallers::finishRound(Time now)
     for (const std::uint32_t index : m_inRound) {
         Client &client = m_clients[index];
         client.isInRound = false;
+        const Outlook outlook = client.caller->finishRound(now);
+        setWake(index, outlook.nextWake);
         count(client.outlook, -1);
-        client.outlook = client.caller->finishRound(now);
+        client.outlook = outlook;
         count(client.outlook, 1);
-        m_wakes.set(index, client.outlook.nextWake);
         if (m_halted > 0)
             break;
     }
@@ -78,6 +79,12 @@ Outlook ManyCallers::finishRound(Time now)
             m_halted > 0,
             m_queued,
             tasks};
+}
+
+void ManyCallers::setWake(std::uint32_t client, Time wake)
+{
+    if (std::exchange(m_clients[client].outlook.nextWake, wake) != wake)
+        m_wakes.set(client, wake);
 }
 
 void ManyCallers::count(const Outlook &outlook, int sign)

@@ -30,6 +30,7 @@ private:
     };
 
     Caller &involve(std::uint32_t client);
+    void setWake(std::uint32_t client, Time wake);
     void count(const Outlook &outlook, int sign);
 
     Workload &m_workload;

@@ -8,8 +8,8 @@
 
 namespace qs {
 
-/// A smallest-first queue that costs O(1) for items pushed in order. Most of a run's are (equal
-/// timeouts, equal priorities), so ten million of them cost no more each than ten do.
+/// A smallest-first queue that costs O(1) for items pushed in order, or nearly so. Most of a run's
+/// are (equal timeouts, equal priorities), so ten million of them cost no more each than ten do.
 ///
 /// The top is asked for far more often than it changes, and most queues of a fleet never hold a
 /// second item. So the top is kept here, and the others apart.
@@ -54,6 +54,8 @@ private:
         std::vector<T> heap;
     };
 
+    /// Moving this many items up by one costs about as much as a heap does.
+    static constexpr std::ptrdiff_t kMaxOvertaken = 8;
     static constexpr auto kIsLater = [](const T &one, const T &other) { return other < one; };
 
     static T none()
@@ -70,13 +72,15 @@ private:
             m_others = std::make_unique<Others>();
         if (item < m_top)
             std::swap(item, m_top);
-        auto &[inOrder, heap] = *m_others;
-        if (inOrder.empty() || !(item < inOrder.back())) {
-            inOrder.push(item);
-        } else {
-            heap.push_back(item);
-            std::push_heap(heap.begin(), heap.end(), kIsLater);
+        Fifo<T> &inOrder = m_others->inOrder;
+        if (inOrder.size() > kMaxOvertaken && item < inOrder.end()[-kMaxOvertaken - 1]) {
+            pushOnHeap(item);
+            return;
         }
+        T *place = &inOrder.append();
+        for (; place != inOrder.begin() && item < place[-1]; --place)
+            *place = place[-1];
+        *place = item;
     }
 
     void promoteNext()
@@ -87,10 +91,23 @@ private:
             m_top = inOrder.front();
             inOrder.pop();
         } else {
-            m_top = heap.front();
-            std::pop_heap(heap.begin(), heap.end(), kIsLater);
-            heap.pop_back();
+            m_top = popFromHeap();
         }
+    }
+
+    [[gnu::noinline]] void pushOnHeap(T item)
+    {
+        m_others->heap.push_back(item);
+        std::push_heap(m_others->heap.begin(), m_others->heap.end(), kIsLater);
+    }
+
+    [[gnu::noinline]] T popFromHeap()
+    {
+        std::vector<T> &heap = m_others->heap;
+        std::pop_heap(heap.begin(), heap.end(), kIsLater);
+        const T item = heap.back();
+        heap.pop_back();
+        return item;
     }
 
     T m_top = none();

@@ -11,7 +11,7 @@ Time RateLimiter::opensAt() const
 
 [[gnu::noinline]] Time RateLimiter::spend(Time now)
 {
-    assert(isOn() && allows(now));
+    assert(m_settings.isOn() && allows(now));
     while (!m_returns.empty() && m_returns.front() <= now)
         m_returns.pop();
     m_returns.push(refillTime(now));

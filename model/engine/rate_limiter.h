@@ -10,10 +10,10 @@ namespace qs {
 class RateLimiter
 {
 public:
+    /// Only a rate that is on may be asked.
     explicit RateLimiter(const RateSettings &settings) : m_settings(settings) {}
 
-    bool isOn() const { return m_settings.isOn(); }
-    bool allows(Time now) const { return !isOn() || opensAt() <= now; }
+    bool allows(Time now) const { return opensAt() <= now; }
     /// From when a token is at hand.
     Time opensAt() const;
     /// Returns when the token comes back.

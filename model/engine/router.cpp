@@ -3,12 +3,13 @@
 namespace qs {
 
 Router::Router(const Scenario &scenario, std::vector<Reply> &answers, EventFan &events)
-    : m_answers(answers), m_first(scenario, 0, {m_requests, answers, events}),
-      m_wakes(scenario.servers, kNever, kNever)
+    : m_shared{m_requests, answers, events,
+               std::make_shared<const ServerSettings>(scenario.server)},
+      m_first(scenario, 0, m_shared), m_wakes(scenario.servers, kNever, kNever)
 {
     m_others.reserve(scenario.servers - 1);
     for (int index = 1; index < scenario.servers; ++index)
-        m_others.emplace_back(scenario, index, ServerContext{m_requests, answers, events});
+        m_others.emplace_back(scenario, index, m_shared);
     if (!m_others.empty())
         m_balancer = std::make_unique<Balancer>(scenario, events);
 }
@@ -17,7 +18,7 @@ template <typename Act>
 void Router::use(Time now, std::uint32_t index, Act act)
 {
     ServerModel &server = index == 0 ? m_first : m_others[index - 1];
-    const std::size_t earlierAnswers = m_answers.size();
+    const std::size_t earlierAnswers = m_shared.answers.size();
     m_working -= server.working();
     m_hanging -= server.hanging();
     act(server);
@@ -25,7 +26,7 @@ void Router::use(Time now, std::uint32_t index, Act act)
     m_hanging += server.hanging();
     m_peak = std::max(m_peak, m_working);
     m_wakes.set(index, server.nextWake());
-    for (const Reply &answer : std::span(m_answers).subspan(earlierAnswers))
+    for (const Reply &answer : std::span(m_shared.answers).subspan(earlierAnswers))
         m_balancer->noteAnswer(now, index, answer.status);
 }
 
@@ -54,7 +55,7 @@ void Router::use(Time now, std::uint32_t index, Act act)
     use(now, request->server, [&](ServerModel &server) { server.loseClient(now, *request); });
 }
 
-[[gnu::noinline]] void Router::change(Time now, const ServerChange &change)
+void Router::change(Time now, const ServerChange &change)
 {
     if (!m_balancer) {
         m_first.change(now, change);

@@ -37,8 +37,8 @@ private:
     template <typename Act>
     void use(Time now, std::uint32_t index, Act act);
 
-    std::vector<Reply> &m_answers;
     HeldRequests m_requests;
+    ServerContext m_shared;
     ServerModel m_first;
     std::vector<ServerModel> m_others;
     std::unique_ptr<Balancer> m_balancer; ///< Null for one server.

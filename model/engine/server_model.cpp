@@ -6,20 +6,24 @@ ServerModel::ServerModel(const Scenario &scenario, std::uint32_t index,
                          const ServerContext &context)
     : m_requests(context.requests), m_answers(context.answers), m_events(context.events),
       m_seed(scenario.seed), m_serviceDraws(m_seed, Purpose::Service), m_index(index),
-      m_queue(m_requests), m_settings(scenario.serverAtStart(index)), m_rate(m_settings.rate)
+      m_settings(index < scenario.serverDifferences.size()
+                     ? std::make_shared<const ServerSettings>(scenario.serverAtStart(index))
+                     : context.settings),
+      m_queue(m_requests), m_rate(m_settings->rate)
 {
-    if (m_settings.hasPace())
+    if (m_settings->hasPace())
         m_clock.emplace();
 }
 
-[[gnu::noinline]] void ServerModel::change(Time now, const ServerChange &change)
+void ServerModel::change(Time now, const ServerChange &change)
 {
-    const RateSettings before = m_settings.rate;
-    change.applyTo(m_settings);
+    ServerSettings settings = *m_settings;
+    change.applyTo(settings);
+    if (settings.rate != m_settings->rate)
+        m_rate = RateLimiter(settings.rate);
+    m_settings = std::make_shared<const ServerSettings>(std::move(settings));
 
-    if (m_settings.rate != before)
-        m_rate = RateLimiter(m_settings.rate);
-    if (m_settings.hasPace() && !m_clock)
+    if (m_settings->hasPace() && !m_clock)
         m_clock.emplace();
     serveQueue(now);
     planWork(now);
@@ -39,12 +43,12 @@ void ServerModel::arrive(Time now, const Request &request)
     }
     const Handle handle = m_requests.add(request.id, {request.id});
     decide(m_requests[handle], request);
-    if (m_working < m_settings.capacity) {
+    if (m_working < m_settings->capacity) {
         startWork(now, handle);
         planWork(now);
         return;
     }
-    m_queue.join(now, handle, m_settings);
+    m_queue.join(now, handle, *m_settings);
     m_wake = std::min(m_wake, m_queue.nextDeadline());
     report(now, request.id, RequestState::Queued);
 }
@@ -52,8 +56,8 @@ void ServerModel::arrive(Time now, const Request &request)
 [[gnu::noinline]] void ServerModel::refuse(Time now, AttemptId id, Status status, bool isHeard)
 {
     Reply reply{id, status};
-    if (m_settings.retryAfter != kNever)
-        reply.retryAfter = std::chrono::ceil<std::chrono::seconds>(m_settings.retryAfter);
+    if (m_settings->retryAfter != kNever)
+        reply.retryAfter = std::chrono::ceil<std::chrono::seconds>(m_settings->retryAfter);
     report(now, id, RequestState::Refused, status);
     if (isHeard)
         m_answers.push_back(reply);
@@ -61,7 +65,7 @@ void ServerModel::arrive(Time now, const Request &request)
 
 [[gnu::noinline]] void ServerModel::shed(Time now)
 {
-    const HeldRequest &request = m_requests[m_queue.mostUrgent()];
+    const HeldRequest &request = m_requests[m_queue.firstToTimeOut()];
     refuse(now, request.id, Status::Unavailable, !request.abandoned);
     m_requests.erase(request.id);
     m_queue.noteLeft();
@@ -69,13 +73,14 @@ void ServerModel::arrive(Time now, const Request &request)
 
 Status ServerModel::refusal(Time now)
 {
-    if (m_settings.down)
+    if (m_settings->down)
         return Status::Unavailable;
-    if (!m_rate.allows(now))
-        return Status::TooManyRequests;
-    if (m_rate.isOn())
+    if (m_settings->rate.isOn()) {
+        if (!m_rate.allows(now))
+            return Status::TooManyRequests;
         m_events.record(now, ServerTokenSpent{m_rate.spend(now), m_index});
-    const bool full = m_working >= m_settings.capacity && m_queue.size() >= m_settings.queue;
+    }
+    const bool full = m_working >= m_settings->capacity && m_queue.size() >= m_settings->queue;
     return full ? Status::Unavailable : Status::None;
 }
 
@@ -88,22 +93,22 @@ void ServerModel::decide(HeldRequest &held, const Request &request) const
 
     held.server = static_cast<std::uint16_t>(m_index);
     held.service = request.service ? *request.service
-                                   : m_settings.serviceMs.sampleTime(
+                                   : m_settings->serviceMs.sampleTime(
                                        {m_serviceDraws, number(id.job), id.attempt}, request.rank);
-    held.hangs = happens(m_settings.hangRate, Purpose::Hang);
-    held.stopsOnHangUp = m_settings.cancelOnDisconnect;
-    if (happens(m_settings.dropRate, Purpose::Drop))
+    held.hangs = happens(m_settings->hangRate, Purpose::Hang);
+    held.stopsOnHangUp = m_settings->cancelOnDisconnect;
+    if (happens(m_settings->dropRate, Purpose::Drop))
         held.status = Status::Dropped;
     else if (request.status != Status::None)
         held.status = request.status;
     else
         held.status =
-            happens(m_settings.errorRate, Purpose::Error) ? Status::ServerError : Status::Ok;
+            happens(m_settings->errorRate, Purpose::Error) ? Status::ServerError : Status::Ok;
 }
 
 void ServerModel::startWork(Time now, Handle handle)
 {
-    assert(m_working < m_settings.capacity);
+    assert(m_working < m_settings->capacity);
     HeldRequest &request = m_requests[handle];
     request.state = RequestState::Working;
     request.workBegan = now;
@@ -124,9 +129,12 @@ void ServerModel::finishRequest(Time now, Handle handle)
         report(now, request.id, RequestState::Hanging);
     } else {
         report(now, request.id, RequestState::Answered, request.status);
-        if (!request.abandoned)
-            m_answers.push_back(
-                {request.id, request.status, m_clock ? now - request.workBegan : request.service});
+        if (!request.abandoned) {
+            Reply &answer = m_answers.emplace_back();
+            answer.id = request.id;
+            answer.status = request.status;
+            answer.service = m_clock ? now - request.workBegan : request.service;
+        }
         m_requests.erase(request.id);
     }
     if (!m_queue.empty())
@@ -155,8 +163,8 @@ void ServerModel::loseClient(Time now, HeldRequest &request)
 
 [[gnu::noinline]] void ServerModel::serveQueue(Time now)
 {
-    while (!m_queue.empty() && m_working < m_settings.capacity) {
-        startWork(now, m_queue.next(m_settings.queueOrder));
+    while (!m_queue.empty() && m_working < m_settings->capacity) {
+        startWork(now, m_queue.next(m_settings->queueOrder));
         m_queue.noteLeft();
     }
 }
@@ -173,7 +181,7 @@ Time ServerModel::workClockAt(Time now)
 void ServerModel::planWork(Time now)
 {
     m_workEndsAt = m_clock ? followLoad(now) : nextDue(m_work);
-    m_wake = std::min(m_workEndsAt, m_queue.nextDeadline());
+    m_wake = earliest(m_workEndsAt, m_queue.nextDeadline());
 }
 
 // Sets the pace for the present load, and returns when the first work ends at that pace.
@@ -188,7 +196,7 @@ void ServerModel::planWork(Time now)
             m_work.push({work.at - kHighestReading, work.order, work.request});
         m_clock->setBack(kHighestReading);
     }
-    const double pace = m_settings.speed / m_settings.stretch(m_working);
+    const double pace = m_settings->speed / m_settings->stretch(m_working);
     if (pace != m_clock->pace()) {
         m_clock->setPace(pace);
         m_events.record(now, PaceChanged{pace, m_index});

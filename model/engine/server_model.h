@@ -9,12 +9,13 @@
 
 namespace qs {
 
-/// What the servers of a run share. All of it outlives them.
+/// What the servers of a run share. What it refers to outlives them.
 struct ServerContext
 {
     HeldRequests &requests;
     std::vector<Reply> &answers; ///< What a server answers is appended.
     EventFan &events;
+    std::shared_ptr<const ServerSettings> settings; ///< For those that have none of their own.
 };
 
 /// One delay/error server. Like the scheduler it does no I/O and reads no clock.
@@ -85,8 +86,8 @@ private:
     OrderedQueue<Work> m_work;
     /// Only once the settings have had a pace; until then the time of the run serves.
     std::optional<WorkClock> m_clock;
+    std::shared_ptr<const ServerSettings> m_settings;
     ServerQueue m_queue;
-    ServerSettings m_settings;
     RateLimiter m_rate;
 };
 

@@ -49,8 +49,7 @@ public:
         return order == Order::Fifo ? m_byEntry.front() : m_byEntry.back();
     }
     Time nextDeadline() const { return nextDue(m_deadlines); }
-    /// The one whose deadline is next.
-    Handle mostUrgent() const { return m_deadlines.top().request; }
+    Handle firstToTimeOut() const { return m_deadlines.top().request; }
 
 private:
     struct Deadline

@@ -76,12 +76,18 @@ private:
 
         const Outbox &outbox = m_scheduler.advance(m_now);
         m_clientWake = m_scheduler.nextWake();
+        if (!outbox.aborts.empty() || !outbox.serverChanges.empty())
+            abortAndChange(outbox);
+        for (const Request &request : outbox.sends)
+            send(request);
+    }
+
+    [[gnu::noinline]] void abortAndChange(const Outbox &outbox)
+    {
         for (const AttemptId id : outbox.aborts)
             m_sending.contains(id.key()) ? cutBody(id) : m_link.hangUp(m_now, id);
         for (const ServerChange &change : outbox.serverChanges)
             m_link.changeServer(m_now, change);
-        for (const Request &request : outbox.sends)
-            send(request);
     }
 
     void send(const Request &request)
@@ -112,7 +118,7 @@ private:
         m_link.send(m_now, request);
     }
 
-    [[gnu::noinline]] void cutBody(AttemptId id)
+    void cutBody(AttemptId id)
     {
         m_events.record(m_now, BodyCut{id.job, m_uplink.remaining(m_now, id)});
         m_uplink.remove(m_now, id);

@@ -4,6 +4,8 @@
 #include "scheduler.h"
 #include "uplink.h"
 
+#include <deque>
+
 namespace qs {
 
 /// An `Uplink` for each client, used as one.
@@ -37,7 +39,7 @@ public:
         plan(client);
     }
 
-    Time nextWake() const { return m_wakes.least(); }
+    Time nextWake() const { return m_wake; }
 
     std::optional<AttemptId> popSent(Time now)
     {
@@ -50,11 +52,16 @@ public:
     }
 
 private:
-    void plan(std::uint32_t client) { m_wakes.set(client, m_links[client].nextWake()); }
+    void plan(std::uint32_t client)
+    {
+        m_wakes.set(client, m_links[client].nextWake());
+        m_wake = m_wakes.least();
+    }
 
     const Scheduler &m_scheduler;
     std::deque<Uplink> m_links;
     MinTree<Time> m_wakes;
+    Time m_wake = kNever;
 };
 
 } // namespace qs
