@@ -132,7 +132,8 @@ struct PaceChanged
     std::uint32_t server = 0;
 };
 
-/// A task of the program waits at a line. Waits are numbered from 0, in the order of these events.
+/// A task of the program waits at a line of its source. Waits are numbered from 0, in the order of
+/// these events.
 struct WaitBegan
 {
     std::uint32_t line = 0;

@@ -90,7 +90,7 @@ private:
     };
 
     static constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
-    static constexpr std::size_t kMinBucketsPerSlot = 4;
+    static constexpr std::size_t kMinBucketsPerSlot = 2;
 
     static std::uint64_t bitsOf(JobId job) { return number(job); }
     static std::uint64_t bitsOf(AttemptId id) { return std::bit_cast<std::uint64_t>(id); }

@@ -14,7 +14,8 @@ inline constexpr Time kNever = Time::max();
 /// Adds without overflow: a sum too far off to hold is `kNever`.
 constexpr Time after(Time moment, Time wait)
 {
-    return wait >= kNever - moment ? kNever : moment + wait;
+    Time::rep sum = 0;
+    return __builtin_add_overflow(moment.count(), wait.count(), &sum) ? kNever : Time(sum);
 }
 
 /// `std::min` of a list would go through memory, which shows in a simulation's speed.

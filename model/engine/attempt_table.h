@@ -34,13 +34,15 @@ public:
     /// Has the driver close its connection. It stays in flight until `end`.
     void abort(AttemptId id) { m_outbox.aborts.push_back(id); }
 
-    Time nextDeadline()
+    /// Drops the first deadlines while their attempts have ended, and says whether one is left.
+    bool hasDeadline()
     {
         m_deadlines.skipStale(
             [this](const Deadline &deadline) { return m_attempts.contains(deadline.attempt); });
-        return nextDue(m_deadlines);
+        return !m_deadlines.empty();
     }
-    /// The attempt whose deadline `nextDeadline` has just given.
+    /// May be that of an attempt which has ended since `hasDeadline`.
+    Time nextDeadline() const { return nextDue(m_deadlines); }
     AttemptId takeOverdue() { return m_deadlines.pop().id; }
 
 private:

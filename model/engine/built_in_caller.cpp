@@ -10,8 +10,8 @@ BuiltInCaller::BuiltInCaller(const CallerContext &context)
       m_queueTimeout(m_client.queue.timeout.value_or(strategyOf(m_client).queueTimeout)),
       m_index(context.client),
       m_refillsAtOnce(strategyOf(m_client).refillsAtOnce && m_client.fault != Fault::LateClaim),
-      m_slots(m_client.limit, context.events, m_index), m_queue(m_client.queue),
-      m_events(context.events), m_seed(context.scenario.seed)
+      m_slots(m_client.limit, context.events, m_index), m_events(context.events),
+      m_seed(context.scenario.seed)
 {
     const Strategy &strategy = strategyOf(m_client);
     if (strategy.makeRule != nullptr)
@@ -299,7 +299,7 @@ void BuiltInCaller::enqueue(Time now, JobId job)
         reject(now, job, Status::PoolStopped);
         return;
     }
-    m_queue.push(ticket, group.priority);
+    m_queue.push(ticket, group.priority, m_client.queue);
     if (deadline != kNever) {
         m_queueDeadlines.push({deadline, ticket});
         m_hasTimers = true;

@@ -16,7 +16,7 @@ namespace qs {
 
 /// The client that a scenario describes. It takes each job through start delay, queue, slot and
 /// rate, connection and retry.
-class BuiltInCaller final : public Caller
+class alignas(64) BuiltInCaller final : public Caller
 {
 public:
     explicit BuiltInCaller(const CallerContext &context);
@@ -54,7 +54,8 @@ private:
             m_rule->notice(now, news);
     }
 
-    // The steps that finish a round, in order.
+    // The steps that finish a round. They are inlined into `finishRound`, as is the usual way of a
+    // job; `noinline` keeps out what only some scenarios use.
     void handOnConnections(Time now);
     void enterJobs(Time now);
     bool isDelayNext(Time now);
@@ -103,8 +104,8 @@ private:
     void retryByHand(Time now, JobId job);
     void stopAfterFailure(Time now);
 
-    // What every round reads comes first, so that a client of a large fleet takes up few cache
-    // lines.
+    // What every round reads comes first. With the alignment, it takes three cache lines, which
+    // decides the speed of a large fleet.
     const ClientSettings &m_client;
     Workload &m_workload;
     const OrderedQueue<Timer> &m_arrivals;

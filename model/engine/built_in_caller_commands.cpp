@@ -2,7 +2,7 @@
 
 #include <utility>
 
-// The part of the built-in caller that acts on many jobs, or on a person's word.
+// The part of the built-in caller that acts on many jobs, or on a command.
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #include "built_in_caller.h"
 
-// The part of the built-in caller that obeys its breaker and starts its hedges.
+// The part of the built-in caller that obeys its breaker and sends hedged requests.
 
 namespace qs {
 
@@ -18,12 +18,12 @@ bool BuiltInCaller::rejectAsBreakerOpen(Time now, JobId job)
     while (m_hedges->nextDue() <= now && rateAllows(now)) {
         const JobId job = m_hedges->takeDue();
         if (!isBreakerClosed() || jobs()[job].mayNotRetry) {
-            m_hedges->useTurn(now, job, false);
+            m_hedges->useHedge(now, job, false);
         } else if (tryTakeConnection(job)) {
             spendToken(now);
             m_attempts.startHedge(now, m_workload.requestFor({job, ++jobs()[job].attempts}),
                                   after(now, m_client.timeout));
-            m_hedges->useTurn(now, job, true);
+            m_hedges->useHedge(now, job, true);
         } else {
             m_hedges->awaitConnection(job, m_workload.hostOf(job));
         }

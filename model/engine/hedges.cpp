@@ -44,20 +44,20 @@ bool Hedges::isCurrent(AttemptId first) const
 
 void Hedges::plan(Time now, JobId job)
 {
-    if (const Job &state = stateOf(job); state.turnsUsed < m_settings.max)
+    if (const Job &state = stateOf(job); state.hedgesUsed < m_settings.max)
         m_timers.push({now + m_settings.after, {job, state.first}});
 }
 
 Time Hedges::nextDue()
 {
-    m_timers.skipStale([this](const Turn &turn) { return isCurrent(turn.first); });
+    m_timers.skipStale([this](const Due &due) { return isCurrent(due.first); });
     return qs::nextDue(m_timers);
 }
 
-void Hedges::useTurn(Time now, JobId job, bool started)
+void Hedges::useHedge(Time now, JobId job, bool started)
 {
     Job &state = stateOf(job);
-    ++state.turnsUsed;
+    ++state.hedgesUsed;
     state.inFlight += started ? 1 : 0;
     plan(now, job);
 }

@@ -9,7 +9,7 @@
 
 namespace qs {
 
-/// When each of a client's jobs in flight is due another attempt.
+/// When each of a client's jobs in flight is due a hedged request.
 class Hedges
 {
 public:
@@ -27,7 +27,7 @@ public:
     /// The job that `nextDue` has just told of. One of the next two must follow.
     JobId takeDue() { return m_timers.pop().first.job; }
     /// One of its hedged requests is used up, whether or not that has `started`.
-    void useTurn(Time now, JobId job, bool started);
+    void useHedge(Time now, JobId job, bool started);
     /// It is due again once `noteFreed` names the host.
     void awaitConnection(JobId job, std::uint32_t host);
     void noteFreed(Time now, std::uint32_t host);
@@ -37,15 +37,15 @@ private:
     {
         std::uint32_t first = 0; ///< The attempt that is not a hedged request.
         int inFlight = 0;
-        int turnsUsed = 0;
+        int hedgesUsed = 0;
     };
 
-    struct Turn
+    struct Due
     {
         Time at;
         AttemptId first;
 
-        auto operator<=>(const Turn &) const = default;
+        auto operator<=>(const Due &) const = default;
     };
 
     Job &stateOf(JobId job);
@@ -54,7 +54,7 @@ private:
 
     const HedgeSettings &m_settings;
     IdMap<JobId, Job> m_jobs;
-    OrderedQueue<Turn> m_timers;
+    OrderedQueue<Due> m_timers;
     std::unordered_map<std::uint32_t, Fifo<AttemptId>> m_waiting; ///< By host.
 };
 

@@ -10,15 +10,11 @@ namespace qs {
 class JobQueue
 {
 public:
-    explicit JobQueue(const QueueSettings &settings)
-        : m_isFifo(settings.order == Order::Fifo), m_hasMax(settings.max != kUnlimited)
-    {}
-
-    void push(Ticket ticket, int priority)
+    void push(Ticket ticket, int priority, const QueueSettings &settings)
     {
-        const std::uint32_t order = m_isFifo ? ticket.tick : ~ticket.tick;
+        const std::uint32_t order = settings.order == Order::Fifo ? ticket.tick : ~ticket.tick;
         m_entries.push({-std::int64_t{priority} << 32U | order, ticket});
-        if (m_hasMax)
+        if (settings.max != kUnlimited)
             m_byEntry.push_back(ticket);
     }
 
@@ -46,8 +42,6 @@ private:
         bool operator<(const Entry &other) const { return rank < other.rank; }
     };
 
-    bool m_isFifo;
-    bool m_hasMax;
     OrderedQueue<Entry> m_entries;
     std::vector<Ticket> m_byEntry;
 };

@@ -15,7 +15,7 @@ struct Request
     std::size_t rank = 0; ///< The job's place in its group, for a list of service times.
     std::int64_t bodyBytes = 0;
     std::optional<Time> service = {}; ///< In place of the server's own.
-    Status status = Status::None;     ///< The answer after the work, in place of chance.
+    Status status = Status::None;     ///< The answer after the work, in place of a drawn one.
 };
 
 /// How an attempt ended.

@@ -42,15 +42,15 @@ const Outbox &Scheduler::advance(Time now)
     m_lastRound = now;
     clearSpentOutbox();
 
-    while (m_attempts.nextDeadline() <= now)
-        timeOut(now, m_attempts.takeOverdue());
+    if (m_attempts.nextDeadline() <= now)
+        timeOutAttempts(now);
     m_caller->beginRound(now);
     while (m_nextCommandAt <= now)
         obey(now, m_commands[m_nextCommand++]);
     m_outlook = m_caller->finishRound(now);
 
-    if (const Time deadline = m_attempts.nextDeadline(); deadline != kNever) {
-        m_outlook.nextWake = earliest(m_outlook.nextWake, deadline);
+    if (m_attempts.hasDeadline()) {
+        m_outlook.nextWake = earliest(m_outlook.nextWake, m_attempts.nextDeadline());
         m_outlook.isIdle = false;
     }
     m_peakInFlight = std::max(m_peakInFlight, inFlight());
@@ -58,10 +58,13 @@ const Outbox &Scheduler::advance(Time now)
     return m_outbox;
 }
 
-[[gnu::noinline]] void Scheduler::timeOut(Time now, AttemptId id)
+[[gnu::noinline]] void Scheduler::timeOutAttempts(Time now)
 {
-    m_attempts.abort(id);
-    receive(now, {id, Status::Timeout});
+    while (m_attempts.hasDeadline() && m_attempts.nextDeadline() <= now) {
+        const AttemptId id = m_attempts.takeOverdue();
+        m_attempts.abort(id);
+        receive(now, {id, Status::Timeout});
+    }
 }
 
 [[gnu::noinline]] void Scheduler::obey(Time now, const Command &command)

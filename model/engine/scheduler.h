@@ -40,7 +40,7 @@ public:
     EndReason causeOfTooManyEvents() const { return m_caller->causeOfTooManyEvents(); }
 
 private:
-    void timeOut(Time now, AttemptId id);
+    void timeOutAttempts(Time now);
     void obey(Time now, const Command &command);
     /// Not simply at the start of a round, since a reply before that can abort hedged requests.
     void clearSpentOutbox()

@@ -34,6 +34,8 @@ public:
     }
 
 private:
+    // Calls between the parts would take a third of a run, so they are inlined here. `noinline`
+    // keeps out what only some scenarios use.
     [[gnu::flatten]] EndReason runRounds(const RunBounds &bounds)
     {
         constexpr int kRoundsBetweenAsking = 64;

@@ -54,7 +54,7 @@ public:
 
     void notice(Time now, const SlotNews &news) override
     {
-        m_mostInUse = std::max(m_mostInUse, slotCount().inUse());
+        m_peakInUse = std::max(m_peakInUse, slotCount().inUse());
         const auto *attempt = std::get_if<AttemptFinished>(&news);
         if (attempt == nullptr)
             return;
@@ -81,7 +81,7 @@ private:
         if (waiting > kMax)
             return -static_cast<int>(std::ceil((waiting - kMax) / 2));
         // A limit that is not reached has not been put to the test.
-        if (waiting >= kMin || 2 * m_mostInUse < limit)
+        if (waiting >= kMin || 2 * m_peakInUse < limit)
             return 0;
         return std::max(1, limit / 10);
     }
@@ -96,13 +96,13 @@ private:
             m_startedAtChange = latest.startedSoFar;
         m_sumMs = 0;
         m_samples = 0;
-        m_mostInUse = 0;
+        m_peakInUse = 0;
     }
 
     Time m_least = kNever;
     double m_sumMs = 0;
     int m_samples = 0;
-    int m_mostInUse = 0;
+    int m_peakInUse = 0;
     std::uint64_t m_startedAtChange = 0;
 };
 

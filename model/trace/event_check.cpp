@@ -33,7 +33,7 @@ bool isRequestMove(const RequestMoved &move, std::uint32_t attempts)
 } // namespace
 
 EventCheck::EventCheck(const Scenario &scenario)
-    : m_mostJobs(scenario.jobCount()), m_hasPool(strategyOf(scenario.client).lendsObjects),
+    : m_maxJobs(scenario.jobCount()), m_hasPool(strategyOf(scenario.client).lendsObjects),
       m_hasProgram(scenario.program.has_value()),
       m_hasHedges(m_hasProgram || scenario.client.hedge.isOn()), m_clients(scenario.clients),
       m_servers(scenario.servers)
@@ -56,7 +56,7 @@ bool EventCheck::admitsAboutRun(const Event &event)
     bool fits = true;
     event.visit(
         [&](const JobsAdded &added) {
-            fits = added.jobsInAll >= std::ssize(m_jobs) && added.jobsInAll <= m_mostJobs;
+            fits = added.jobsInAll >= std::ssize(m_jobs) && added.jobsInAll <= m_maxJobs;
             if (fits)
                 m_jobs.resize(added.jobsInAll);
         },
@@ -90,7 +90,7 @@ bool EventCheck::admitsAboutProgram(const Event &event)
                 m_waitIsOpen[end.wait] = false;
         },
         [&](const WaitNamed &name) {
-            fits = name.wait < m_waitIsOpen.size() && number(name.job) <= m_mostJobs;
+            fits = name.wait < m_waitIsOpen.size() && number(name.job) <= m_maxJobs;
         },
         [&](const Printed &piece) { fits = piece.size <= Printed::kMaxBytes; });
     return fits;

@@ -31,7 +31,7 @@ private:
     bool admitsMove(Job &job, const JobMoved &move) const;
     bool isJob(std::int64_t id) const { return id >= 1 && id <= std::ssize(m_jobs); }
 
-    std::int64_t m_mostJobs;
+    std::int64_t m_maxJobs;
     bool m_hasPool;
     bool m_hasProgram;
     bool m_hasHedges;

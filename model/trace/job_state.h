@@ -20,7 +20,7 @@ struct JobState
     bool obeysRetryAfter = false;
     bool leakedSlot = false;
     bool retryWasRefused = false; ///< By the budget.
-    bool wasShed = false;         ///< Its last 503 was for waiting too long in a server's line.
+    bool wasShed = false;         ///< Its last 503 was for waiting too long in a server's queue.
     int inFlight = 0;
     bool hedgeHasWon = false;
 

@@ -54,9 +54,9 @@ Stays::Ends Stays::endsOf(std::size_t level, std::size_t node) const
 }
 
 // Calls visit(first, last) for each run of stays that all cover the position, until it says stop.
-template <typename Visit>
+template <typename Visitor>
 bool Stays::descend(std::size_t level, std::size_t parent, Search search, Direction direction,
-                    Visit &visit) const
+                    Visitor &visit) const
 {
     const std::size_t span = std::size_t{1} << (kFanBits * level);
     const std::size_t first = parent * kFan;

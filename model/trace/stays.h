@@ -55,9 +55,9 @@ private:
     std::size_t nodeCount(std::size_t level) const;
     Ends endsOf(std::size_t level, std::size_t node) const;
     void refresh(std::size_t index);
-    template <typename Visit>
+    template <typename Visitor>
     bool descend(std::size_t level, std::size_t parent, Search search, Direction direction,
-                 Visit &visit) const;
+                 Visitor &visit) const;
 
     std::vector<Stay> m_stays;
     /// Level 0 is the stays themselves; a node of level n, kept at n - 1, spans kFan^n of them.

@@ -100,18 +100,22 @@ void Tally::noteSuccess(Time at, JobId job)
 {
     Time &reply = m_replies[indexOf(job)];
     reply = at - (Time(-1) - reply);
-    const Time latency = at - m_arrivals[indexOf(job)];
-    m_latencies.push_back(latency);
+    m_latencies.push_back(at - m_arrivals[indexOf(job)]);
     if (m_roster.isBystander(job))
-        m_bystanders.push_back(latency);
+        m_bystanders.push_back(m_latencies.back());
 }
 
-void Tally::countStatus(Status status)
+inline void Tally::countStatus(Status status)
 {
-    const auto index = static_cast<std::size_t>(status);
-    if (index >= m_withStatus.size())
-        m_withStatus.resize(index + 1);
-    ++m_withStatus[index];
+    if (const auto index = static_cast<std::size_t>(status); index < m_withStatus.size())
+        ++m_withStatus[index];
+    else
+        countRareStatus(status);
+}
+
+[[gnu::noinline]] void Tally::countRareStatus(Status status)
+{
+    ++m_summary.statuses[status];
 }
 
 void Tally::moveObject(const ObjectMoved &move)

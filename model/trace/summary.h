@@ -6,6 +6,7 @@
 #include "run_end.h"
 #include "time_statistics.h"
 
+#include <array>
 #include <map>
 
 namespace qs {
@@ -72,12 +73,14 @@ private:
     void moveJob(Time at, const JobMoved &move);
     void noteSuccess(Time at, JobId job);
     void countStatus(Status status);
+    void countRareStatus(Status status);
     void moveObject(const ObjectMoved &move);
 
     const Roster &m_roster;
     Summary m_summary;
     PhaseCounts m_inPhase;
-    std::vector<std::int64_t> m_withStatus; ///< Attempts, by the code that they ended with.
+    /// Attempts, by the code that they ended with. Higher codes go straight into the summary.
+    std::array<std::int64_t, 600> m_withStatus{};
 
     // For each job.
     std::vector<Phase> m_phases;

@@ -12,7 +12,7 @@
 namespace qs {
 namespace {
 
-/// A band is the exponent of a time as a floating-point number, and the first bits of its mantissa.
+/// A band is the exponent, and the first bits of the mantissa, of one more than the microseconds.
 constexpr int kMantissaBitsOfBand = 5;
 constexpr std::size_t kTimeBands = 64 << kMantissaBitsOfBand;
 
@@ -22,7 +22,7 @@ std::size_t bandOf(Time time)
         constexpr int kMantissaBits = std::numeric_limits<double>::digits - 1;
         return std::bit_cast<std::uint64_t>(value) >> (kMantissaBits - kMantissaBitsOfBand);
     };
-    return leadingBits(static_cast<double>(time.count() | 1)) - leadingBits(1);
+    return leadingBits(static_cast<double>(time.count()) + 1) - leadingBits(1);
 }
 
 /// A percentile, as the time with `rank` others of its band below it.
@@ -39,6 +39,18 @@ PlaceInBand placeOf(std::ptrdiff_t percent, std::ptrdiff_t count,
     while (place.rank >= inBand[place.band])
         place.rank -= inBand[place.band++];
     return place;
+}
+
+/// Appends each time to the list of its band, if that has one.
+[[gnu::noinline]] void collectMembers(std::span<const Time> times,
+                                      std::span<std::vector<Time> *const> membersOfBand)
+{
+    for (const Time &time : times) {
+        if (time < Time())
+            continue;
+        if (std::vector<Time> *members = membersOfBand[bandOf(time)])
+            members->push_back(time);
+    }
 }
 
 } // namespace
@@ -69,10 +81,7 @@ std::optional<TimeStatistics> statisticsOf(std::span<const Time> times)
         membersOfBand[places[index].band] = &members[index];
     for (const PlaceInBand &place : places)
         membersOfBand[place.band]->reserve(inBand[place.band]);
-    for (const Time time : times) {
-        if (time >= Time() && membersOfBand[bandOf(time)] != nullptr)
-            membersOfBand[bandOf(time)]->push_back(time);
-    }
+    collectMembers(times, membersOfBand);
     const auto timeAt = [&](const PlaceInBand &place) {
         std::vector<Time> &band = *membersOfBand[place.band];
         std::nth_element(band.begin(), band.begin() + place.rank, band.end());

@@ -40,7 +40,7 @@ struct UsedFeatures
     bool serverHasQueue = false;
     bool serverHangs = false;
     bool serverHasPace = false;
-    bool serverSheds = false; ///< Its line has an order or a time limit of its own.
+    bool serverSheds = false; ///< Its queue has an order or a time limit of its own.
     /// A fleet or a defence, which are about how much traffic there is and where it goes.
     bool traffic = false;
 };
@@ -159,7 +159,7 @@ private:
         std::uint32_t inFlight : 24 = 0;
     };
 
-    struct Visit
+    struct RequestAtServer
     {
         Place place = Place::Nowhere;
         std::uint32_t stay = 0;
@@ -210,7 +210,7 @@ private:
     std::vector<Position> m_requeues;
     std::vector<Position> m_requests;
 
-    std::unordered_map<std::uint64_t, Visit> m_visits;
+    std::unordered_map<std::uint64_t, RequestAtServer> m_atServers;
     std::unordered_map<std::uint32_t, std::uint32_t> m_objectStays;
     ProgramLog m_program;
     Overview m_overview;

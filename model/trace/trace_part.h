@@ -35,9 +35,9 @@ enum class Gauge : std::uint8_t {
     Abandoned,
     // These five only where `UsedFeatures::traffic` is set.
     Attempts,      ///< That have started.
-    FirstAttempts, ///< Those of them that were no retry or hedged request.
+    FirstAttempts, ///< Those of them that were neither a retry nor a hedged request.
     Requests,      ///< That have reached a server.
-    Load,          ///< Working or in line.
+    Load,          ///< Working or queued.
     AbandonedWork,
     Creating, ///< This and the next four count pool objects, in the order of ObjectState.
     Idle,

@@ -104,7 +104,7 @@ void Trace::record(const Event &event)
             countAttempt(end.job, -1);
         },
         [&](const HedgeStarted &hedge) { countAttempt(hedge.job, 1); },
-        [&](const Routed &routed) { m_visits[routed.key()].server = routed.server; },
+        [&](const Routed &routed) { m_atServers[routed.key()].server = routed.server; },
         [&](const RequestMoved &move) { moveRequest(move); },
         [&](const PaceChanged &change) { ownPart().m_work.setRate(event.at, change.pace); },
         [&](const ObjectMoved &move) { moveObject(move); });
@@ -116,7 +116,7 @@ void Trace::record(const Event &event)
 TracePart *Trace::partOf(const Event &event)
 {
     if (const auto move = event.as<RequestMoved>())
-        return &m_servers[m_visits[move->key()].server];
+        return &m_servers[m_atServers[move->key()].server];
     if (const auto index = serverOf(event))
         return &m_servers[*index];
     const auto index = qs::clientOf(event, m_roster);
@@ -265,40 +265,41 @@ void Trace::moveRequest(const RequestMoved &move)
 {
     m_hasServerEvents = true;
     const std::uint64_t key = move.key();
-    Visit &visit = m_visits[key];
+    RequestAtServer &request = m_atServers[key];
     const auto countLoad = [&](int delta) {
         addTraffic(Gauge::Load,
-                   visit.place == Place::Work || visit.place == Place::ServerQueue ? delta : 0);
-        if (visit.place == Place::Work && visit.abandoned)
+                   request.place == Place::Work || request.place == Place::ServerQueue ? delta : 0);
+        if (request.place == Place::Work && request.abandoned)
             add(Gauge::AbandonedWork, delta);
     };
     countLoad(-1);
     if (move.state == RequestState::Abandoned) {
-        add(Gauge::Abandoned, std::exchange(visit.abandoned, true) ? 0 : 1);
+        add(Gauge::Abandoned, std::exchange(request.abandoned, true) ? 0 : 1);
         countLoad(1);
         return;
     }
-    addTraffic(Gauge::Requests, visit.place == Place::Nowhere ? 1 : 0);
-    if (isFleet() && visit.place == Place::Nowhere)
+    addTraffic(Gauge::Requests, request.place == Place::Nowhere ? 1 : 0);
+    if (isFleet() && request.place == Place::Nowhere)
         m_requests.push_back(current());
 
-    if (visit.place != Place::Nowhere) {
-        staysOf(visit.place).close(visit.stay, current());
-        add(gaugeOf(visit.place), -1);
-        if (visit.place != Place::ServerQueue)
-            seatsOf(visit.place).free(stays(visit.place)[visit.stay].seat);
+    if (request.place != Place::Nowhere) {
+        staysOf(request.place).close(request.stay, current());
+        add(gaugeOf(request.place), -1);
+        if (request.place != Place::ServerQueue)
+            seatsOf(request.place).free(stays(request.place)[request.stay].seat);
     }
-    visit.place = placeOfRequest(move.state);
+    request.place = placeOfRequest(move.state);
     countLoad(1);
-    if (visit.place == Place::Nowhere) {
-        add(Gauge::Abandoned, visit.abandoned ? -1 : 0);
-        m_visits.erase(key);
+    if (request.place == Place::Nowhere) {
+        add(Gauge::Abandoned, request.abandoned ? -1 : 0);
+        m_atServers.erase(key);
         return;
     }
-    visit.stay =
-        staysOf(visit.place)
-            .open(current(), visit.place == Place::ServerQueue ? 0 : seatsOf(visit.place).take());
-    add(gaugeOf(visit.place), 1);
+    request.stay =
+        staysOf(request.place)
+            .open(current(),
+                  request.place == Place::ServerQueue ? 0 : seatsOf(request.place).take());
+    add(gaugeOf(request.place), 1);
 }
 
 void Trace::moveObject(const ObjectMoved &move)
