@@ -3,8 +3,10 @@
 
 import json
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import mean
 
 from measuring import Cost, best_in_turns, cost_of, verdict
 
@@ -17,10 +19,27 @@ def run(program: str, *assignments: str) -> Cost:
     return cost_of([program, "run", str(SCENARIO), "--json", *overrides])
 
 
-def scaled(program: str, servers: int) -> Cost:
+def scaled(program: str, servers: int, *assignments: str) -> Cost:
     """Ten clients for each server, and the same load on each."""
     return run(program, f"servers={servers}", f"clients={10 * servers}",
-               f"jobs.0.every_ms.exponential={50 / servers}")
+               f"jobs.0.every_ms.exponential={50 / servers}", *assignments)
+
+
+def growth(program: str) -> bool:
+    """Least connections, with ten times the jobs, the clients and the servers."""
+    def sized(servers: int) -> Cost:
+        return scaled(program, servers, f"jobs.0.count={1000 * servers}")
+
+    def tenth() -> Cost:
+        """The mean of ten, which take as long as the whole and so meet as much other load."""
+        costs = [sized(100) for _ in range(10)]
+        return replace(costs[0], seconds=mean(cost.seconds for cost in costs))
+
+    small, large = best_in_turns(3, tenth, partial(sized, 1000))
+    ratio = large.seconds / small.seconds
+    return verdict(f"100,000 jobs, 1,000 clients and 100 servers: {small.seconds:.3f} s; ten times "
+                   f"each: {large.seconds:.2f} s; {ratio:.1f} times, against at most 15",
+                   ratio <= 15)
 
 
 def main(program: str) -> int:
@@ -35,6 +54,7 @@ def main(program: str) -> int:
     small, large = best_in_turns(2, partial(scaled, program, 10), partial(scaled, program, 1000))
     met.append(verdict(f"10 servers: {small.seconds:.2f} s; 1,000 servers: {large.seconds:.2f} s; "
                        "the logarithm allows 3 times", large.seconds <= 3 * small.seconds))
+    met.append(growth(program))
     return 0 if all(met) else 1
 
 

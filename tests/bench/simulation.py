@@ -38,13 +38,13 @@ def against_simpy(program: str) -> bool:
               f" {cost.peak_mib:.0f} MiB, mean wait "
               f"{json.loads(cost.output)['wait_ms']['mean']:.0f} ms")
     ratio = JOBS / ours.seconds / (SIMPY_JOBS / theirs.seconds)
-    return verdict(f"{ratio:.1f} times SimPy, against 20, under 1 GiB",
-                   ratio >= 20 and ours.peak_mib < 1024)
+    return verdict(f"{ratio:.1f} times SimPy, against 40, under 1 GiB",
+                   ratio >= 40 and ours.peak_mib < 1024)
 
 
 def growth(program: str, strategy: str, at_once: bool) -> bool:
     def tenth() -> Cost:
-        """The mean of ten, which take as long as the whole and so meet as many slow spells."""
+        """The mean of ten, which take as long as the whole and so meet as much other load."""
         costs = [run(program, queue(JOBS // 10, strategy, at_once)) for _ in range(10)]
         return replace(costs[0], seconds=mean(cost.seconds for cost in costs))
 
