@@ -25,13 +25,14 @@ void Link::doWhatIsDue(Time now)
 
 void Link::passOnInbound(Time now)
 {
-    for (; hasArrived(m_inbound, now); m_inbound.pop()) {
+    do {
         const Inbound &inbound = m_inbound.front();
         if (inbound.isHangUp)
             m_router.loseClient(now, inbound.request.id);
         else
             m_router.route(now, inbound.request);
-    }
+        m_inbound.pop();
+    } while (hasArrived(m_inbound, now));
     // Work of no length ends here too, so that its reply beats a deadline at this instant.
     m_router.finishWork(now);
 }

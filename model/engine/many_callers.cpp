@@ -14,6 +14,8 @@ ManyCallers::ManyCallers(const CallerContext &context, const CallerMaker &makeCa
 
 Caller &ManyCallers::involve(std::uint32_t client)
 {
+    // Its round will read these, which in a large fleet have left the cache.
+    __builtin_prefetch(&m_workload.arrivals(client));
     if (!std::exchange(m_clients[client].isInRound, true))
         m_inRound.push_back(client);
     return *m_clients[client].caller;

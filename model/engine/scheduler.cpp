@@ -14,8 +14,15 @@ Scheduler::Scheduler(const Scenario &scenario, EventFan &events, const CallerMak
     };
     m_caller =
         scenario.clients == 1 ? makeOne(context) : std::make_unique<ManyCallers>(context, makeOne);
+    m_builtIn = dynamic_cast<BuiltInCaller *>(m_caller.get());
     m_workload.announceJobs(Time());
     findNextCommand();
+}
+
+template <typename Act>
+void Scheduler::withCaller(Act act)
+{
+    m_builtIn != nullptr ? act(*m_builtIn) : act(*m_caller);
 }
 
 void Scheduler::findNextCommand()
@@ -33,7 +40,7 @@ void Scheduler::receive(Time now, const Reply &reply)
 {
     clearSpentOutbox();
     if (const auto start = m_attempts.end(now, reply.id, reply.status))
-        m_caller->attemptEnded(now, reply, *start);
+        withCaller([&](auto &caller) { caller.attemptEnded(now, reply, *start); });
 }
 
 const Outbox &Scheduler::advance(Time now)
@@ -44,10 +51,12 @@ const Outbox &Scheduler::advance(Time now)
 
     if (m_attempts.nextDeadline() <= now)
         timeOutAttempts(now);
-    m_caller->beginRound(now);
-    while (m_nextCommandAt <= now)
-        obey(now, m_commands[m_nextCommand++]);
-    m_outlook = m_caller->finishRound(now);
+    withCaller([&](auto &caller) {
+        caller.beginRound(now);
+        while (m_nextCommandAt <= now)
+            obey(now, m_commands[m_nextCommand++]);
+        m_outlook = caller.finishRound(now);
+    });
 
     if (m_attempts.hasDeadline()) {
         m_outlook.nextWake = earliest(m_outlook.nextWake, m_attempts.nextDeadline());

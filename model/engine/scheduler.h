@@ -6,6 +6,8 @@
 
 namespace qs {
 
+class BuiltInCaller;
+
 /// The client's side of a run. It plays each round of an instant between the workload, the timed
 /// commands, the attempts in flight and the caller. A driver hands it the time and the replies.
 class Scheduler
@@ -40,6 +42,10 @@ public:
     EndReason causeOfTooManyEvents() const { return m_caller->causeOfTooManyEvents(); }
 
 private:
+    /// Calls `act` with the caller, as its own class where that is known, so that it can be
+    /// inlined.
+    template <typename Act>
+    void withCaller(Act act);
     void timeOutAttempts(Time now);
     void obey(Time now, const Command &command);
     /// Not simply at the start of a round, since a reply before that can abort hedged requests.
@@ -57,6 +63,7 @@ private:
     Workload m_workload;
     AttemptTable m_attempts;
     std::unique_ptr<Caller> m_caller;
+    BuiltInCaller *m_builtIn = nullptr; ///< The same, if it is one.
     Outlook m_outlook;
     std::size_t m_nextCommand = 0;
     Time m_nextCommandAt = kNever;

@@ -12,8 +12,8 @@ namespace {
 class Simulation
 {
 public:
-    Simulation(const Scenario &scenario, std::vector<EventSink *> sinks,
-               const CallerMaker &makeCaller)
+    [[gnu::noinline]] Simulation(const Scenario &scenario, std::vector<EventSink *> sinks,
+                                 const CallerMaker &makeCaller)
         : m_scenario(scenario), m_events(std::move(sinks)),
           m_scheduler(scenario, m_events, makeCaller), m_link(scenario, m_events),
           m_uplink(scenario, m_scheduler)
@@ -34,9 +34,7 @@ public:
     }
 
 private:
-    // Calls between the parts would take a third of a run, so they are inlined here. `noinline`
-    // keeps out what only some scenarios use.
-    [[gnu::flatten]] EndReason runRounds(const RunBounds &bounds)
+    EndReason runRounds(const RunBounds &bounds)
     {
         constexpr int kRoundsBetweenAsking = 64;
         const Time lastMoment = std::min(m_scenario.stop, kMaxRunTime);
@@ -139,8 +137,10 @@ private:
 
 } // namespace
 
-RunEnd simulate(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
-                const CallerMaker &makeCaller)
+// The rounds are inlined here, since calls between the parts would take a third of a run.
+// `noinline`, here and in the parts, keeps out what is rare or what only some scenarios use.
+[[gnu::flatten]] RunEnd simulate(const Scenario &scenario, std::vector<EventSink *> sinks,
+                                 const RunBounds &bounds, const CallerMaker &makeCaller)
 {
     return Simulation(scenario, std::move(sinks), makeCaller).run(bounds);
 }

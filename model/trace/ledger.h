@@ -16,9 +16,9 @@ struct JobRow
     Time start = kNever;
     Time end = kNever;
     std::uint32_t attempts = 0;
-    std::uint32_t lastAttempt =
-        0; ///< Its index among all attempts. A hedged request does not count.
-    std::uint32_t newestAttempt = 0; ///< The same, where a hedged request does.
+    // Indexes among all attempts.
+    std::uint32_t lastAttempt = 0;   ///< Hedged requests aside.
+    std::uint32_t newestAttempt = 0; ///< Which may be a hedged request.
     Phase phase = Phase::Pending;
     Status status = Status::None;
 };
