@@ -9,7 +9,6 @@ dependencies:
   - libgl-devel
   - libboost-headers
   - nlohmann_json
-  - tsl_robin_map
   - giflib
   - zlib
   # For programs as the client.

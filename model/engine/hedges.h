@@ -9,7 +9,7 @@
 
 namespace qs {
 
-/// When each of a client's jobs in flight is due another attempt.
+/// When each of a client's jobs in flight is due a hedged request.
 class Hedges
 {
 public:
@@ -21,13 +21,13 @@ public:
     /// Returns whether the job has others in flight.
     bool noteEnd(JobId job);
     /// The job has left its slot.
-    void forget(JobId job) { m_jobs.erase(number(job)); }
+    void forget(JobId job);
 
     Time nextDue();
     /// The job that `nextDue` has just told of. One of the next two must follow.
     JobId takeDue() { return m_timers.pop().first.job; }
-    /// Its turn is used up, whether or not a hedged request has `started`.
-    void useTurn(Time now, JobId job, bool started);
+    /// One of its hedged requests is used up, whether or not that has `started`.
+    void useHedge(Time now, JobId job, bool started);
     /// It is due again once `noteFreed` names the host.
     void awaitConnection(JobId job, std::uint32_t host);
     void noteFreed(Time now, std::uint32_t host);
@@ -37,24 +37,25 @@ private:
     {
         std::uint32_t first = 0; ///< The attempt that is not a hedged request.
         int inFlight = 0;
-        int turnsUsed = 0;
+        int hedgesUsed = 0;
     };
 
-    struct Turn
+    struct Due
     {
         Time at;
         AttemptId first;
 
-        auto operator<=>(const Turn &) const = default;
+        auto operator<=>(const Due &) const = default;
     };
 
+    Job &stateOf(JobId job);
     bool isCurrent(AttemptId first) const;
     void plan(Time now, JobId job);
 
     const HedgeSettings &m_settings;
-    IdMap<Job> m_jobs;
-    OrderedQueue<Turn> m_timers;
-    std::unordered_map<std::uint32_t, Fifo<AttemptId>> m_lines; ///< By host.
+    IdMap<JobId, Job> m_jobs;
+    OrderedQueue<Due> m_timers;
+    std::unordered_map<std::uint32_t, Fifo<AttemptId>> m_waiting; ///< By host.
 };
 
 } // namespace qs

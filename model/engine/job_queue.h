@@ -10,28 +10,25 @@ namespace qs {
 class JobQueue
 {
 public:
-    JobQueue(const JobTable &jobs, const QueueSettings &settings)
-        : m_jobs(jobs), m_settings(settings)
-    {}
-
-    void push(Ticket ticket, int priority)
+    void push(Ticket ticket, int priority, const QueueSettings &settings)
     {
-        m_entries.push(
-            {-priority, m_settings.order == Order::Fifo ? ticket.tick : ~ticket.tick, ticket});
-        if (m_settings.max != kUnlimited)
+        const std::uint32_t order = settings.order == Order::Fifo ? ticket.tick : ~ticket.tick;
+        m_entries.push({-std::int64_t{priority} << 32U | order, ticket});
+        if (settings.max != kUnlimited)
             m_byEntry.push_back(ticket);
     }
 
-    JobId first()
+    /// The caller must move the job to another phase.
+    JobId takeFirst(const JobTable &jobs)
     {
-        m_entries.skipStale([this](const Entry &entry) { return m_jobs.isCurrent(entry.ticket); });
-        return m_entries.top().ticket.job;
+        m_entries.skipStale([&](const Entry &entry) { return jobs.isCurrent(entry.ticket); });
+        return m_entries.pop().ticket.job;
     }
 
     /// Only for a queue with a `max`.
-    JobId enteredLast()
+    JobId enteredLast(const JobTable &jobs)
     {
-        while (!m_jobs.isCurrent(m_byEntry.back()))
+        while (!jobs.isCurrent(m_byEntry.back()))
             m_byEntry.pop_back();
         return m_byEntry.back().job;
     }
@@ -39,15 +36,12 @@ public:
 private:
     struct Entry
     {
-        int rank;
-        std::uint32_t order;
+        std::int64_t rank; ///< By priority, and then by order of entry.
         Ticket ticket;
 
-        auto operator<=>(const Entry &) const = default;
+        bool operator<(const Entry &other) const { return rank < other.rank; }
     };
 
-    const JobTable &m_jobs;
-    const QueueSettings &m_settings;
     OrderedQueue<Entry> m_entries;
     std::vector<Ticket> m_byEntry;
 };

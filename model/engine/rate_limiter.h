@@ -1,8 +1,7 @@
 #pragma once
 
+#include "fifo.h"
 #include "settings.h"
-
-#include <deque>
 
 namespace qs {
 
@@ -11,10 +10,10 @@ namespace qs {
 class RateLimiter
 {
 public:
+    /// Only a rate that is on may be asked.
     explicit RateLimiter(const RateSettings &settings) : m_settings(settings) {}
 
-    bool isOn() const { return m_settings.isOn(); }
-    bool allows(Time now) const { return !isOn() || opensAt() <= now; }
+    bool allows(Time now) const { return opensAt() <= now; }
     /// From when a token is at hand.
     Time opensAt() const;
     /// Returns when the token comes back.
@@ -24,7 +23,7 @@ private:
     Time refillTime(Time now);
 
     RateSettings m_settings;
-    std::deque<Time> m_returns;
+    Fifo<Time> m_returns;
     // When the bucket is full again, exactly: m_full plus m_fullRest / count microseconds.
     Time m_full{};
     std::int64_t m_fullRest = 0;

@@ -5,7 +5,7 @@
 
 namespace qs {
 
-Scheduler::Scheduler(const Scenario &scenario, EventSink &events, const CallerMaker &makeCaller)
+Scheduler::Scheduler(const Scenario &scenario, EventFan &events, const CallerMaker &makeCaller)
     : m_commands(scenario.commands), m_workload(scenario, events), m_attempts(m_outbox, events)
 {
     const CallerContext context{scenario, m_workload, m_attempts, events};
@@ -14,7 +14,20 @@ Scheduler::Scheduler(const Scenario &scenario, EventSink &events, const CallerMa
     };
     m_caller =
         scenario.clients == 1 ? makeOne(context) : std::make_unique<ManyCallers>(context, makeOne);
+    m_builtIn = dynamic_cast<BuiltInCaller *>(m_caller.get());
     m_workload.announceJobs(Time());
+    findNextCommand();
+}
+
+template <typename Act>
+void Scheduler::withCaller(Act act)
+{
+    m_builtIn != nullptr ? act(*m_builtIn) : act(*m_caller);
+}
+
+void Scheduler::findNextCommand()
+{
+    m_nextCommandAt = m_nextCommand < m_commands.size() ? m_commands[m_nextCommand].at : kNever;
 }
 
 void Scheduler::bodySent(Time now, AttemptId id)
@@ -27,7 +40,7 @@ void Scheduler::receive(Time now, const Reply &reply)
 {
     clearSpentOutbox();
     if (const auto start = m_attempts.end(now, reply.id, reply.status))
-        m_caller->attemptEnded(now, reply, *start);
+        withCaller([&](auto &caller) { caller.attemptEnded(now, reply, *start); });
 }
 
 const Outbox &Scheduler::advance(Time now)
@@ -36,18 +49,17 @@ const Outbox &Scheduler::advance(Time now)
     m_lastRound = now;
     clearSpentOutbox();
 
-    while (m_attempts.nextDeadline() <= now) {
-        const AttemptId id = m_attempts.takeOverdue();
-        m_attempts.abort(id);
-        receive(now, {id, Status::Timeout});
-    }
-    m_caller->beginRound(now);
-    while (nextCommandAt() <= now)
-        obey(now, m_commands[m_nextCommand++]);
-    m_outlook = m_caller->finishRound(now);
+    if (m_attempts.nextDeadline() <= now)
+        timeOutAttempts(now);
+    withCaller([&](auto &caller) {
+        caller.beginRound(now);
+        while (m_nextCommandAt <= now)
+            obey(now, m_commands[m_nextCommand++]);
+        m_outlook = caller.finishRound(now);
+    });
 
-    if (const Time deadline = m_attempts.nextDeadline(); deadline != kNever) {
-        m_outlook.nextWake = earliest(m_outlook.nextWake, deadline);
+    if (m_attempts.hasDeadline()) {
+        m_outlook.nextWake = earliest(m_outlook.nextWake, m_attempts.nextDeadline());
         m_outlook.isIdle = false;
     }
     m_peakInFlight = std::max(m_peakInFlight, inFlight());
@@ -55,7 +67,16 @@ const Outbox &Scheduler::advance(Time now)
     return m_outbox;
 }
 
-void Scheduler::obey(Time now, const Command &command)
+[[gnu::noinline]] void Scheduler::timeOutAttempts(Time now)
+{
+    while (m_attempts.hasDeadline() && m_attempts.nextDeadline() <= now) {
+        const AttemptId id = m_attempts.takeOverdue();
+        m_attempts.abort(id);
+        receive(now, {id, Status::Timeout});
+    }
+}
+
+[[gnu::noinline]] void Scheduler::obey(Time now, const Command &command)
 {
     if (const auto *added = command.as<AddJobs>()) {
         m_workload.add(command.at, added->group);
@@ -64,6 +85,7 @@ void Scheduler::obey(Time now, const Command &command)
         m_outbox.serverChanges.push_back(server->change);
     }
     m_caller->obey(now, command.action);
+    findNextCommand();
 }
 
 Totals Scheduler::totals(Time now) const

@@ -12,8 +12,8 @@ namespace {
 class Simulation
 {
 public:
-    Simulation(const Scenario &scenario, std::vector<EventSink *> sinks,
-               const CallerMaker &makeCaller)
+    [[gnu::noinline]] Simulation(const Scenario &scenario, std::vector<EventSink *> sinks,
+                                 const CallerMaker &makeCaller)
         : m_scenario(scenario), m_events(std::move(sinks)),
           m_scheduler(scenario, m_events, makeCaller), m_link(scenario, m_events),
           m_uplink(scenario, m_scheduler)
@@ -37,15 +37,15 @@ private:
     EndReason runRounds(const RunBounds &bounds)
     {
         constexpr int kRoundsBetweenAsking = 64;
-        for (std::int64_t round = 0;; ++round) {
+        const Time lastMoment = std::min(m_scenario.stop, kMaxRunTime);
+        for (std::uint64_t round = 0;; ++round) {
             runRound();
             if (m_scheduler.hasHalted())
                 return EndReason::Interrupted;
-            const Time next =
-                earliest(m_scheduler.nextWake(), m_link.nextWake(), m_uplink.nextWake());
+            const Time next = earliest(m_clientWake, m_link.nextWake(), m_uplink.nextWake());
             if (next > m_now && m_scheduler.isComplete())
                 return EndReason::Complete;
-            if (next > m_now && m_link.hangsOn(m_scheduler.inFlight()) && m_scheduler.isIdle())
+            if (next > m_now && m_scheduler.isIdle() && m_link.hangsOn(m_scheduler.inFlight()))
                 return EndReason::Stalled;
             if (m_scheduler.inFlight() > bounds.maxInFlight)
                 return EndReason::TooManyConnections;
@@ -53,32 +53,41 @@ private:
                 return m_scheduler.causeOfTooManyEvents();
             if (round % kRoundsBetweenAsking == 0 && bounds.isInterrupted && bounds.isInterrupted())
                 return EndReason::Interrupted;
-            if (std::min(next, m_scenario.stop) > kMaxRunTime)
-                return EndReason::TooLong;
-            m_now = std::min(next, m_scenario.stop);
-            if (next > m_scenario.stop)
-                return EndReason::StopTime;
+            if (next > lastMoment)
+                break;
+            m_now = next;
         }
+        if (m_scenario.stop > kMaxRunTime)
+            return EndReason::TooLong;
+        m_now = m_scenario.stop;
+        return EndReason::StopTime;
     }
 
     void runRound()
     {
-        while (const auto id = m_uplink.popSent(m_now))
-            deliver(m_sending.extract(id->key()).mapped());
+        if (m_uplink.nextWake() <= m_now)
+            deliverSentBodies();
         const std::vector<Reply> &replies = m_link.advance(m_now);
         // As in a live run, the client wakes only for a reply or a timer of its own.
-        if (replies.empty() && m_scheduler.nextWake() > m_now)
+        if (replies.empty() && m_clientWake > m_now)
             return;
         for (const Reply &reply : replies)
             m_scheduler.receive(m_now, reply);
 
         const Outbox &outbox = m_scheduler.advance(m_now);
+        m_clientWake = m_scheduler.nextWake();
+        if (!outbox.aborts.empty() || !outbox.serverChanges.empty())
+            abortAndChange(outbox);
+        for (const Request &request : outbox.sends)
+            send(request);
+    }
+
+    [[gnu::noinline]] void abortAndChange(const Outbox &outbox)
+    {
         for (const AttemptId id : outbox.aborts)
             m_sending.contains(id.key()) ? cutBody(id) : m_link.hangUp(m_now, id);
         for (const ServerChange &change : outbox.serverChanges)
             m_link.changeServer(m_now, change);
-        for (const Request &request : outbox.sends)
-            send(request);
     }
 
     void send(const Request &request)
@@ -87,8 +96,19 @@ private:
             deliver(request);
             return;
         }
+        startBody(request);
+    }
+
+    [[gnu::noinline]] void startBody(const Request &request)
+    {
         m_uplink.add(m_now, request.id, request.bodyBytes);
         m_sending.emplace(request.id.key(), request);
+    }
+
+    [[gnu::noinline]] void deliverSentBodies()
+    {
+        while (const auto id = m_uplink.popSent(m_now))
+            deliver(m_sending.extract(id->key()).mapped());
     }
 
     void deliver(const Request &request)
@@ -100,7 +120,7 @@ private:
 
     void cutBody(AttemptId id)
     {
-        m_events.record({m_now, BodyCut{id.job, m_uplink.remaining(m_now, id)}});
+        m_events.record(m_now, BodyCut{id.job, m_uplink.remaining(m_now, id)});
         m_uplink.remove(m_now, id);
         m_sending.erase(id.key());
     }
@@ -112,12 +132,15 @@ private:
     Uplinks m_uplink;
     std::map<std::uint64_t, Request> m_sending;
     Time m_now{};
+    Time m_clientWake{};
 };
 
 } // namespace
 
-RunEnd simulate(const Scenario &scenario, std::vector<EventSink *> sinks, const RunBounds &bounds,
-                const CallerMaker &makeCaller)
+// The rounds are inlined here, since calls between the parts would take a third of a run.
+// `noinline`, here and in the parts, keeps out what is rare or what only some scenarios use.
+[[gnu::flatten]] RunEnd simulate(const Scenario &scenario, std::vector<EventSink *> sinks,
+                                 const RunBounds &bounds, const CallerMaker &makeCaller)
 {
     return Simulation(scenario, std::move(sinks), makeCaller).run(bounds);
 }

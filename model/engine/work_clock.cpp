@@ -15,9 +15,9 @@ void WorkClock::advanceTo(Time now)
         return;
     }
     // More than the longest work, so a step that is cut short had nothing left to finish.
-    constexpr double kLongestStep = 2e3 * kMaxMs;
+    constexpr double kMaxStep = 2e3 * kMaxMs;
     const double done =
-        std::min(m_fraction + static_cast<double>(elapsed.count()) * m_pace, kLongestStep);
+        std::min(m_fraction + static_cast<double>(elapsed.count()) * m_pace, kMaxStep);
     const auto whole = static_cast<Time::rep>(done);
     m_reading += Time(whole);
     m_fraction = done - static_cast<double>(whole);

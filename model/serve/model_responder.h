@@ -40,6 +40,7 @@ private:
     const RunClock &m_clock;
     Identify m_identify;
     Intercept m_intercept;
+    EventFan m_events;
     Link m_model;
     Alarm m_alarm;
     std::unordered_map<std::uint64_t, HttpConnection *> m_connections; ///< By attempt.

@@ -170,9 +170,9 @@ void ResumeLog::read()
     };
 
     // After its first entry a file is a log, whatever a crash has left further down.
-    constexpr qint64 kLongestLine = 65'536;
+    constexpr qint64 kMaxLine = 65'536;
     bool hasEntry = false;
-    for (QByteArray line; !(line = m_file.readLine(kLongestLine)).isEmpty();) {
+    for (QByteArray line; !(line = m_file.readLine(kMaxLine)).isEmpty();) {
         m_endsInMidLine = !line.endsWith('\n');
         line = line.trimmed();
         hasEntry = hasEntry || isWholeEntry(line);

@@ -110,7 +110,7 @@ void Playhead::advance(Time elapsed)
 {
     if (!isMoving()) {
         m_overrun += elapsed;
-        m_overrun < Motion::kLongest ? emit moved() : update();
+        m_overrun < Motion::kMaxOverrun ? emit moved() : update();
         return;
     }
 
@@ -127,7 +127,7 @@ void Playhead::advance(Time elapsed)
 // The timer runs only while the picture changes, so that a window at rest draws nothing.
 void Playhead::update()
 {
-    const bool isAtRest = m_settledAt >= m_time || m_overrun >= Motion::kLongest;
+    const bool isAtRest = m_settledAt >= m_time || m_overrun >= Motion::kMaxOverrun;
     if (!isMoving() && isAtRest) {
         m_timer.stop();
     } else if (!m_timer.isActive()) {

@@ -28,7 +28,7 @@ def cost_of(command: Sequence[str], stdin: str = "") -> Cost:
 
 
 def best_in_turns(rounds: int, *contestants: Callable[[], Cost]) -> list[Cost]:
-    """Each one's fastest round. They take turns, so that a slow spell meets them all."""
+    """Each one's fastest round. They take turns, so that a slow period affects them all."""
     costs = [[measure() for measure in contestants] for _ in range(rounds)]
     return [min(column) for column in zip(*costs)]
 

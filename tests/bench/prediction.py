@@ -120,13 +120,13 @@ def try_server(program: str, name: str, folder: Path) -> bool:
 
 def try_million_rows(program: str, folder: Path) -> bool:
     """Requests come at random to eight workers with a line, and keep them 90% busy."""
-    luck = random.Random(1)
+    draws = random.Random(1)
     free = [0.0] * 8
     rows: list[Row] = []
     start = 0.0
     for _ in range(1_000_000):
-        start += luck.expovariate(0.9 * 8 / 0.05)
-        end = max(start, heappop(free)) + luck.uniform(0.02, 0.08)
+        start += draws.expovariate(0.9 * 8 / 0.05)
+        end = max(start, heappop(free)) + draws.uniform(0.02, 0.08)
         heappush(free, end)
         rows.append((start, end - start, 200))
     rows.sort(key=lambda row: row[0] + row[1])

@@ -40,7 +40,7 @@ def wait_a_while() -> None:
 
 
 def pool() -> Callable[[], object]:
-    """Five threads do the work, and the rest of the requests wait in line."""
+    """Five threads do the work, and the rest of the requests wait in a queue."""
     workers = ThreadPoolExecutor(5)
     return lambda: workers.submit(wait_a_while).result()
 

@@ -32,7 +32,7 @@ struct ToyServer
 
     void take(std::size_t request)
     {
-        const double share = static_cast<double>(luck() % 1000) / 1000;
+        const double share = static_cast<double>(draws() % 1000) / 1000;
         const double crowd = static_cast<double>(open.size() + 1) / doublesAt;
         if (open.size() < mostAtOnce && spent + 1 <= burst) {
             ++spent;
@@ -65,7 +65,7 @@ struct ToyServer
     std::vector<Answer> refused = {};
     double spent = 0;
     int ageMs = 0;
-    std::mt19937 luck{1}; // NOLINT(cert-msc32-c,cert-msc51-cpp): a test is the same every time.
+    std::mt19937 draws{1}; // NOLINT(cert-msc32-c,cert-msc51-cpp): a test is the same every time.
 };
 
 /// What a client sees that keeps `limit` of its `jobs` in flight. Its stamps tell apart the

@@ -132,9 +132,9 @@ private slots:
         QTest::newRow("other servers") << "balancing"
                                        << "servers.3.down=false"
                                        << "servers is locked";
-        QTest::newRow("luck") << "errors"
-                              << "client.retry.max=1"
-                              << "but it must be at least 7";
+        QTest::newRow("random draws") << "errors"
+                                      << "client.retry.max=1"
+                                      << "but it must be at least 7";
     }
 
     void aVerdictSaysWhatFallsShort()

@@ -118,7 +118,7 @@ private slots:
         for (unsigned seed = 1; seed <= 100; ++seed) {
             ToyServer server = seed % 2 == 0 ? ToyServer{.workers = 3, .leastMs = 1}
                                              : ToyServer{.cores = 2, .leastMs = 1};
-            server.luck.seed(seed);
+            server.draws.seed(seed);
             const ToyProbe probe(server);
             repeated += probe.ramp.repeats().size() == 2 ? 1 : 0;
             warned += probe.report.basis.contains(u"speed changed") ? 1 : 0;

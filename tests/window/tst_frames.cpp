@@ -43,7 +43,7 @@ class FramesTest : public QObject
         for (Time watched{}; watched <= longest; watched += kFrameTime) {
             const Time time = from + fromMs(toMs(watched) * speed);
             const Time overrun = std::max(Time(), fromMs(toMs(time - end) / speed));
-            if (overrun > Motion::kLongest)
+            if (overrun > Motion::kMaxOverrun)
                 break;
             frames.push_back({.time = std::min(time, end),
                               .motion = {.speed = speed, .overrun = overrun},

@@ -33,7 +33,7 @@ class StageTest : public QObject
     {
         std::vector<std::optional<Token>> trail;
         const Time end = run.summary->end.at;
-        for (Time time{}; time < end + Motion::kLongest; time += 10ms) {
+        for (Time time{}; time < end + Motion::kMaxOverrun; time += 10ms) {
             const StageLayout layout =
                 layoutAt(run, {.time = std::min(time, end),
                                .motion = {.speed = 1, .overrun = std::max(Time(), time - end)}});

@@ -82,7 +82,7 @@ private slots:
         playhead.advance(300ms);
         QCOMPARE(playhead.time(), 1s);
         QCOMPARE(playhead.motion().overrun, 300ms);
-        playhead.advance(Motion::kLongest);
+        playhead.advance(Motion::kMaxOverrun);
         QCOMPARE(playhead.motion().speed, 0);
         playhead.play();
         QCOMPARE(playhead.motion().since, 1s);

@@ -49,7 +49,7 @@ void WindowDriver::settle()
     if (!QTest::qWaitFor(isReady, 60'000))
         qFatal("the run did not get ready");
     if (view.playhead().isPaused())
-        view.playhead().advance(Motion::kLongest);
+        view.playhead().advance(Motion::kMaxOverrun);
     QCoreApplication::processEvents();
 }
 

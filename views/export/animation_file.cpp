@@ -16,7 +16,7 @@ std::vector<Frame> framesUpTo(Time end)
     const Time step = std::max<Time>(kFrameLength, end / (kMaxPlayTime / kFrameLength));
     const double speed = toMs(step) / toMs(kFrameLength);
     std::vector<Frame> frames;
-    for (Time played{}; frames.empty() || frames.back().motion.overrun < Motion::kLongest;
+    for (Time played{}; frames.empty() || frames.back().motion.overrun < Motion::kMaxOverrun;
          played += step) {
         const Time time = std::min(played, end);
         frames.push_back(

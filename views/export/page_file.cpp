@@ -126,7 +126,7 @@ private:
             for (Frame &frame : frames)
                 frame.motion.speed = m_speed;
             // After the end, the last tokens still arrive.
-            while (frames.back().motion.overrun < Motion::kLongest) {
+            while (frames.back().motion.overrun < Motion::kMaxOverrun) {
                 frames.push_back(frames.back());
                 frames.back().motion.overrun += fromMs(1e3 / kFramesEachSecond);
             }

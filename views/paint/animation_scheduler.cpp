@@ -10,7 +10,7 @@ constexpr double kTimeBetweenRows = 0.16;
 /// Tokens keep this far apart at the ticks, and so do not touch between them.
 constexpr double kClearance = 5;
 
-static_assert(kMaxDepartureDelay + kMaxTravelTime + kRollTime < toSeconds(Motion::kLongest));
+static_assert(kMaxDepartureDelay + kMaxTravelTime + kRollTime < toSeconds(Motion::kMaxOverrun));
 
 std::int64_t tickFrom(double seconds)
 {

@@ -68,8 +68,8 @@ QString fieldText(const FieldValue &value, const FieldRange &range)
         return QString::fromStdString(*text);
     if (const auto *spread = std::get_if<Distribution>(&value)) {
         using Kind = Distribution::Kind;
-        constexpr std::int64_t kLongestShown = 500;
-        if (const std::int64_t count = std::ssize(spread->list.values()); count > kLongestShown)
+        constexpr std::int64_t kMaxShown = 500;
+        if (const std::int64_t count = std::ssize(spread->list.values()); count > kMaxShown)
             return Tr::tr("a list of %1 values").arg(formatCount(count));
         std::vector<double> numbers =
             spread->kind == Kind::List ? spread->list.values() : std::vector{spread->first};
