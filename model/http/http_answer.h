@@ -21,6 +21,7 @@ struct HttpAnswer
     std::optional<Time> retryAfter = {};
     /// What the body of an error says: one short line, without the request's secrets.
     QString message = {};
+    bool wasSent = false;
     bool hasBegunSending = false; ///< Some of the request's body has left.
     /// A connection that had served an earlier request died, and no answer came.
     bool lostReusedConnection = false;

@@ -65,7 +65,6 @@ private:
     QTimer m_nagleTimer;
     std::int64_t m_requestsSent = 0;
     bool m_hasNewConnection = false; ///< On which Nagle's algorithm is still on.
-    bool m_hasUsedHttp2 = false;
 };
 
 /// `HTTP/2` or `HTTP/1.1`.

@@ -17,6 +17,10 @@ constexpr Time kMaxAnswerTime = std::chrono::seconds(2);
 constexpr qsizetype kMaxErrorBytes = qsizetype{16} * 1024;
 // Qt keeps a "100 Continue" to itself, so only silence says that a server accepts a head.
 constexpr Time kWaitForRefusal = std::chrono::seconds(2);
+// Qt begins to connect or to send within a millisecond, unless the machine is very busy.
+constexpr std::chrono::milliseconds kWaitForQt{100};
+// A property of a manager, since only the first request on a connection sees the handshake.
+constexpr auto kUsesHttp2 = "usesHttp2";
 
 } // namespace
 
@@ -53,24 +57,18 @@ void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest reque
     connect(m_reply, &QNetworkReply::finished, this, &HttpExchange::conclude);
     m_sinceProgress.start();
     expireIn(m_stallTimeout);
-    if (m_client.m_hasUsedHttp2
-        && qtRequest.attribute(QNetworkRequest::Http2AllowedAttribute).toBool())
-        wakeQtIfStuck(std::chrono::milliseconds(2));
+    if (usesHttp2())
+        QTimer::singleShot(kWaitForQt, this, &HttpExchange::giveUpIfStuck);
 }
 
-// Qt forgets a request that it gets while the server is closing an HTTP/2 connection, as nginx does
-// after every thousand. Being asked to connect reminds it, and does nothing if it is connected.
-void HttpExchange::wakeQtIfStuck(std::chrono::milliseconds wait)
+// If Qt gets a request just as the server closes an HTTP/2 connection, which nginx does after every
+// thousand requests, it may never send anything through that manager again.
+void HttpExchange::giveUpIfStuck()
 {
-    QTimer::singleShot(wait, this, [this, wait] {
-        if (m_reply == nullptr || m_hasConnected || m_sendsCounted > 0)
-            return;
-        const QUrl url = m_reply->url();
-        QSslConfiguration tls = m_reply->request().sslConfiguration();
-        tls.setAllowedNextProtocols({QSslConfiguration::ALPNProtocolHTTP2});
-        m_manager->connectToHostEncrypted(url.host(), portOf(url), tls);
-        wakeQtIfStuck(2 * wait);
-    });
+    if (m_reply == nullptr || m_hasConnected || m_sendsCounted > 0)
+        return;
+    close(false);
+    emit ended({.status = Status::Dropped, .lostReusedConnection = true});
 }
 
 void HttpExchange::failSoon(OutgoingRequest request, Status status)
@@ -124,7 +122,7 @@ void HttpExchange::noteEncrypted()
     m_client.disableNagleSoon();
     if (m_reply->sslConfiguration().nextNegotiatedProtocol()
         == QSslConfiguration::ALPNProtocolHTTP2)
-        m_client.m_hasUsedHttp2 = true;
+        m_manager->setProperty(kUsesHttp2, true);
 }
 
 void HttpExchange::readAnswer()
@@ -163,8 +161,8 @@ void HttpExchange::endSoon()
 void HttpExchange::expire()
 {
     const SocketWatch *watch = m_client.m_watch.get();
-    const bool isOverdue = m_client.m_hasUsedHttp2
-                           && sinceProgress() / SocketHistory::kMaxTimeoutsAllowed > m_stallTimeout;
+    const bool isOverdue =
+        usesHttp2() && sinceProgress() / SocketHistory::kMaxTimeoutsAllowed > m_stallTimeout;
     if (!m_isEnding && m_hasBegunSending && watch != nullptr && watch->seesLiveConnection()
         && !isOverdue)
         expireIn(watch->interval());
@@ -192,6 +190,7 @@ void HttpExchange::conclude()
     answer.hasBegunSending = m_hasBegunSending;
     if (status != 0 || answer.status == Status::Dropped)
         countSends(1);
+    answer.wasSent = m_sendsCounted > 0;
     // After a head alone, the server would take the next request for the body.
     close(isHttp(answer.status) && m_reply->isFinished() && !m_isHeadAlone);
     emit ended(answer);
@@ -229,7 +228,7 @@ Status HttpExchange::causeOfNoAnswer() const
     if ((cause == Status::Dropped || cause == Status::NetworkFailed) && wasCut(Status::Unconfirmed))
         return Status::Unconfirmed;
     // The server has reset the stream.
-    if (cause == Status::NetworkFailed && m_client.m_hasUsedHttp2 && m_sendsCounted > 0)
+    if (cause == Status::NetworkFailed && usesHttp2() && m_sendsCounted > 0)
         return Status::Dropped;
     const bool isUnreached =
         cause == Status::Refused || cause == Status::UnknownHost || cause == Status::NetworkFailed;
@@ -265,6 +264,11 @@ void HttpExchange::expireIn(Time wait)
     constexpr Time kMaxTimer = std::chrono::days(24);
     if (wait != kNever)
         m_deadline.start(std::chrono::ceil<std::chrono::milliseconds>(std::min(wait, kMaxTimer)));
+}
+
+bool HttpExchange::usesHttp2() const
+{
+    return m_manager->property(kUsesHttp2).toBool();
 }
 
 int HttpExchange::httpStatus() const

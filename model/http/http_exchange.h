@@ -59,7 +59,7 @@ private:
 
     void start(const QNetworkRequest &qtRequest, OutgoingRequest request);
     void failSoon(OutgoingRequest request, Status status);
-    void wakeQtIfStuck(std::chrono::milliseconds wait);
+    void giveUpIfStuck();
     void noteRequestSent();
     void countSends(int sends);
     void noteProgress(qint64 bodyBytes, qint64 bodySize);
@@ -72,6 +72,7 @@ private:
     void close(bool keepsConnection);
     void expireIn(Time wait);
     Time sinceProgress() const { return std::chrono::milliseconds(m_sinceProgress.elapsed()); }
+    bool usesHttp2() const;
     int httpStatus() const;
 
     HttpClient &m_client;

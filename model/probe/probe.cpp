@@ -102,8 +102,9 @@ private:
         if (m_ramp.end() != RampEnd::None)
             return;
         // A server may close an idle connection at any time, unaware of a request on its way.
-        if (answer.lostReusedConnection && m_ramp.hasRequestsLeft()) {
-            noteResend();
+        if (answer.lostReusedConnection && (!answer.wasSent || m_ramp.hasRequestsLeft())) {
+            if (answer.wasSent)
+                noteResend();
             send(number, true);
             return;
         }

@@ -25,7 +25,7 @@ private slots:
         QVERIFY2(wrong.isEmpty(), qPrintable(wrong));
     }
 
-    void aLiveRunMeetsTheLuckOfItsSimulation_data()
+    void aLiveRunMakesTheRandomDrawsOfItsSimulation_data()
     {
         QTest::addColumn<QString>("given");
         QTest::newRow("a few drops") << "jobs.0.count=200 server.service_ms.uniform=[0,10] "
@@ -36,7 +36,7 @@ private slots:
             << "jobs.0.count=600 jobs.0.size_bytes=2000 server.service_ms=0 server.drop_rate=0.5";
     }
 
-    void aLiveRunMeetsTheLuckOfItsSimulation()
+    void aLiveRunMakesTheRandomDrawsOfItsSimulation()
     {
         QFETCH(const QString, given);
         const Scenario scenario = scenarioOf(

@@ -81,7 +81,7 @@ private slots:
                  best);
     }
 
-    void failuresThatLuckBringsToEveryPointDecideNothing()
+    void randomFailuresAtEveryPointDecideNothing()
     {
         QCOMPARE(
             bestLimit(sweptOver(u"jobs.0.count=40 server.service_ms=100 server.error_rate=0.3"_s,

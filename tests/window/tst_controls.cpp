@@ -123,7 +123,7 @@ private slots:
         QCOMPARE(ui.result().makespan, 4s);
     }
 
-    void onlyANewSeedChangesTheLuck()
+    void onlyANewSeedChangesTheRandomDraws()
     {
         WindowDriver ui("classic");
         const Time first = ui.result().makespan;
