@@ -46,8 +46,8 @@ private slots:
         QTest::addColumn<ToyServer>("server");
         QTest::addColumn<QList<int>>("captured");
         QTest::addColumn<QString>("says");
-        QTest::newRow("workers, from one burst")
-            << ToyServer{.workers = 4} << QList<int>{kJobs} << "about 4 at once, and queues the rest";
+        QTest::newRow("workers, from one burst") << ToyServer{.workers = 4} << QList<int>{kJobs}
+                                                 << "about 4 at once, and queues the rest";
         QTest::newRow("workers, from two loops")
             << ToyServer{.workers = 6} << QList{2, 16} << "about 6 at once, and queues the rest";
         QTest::newRow("cores") << ToyServer{.cores = 4} << QList{2, 16} << "each gets slower";
@@ -111,7 +111,8 @@ private slots:
     {
         const Imported imported = importOf({.mostAtOnce = 5}, {2, kJobs});
         QCOMPARE(imported.scenario.server.capacity, 5);
-        QVERIFY2(imported.notes.last().contains(u"limits concurrency or rate"), qPrintable(imported.notes.last()));
+        QVERIFY2(imported.notes.last().contains(u"limits concurrency or rate"),
+                 qPrintable(imported.notes.last()));
     }
 
     void aServerThatTakesMoreBeforeAnyHasEndedHasARate()
@@ -129,7 +130,8 @@ private slots:
     {
         const ToyServer server{.leastMs = 45, .mostMs = 55, .doublesAt = 5};
         const Imported imported = importOf(server, {1, 2, 4, 6, 8, 12});
-        QVERIFY2(imported.notes.last().contains(u"throughput falls"), qPrintable(imported.notes.last()));
+        QVERIFY2(imported.notes.last().contains(u"throughput falls"),
+                 qPrintable(imported.notes.last()));
         for (const int limit : {5, 7, 10}) {
             const double ratio =
                 totalMsAt(limit, imported.scenario) / ToyLoad(server, kJobs, limit).totalMs;
