@@ -1,7 +1,7 @@
 # Only a build with libFuzzer links these. Any other has them for clang-tidy.
 file(GLOB readers CONFIGURE_DEPENDS fuzz_*.cpp)
 add_library(qs_fuzzing INTERFACE)
-target_link_libraries(qs_fuzzing INTERFACE qs_import qs_lessons qs_export)
+target_link_libraries(qs_fuzzing INTERFACE qs_import qs_lessons qs_recording qs_export)
 
 if(NOT QUEUESCOPE_SANITIZE MATCHES fuzzer)
     add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${readers})

@@ -50,7 +50,8 @@ private slots:
                                                  << "about 4 at once, and queues the rest";
         QTest::newRow("workers, from two loops")
             << ToyServer{.workers = 6} << QList{2, 16} << "about 6 at once, and queues the rest";
-        QTest::newRow("cores") << ToyServer{.cores = 4} << QList{2, 16} << "each gets slower";
+        QTest::newRow("cores") << ToyServer{.cores = 4} << QList{2, 16}
+                               << "each request gets slower";
         QTest::newRow("contention") << ToyServer{.cores = 4, .contention = 0.1} << QList{2, 8, 24}
                                     << "with more, its throughput falls";
         QTest::newRow("steady") << ToyServer{} << QList{2, 16} << "does not slow";

@@ -50,7 +50,7 @@ private slots:
         QTest::addColumn<QString>("says");
         QTest::newRow("workers") << ToyServer{.workers = 4}
                                  << "It works on about 4 at once, and queues the rest.";
-        QTest::newRow("cores") << ToyServer{.cores = 3} << "with more, each gets slower";
+        QTest::newRow("cores") << ToyServer{.cores = 3} << "with more, each request gets slower";
         QTest::newRow("contention")
             << ToyServer{.cores = 4, .contention = 0.1} << "with more, its throughput falls";
         QTest::newRow("steady") << ToyServer{} << "It does not slow down between 1 and 32 at once.";

@@ -234,7 +234,7 @@ private slots:
             file.write(contentOf("resume.log", release).replace("/tmp/uploads", folder.toUtf8()));
         });
 
-        UploadOrder order{{QStringLiteral("http://127.0.0.1:3000/{name}")}, {folder}, log};
+        UploadOrder order{{{QStringLiteral("http://127.0.0.1:3000/{name}")}}, {folder}, log};
         if (!token.isEmpty())
             order.destination.headers = {{"Authorization", token}};
         const Upload upload = prepareUpload(order);

@@ -209,8 +209,7 @@ private slots:
     {
         StatusServer server;
         server.statuses = {{"/a.txt", 413}, {"/d.txt", 401}};
-        server.bodies = {{"/d.txt", R"({"error": ")" + QByteArray("long ").repeated(50)
-                                        + R"(<b>no</b> room"})"}};
+        server.bodies = {{"/d.txt", QByteArray("long ").repeated(50) + "<b>no</b> room"}};
         WindowDriver ui(R"({"jobs": [], "client": {"limit": 1}})");
         sendFolder(ui, server);
         QVERIFY(confirms(ui, 1));
@@ -225,7 +224,7 @@ private slots:
         QTRY_VERIFY(table.rowHeight(1) > 2 * table.rowHeight(0));
         ui.view.playhead().seek(ui.view.endSoFar().at);
         ui.view.select(jobAt(2));
-        QVERIFY2(ui.sentence().endsWith(u"&lt;b&gt;no&lt;/b&gt; room"), qPrintable(ui.sentence()));
+        QVERIFY2(ui.sentence().endsWith(u"<b>no</b> room"), qPrintable(ui.sentence()));
         QVERIFY(statusOf(ui).where.endsWith(u"(HTTP/1.1)"));
 
         server.statuses.clear();
