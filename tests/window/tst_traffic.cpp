@@ -221,7 +221,7 @@ private slots:
         QCOMPARE(table.model()->index(0, 1).data().toString(),
                  u"the server answered 413: the file is too large for it"_s);
         QVERIFY(table.model()->index(1, 1).data().toString().endsWith(u" <b>no</b> room"));
-        QTRY_VERIFY(table.rowHeight(1) > 2 * table.rowHeight(0));
+        QTRY_VERIFY(table.rowHeight(1) > table.rowHeight(0));
         ui.view.playhead().seek(ui.view.endSoFar().at);
         ui.view.select(jobAt(2));
         QVERIFY2(ui.sentence().endsWith(u"<b>no</b> room"), qPrintable(ui.sentence()));

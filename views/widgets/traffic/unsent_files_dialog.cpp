@@ -12,9 +12,24 @@
 #include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QScrollBar>
+#include <QStyledItemDelegate>
 #include <QTableView>
 
 namespace qs {
+namespace {
+
+class PaddedRows final : public QStyledItemDelegate
+{
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(0, 10);
+    }
+};
+
+} // namespace
 
 class UnsentFilesDialog::Model final : public QAbstractTableModel
 {
@@ -97,6 +112,7 @@ UnsentFilesDialog::UnsentFilesDialog(Workbench &bench, QWidget *parent)
     m_table->setObjectName(QStringLiteral("unsentFiles"));
     m_table->setAccessibleName(windowTitle());
     m_table->setModel(m_model);
+    m_table->setItemDelegate(new PaddedRows(this));
     m_table->setShowGrid(false);
     m_table->setVerticalScrollMode(QTableView::ScrollPerPixel);
     m_table->setTextElideMode(Qt::ElideMiddle);
@@ -105,7 +121,6 @@ UnsentFilesDialog::UnsentFilesDialog(Workbench &bench, QWidget *parent)
     m_table->setSelectionBehavior(QTableView::SelectRows);
     m_table->verticalHeader()->hide();
     m_table->verticalHeader()->setDefaultSectionSize(26);
-    m_table->verticalHeader()->setMinimumSectionSize(26);
     QHeaderView *header = m_table->horizontalHeader();
     header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     header->setDefaultSectionSize(250);
