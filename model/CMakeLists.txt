@@ -17,7 +17,7 @@ add_layer(qs_tasks tasks GLUE MOC USES qs_io Qt6::Concurrent HEADERS core_header
 add_layer(qs_platform platform MOC USES qs_io Threads::Threads ${CMAKE_DL_LIBS} HEADERS core_headers)
 add_layer(qs_http http MOC USES qs_platform Qt6::Network HEADERS core_headers)
 add_layer(qs_serve serve MOC USES qs_http qs_engine boost_headers HEADERS core_headers)
-add_layer(qs_live live GLUE MOC USES qs_serve HEADERS core_headers)
+add_layer(qs_live live MOC USES qs_serve HEADERS core_headers)
 add_layer(qs_upload upload MOC USES qs_live HEADERS core_headers)
 add_layer(qs_program program USES qs_engine qs_schema qs_platform HEADERS core_headers)
 add_layer(qs_grading grading GLUE USES qs_program qs_serve HEADERS core_headers)

@@ -46,7 +46,8 @@ void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest reque
         m_body->setRewindable(false);
         connect(m_reply, &QNetworkReply::uploadProgress, this, &HttpExchange::noteProgress);
     }
-    m_reply->setReadBufferSize(kMaxAnswerBytes);
+    if (!m_client.m_options.readsWholeAnswers)
+        m_reply->setReadBufferSize(kMaxAnswerBytes);
     connect(m_reply, &QNetworkReply::socketStartedConnecting, this,
             [this] { m_hasConnected = true; });
     connect(m_reply, &QNetworkReply::encrypted, this, &HttpExchange::noteEncrypted);
