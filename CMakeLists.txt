@@ -6,7 +6,7 @@ set(QUEUESCOPE_ID org.queuescope.Queuescope) # By which desktops know it.
 option(QUEUESCOPE_TESTS "Build the tests and the benchmarks" ON)
 option(QUEUESCOPE_WERROR "Treat warnings as errors" OFF)
 set(QUEUESCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
-set(QUEUESCOPE_GLUE_FLAGS "" CACHE STRING "Further flags for the layers that have no hot loop")
+set(QUEUESCOPE_WIDGET_FLAGS "" CACHE STRING "Further flags for the widgets, which have no hot loop")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
@@ -57,8 +57,13 @@ set(widget_headers <QApplication> <QBoxLayout> <QDialog> <QLabel> <QMenu> <QPain
 add_header_set(core_headers USES Qt6::Core nlohmann_json::nlohmann_json HEADERS ${core_headers})
 add_header_set(widget_headers USES Qt6::Widgets nlohmann_json::nlohmann_json
                HEADERS ${core_headers} ${widget_headers})
+target_compile_options(widget_headers PRIVATE ${QUEUESCOPE_WIDGET_FLAGS})
 
 function(use_header_set target name)
+    # GCC refuses a precompiled header that was made at another level of optimisation.
+    if(name STREQUAL widget_headers)
+        target_compile_options(${target} PRIVATE ${QUEUESCOPE_WIDGET_FLAGS})
+    endif()
     target_link_libraries(${target} PRIVATE nlohmann_json::nlohmann_json)
     if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
         target_precompile_headers(${target} REUSE_FROM ${name})
@@ -67,9 +72,8 @@ endfunction()
 
 # A layer is all the sources in and below one folder. It sees only the headers of what it USES,
 # so a dependency that goes the wrong way does not compile. MOC is for one with Q_OBJECT classes.
-# GLUE is for one that leaves its heavy work to other layers or to Qt.
 function(add_layer target folder)
-    cmake_parse_arguments(ARG "MOC;GLUE" "HEADERS" "USES" ${ARGN})
+    cmake_parse_arguments(ARG "MOC" "HEADERS" "USES" ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(${target} STATIC ${sources})
     list(TRANSFORM sources REPLACE "/[^/]+$" "" OUTPUT_VARIABLE folders)
@@ -77,9 +81,6 @@ function(add_layer target folder)
     target_include_directories(${target} PUBLIC ${folders})
     target_link_libraries(${target} PUBLIC ${ARG_USES})
     set_target_properties(${target} PROPERTIES AUTOMOC ${ARG_MOC})
-    if(ARG_GLUE)
-        target_compile_options(${target} PRIVATE ${QUEUESCOPE_GLUE_FLAGS})
-    endif()
     if(ARG_HEADERS)
         use_header_set(${target} ${ARG_HEADERS})
     endif()

@@ -1,6 +1,6 @@
-add_layer(qs_cli cli GLUE USES qs_workbench qs_export
+add_layer(qs_cli cli USES qs_workbench qs_export
           HEADERS core_headers)
-add_layer(qs_window window GLUE MOC USES qs_widgets HEADERS widget_headers)
+add_layer(qs_window window MOC USES qs_widgets HEADERS widget_headers)
 
 add_executable(queuescope main.cpp)
 target_link_libraries(queuescope PRIVATE qs_cli qs_window)
