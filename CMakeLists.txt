@@ -6,7 +6,6 @@ set(QUEUESCOPE_ID org.queuescope.Queuescope) # By which desktops know it.
 option(QUEUESCOPE_TESTS "Build the tests and the benchmarks" ON)
 option(QUEUESCOPE_WERROR "Treat warnings as errors" OFF)
 set(QUEUESCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
-set(QUEUESCOPE_WIDGET_FLAGS "" CACHE STRING "Further flags for the widgets, which have no hot loop")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
@@ -29,7 +28,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
     # GCC 12 gives these for correct uses of std::string and std::optional.
     add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-maybe-uninitialized)
 endif()
-# Several files compile as one, and GCC would spend a tenth of its time on freeing memory.
+# Several files compile as one, and by default GCC would stop often to free memory.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=786432>)
 add_compile_definitions(QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII QT_NO_FOREACH)
 if(QUEUESCOPE_SANITIZE)
@@ -57,13 +56,8 @@ set(widget_headers <QApplication> <QBoxLayout> <QDialog> <QLabel> <QMenu> <QPain
 add_header_set(core_headers USES Qt6::Core nlohmann_json::nlohmann_json HEADERS ${core_headers})
 add_header_set(widget_headers USES Qt6::Widgets nlohmann_json::nlohmann_json
                HEADERS ${core_headers} ${widget_headers})
-target_compile_options(widget_headers PRIVATE ${QUEUESCOPE_WIDGET_FLAGS})
 
 function(use_header_set target name)
-    # GCC refuses a precompiled header that was made at another level of optimisation.
-    if(name STREQUAL widget_headers)
-        target_compile_options(${target} PRIVATE ${QUEUESCOPE_WIDGET_FLAGS})
-    endif()
     target_link_libraries(${target} PRIVATE nlohmann_json::nlohmann_json)
     if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
         target_precompile_headers(${target} REUSE_FROM ${name})

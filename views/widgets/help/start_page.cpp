@@ -51,13 +51,14 @@ QWidget *StartPage::makeWays()
     auto *find =
         new HomeCard("wayFind", HomeIcon::Curve, Tr::tr("Find a limit for my server"),
                      Tr::tr("Measure a real server, and then try every limit on a model of it."));
-    using Side = Workspace::Side;
     connect(m_continue, &QPushButton::clicked, this, &StartPage::continueLastWork);
-    connect(m_learn, &QPushButton::clicked, this, [this] { m_navigator.startAt(Side::Lessons); });
+    connect(m_learn, &QPushButton::clicked, this,
+            [this] { m_navigator.startAt(Workspace::Side::Lessons); });
     connect(play, &QPushButton::clicked, this, &StartPage::focusSearch);
-    connect(write, &QPushButton::clicked, this, [this] { m_navigator.startAt(Side::Code); });
+    connect(write, &QPushButton::clicked, this,
+            [this] { m_navigator.startAt(Workspace::Side::Code); });
     connect(find, &QPushButton::clicked, this, [this] {
-        m_navigator.startAt(Side::Settings);
+        m_navigator.startAt(Workspace::Side::Settings);
         m_navigator.go(&Workspace::showProbe);
     });
     QWidget *ways = packed<QVBoxLayout>(
