@@ -10,10 +10,10 @@ namespace qs {
 
 namespace {
 
-OutgoingRequest requestOf(const ProbeOrder &order)
+OutgoingRequest requestOf(const ProbeOrder &order, const QUrl &url)
 {
     const QByteArray &method = order.endpoint.method;
-    OutgoingRequest request{method, urlFor(order.endpoint, "probe")};
+    OutgoingRequest request{method, url};
     if (order.bodyBytes > 0 || method == "POST" || method == "PUT" || method == "PATCH")
         request.body = std::make_unique<Body>(order.bodyBytes);
     if (order.bodyBytes > 0 && method != "PUT")
@@ -26,7 +26,7 @@ class ProbeDriver final : public QObject
 {
 public:
     ProbeDriver(const ProbeOrder &order, const ProbeWatcher &watcher)
-        : m_order(order), m_watcher(watcher),
+        : m_order(order), m_watcher(watcher), m_url(urlFor(order.endpoint, "probe")),
           // The probe gives up a request first. This only cuts one that Qt does not let go of.
           m_client(order.endpoint,
                    {.stallTimeout = order.bounds.requestTimeout() + std::chrono::seconds(1)}),
@@ -83,7 +83,7 @@ private:
 
     void send(std::size_t number, bool isResend)
     {
-        OutgoingRequest request = requestOf(m_order);
+        OutgoingRequest request = requestOf(m_order, m_url);
         if (isResend)
             request.connection = OutgoingRequest::Connection::New;
         HttpExchange &exchange = m_client.send(std::move(request));
@@ -126,6 +126,7 @@ private:
 
     const ProbeOrder &m_order;
     const ProbeWatcher &m_watcher;
+    QUrl m_url;
     HttpClient m_client;
     LoadRamp m_ramp;
     ProbeTraffic m_traffic;
