@@ -8,6 +8,7 @@ module.exports = [
     languageOptions: { sourceType: 'commonjs', globals: { ...globals.node, queuescope: 'readonly' } },
     rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_' }] },
   },
+  { files: ['**/*.mjs'], languageOptions: { sourceType: 'module' } },
   {
     files: ['resources/page/*.js'],
     languageOptions: { sourceType: 'script', globals: globals.browser },

@@ -1,127 +1,127 @@
-// Runs the program's text as if it were in its file, and anew each time.
+// Has Node run the program's text as if it were in its file, and anew each time.
 'use strict';
 
-const Module = require('node:module');
+const fs = require('node:fs');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
-const vm = require('node:vm');
+const { isModuleNamespaceObject } = require('node:util/types');
+const channel = require('./channel');
+const { isBadSyntax } = require('./errors');
+const { noteUndici } = require('./fetch');
+const hooks = require('./module_hooks');
+const { isOwn } = require('./stack');
+const { toJavaScript } = require('./typescript');
 
-const PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
-const ONLY_IN_A_MODULE = /import statement|'export'|import\.meta|await is only/;
+/** Node has no public way to run CommonJS text under the name of a file. @type {any} */
+const Module = require('node:module');
+
+/** Interceptors on axios's shared instance would pile up from run to run. */
+const CHANGES_LIBRARY = /\baxios\s*\.interceptors\b|\baxiosRetry\(\s*axios\b/;
+const STRICT = /^(\s|\/\/.*\n|#!.*\n|\/\*([^*]|\*(?!\/))*\*\/)*['"]use strict['"]/;
+
+const runNumber = new Int32Array(new SharedArrayBuffer(4));
+let areHooksInstalled = false;
+
+/** It takes a thread in older versions of Node, so a program without `import` does without. */
+function installHooks() {
+  if (areHooksInstalled) return;
+  areHooksInstalled = true;
+  hooks.initialize({ runNumber });
+  if (Module.registerHooks) Module.registerHooks({ resolve: hooks.resolve, load: hooks.load });
+  else Module.register(pathToFileURL(require.resolve('./module_hooks')), { data: { runNumber } });
+}
+
+function followCommonJs() {
+  const { _compile: compile, require: load } = Module.prototype;
+  Module.prototype._compile = function (
+    /** @type {string} */ code,
+    /** @type {string} */ file,
+    /** @type {unknown[]} */ ...rest
+  ) {
+    if (isOwn(file) && /\bimport\s*\(/.test(code)) installHooks();
+    const result = compile.call(this, code, file, ...rest);
+    if (/node_modules[\\/]undici[\\/]index\.js$/.test(file)) noteUndici(this.exports);
+    // Node keeps an ES module that was loaded with `require`, and its state.
+    if (isOwn(file) && isModuleNamespaceObject(this.exports)) channel.send({ type: 'no_reuse' });
+    return result;
+  };
+  Module.prototype.require = function (/** @type {string} */ name) {
+    return name === 'queuescope' ? Reflect.get(globalThis, name) : load.call(this, name);
+  };
+  for (const ending of ['.ts', '.cts', '.mts']) {
+    Module._extensions[ending] = (/** @type {any} */ made, /** @type {string} */ file) =>
+      made._compile(toJavaScript(file, fs.readFileSync(file, 'utf8')), file);
+  }
+}
 
 /**
- * Node has no public way to run text under the name of a file.
  * @param {string} file
- * @param {string} source
+ * @param {string} code
  */
-function runAsCommonJs(file, source) {
-  const made = /** @type {any} */ (new Module(file));
+function runAsCommonJs(file, code) {
+  const made = new Module('.');
   made.filename = file;
-  made.paths = /** @type {any} */ (Module)._nodeModulePaths(path.dirname(file));
-  process.mainModule = made;
-  made._compile(source, file);
-  return made.exports;
+  made.path = path.dirname(file);
+  made.paths = Module._nodeModulePaths(made.path);
+  process.mainModule = require.cache[file] = made;
+  made._compile(code, file, 'commonjs');
+  made.loaded = true;
 }
 
 /**
  * The error of a module's syntax has no line, but Node prints one.
- * @param {string} source
+ * @param {string} code
  */
-function lineOfBadSyntax(source) {
+function lineOfBadSyntax(code) {
   const { stderr } = require('node:child_process').spawnSync(
     process.execPath,
     ['--input-type=module', '--check'],
-    { input: source, encoding: 'utf8' },
+    { input: code, encoding: 'utf8' },
   );
   return Number(/^\S*\]:(\d+)$/m.exec(stderr)?.[1] ?? 0);
 }
 
-/** @param {import('./run').Run} run */
-async function runAsModule(run) {
-  const { file, source } = run.start;
-  const importHere = runAsCommonJs(file, 'module.exports = (name) => import(name);');
-
-  /** @param {string} name */
-  async function link(name) {
-    // Node keeps such a module, and whatever state it has, for as long as the process lives.
-    if (/^(\.|\/|#|file:)/.test(name)) run.send({ type: 'no_reuse' });
-    const { queuescope } = /** @type {any} */ (globalThis);
-    const found =
-      name === 'queuescope' ? { ...queuescope, default: queuescope } : await importHere(name);
-    const names = Object.keys(found);
-    const copy = new vm.SyntheticModule(names, () =>
-      names.forEach((key) => copy.setExport(key, found[key])),
-    );
-    await copy.link(link);
-    await copy.evaluate();
-    return copy;
-  }
-
-  let program;
+/**
+ * @param {import('./run').Run} run
+ * @param {string} code
+ */
+async function runAsModule(run, code) {
+  const { file } = run;
+  installHooks();
+  process.mainModule = undefined;
+  run.isMainWaiting = true;
   try {
-    program = new vm.SourceTextModule(source, {
-      identifier: file,
-      importModuleDynamically: /** @type {any} */ (link),
-      initializeImportMeta: (meta) =>
-        Object.assign(meta, {
-          url: pathToFileURL(file).href,
-          filename: file,
-          dirname: path.dirname(file),
-          main: true,
-        }),
+    return await import(hooks.MAIN + JSON.stringify({ url: file.url, code, run: runNumber[0] }));
+  } catch (/** @type {any} */ error) {
+    if (isBadSyntax(error) && !file.lineInTrace(error.stack))
+      error.stack = `${file.path}:${lineOfBadSyntax(code)}\n${error.stack}`;
+    process.nextTick(() => {
+      throw error;
     });
-  } catch (error) {
-    return run.fail(error, lineOfBadSyntax(source));
+  } finally {
+    run.isMainWaiting = false;
   }
-  await program.link(link).catch((error) => {
-    const name = /'([^']+)'/.exec(error.message)?.[1] ?? '\n';
-    run.fail(
-      error,
-      1 +
-        source
-          .split('\n')
-          .findIndex((line) => /import|from/.test(line) && line.includes(path.basename(name))),
-    );
-  });
-  if (!run.isOver) await program.evaluate();
 }
 
 /**
- * As in Node 22, a .js file is a module if only a module can say what it says.
- * @param {string} file
+ * Gives what a module exports, once it has run.
+ * @param {import('./run').Run} run
  * @param {string} source
+ * @param {string} [firstStatement] Runs in the file's own scope, before the rest of it.
  */
-function isModule(file, source) {
-  if (/\.[mc]js$/i.test(file)) return /\.mjs$/i.test(file);
-  try {
-    vm.compileFunction(source, PARAMETERS);
-    return false;
-  } catch (error) {
-    return ONLY_IN_A_MODULE.test(String(error)) || parsesAsModule(source);
-  }
-}
-
-/** @param {string} source */
-function parsesAsModule(source) {
-  try {
-    return Boolean(new vm.SourceTextModule(source));
-  } catch {
-    return false;
-  }
-}
-
-/** @param {import('./run').Run} run */
-function runProgram(run) {
-  const { file, source } = run.start;
+function loadProgram(run, source, firstStatement = '') {
+  const { path: file } = run.file;
   // The user's other files start afresh. Libraries would take too long to load again.
-  for (const name of Object.keys(require.cache)) {
-    if (!name.startsWith(__dirname) && !name.includes(`${path.sep}node_modules${path.sep}`))
-      delete require.cache[name];
-  }
-  process.argv = [process.execPath, file];
-  if (/\bimport\s*\(/.test(source)) run.send({ type: 'no_reuse' });
-  if (isModule(file, source)) runAsModule(run).catch((error) => run.fail(error));
-  else runAsCommonJs(file, source);
+  for (const name of Object.keys(require.cache)) if (isOwn(name)) delete require.cache[name];
+  runNumber[0]++;
+  if (CHANGES_LIBRARY.test(source)) channel.send({ type: 'no_reuse' });
+
+  const plain = toJavaScript(file, source);
+  const directive = firstStatement && STRICT.test(plain) ? "'use strict';" : '';
+  const code = hooks.prepend(directive + firstStatement, plain);
+  return hooks.isModule(file, plain) ? runAsModule(run, code) : runAsCommonJs(file, code);
 }
 
-module.exports = { runProgram };
+followCommonJs();
+
+module.exports = { loadProgram };

@@ -1,123 +1,256 @@
-// Tells the driver at which line each task waits, and which job it goes on to request.
+// Tells the driver at which line each task waits, and which request or sleep it goes on to.
 //
-// A mark is a promise that only something outside can settle: one made by `new Promise` or by
-// `Promise.all` and the other combinators. The promises of async functions and of `then` merely follow those.
+// A mark is a request, a timer, or a promise that only something outside can settle: one made by
+// `new Promise`, or by `Promise.all` and the other combinators. The promises of async functions and
+// of `then` merely follow those.
 'use strict';
 
 const { promiseHooks } = require('node:v8');
-const { callSites, lineIn } = require('./stack');
+const { callStack, fileOf, isInternal, isLibrary, makesPromise } = require('./stack');
 
 const COMBINATORS = ['all', 'allSettled', 'any', 'race', 'withResolvers'];
-const SEVERAL_JOBS = -1;
+const SEVERAL_JOBS = 'several';
+
+/** @typedef {import('./stack').Frame} Frame */
+
+/**
+ * The call in the user's file on behalf of which a library works.
+ * @typedef {{ line: number, place: string }} Context
+ */
 
 /**
  * @typedef {object} Mark
  * @property {number} line
+ * @property {Context} context
  * @property {Mark | null} previous The wait that its task came from.
- * @property {number} job 0 while that is unknown.
+ * @property {number | string} job A number or a digest; 0 while that is unknown.
+ * @property {number} request The first of that job.
+ * @property {number} sleep The one that it waits for.
+ * @property {number} nextSleep The one that its task goes on to.
  * @property {boolean} isRequest
+ * @property {boolean} hasEnded
  * @property {number} id -1 until the driver has been told of it.
  */
 
-/** @param {NodeJS.CallSite} site */
-const makesPromise = (site) => site.isConstructor() && site.getFunctionName() === 'Promise';
+/**
+ * @typedef {object} Continuation
+ * @property {object | null} parent The promise that it waits for, unless that was settled already.
+ * @property {Mark | null} mark
+ * @property {Context | null} context
+ * @property {boolean} isHidden
+ */
 
 class Marks {
   /** @type {WeakMap<object, Mark>} */
   #ofPromise = new WeakMap();
+  /** @type {WeakSet<Mark>} Those that stand for a `new Promise`. */
+  #promised = new WeakSet();
   /** @type {WeakMap<object, Mark | null>} The wait whose end has settled a promise. */
   #causes = new WeakMap();
-  /** @type {WeakMap<object, () => Mark | null>} The wait from which a continuation comes. */
-  #origins = new WeakMap();
+  /** @type {WeakMap<object, Continuation>} */
+  #continuations = new WeakMap();
   /** @type {Set<Mark>} Most end within their instant, and the driver never hears of them. */
   #unreported = new Set();
+  /** @type {Map<string, Set<Mark> | null>} By place; null where the library makes requests. */
+  #ofLibraries = new Map();
   /** @type {Mark | null} The wait whose end has led to the code that is running. */
   #current = null;
+  /** @type {Context | null} */
+  #context = null;
+  #isHidden = false;
   /** @type {Mark | null} */
   #newest = null;
   #reported = 0;
 
-  /**
-   * @param {string} file
-   * @param {(message: import('./messages').ToDriver) => void} send
-   */
-  constructor(file, send) {
-    this.file = file;
-    this.send = send;
+  /** @param {import('./run').Run} run */
+  constructor(run) {
+    this.run = run;
     this.stop = promiseHooks.createHook({
       init: (promise, parent) => (parent ? this.#follow(promise, parent) : this.#consider(promise)),
-      before: (promise) => void (this.#current = this.#origins.get(promise)?.() ?? null),
+      before: (promise) => this.#continue(promise),
+      after: () => void (this.#isHidden = false),
       settled: (promise) => this.#settle(promise),
     });
   }
 
-  /** Null for the timer of a `sleep`, whose promise has a mark already. */
-  beginTimer() {
-    const sites = callSites();
-    return sites[0]?.getFileName() === this.file && !sites.some(makesPromise)
-      ? this.#begin(lineIn(this.file, sites))
-      : null;
-  }
-
-  /** @param {Mark | null} mark */
-  resumeFrom(mark) {
-    this.#current = mark;
-  }
-
-  /** @param {Mark} mark */
-  end(mark) {
-    if (!this.#unreported.delete(mark) && mark.id >= 0)
-      this.send({ type: 'wait_end', wait: mark.id });
+  /**
+   * The promises that it makes, and all that continue from them, are no marks.
+   * @template Result
+   * @param {() => Result} action
+   */
+  hide(action) {
+    const wasHidden = this.#isHidden;
+    this.#isHidden = true;
+    try {
+      return action();
+    } finally {
+      this.#isHidden = wasHidden;
+    }
   }
 
   /**
-   * @param {Promise<unknown>} promise
-   * @param {number} job
+   * @param {Mark | null} mark
+   * @param {Context | null} context
    */
-  noteRequest(promise, job) {
-    const own = this.#ofPromise.get(promise);
-    if (own) Object.assign(own, { job, isRequest: true });
-    let mark = this.#current;
-    if (mark && !mark.isRequest && mark.job > 0 && mark.job !== job) this.#name(mark, SEVERAL_JOBS);
-    for (; mark && mark.job === 0 && job > 0; mark = mark.previous) this.#name(mark, job);
+  resume(mark, context) {
+    this.#current = mark;
+    this.#context = context;
   }
 
-  report() {
-    for (const mark of this.#unreported) {
-      mark.id = this.#reported++;
-      this.send({ type: 'wait_begin', line: mark.line, is_request: mark.isRequest });
-      if (mark.job > 0) this.send({ type: 'wait_job', wait: mark.id, job: mark.job });
+  /**
+   * @param {import('./timers').Timer} timer
+   * @param {Frame[]} frames
+   */
+  noteTimer(timer, frames) {
+    const context = (timer.context = this.#contextAt(frames));
+    const caller = frames.find((frame) => !isInternal(fileOf(frame)));
+    // The promise of a `sleep` has a mark already.
+    const isPromised = frames.some(makesPromise);
+    if (
+      context &&
+      !isPromised &&
+      caller &&
+      this.run.file.holds(caller) &&
+      timer.kind !== 'immediate'
+    )
+      timer.mark = this.#begin(context);
+    const own = isPromised ? this.#newest : timer.mark;
+    if (!timer.sleep) return;
+    if (own && own.id < 0) own.sleep ||= timer.sleep;
+    for (let mark = this.#current; mark && !mark.sleep && !mark.nextSleep; mark = mark.previous) {
+      mark.nextSleep = timer.sleep;
+      if (mark.id >= 0) this.run.send({ type: 'wait_sleep', wait: mark.id, sleep: timer.sleep });
     }
-    this.#unreported.clear();
   }
 
-  /** @param {number} line */
-  #begin(line) {
-    this.#newest = { line, previous: this.#current, job: 0, isRequest: false, id: -1 };
-    this.#unreported.add(this.#newest);
-    return this.#newest;
+  /** It takes the place of the promises around it. @param {Frame[]} frames */
+  beginRequest(frames) {
+    const context = this.#contextAt(frames);
+    if (!context) return null;
+    this.#ofLibraries.get(context.place)?.forEach((mark) => this.end(mark));
+    this.#ofLibraries.set(context.place, null);
+    if (frames.some(makesPromise)) this.#dropNewest();
+    return this.#begin(context);
   }
 
   /**
    * @param {Mark} mark
-   * @param {number} job
+   * @param {object} promise
    */
-  #name(mark, job) {
-    mark.job = job;
-    if (mark.id >= 0) this.send({ type: 'wait_job', wait: mark.id, job: Math.max(job, 0) });
+  attach(mark, promise) {
+    if (this.#causes.has(promise)) this.end(mark);
+    else this.#ofPromise.set(promise, mark);
+  }
+
+  /**
+   * Gives the mark of a request that has now been written.
+   * @param {Mark} waiting Its mark so far.
+   * @param {number} request
+   * @param {number | string} job
+   */
+  noteSent(waiting, request, job) {
+    let own = waiting;
+    if (waiting.id >= 0 || waiting.hasEnded) {
+      this.end(waiting);
+      own = Object.assign(this.#begin(waiting.context), { line: waiting.line, previous: waiting });
+    }
+    Object.assign(own, { job, request, isRequest: true });
+    if (!job) return own;
+    let mark = own.previous;
+    if (mark && !mark.isRequest && mark.job && mark.job !== job && mark.job !== SEVERAL_JOBS)
+      this.#name(mark, SEVERAL_JOBS, 0);
+    for (; mark && !mark.job && !mark.isRequest; mark = mark.previous)
+      this.#name(mark, job, request);
+    return own;
+  }
+
+  /** @param {Mark} mark */
+  end(mark) {
+    if (mark.hasEnded) return;
+    mark.hasEnded = true;
+    this.#ofLibraries.get(mark.context.place)?.delete(mark);
+    if (!this.#unreported.delete(mark)) this.run.send({ type: 'wait_end', wait: mark.id });
+  }
+
+  report() {
+    const { run } = this;
+    for (const mark of this.#unreported) {
+      mark.id = this.#reported++;
+      const sleep = (run.requests.made === 0 && mark.sleep) || undefined;
+      run.send({ type: 'wait_begin', line: mark.line, is_request: mark.isRequest, sleep });
+      if (mark.request) run.send({ type: 'wait_request', wait: mark.id, request: mark.request });
+    }
+    this.#unreported.clear();
+  }
+
+  /** @param {Context} context */
+  #begin(context) {
+    /** @type {Mark} */
+    const mark = {
+      line: context.line,
+      context,
+      previous: this.#current,
+      job: 0,
+      request: 0,
+      sleep: 0,
+      nextSleep: 0,
+      isRequest: false,
+      hasEnded: false,
+      id: -1,
+    };
+    this.#unreported.add(mark);
+    return (this.#newest = mark);
+  }
+
+  /** What begins while a promise is being made is what that promise really waits for. */
+  #dropNewest() {
+    const mark = this.#newest;
+    if (mark && mark.id < 0 && this.#promised.has(mark)) this.end(mark);
+  }
+
+  /**
+   * @param {Mark} mark
+   * @param {number | string} job
+   * @param {number} request
+   */
+  #name(mark, job, request) {
+    Object.assign(mark, { job, request });
+    if (mark.id >= 0) this.run.send({ type: 'wait_request', wait: mark.id, request });
+  }
+
+  /** @param {Frame[]} frames */
+  #callIn(frames) {
+    const frame = frames.find((each) => this.run.file.holds(each) && !each.isAsync());
+    const line = frame?.getLineNumber();
+    return line ? { line, place: `${line}:${frame?.getColumnNumber()}` } : null;
+  }
+
+  /** @param {Frame[]} frames */
+  #contextAt(frames) {
+    return this.#callIn(frames) ?? this.#context;
   }
 
   /** @param {object} promise */
   #consider(promise) {
-    const sites = callSites();
-    const [maker] = sites;
-    const line = lineIn(this.file, sites);
-    if (line === 0 || maker.getFileName()) return;
+    if (this.#isHidden) return;
+    const frames = callStack();
+    const makerAt = frames.findIndex((frame) => !isInternal(fileOf(frame)));
+    const maker = frames[makerAt];
+    if (!maker || fileOf(maker)) return;
     if (!makesPromise(maker) && !COMBINATORS.includes(maker.getFunctionName() ?? '')) return;
-    // A promise that is made while another is being made is what that one really waits for.
-    if (this.#newest && sites.filter(makesPromise).length > 1)
-      this.#unreported.delete(this.#newest);
-    this.#ofPromise.set(promise, this.#begin(line));
+    const context = this.#callIn(frames);
+    const owner = frames.slice(makerAt).map(fileOf).find(Boolean) ?? '';
+    // The streams of a response have promises that nothing waits for.
+    if (!context || (owner.startsWith('node:') && !/^node:(events|internal\/util)$/.test(owner)))
+      return;
+    const siblings = this.#ofLibraries.get(context.place);
+    if (isLibrary(owner) && siblings === null) return;
+
+    if (frames.filter(makesPromise).length > 1) this.#dropNewest();
+    const mark = this.#begin(context);
+    this.#ofPromise.set(promise, mark);
+    this.#promised.add(mark);
+    if (isLibrary(owner)) this.#ofLibraries.set(context.place, (siblings ?? new Set()).add(mark));
   }
 
   /**
@@ -125,13 +258,30 @@ class Marks {
    * @param {object} parent
    */
   #follow(promise, parent) {
-    const now = this.#current;
-    const isSettled = this.#causes.has(parent);
-    this.#origins.set(promise, () => (isSettled ? now : (this.#causes.get(parent) ?? null)));
+    const frames = this.#isHidden ? [] : callStack();
+    this.#continuations.set(promise, {
+      parent: this.#causes.has(parent) ? null : parent,
+      mark: this.#current,
+      context: this.#contextAt(frames),
+      isHidden: this.#isHidden,
+    });
     // The line that awaits a helper's promise says more than the helper's own.
     const mark = this.#ofPromise.get(parent);
-    const [site] = mark && mark.id < 0 ? callSites() : [];
-    if (mark && site?.getFileName() === this.file) mark.line = site.getLineNumber() ?? mark.line;
+    if (!mark || mark.id >= 0) return;
+    const frame = frames.find((each) => !isInternal(fileOf(each)));
+    if (frame && this.run.file.holds(frame)) mark.line = frame.getLineNumber() ?? mark.line;
+  }
+
+  /** @param {object} promise */
+  #continue(promise) {
+    const {
+      parent,
+      mark = null,
+      context = null,
+      isHidden = false,
+    } = this.#continuations.get(promise) ?? {};
+    this.resume(parent ? (this.#causes.get(parent) ?? null) : mark, context);
+    this.#isHidden = isHidden;
   }
 
   /** @param {object} promise */

@@ -12,7 +12,11 @@
  * @property {number} limit
  * @property {number} seed
  * @property {boolean} marks_lines
- * @property {number} max_quiet_timers
+ * @property {number} max_zero_waits
+ * @property {boolean} [finds_caller]
+ * @property {string} [call]
+ * @property {string} [caller]
+ * @property {string} [hard_case]
  */
 
 /**
@@ -21,27 +25,49 @@
  * @property {number} request
  * @property {number} status
  * @property {string} body
- * @property {number} [retry_after_s]
- * @property {number} [next_random]
+ * @property {boolean} [is_json]
+ * @property {number | null} [retry_after_s]
+ * @property {number | null} [next_random]
  */
 
 /** @typedef {{ type: 'arrive', jobs: number[] }} Arrive */
 /** @typedef {Arrive | Reply} Input */
-/** @typedef {{ type: 'turn', now_us: number, inputs: Input[] }} Turn */
 
 /**
- * @typedef {{ type: 'fetch', request: number, job: number, path: string }
+ * @typedef {object} Turn
+ * @property {'turn'} type
+ * @property {number} now_us
+ * @property {number | null} until_us
+ * @property {Input[]} inputs
+ * @property {boolean} [wants_timer_line]
+ */
+
+/** @typedef {'raised' | 'mistake' | 'cannot_run'} ErrorKind */
+/** @typedef {{ type: 'error', line: number, text: string, kind: ErrorKind }} Failure */
+
+/**
+ * @typedef {{ type: 'clock', now_us: number }
+ *   | { type: 'fetch', request: number, job: number, path: string, method?: string,
+ *       digest?: string }
  *   | { type: 'abort', request: number, timed_out: boolean }
+ *   | { type: 'uses_arrivals' }
+ *   | { type: 'slept', sleep: number, since_us: number, line: number }
  *   | { type: 'print', text: string, is_error: boolean }
- *   | { type: 'wait_begin', line: number, is_request: boolean }
+ *   | { type: 'note', kind: string, line: number, text: string }
+ *   | { type: 'wait_begin', line: number, is_request: boolean, sleep?: number }
  *   | { type: 'wait_end', wait: number }
- *   | { type: 'wait_job', wait: number, job: number }
- *   | { type: 'exit', code: number }
- *   | { type: 'error', line: number, text: string }
+ *   | { type: 'wait_request', wait: number, request: number }
+ *   | { type: 'wait_sleep', wait: number, sleep: number }
+ *   | { type: 'exit', code: number, is_stuck: boolean }
+ *   | Failure
  *   | { type: 'unsupported', line: number, what: string }
- *   | { type: 'endless', line: number, time_moves: boolean }
+ *   | { type: 'caller', call: string, source: string, takes_items: boolean,
+ *       gives_results: boolean, hard_cases: string[] }
+ *   | { type: 'wrong_result', text: string }
+ *   | { type: 'stopped' }
  *   | { type: 'no_reuse' }
- *   | { type: 'idle', next_timer_us: number | null, keeps_alive: boolean }} ToDriver
+ *   | { type: 'idle', next_timer_us: number | null, keeps_alive: boolean, timers_fired?: number,
+ *       longest_timer_us?: number, timer_line?: number }} ToDriver
  */
 
 module.exports = {};

@@ -1,55 +1,85 @@
-// One run of the program: its requests, its timers and its random numbers.
+// One run of the program: what happens next, and what the driver is told.
 'use strict';
 
-const { inspect } = require('node:util');
+const { EventEmitter } = require('node:events');
 const channel = require('./channel');
-const { Marks } = require('./marks');
-const { VirtualResponse } = require('./response');
-const { lineIn, lineOfError } = require('./stack');
+const { Clock } = require('./clock');
+const current = require('./current');
+const { describeError } = require('./errors');
+const { runTicks } = require('./event_loop');
+const { Random } = require('./random');
+const { Requests } = require('./requests');
+const { refuseSilentConnection } = require('./sockets');
+const { MainFile } = require('./stack');
 const { Timers } = require('./timers');
 
 /** @typedef {import('./messages').Input} Input */
-/** @typedef {import('./messages').Reply} Reply */
-/** @typedef {import('./messages').Start} Start */
 /** @typedef {import('./messages').ToDriver} ToDriver */
-/** @typedef {import('./messages').Turn} Turn */
 
 /** So many are sent at once, in case the program never comes back. */
 const EAGER_PRINTS = 200;
+const MAX_TIMERS_IN_TURN = 2000;
+/** Node's, for a top-level `await` that never settles. */
+const STUCK_EXIT_CODE = 13;
+
+/** @type {(event: string, code: number) => boolean} */
+const emitOnProcess = EventEmitter.prototype.emit.bind(process);
 
 class Run {
   /** After its exit or its failure, nothing that the program does counts. */
   isOver = false;
-  /** @type {Map<number, (reply: Reply) => void>} */
-  #requests = new Map();
-  #requestsMade = 0;
+  /** Whether the top level of the module, or the caller, has yet to finish. */
+  isMainWaiting = false;
+  /** @type {import('./caller/check').Check | null} */
+  check = null;
+  prints = 0;
+  /** How a run that is unseen answers a request. @type {(path: string, answer: () => void) => void} */
+  answerUnseen = (_path, answer) => this.defer(answer);
+
   /** @type {Input[]} Those of this turn, the next at the end. */
   #inputs = [];
+  /** @type {(() => void)[]} */
+  #deferred = [];
+  #until = 0;
+  #reportedNow = 0;
+  #isExiting = false;
+  #usesArrivals = false;
   /** @type {number[]} */
   #arrived = [];
   /** @type {(() => void)[]} */
   #awaitingArrival = [];
-  /** @type {WeakMap<object, number>} The lines of the requests that errors came from. */
-  #linesOfErrors = new WeakMap();
-  /** @type {number | null} */
-  #nextRandom = null;
-  #randomState;
-  #quietTimers = 0;
-  #quietSince = 0;
-  #lineOfTimer = 0;
-  #prints = 0;
+  /** @type {Set<string>} */
+  #notes = new Set();
 
-  /** @param {Start} start */
-  constructor(start) {
+  /**
+   * It becomes the current run.
+   * @param {import('./messages').Start} start
+   * @param {{ isUnseen?: boolean, file?: MainFile }} [options] The driver hears nothing of a run
+   *   that is unseen.
+   */
+  constructor(start, { isUnseen = false, file = new MainFile(start.file, start.source) } = {}) {
     this.start = start;
-    this.marks = start.marks_lines ? new Marks(start.file, this.send.bind(this)) : null;
-    this.timers = new Timers(this.marks);
-    this.#randomState = start.seed;
+    this.isUnseen = isUnseen;
+    this.file = file;
+    this.clock = new Clock(this);
+    this.random = new Random(start.seed);
+    this.timers = new Timers(this);
+    this.requests = new Requests(this);
+    this.marks = start.marks_lines && !isUnseen ? new (require('./marks').Marks)(this) : null;
+    current.run = this;
   }
 
   /** @param {ToDriver} message */
   send(message) {
-    if (!this.isOver) channel.send(message);
+    if (this.isOver || this.isUnseen) return;
+    this.#reportClock();
+    channel.send(message);
+  }
+
+  /** The driver must see it before time moves on. @param {ToDriver} message */
+  sendAndStop(message) {
+    this.send(message);
+    this.#until = 0;
   }
 
   /** @param {ToDriver} message */
@@ -58,20 +88,28 @@ class Run {
     this.isOver = true;
   }
 
-  /** @param {any} error */
-  fail(error, line = 0) {
-    const text =
-      error instanceof Error ? `${error.name}: ${error.message}` : `Uncaught ${inspect(error)}`;
-    line ||= lineOfError(this.start.file, error) || (this.#linesOfErrors.get(error) ?? 0);
-    this.endWith({ type: 'error', line, text });
+  /** @param {unknown} error One that nothing has caught. */
+  fail(error) {
+    if (this.isOver) return;
+    const failure = describeError(error, this);
+    this.#tellExitListeners(1);
+    this.endWith(this.check?.blame(error, failure) ?? failure);
+  }
+
+  /** @param {unknown} [code] */
+  exit(code, isStuck = false) {
+    const status = Number(code ?? process.exitCode ?? (isStuck ? STUCK_EXIT_CODE : 0)) || 0;
+    process.exitCode = status;
+    this.#tellExitListeners(status);
+    this.endWith({ type: 'exit', code: Number(process.exitCode) & 255, is_stuck: isStuck });
   }
 
   /**
    * @param {string} what
    * @returns {never}
    */
-  refuseReal(what) {
-    this.endWith({ type: 'unsupported', line: lineIn(this.start.file), what });
+  refuse(what) {
+    this.endWith({ type: 'unsupported', line: this.file.lineIn(), what });
     throw new Error(`virtual time cannot wait for ${what}`);
   }
 
@@ -80,77 +118,31 @@ class Run {
    * @param {boolean} isError
    */
   print(text, isError) {
-    this.send({ type: 'print', text: Buffer.from(text).toString(), is_error: isError });
-    if (++this.#prints < EAGER_PRINTS || text.length > 1000) channel.flush();
-  }
-
-  random() {
-    const planned = this.#nextRandom;
-    this.#nextRandom = null;
-    if (planned !== null) return planned;
-    let bits = (this.#randomState = (this.#randomState + 0x9e3779b9) | 0);
-    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+    if (this.isOver || this.isUnseen) return;
+    this.send({ type: 'print', text, is_error: isError });
+    if (++this.prints < EAGER_PRINTS || text.length > 1000) channel.flush();
   }
 
   /**
-   * @param {() => void} action
-   * @param {unknown} ms
+   * @param {string} kind
+   * @param {number} line
+   * @param {string} text
    */
-  startTimer(action, ms, repeats = false) {
-    // Finding a line takes time, so it is done only for a timer that may be the endless one.
-    if (repeats || this.#quietTimers > this.start.max_quiet_timers - 100)
-      this.#lineOfTimer = lineIn(this.start.file) || this.#lineOfTimer;
-    return this.timers.start(action, ms, repeats);
+  note(kind, line, text) {
+    if (this.#notes.has(kind + line)) return;
+    this.#notes.add(kind + line);
+    this.send({ type: 'note', kind, line, text });
   }
 
-  /**
-   * @param {any} resource
-   * @param {{ signal?: AbortSignal | null }} [options]
-   */
-  fetch(resource, options) {
-    const url = String(resource?.url ?? resource);
-    const signal = options?.signal ?? resource?.signal;
-    if (signal?.aborted) return Promise.reject(signal.reason);
-    const origin = this.start.url;
-    if (/^https?:\/\//.test(url) && !url.startsWith(origin))
-      this.refuseReal(`a request to ${new URL(url).host}`);
-    if (!url.startsWith(origin))
-      return Promise.reject(new TypeError(`Failed to parse URL from ${url}`));
-
-    const path = url.slice(origin.length).replace(/[?#].*/s, '') || '/';
-    const job = /^\/[1-9]\d{0,8}$/.test(path) ? Number(path.slice(1)) : 0;
-    const id = ++this.#requestsMade;
-    const line = lineIn(this.start.file);
-    const promise = new Promise((resolve, reject) => {
-      const refuse = (/** @type {unknown} */ error) => {
-        if (error instanceof Object) this.#linesOfErrors.set(error, line);
-        reject(error);
-      };
-      const abort = () => {
-        this.#requests.delete(id);
-        this.send({
-          type: 'abort',
-          request: id,
-          timed_out: signal.reason?.name === 'TimeoutError',
-        });
-        refuse(signal.reason);
-      };
-      signal?.addEventListener('abort', abort, { once: true });
-      this.#requests.set(id, ({ status, body, retry_after_s = null }) => {
-        signal?.removeEventListener('abort', abort);
-        if (status > 0) resolve(new VirtualResponse(url, status, body, retry_after_s));
-        else refuse(new TypeError('fetch failed', { cause: new Error('other side closed') }));
-      });
-    });
-    this.marks?.noteRequest(promise, job);
-    this.send({ type: 'fetch', request: id, job, path: path.slice(0, 200) });
-    this.#noteProgress();
-    return promise;
+  /** For what comes from outside but takes no time, such as a new connection. @param {() => void} action */
+  defer(action) {
+    this.#deferred.push(action);
   }
 
   async *arrivals() {
+    if (this.isUnseen) return;
+    if (!this.#usesArrivals) this.sendAndStop({ type: 'uses_arrivals' });
+    this.#usesArrivals = true;
     for (let taken = 0; taken < this.start.jobs; taken++) {
       while (taken === this.#arrived.length)
         await new Promise((wake) => this.#awaitingArrival.push(() => wake(null)));
@@ -158,55 +150,122 @@ class Run {
     }
   }
 
-  /** @param {Turn} turn */
-  beginTurn({ now_us, inputs }) {
-    this.timers.now = now_us;
+  /** @param {import('./messages').Turn} turn */
+  beginTurn({ now_us, until_us, inputs, wants_timer_line = false }) {
+    this.#reportedNow = now_us;
+    this.#moveTo(now_us);
+    this.#until = until_us ?? Infinity;
     this.#inputs = inputs.reverse();
-    if (inputs.length > 0) this.#noteProgress();
+    Object.assign(this.timers, { fired: 0, longest: 0, line: 0, wantsLine: wants_timer_line });
   }
 
-  /** Does the next thing of this instant, if there is one. All that follows from it comes first. */
-  step() {
-    this.#nextRandom = null;
-    if (this.isOver) return false;
-    const input = this.#inputs.pop();
-    if (input) {
-      this.#take(input);
-      return true;
+  /** @returns {import('./event_loop').Steps<void>} */
+  *finishTurn() {
+    const { timers } = this;
+    while (!this.isOver) {
+      for (let step; (step = this.#nextStep()); ) yield step;
+      this.marks?.report();
+      if (!this.#isAlive()) yield* this.#end();
+      else if (timers.nextAt() >= this.#until || timers.fired >= MAX_TIMERS_IN_TURN) break;
+      else this.#moveTo(timers.nextAt());
     }
-    if ((this.timers.nextAt() ?? Infinity) > this.timers.now) return false;
-    const hasMoved = this.timers.now > this.#quietSince;
-    const patience = hasMoved && this.#requests.size > 0 ? 5 : 1;
-    if (++this.#quietTimers > this.start.max_quiet_timers * patience)
-      this.endWith({ type: 'endless', line: this.#lineOfTimer, time_moves: hasMoved });
-    else this.timers.fireNext();
-    return true;
+    if (!this.isOver) this.#reportClock();
+    channel.send({
+      type: 'idle',
+      next_timer_us: this.isOver || timers.nextAt() === Infinity ? null : timers.nextAt(),
+      keeps_alive: !this.isOver && timers.referenced > 0,
+      timers_fired: timers.fired || undefined,
+      longest_timer_us: timers.longest || undefined,
+      timer_line: (timers.wantsLine && timers.line) || undefined,
+    });
+  }
+
+  /**
+   * The steps of a run that is unseen, until nothing keeps it alive or there have been so many.
+   * @param {number} maxSteps
+   * @returns {import('./event_loop').Steps<void>}
+   */
+  *stepsAlone(maxSteps, isAlive = () => this.#isAlive()) {
+    for (let steps = 0; steps < maxSteps && !this.isOver; steps++) {
+      let step = this.#nextStep();
+      if (!step && isAlive() && this.timers.nextAt() < Infinity) {
+        this.#moveTo(this.timers.nextAt());
+        step = this.#nextStep();
+      }
+      if (!step) return;
+      yield step;
+    }
+  }
+
+  /** The next thing to do at this instant, if there is one. */
+  #nextStep() {
+    const { timers } = this;
+    this.clock.noteWait();
+    if (this.isOver) return null;
+    if (this.#deferred.length > 0) return this.#runDeferred;
+    if (timers.hasImmediate() && timers.referenced + this.requests.openCount > 0)
+      return timers.fireImmediates;
+    if (this.#inputs.length > 0) return this.#takeInput;
+    return timers.nextAt() <= this.clock.now && this.#isAlive() ? timers.fireTimeouts : null;
   }
 
   /** Whether Node would go on running. */
-  isAlive() {
-    return (
-      this.timers.referenced > 0 || this.#requests.size > 0 || this.#awaitingArrival.length > 0
-    );
+  #isAlive() {
+    if (this.requests.openCount > 0) return true;
+    // A limiter's own interval is no reason to go on once its caller has finished.
+    if (this.check && !this.isMainWaiting) return false;
+    return this.timers.referenced > 0 || this.#awaitingArrival.length > 0;
   }
 
-  #noteProgress() {
-    this.#quietTimers = 0;
-    this.#quietSince = this.timers.now;
+  /** @returns {import('./event_loop').Steps<void>} */
+  *#end() {
+    refuseSilentConnection();
+    if (!this.isOver && process.listenerCount('beforeExit') > 0)
+      yield () => emitOnProcess('beforeExit', Number(process.exitCode ?? 0));
+    if (!this.#isAlive() && !this.#nextStep()) this.exit(undefined, this.isMainWaiting);
   }
 
-  /** @param {Input} input */
-  #take(input) {
-    if (input.type === 'arrive') {
-      for (const job of input.jobs) this.#arrived.push(job);
-      for (const wake of this.#awaitingArrival.splice(0)) wake();
-      return;
+  /** @param {number} code */
+  #tellExitListeners(code) {
+    if (this.isOver || this.#isExiting) return;
+    this.#isExiting = true;
+    try {
+      emitOnProcess('exit', code);
+    } catch (error) {
+      this.fail(error);
     }
-    const answer = this.#requests.get(input.request);
-    this.#requests.delete(input.request);
-    this.#nextRandom = input.next_random ?? null;
-    answer?.(input);
   }
+
+  /** A program that has blocked may be past that time already. @param {number} time */
+  #moveTo(time) {
+    if (time <= this.clock.now) return;
+    this.clock.now = time;
+    this.timers.noteProgress();
+  }
+
+  #reportClock() {
+    if (this.clock.now === this.#reportedNow) return;
+    this.#reportedNow = this.clock.now;
+    channel.send({ type: 'clock', now_us: this.clock.now });
+  }
+
+  #runDeferred = () => {
+    for (let left = this.#deferred.length; left > 0 && !this.isOver; left--) {
+      this.#deferred.shift()?.();
+      runTicks();
+    }
+  };
+
+  #takeInput = () => {
+    const input = /** @type {Input} */ (this.#inputs.pop());
+    this.timers.firing = null;
+    this.timers.noteProgress();
+    this.random.plan(input.type === 'reply' ? (input.next_random ?? null) : null);
+    if (input.type === 'reply') return this.requests.deliver(input);
+    this.marks?.resume(null, null);
+    for (const job of input.jobs) this.#arrived.push(job);
+    for (const wake of this.#awaitingArrival.splice(0)) wake();
+  };
 }
 
 module.exports = { Run };

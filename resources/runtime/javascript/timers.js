@@ -1,35 +1,64 @@
 // Timers in virtual time, which is counted in microseconds.
 'use strict';
 
-/** @typedef {{ at: number, order: number, timer: Timeout }} Entry */
+const { AsyncResource } = require('node:async_hooks');
+const current = require('./current');
+const { runTicks } = require('./event_loop');
+const { isDeadline, lineOfWait, isCalledByUser } = require('./sleeps');
+const { callStack, fileOf, isInternal, isLibrary } = require('./stack');
+const { TimerQueue } = require('./timer_queue');
 
-/**
- * @param {Entry} one
- * @param {Entry} other
- */
-const isBefore = (one, other) =>
-  one.at < other.at || (one.at === other.at && one.order < other.order);
+/** @typedef {'timeout' | 'interval' | 'immediate' | 'deadline'} Kind */
 
-/** What `setTimeout` and `setInterval` return, with the methods of Node's own. */
-class Timeout {
-  /** @type {Entry | null} Null unless it is waiting to fire. */
+/** So many waits of one length in a row, each begun by the one before, may be polling. */
+const MIN_POLLS = 10;
+const POLLS =
+  'The program waits for a slot by looking again and again, where the job that frees the slot ' +
+  'could wake the next one.';
+const POLLS_WITHOUT_DELAY =
+  'The program keeps waiting for 0 ms, which keeps a processor busy, where it could wait for a ' +
+  'promise.';
+
+/** Rounds up, apart from the noise of floating point. @param {number} ms */
+const toMicroseconds = (ms) => (ms > 0 ? Math.max(Math.ceil(ms * 1000 - 0.001), 1) : 0);
+
+/** What `setTimeout`, `setInterval` and `setImmediate` return, with the methods of Node's own. */
+class Timer {
+  /** @type {import('./timer_queue').Entry | null} Null unless it is waiting to fire. */
   entry = null;
   isReferenced = true;
+  isCleared = false;
+  /** A library's timer that keeps nothing alive, and that it may count on in the next run. */
+  isHousekeeping = false;
+  /** How many waits of this length have led up to it without a request. */
+  streak = 0;
+  /** How many requests had ended when it was set, or -1 if none was open. */
+  endedBefore = -1;
+  /** Finding the line takes time, so it is 0 for most. */
+  line = 0;
+  /** Its number, if it may count as a job. */
+  sleep = 0;
+  since = 0;
+  id = 0;
   /** @type {import('./marks').Mark | null} */
   mark = null;
+  /** @type {import('./marks').Context | null} */
+  context = null;
 
   /**
    * @param {Timers} timers
-   * @param {() => void} action
+   * @param {Kind} kind
+   * @param {Function} callback
+   * @param {unknown[]} values
    * @param {number} delay
-   * @param {boolean} repeats
    */
-  constructor(timers, action, delay, repeats) {
+  constructor(timers, kind, callback, values, delay) {
     this.timers = timers;
-    this.action = action;
+    this.kind = kind;
+    this.callback = callback;
+    this.values = values;
     this.delay = delay;
-    this.repeats = repeats;
-    this.id = ++timers.made;
+    this.scope = timers.keepsAsyncContext ? new AsyncResource('Timeout') : null;
   }
 
   ref() {
@@ -37,6 +66,9 @@ class Timeout {
   }
 
   unref() {
+    this.isHousekeeping ||= callStack(1, Timer.prototype.unref)
+      .map(fileOf)
+      .some((file) => isLibrary(file) || file.includes('undici'));
     return this.timers.setReferenced(this, false);
   }
 
@@ -45,72 +77,102 @@ class Timeout {
   }
 
   refresh() {
+    if (this.isCleared) return this;
+    if (this.timers !== current.run.timers) {
+      this.timers.remove(this);
+      this.timers = current.run.timers;
+    }
     return this.timers.schedule(this);
   }
 
   close() {
-    return this.timers.cancel(this);
+    this.isCleared = true;
+    return this.timers.remove(this);
   }
 
   [Symbol.toPrimitive]() {
+    this.id ||= this.timers.numbered.size + 1;
     this.timers.numbered.set(this.id, this);
     return this.id;
   }
+
+  [Symbol.for('nodejs.util.inspect.custom')]() {
+    return this.kind === 'immediate' ? 'Immediate {}' : 'Timeout {}';
+  }
 }
 
+if (Symbol.dispose) Object.assign(Timer.prototype, { [Symbol.dispose]: Timer.prototype.close });
+
 class Timers {
-  now = 0;
-  made = 0;
   /** How many keep the program alive. */
   referenced = 0;
-  /** @type {Map<number, Timeout>} Those that the program has turned into numbers. */
+  /** @type {Map<number, Timer>} Those that the program has turned into numbers. */
   numbered = new Map();
-  /** @type {Entry[]} A binary heap. An entry is stale once its timer has another. */
-  #heap = [];
-  #order = 0;
+  /** @type {Timer | null} The one that has led to the code that is running. */
+  firing = null;
+  keepsAsyncContext = true;
+  // These four are about the turn.
+  fired = 0;
+  longest = 0;
+  wantsLine = false;
+  line = 0;
 
-  /** @param {import('./marks').Marks | null} marks */
-  constructor(marks) {
-    this.marks = marks;
+  #timeouts = new TimerQueue();
+  #immediates = new TimerQueue();
+  #sleeps = 0;
+  #zeroWaits = 0;
+  #isPollingWithoutDelay = false;
+
+  /** @param {import('./run').Run} run */
+  constructor(run) {
+    this.run = run;
   }
 
   /**
-   * @param {() => void} action
+   * @param {Kind} kind
+   * @param {Function} callback
    * @param {unknown} ms
+   * @param {unknown[]} values
    */
-  start(action, ms, repeats = false) {
+  start(kind, callback, ms, values = []) {
     const wanted = Number(ms);
     // Node takes a delay that it cannot hold for 1 ms.
-    const delay = wanted >= 2 ** 31 ? 1000 : wanted > 0 ? Math.round(wanted * 1000) : 0;
-    const timer = this.schedule(
-      new Timeout(this, action, repeats ? delay || 1000 : delay, repeats),
+    const delay = wanted >= 2 ** 31 ? 1000 : toMicroseconds(wanted);
+    const timer = new Timer(
+      this,
+      kind,
+      callback,
+      values,
+      kind === 'interval' ? delay || 1000 : delay,
     );
-    timer.mark = this.marks?.beginTimer() ?? null;
-    return timer;
+    if (kind === 'deadline') timer.isReferenced = false;
+    else if (!this.run.isUnseen) this.#observe(timer);
+    return this.schedule(timer);
   }
 
-  /** @param {Timeout} timer */
+  /** @param {Timer} timer */
   schedule(timer) {
+    const { clock, requests } = this.run;
     if (!timer.entry && timer.isReferenced) this.referenced++;
-    const entry = (timer.entry = { at: this.now + timer.delay, order: this.#order++, timer });
-    const heap = this.#heap;
-    let place = heap.length;
-    for (; place > 0 && isBefore(entry, heap[(place - 1) >> 1]); place = (place - 1) >> 1)
-      heap[place] = heap[(place - 1) >> 1];
-    heap[place] = entry;
+    const delay = timer.delay || (this.#isPollingWithoutDelay && timer.streak > 0 ? 1000 : 0);
+    const queue = timer.kind === 'immediate' && delay === 0 ? this.#immediates : this.#timeouts;
+    queue.add(timer, clock.now + delay);
+    timer.endedBefore = requests.openCount > 0 ? requests.ended : -1;
+    if (delay > this.longest) this.longest = delay;
+    clock.noteWait();
     return timer;
   }
 
-  /** @param {Timeout} timer */
-  cancel(timer) {
+  /** @param {Timer} timer */
+  remove(timer) {
     if (timer.entry && timer.isReferenced) this.referenced--;
-    if (timer.mark) this.marks?.end(timer.mark);
+    if (timer.mark) this.run.marks?.end(timer.mark);
     timer.entry = timer.mark = null;
     return timer;
   }
 
   /**
-   * @param {Timeout} timer
+   * @param {Timer} timer
    * @param {boolean} isReferenced
    */
   setReferenced(timer, isReferenced) {
@@ -119,31 +181,116 @@ class Timers {
     return timer;
   }
 
-  /** Null if there is no timer. */
+  keepOnlyHousekeeping() {
+    for (const timer of [...this.#timeouts.timers(), ...this.#immediates.timers()])
+      if (!timer.isHousekeeping) this.remove(timer);
+  }
+
+  hasImmediate() {
+    return this.#immediates.first() !== undefined;
+  }
+
   nextAt() {
-    while (this.#heap.length > 0 && this.#heap[0].timer.entry !== this.#heap[0]) this.#dropFirst();
-    return this.#heap.length > 0 ? this.#heap[0].at : null;
+    return this.#timeouts.first()?.at ?? Infinity;
   }
 
-  /** The one whose time `nextAt` has just given. */
-  fireNext() {
-    const { timer } = this.#heap[0];
-    this.marks?.resumeFrom(timer.mark);
-    timer.repeats ? this.schedule(timer) : this.cancel(timer);
-    timer.action();
+  fireImmediates = () => this.#fireDue(this.#immediates);
+  fireTimeouts = () => this.#fireDue(this.#timeouts);
+  fireHousekeeping = () => {
+    const timer = this.#timeouts.first()?.timer;
+    if (timer?.isHousekeeping) this.#fire(timer);
+  };
+
+  /** Time has moved, or something has come in or gone out. */
+  noteProgress() {
+    this.#zeroWaits = 0;
   }
 
-  #dropFirst() {
-    const heap = this.#heap;
-    const last = /** @type {Entry} */ (heap.pop());
-    let place = 0;
-    for (let child = 1; child < heap.length; place = child, child = 2 * child + 1) {
-      if (child + 1 < heap.length && isBefore(heap[child + 1], heap[child])) child++;
-      if (!isBefore(heap[child], last)) break;
-      heap[place] = heap[child];
+  noteRequest() {
+    this.noteProgress();
+    const timer = this.firing;
+    if (!timer) return;
+    // A countdown or a pause between requests does not end just after another request has.
+    const followsAnswer = timer.endedBefore >= 0 && this.run.requests.ended > timer.endedBefore;
+    if (timer.streak >= MIN_POLLS && timer.line > 0 && followsAnswer)
+      this.run.note('polls', timer.line, POLLS);
+    timer.streak = -1;
+  }
+
+  /** Whether the code that is running is that of a timeout, as far as that can be told. */
+  isDeadlineFiring() {
+    if (!this.firing) return false;
+    if (this.firing.kind === 'deadline') return true;
+    const files = callStack(100).map(fileOf);
+    return isLibrary(files.filter((file) => file && !isInternal(file)).at(-1) ?? '');
+  }
+
+  /** Those that are set meanwhile wait for the next round, as in Node. @param {TimerQueue} queue */
+  #fireDue(queue) {
+    const { run } = this;
+    const { now } = run.clock;
+    const end = queue.added;
+    for (let entry = queue.first(); entry; entry = queue.first()) {
+      if (entry.at > now || entry.order >= end || run.isOver) break;
+      this.#fire(entry.timer);
+      runTicks();
     }
-    if (heap.length > 0) heap[place] = last;
+  }
+
+  /** @param {Timer} timer */
+  #fire(timer) {
+    const { run } = this;
+    this.fired++;
+    this.firing = timer;
+    this.line = timer.line || this.line;
+    if (timer.kind !== 'immediate') run.random.plan(null);
+    if (timer.sleep && timer.isReferenced && run.requests.made === 0)
+      run.send({ type: 'slept', sleep: timer.sleep, since_us: timer.since, line: timer.line });
+    timer.sleep = 0;
+    run.marks?.resume(timer.mark, timer.context);
+    if (timer.kind !== 'interval') this.remove(timer);
+    try {
+      if (timer.scope)
+        timer.scope.runInAsyncScope(/** @type {any} */ (timer.callback), timer, ...timer.values);
+      else timer.callback.apply(timer, timer.values);
+    } finally {
+      if (timer.kind === 'interval' && !timer.isCleared) {
+        timer.streak++;
+        this.schedule(timer);
+      }
+    }
+  }
+
+  /** Finds out what a new timer is for. @param {Timer} timer */
+  #observe(timer) {
+    const { run, firing } = this;
+    if (firing?.delay === timer.delay && firing.kind !== 'interval') {
+      timer.streak = firing.streak + 1;
+      if (timer.streak > MIN_POLLS) timer.line = firing.line;
+    }
+    const maySleep = timer.kind === 'timeout' && timer.delay > 0 && run.requests.made === 0;
+    const needsLine = timer.kind === 'interval' || timer.streak === MIN_POLLS || this.wantsLine;
+    if (maySleep || needsLine || run.marks) {
+      const frames = callStack();
+      if (isCalledByUser(frames)) {
+        timer.line = lineOfWait(run.file, frames);
+        if (maySleep && !isDeadline(timer)) {
+          timer.sleep = ++this.#sleeps;
+          timer.since = run.clock.now;
+        }
+      }
+      if (this.wantsLine) this.line ||= timer.line || run.file.lineIn(frames);
+      run.marks?.noteTimer(timer, frames);
+    }
+    if (
+      timer.delay === 0 &&
+      timer.streak >= MIN_POLLS &&
+      ++this.#zeroWaits > run.start.max_zero_waits
+    ) {
+      this.#isPollingWithoutDelay = true;
+      run.note('polls', timer.line, POLLS_WITHOUT_DELAY);
+    }
   }
 }
 
-module.exports = { Timeout, Timers };
+module.exports = { Timer, Timers, toMicroseconds };

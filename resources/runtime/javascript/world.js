@@ -1,138 +1,183 @@
-// Puts the run's requests, time, random numbers and output in the place of Node's own.
+// Puts the run in the place of all that a program can see of the world, and tidies between runs.
 'use strict';
 
+const { AsyncLocalStorage } = require('node:async_hooks');
+const { Console } = require('node:console');
+const dgram = require('node:dgram');
+const dns = require('node:dns');
+const { EventEmitter } = require('node:events');
 const { syncBuiltinESMExports } = require('node:module');
 const net = require('node:net');
-const timers = require('node:timers');
-const promisedTimers = require('node:timers/promises');
-const { promisify } = require('node:util');
-const { Timeout } = require('./timers');
+const workers = require('node:worker_threads');
+const { replaceClocks } = require('./clock');
+const current = require('./current');
+const { onLoopEmpty } = require('./event_loop');
+const { replaceFetch, resetDispatcher } = require('./fetch');
+const { closeConnections, replaceSockets, resetAgents } = require('./sockets');
+const { replaceTimers } = require('./timer_functions');
 
-/** @typedef {() => import('./run').Run} Current */
-/** @typedef {{ signal?: AbortSignal, ref?: boolean }} SleepOptions */
+/** Closing a connection may make its client open another. */
+const MAX_CLOSING_ROUNDS = 5;
+const MAX_HOUSEKEEPING_STEPS = 20;
 
-const START_OF_TIME = Date.UTC(2000, 0, 1);
+const folder = process.cwd();
+/** @type {Set<AsyncLocalStorage<unknown>>} */
+const storages = new Set();
+/** @type {PropertyDescriptorMap} */
+let pristineGlobals;
+/** @type {NodeJS.ProcessEnv} */
+let pristineEnvironment;
+/** @type {Map<string | symbol, Function[]>} */
+let pristineListeners;
 
-/** @param {Current} run */
-function replaceTimers(run) {
-  const starter =
-    (/** @type {boolean} */ repeats) =>
-    (
-      /** @type {unknown} */ action,
-      /** @type {unknown} */ ms,
-      /** @type {unknown[]} */ ...values
-    ) => {
-      if (typeof action !== 'function')
-        throw new TypeError('The "callback" argument must be of type function');
-      /** @type {Timeout} */
-      const timer = run().startTimer(() => action.apply(timer, values), ms, repeats);
-      return timer;
-    };
-  const clear = (/** @type {unknown} */ timer) =>
-    void (timer instanceof Timeout ? timer : run().timers.numbered.get(Number(timer)))?.close();
-
-  /**
-   * @param {unknown} ms
-   * @param {unknown} [value]
-   * @param {SleepOptions} [options]
-   */
-  const sleep = (ms, value, { signal, ref = true } = {}) =>
-    new Promise((resolve, reject) => {
-      const abort = () => {
-        timer.close();
-        const error = new Error('The operation was aborted', { cause: signal?.reason });
-        reject(Object.assign(error, { name: 'AbortError', code: 'ABORT_ERR' }));
-      };
-      const timer = run().startTimer(() => {
-        signal?.removeEventListener('abort', abort);
-        resolve(value);
-      }, ms);
-      if (!ref) timer.unref();
-      signal?.aborted ? abort() : signal?.addEventListener('abort', abort, { once: true });
-    });
-
-  /**
-   * @param {unknown} ms
-   * @param {unknown} [value]
-   * @param {SleepOptions} [options]
-   */
-  async function* ticks(ms, value, options) {
-    const period = Math.max(Number(ms) || 0, 1);
-    for (let at = performance.now() + period; ; at += period)
-      yield await sleep(at - performance.now(), value, options);
-  }
-
-  const plain = {
-    setTimeout: Object.assign(starter(false), { [promisify.custom]: sleep }),
-    setInterval: starter(true),
-    clearTimeout: clear,
-    clearInterval: clear,
-  };
-  Object.assign(globalThis, plain);
-  Object.assign(timers, plain);
-  Object.assign(promisedTimers, { setTimeout: sleep, setInterval: ticks });
-  promisedTimers.scheduler.wait = async (ms, options) => void (await sleep(ms, null, options));
-  AbortSignal.timeout = (ms) => {
-    const controller = new AbortController();
-    const expire = () =>
-      controller.abort(
-        new DOMException('The operation was aborted due to timeout', 'TimeoutError'),
-      );
-    const timer = run().startTimer(expire, ms).unref();
-    if (timer.mark) run().marks?.end(timer.mark);
-    timer.mark = null;
-    return controller.signal;
-  };
-}
-
-/** @param {Current} run */
-function replaceClocks(run) {
-  const ms = () => run().timers.now / 1000;
-  const nanoseconds = () => BigInt(run().timers.now) * 1000n;
-  Date.now = () => START_OF_TIME + Math.floor(ms());
-  globalThis.Date = new Proxy(Date, {
-    construct: (real, values, made) =>
-      Reflect.construct(real, values.length ? values : [real.now()], made),
-    apply: (real) => new real(real.now()).toString(),
-  });
-  Object.defineProperty(performance, 'now', { value: ms, configurable: true, writable: true });
-  Object.defineProperty(performance, 'timeOrigin', { value: START_OF_TIME, configurable: true });
-  process.uptime = () => ms() / 1000;
-  /** @returns {[number, number]} */
-  const hrtime = ([seconds, rest] = [0, 0]) => {
-    const since = nanoseconds() - BigInt(seconds) * 10n ** 9n - BigInt(rest);
-    return [Number(since / 10n ** 9n), Number(since % 10n ** 9n)];
-  };
-  process.hrtime = Object.assign(hrtime, { bigint: nanoseconds });
-}
-
-/** @param {Current} run */
-function replaceOutput(run) {
+function replaceOutput() {
   for (const stream of [process.stdout, process.stderr]) {
     stream.write = (/** @type {any} */ chunk, /** @type {unknown[]} */ ...rest) => {
-      run().print(Buffer.from(chunk).toString(), stream === process.stderr);
+      current.run.print(Buffer.from(chunk).toString(), stream === process.stderr);
       const done = rest.at(-1);
       if (typeof done === 'function') process.nextTick(done);
       return true;
     };
   }
+  // A new one has no counts, timers or groups.
+  globalThis.console = Object.assign(new Console(process.stdout, process.stderr), { Console });
 }
 
-/** @param {Current} run */
-function replaceWorld(run) {
-  replaceTimers(run);
-  replaceClocks(run);
-  replaceOutput(run);
-  Math.random = () => run().random();
-  Object.defineProperty(globalThis, 'fetch', {
-    value: (/** @type {unknown} */ resource, /** @type {any} */ options) =>
-      run().fetch(resource, options),
-    configurable: true,
-    writable: true,
-  });
-  Object.assign(globalThis, { queuescope: { arrivals: () => run().arrivals() } });
-  net.Socket.prototype.connect = net.Server.prototype.listen = () => run().refuseReal('a socket');
+function replaceEndings() {
+  process.exit = (code) => {
+    current.run.exit(code);
+    throw new Error('the program has exited');
+  };
+
+  const emit = /** @type {Function} */ (EventEmitter.prototype.emit.bind(process));
+  /** @param {string} event @param {unknown[]} values */
+  const intercept = (event, ...values) => {
+    if (event === 'beforeExit') return onLoopEmpty();
+    const { run } = current;
+    if (!run || (event !== 'uncaughtException' && event !== 'unhandledRejection'))
+      return emit(event, ...values);
+    if (run.isOver) return true;
+    try {
+      if (emit(event, ...values)) return true;
+      // Node goes on to treat the rejection as an uncaught exception.
+      if (process.listenerCount('uncaughtException') > 0) return false;
+      run.fail(values[0]);
+    } catch (error) {
+      run.fail(error);
+    }
+    return true;
+  };
+  Object.assign(process, { emit: intercept });
+}
+
+function refuseRealWork() {
+  const refusal = (/** @type {string} */ what) =>
+    function () {
+      current.run.refuse(what);
+    };
+  Object.assign(net.Server.prototype, { listen: refusal('a server') });
+  Object.assign(dgram, { createSocket: refusal('a UDP socket') });
+  Object.assign(workers, { Worker: refusal('a worker thread') });
+  for (const owner of [
+    dns,
+    dns.promises,
+    dns.Resolver.prototype,
+    dns.promises.Resolver.prototype,
+  ]) {
+    for (const name of Object.getOwnPropertyNames(owner))
+      if (/^(lookup|resolve|reverse)/.test(name)) Reflect.set(owner, name, refusal('a DNS query'));
+  }
+}
+
+/** Until it is disabled, each storage slows down every promise. */
+function followStorages() {
+  const methods = /** @type {any} */ (AsyncLocalStorage.prototype);
+  for (const name of ['run', 'enterWith']) {
+    const real = methods[name];
+    methods[name] = function (/** @type {unknown[]} */ ...values) {
+      storages.add(this);
+      return real.apply(this, values);
+    };
+  }
+}
+
+function replaceWorld() {
+  // With one thread, files are read in the order in which they were asked for.
+  process.env.UV_THREADPOOL_SIZE = '1';
+  for (const name of Object.keys(process.env))
+    if (/^(npm_config_)?((https?|all)_)?proxy$/i.test(name)) delete process.env[name];
+  replaceTimers();
+  replaceClocks();
+  replaceSockets();
+  replaceFetch();
+  replaceOutput();
+  replaceEndings();
+  refuseRealWork();
+  followStorages();
+  Math.random = () => current.run.random.next();
+  Object.assign(globalThis, { queuescope: { arrivals: () => current.run.arrivals() } });
+  pristineGlobals = Object.getOwnPropertyDescriptors(globalThis);
+  pristineEnvironment = { ...process.env };
+  const events = /** @type {EventEmitter} */ (process);
+  pristineListeners = new Map(events.eventNames().map((name) => [name, events.listeners(name)]));
   syncBuiltinESMExports();
 }
 
-module.exports = { replaceWorld };
+function resetGlobals() {
+  for (const name of Object.getOwnPropertyNames(globalThis)) {
+    const before = Object.hasOwn(pristineGlobals, name) ? pristineGlobals[name] : null;
+    if (!before) Reflect.deleteProperty(globalThis, name);
+    else if (before.writable) Reflect.set(globalThis, name, before.value);
+  }
+}
+
+function removeProcessListeners() {
+  const events = /** @type {EventEmitter} */ (process);
+  for (const name of events.eventNames()) {
+    for (const listener of events.listeners(name))
+      if (!pristineListeners.get(name)?.includes(listener))
+        events.off(name, /** @type {any} */ (listener));
+  }
+  process.exitCode = undefined;
+}
+
+/** Takes away what the run before has left. @param {import('./messages').Start} start */
+function resetWorld(start) {
+  resetGlobals();
+  removeProcessListeners();
+  replaceOutput();
+  resetAgents();
+  resetDispatcher();
+  performance.clearMarks();
+  performance.clearMeasures();
+  for (const storage of storages) storage.disable();
+  storages.clear();
+  if (process.cwd() !== folder) process.chdir(folder);
+  for (const name of Object.keys(process.env))
+    if (!(name in pristineEnvironment)) delete process.env[name];
+  Object.assign(process.env, pristineEnvironment, {
+    QUEUESCOPE_URL: start.url,
+    QUEUESCOPE_JOBS: String(start.jobs),
+    QUEUESCOPE_LIMIT: String(start.limit),
+  });
+  process.argv = [process.execPath, start.file];
+}
+
+/**
+ * Libraries stay loaded, so they must see their connections close and their own timers run out.
+ * @param {import('./run').Run} run
+ * @returns {import('./event_loop').Steps<void>}
+ */
+function* windDown(run) {
+  run.isOver = run.isUnseen = true;
+  run.marks?.stop();
+  for (let round = 0; round < MAX_CLOSING_ROUNDS && closeConnections(); round++) yield () => {};
+  for (let step = 0; step < MAX_HOUSEKEEPING_STEPS; step++) {
+    run.timers.keepOnlyHousekeeping();
+    if (run.timers.nextAt() === Infinity) break;
+    run.clock.now = run.timers.nextAt();
+    yield run.timers.fireHousekeeping;
+  }
+}
+
+module.exports = { replaceWorld, resetWorld, removeProcessListeners, windDown };

@@ -1,0 +1,130 @@
+// Hooks into Node's loader of ES modules. Before Node 22.15 they run in a thread of their own.
+//
+// Node keeps a module for as long as the process lives, so the user's own get a new URL in each run.
+'use strict';
+
+const fs = require('node:fs');
+const path = require('node:path');
+const { fileURLToPath } = require('node:url');
+const vm = require('node:vm');
+const { isLibrary } = require('./stack');
+const { isTypeScript, toJavaScript } = require('./typescript');
+
+/** A specifier that goes on with the URL and the code of the main file, as JSON. */
+const MAIN = 'queuescope-main:';
+const API_URL = 'queuescope:api';
+const API = 'export const { arrivals } = queuescope; export default queuescope;';
+
+/** @type {Int32Array} Holds the number of the run. */
+let runNumber;
+let main = { url: '', code: '' };
+
+/**
+ * As in Node 22, a .js file is a module if only a module can say what it says.
+ * @param {string} file
+ * @param {string} code
+ */
+function isModule(file, code) {
+  if (/\.[mc][jt]s$/i.test(file)) return /\.m.s$/i.test(file);
+  try {
+    vm.compileFunction(code, ['exports', 'require', 'module', '__filename', '__dirname']);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/**
+ * Adds a statement without moving any line.
+ * @param {string} statement
+ * @param {string} code
+ */
+const prepend = (statement, code) => statement + code.replace(/^\uFEFF?#!/, '//');
+
+/**
+ * Hides the number of the run from the module and from its stack traces.
+ * @param {string} url
+ * @param {string} code
+ */
+function asModule(url, code) {
+  const filename = fileURLToPath(url);
+  const meta = { url, filename, dirname: path.dirname(filename), main: url === main.url };
+  const source = prepend(`Object.assign(import.meta, ${JSON.stringify(meta)});`, code);
+  return { format: 'module', source: `${source}\n//# sourceURL=${url}`, shortCircuit: true };
+}
+
+/**
+ * TypeScript names another of its files with the ending .js, or with none.
+ * @param {string} specifier
+ * @param {string} parent
+ */
+function withTypeScriptEnding(specifier, parent) {
+  if (!specifier.startsWith('.') || !isTypeScript(new URL(parent).pathname)) return specifier;
+  const names = [
+    specifier,
+    specifier.replace(/js$/, 'ts'),
+    `${specifier}.ts`,
+    `${specifier}/index.ts`,
+  ];
+  const isFile = (/** @type {string} */ name) =>
+    fs.statSync(new URL(name, parent), { throwIfNoEntry: false })?.isFile();
+  return names.find(isFile) ?? specifier;
+}
+
+/** @param {string} url */
+const isOwnUrl = (url) => url.startsWith('file:') && !isLibrary(url);
+
+/** @param {string} url */
+const forThisRun = (url) =>
+  url.replace(/(?=#)|$/, `${url.includes('?') ? '&' : '?'}run=${runNumber[0]}`);
+
+/** @param {{ runNumber: Int32Array }} data */
+function initialize(data) {
+  runNumber = data.runNumber;
+}
+
+/**
+ * @param {string} specifier
+ * @param {{ parentURL?: string, conditions: Iterable<string> }} context
+ * @param {Function} next
+ */
+function resolve(specifier, context, next) {
+  if (![...context.conditions].includes('import')) return next(specifier, context);
+  if (specifier === 'queuescope') return { url: API_URL, shortCircuit: true };
+  if (specifier.startsWith(MAIN)) {
+    main = JSON.parse(specifier.slice(MAIN.length));
+    return { url: forThisRun(main.url), shortCircuit: true };
+  }
+  const parent = context.parentURL ?? '';
+  const found = next(
+    isOwnUrl(parent) ? withTypeScriptEnding(specifier, parent) : specifier,
+    context,
+  );
+  const renew = (/** @type {{ url: string }} */ result) =>
+    isOwnUrl(result.url) && !/[?&]run=/.test(result.url)
+      ? { ...result, url: forThisRun(result.url) }
+      : result;
+  return found instanceof Promise ? found.then(renew) : renew(found);
+}
+
+/**
+ * @param {string} url
+ * @param {{ format?: string }} context
+ * @param {Function} next
+ */
+function load(url, context, next) {
+  if (url === API_URL) return { format: 'module', source: API, shortCircuit: true };
+  if (!isOwnUrl(url) || !/[?&]run=/.test(url)) return next(url, context);
+  const plainUrl = url.replace(/[?&]run=\d+/, '');
+  if (plainUrl === main.url) return asModule(plainUrl, main.code);
+  const file = fileURLToPath(url);
+  if (!/\.[mc]?[jt]s$/i.test(file)) return next(url, context);
+  const code = toJavaScript(file, fs.readFileSync(file, 'utf8'));
+  // A file of nothing but types compiles to nothing.
+  const isEmpty = code.trim() === '';
+  if (context.format === 'module' || isEmpty || isModule(file, code))
+    return asModule(plainUrl, code);
+  return next(url, { ...context, format: 'commonjs' });
+}
+
+module.exports = { initialize, resolve, load, isModule, prepend, MAIN };
