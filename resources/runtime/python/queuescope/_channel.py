@@ -2,6 +2,7 @@
 
 import json
 import os
+from os import _exit
 
 from ._messages import Start, ToDriver, Turn
 
@@ -14,9 +15,10 @@ _encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 def flush() -> None:
-    _to_driver.write(_encode(_held).encode() + b"\n")
+    global _held
+    messages, _held = _held, []  # A finalizer may send while these are encoded.
+    _to_driver.write(_encode(messages).encode() + b"\n")
     _to_driver.flush()
-    _held.clear()
 
 
 def send(message: ToDriver) -> None:
@@ -30,6 +32,6 @@ def receive() -> Start | Turn:
     flush()
     line = _from_driver.readline()
     if not line:
-        os._exit(0)
+        _exit(0)
     message: Start | Turn = json.loads(line.decode())
     return message

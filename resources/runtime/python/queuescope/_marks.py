@@ -1,79 +1,115 @@
-"""Tells the driver at which line each task waits, and which job it goes on to request."""
+"""Tells the driver at which line each task and thread waits, and which request it goes on to."""
 
-import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
-from weakref import WeakKeyDictionary
+from collections import defaultdict
+from typing import TYPE_CHECKING
 
-from ._messages import ToDriver
+from . import _source
+from ._actor import Actor
+from ._messages import WaitBegin
+
+if TYPE_CHECKING:
+    from ._run import Run
 
 
-@dataclass(eq=False)
-class _Task:
-    mark: int | None = None
-    unnamed: list[int] = field(default_factory=list)
-    named: list[int] = field(default_factory=list)  # Those named since it last waited.
-    job: int = 0  # That they were named after.
-    lines_of_requests: list[int] = field(default_factory=list)
+class _Waits:
+    """Those of one task or thread."""
+
+    def __init__(self) -> None:
+        self.mark: int | None = None
+        self.unnamed: list[int] = []
+        self.named: list[int] = []  # Those named since a request of its last ended.
+        self.job: object = None  # That they were named after.
+        self.before_sleep: list[int] = []
+        self.requests: dict[int, int] = {}  # The line of each open one.
 
 
 class Marks:
-    def __init__(self, file: str, send: Callable[[ToDriver], None]) -> None:
-        self._file = file
-        self._send = send
-        self._tasks: WeakKeyDictionary[Any, _Task] = WeakKeyDictionary()
-        self._woken: dict[asyncio.Task[Any], None] = {}  # A set that keeps its order.
-        self._reported = 0
+    def __init__(self, run: "Run") -> None:
+        self._run = run
+        self._waits: defaultdict[Actor, _Waits] = defaultdict(_Waits)
+        self._moved: dict[Actor, None] = {}  # A set that keeps its order.
+        self._owners: dict[int, Actor] = {}  # Of the open requests.
+        self._unplaced: dict[int, int] = {}  # Requests without a mark, and where each was made.
+        self._request_marks: dict[int, int] = {}
+        self._begun = 0
 
-    def note_woken(self, task: "asyncio.Task[Any]") -> None:
-        self._woken[task] = None
+    def note_moved(self, actor: Actor) -> None:
+        self._moved[actor] = None
 
-    def begin_request(self, caller: object, line: int, job: int) -> Callable[[], None]:
-        """Returns what ends its mark."""
-        task = self._tasks.setdefault(caller, _Task()) if caller else _Task()
-        if task.unnamed:
-            task.named, task.unnamed, task.job = task.unnamed, [], job
-        elif task.job != job:
-            task.job = 0
-        for earlier in task.named:
-            self._send({"type": "wait_job", "wait": earlier, "job": task.job})
-        if task.job == 0:
-            task.named = []
-        mark = self._begin(line, True)
-        self._send({"type": "wait_job", "wait": mark, "job": job})
-        task.lines_of_requests.append(line)
+    def begin_request(self, actor: Actor, line: int, request: int, job: object) -> None:
+        if not line and not _source.current_line():
+            # A library works in a task or a thread of its own, for the one that started it.
+            line = actor.origin
+            while actor.parent and actor.parent.thread_number == actor.thread_number:
+                actor = actor.parent
+                if actor.waiting_line():
+                    break
+        waits = self._waits[actor]
+        if waits.unnamed:
+            waits.named, waits.unnamed, waits.job = waits.unnamed, [], job
+            self._name(waits.named, request)
+        elif waits.job != job:
+            self._name(waits.named, 0)
+            waits.named = []
+        self._owners[request] = actor
+        if line:
+            self._place(request, line)
+        else:
+            self._unplaced[request] = _source.current_line()
 
-        def end() -> None:
-            task.named = []
-            task.lines_of_requests.remove(line)
-            self._send({"type": "wait_end", "wait": mark})
+    def end_request(self, request: int) -> None:
+        if actor := self._owners.pop(request, None):
+            self._waits[actor].named = []
+            self._waits[actor].requests.pop(request, None)
+            self._unplaced.pop(request, None)
+            if request in self._request_marks:
+                self._run.send({"type": "wait_end", "wait": self._request_marks.pop(request)})
 
-        return end
+    def begin_sleep(self, actor: Actor) -> None:
+        waits = self._waits[actor]
+        for wait in waits.before_sleep:
+            self._run.send({"type": "wait_sleep", "wait": wait, "sleep": actor.sleep})
+        waits.before_sleep = []
 
     def report(self) -> None:
-        for woken in self._woken:
-            task = self._tasks.setdefault(woken, _Task())
-            if task.mark is not None:
-                self._send({"type": "wait_end", "wait": task.mark})
-            line = self.line_of(woken)
-            task.mark = None
-            if line and line not in task.lines_of_requests:
-                task.mark = self._begin(line, False)
-                if not task.lines_of_requests:
-                    task.unnamed.append(task.mark)
-        self._woken.clear()
+        for request, made_at in self._unplaced.items():
+            if line := self._owners[request].waiting_line() or made_at:
+                self._place(request, line)
+        self._unplaced.clear()
+        moved, self._moved = self._moved, {}
+        for actor in moved:
+            self._move(actor, self._waits[actor])
 
-    def line_of(self, task: "asyncio.Task[Any]") -> int:
-        """The innermost line of the user's file at which it waits, or 0."""
-        line = 0
-        waiting: Any = task.get_coro()
-        while frame := getattr(waiting, "cr_frame", None):
-            line = frame.f_lineno if frame.f_code.co_filename == self._file else line
-            waiting = waiting.cr_await
-        return line
+    def _move(self, actor: Actor, waits: _Waits) -> None:
+        if waits.mark is not None:
+            self._run.send({"type": "wait_end", "wait": waits.mark})
+            waits.mark = None
+        sleep = actor.sleep if self._run.sleeps.may_be_jobs else 0
+        line = actor.waiting_line() or (actor.origin if sleep else 0)
+        if not line or line in waits.requests.values():
+            return
+        waits.mark = self._begin(actor, line, False, sleep)
+        if not waits.requests:
+            waits.unnamed.append(waits.mark)
+        if not sleep and self._run.sleeps.may_be_jobs:
+            waits.before_sleep.append(waits.mark)
 
-    def _begin(self, line: int, is_request: bool) -> int:
-        self._send({"type": "wait_begin", "line": line, "is_request": is_request})
-        self._reported += 1
-        return self._reported - 1
+    def _place(self, request: int, line: int) -> None:
+        actor = self._owners[request]
+        self._waits[actor].requests[request] = line
+        self._request_marks[request] = self._begin(actor, line, True, 0)
+        self._name([self._request_marks[request]], request)
+
+    def _name(self, waits: list[int], request: int) -> None:
+        for wait in waits:
+            self._run.send({"type": "wait_request", "wait": wait, "request": request})
+
+    def _begin(self, actor: Actor, line: int, is_request: bool, sleep: int) -> int:
+        message: WaitBegin = {"type": "wait_begin", "line": line, "is_request": is_request}
+        if self._run.scheduler.has_threads:
+            message["thread"] = actor.thread_number
+        if sleep:
+            message["sleep"] = sleep
+        self._run.send(message)
+        self._begun += 1
+        return self._begun - 1

@@ -2,6 +2,8 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+ErrorKind = Literal["raised", "mistake", "cannot_run", "deadlock"]
+
 
 class Start(TypedDict):
     type: Literal["start"]
@@ -13,7 +15,11 @@ class Start(TypedDict):
     limit: int
     seed: int
     marks_lines: bool
-    max_quiet_timers: int
+    max_zero_waits: int
+    finds_caller: NotRequired[bool]
+    call: NotRequired[str]
+    caller: NotRequired[str]
+    hard_case: NotRequired[str]
 
 
 class Arrive(TypedDict):
@@ -26,6 +32,7 @@ class Reply(TypedDict):
     request: int
     status: int
     body: str
+    is_json: NotRequired[bool]
     retry_after_s: NotRequired[int]
     next_random: NotRequired[float]
 
@@ -33,7 +40,14 @@ class Reply(TypedDict):
 class Turn(TypedDict):
     type: Literal["turn"]
     now_us: int
+    until_us: int | None
     inputs: list[Arrive | Reply]
+    wants_timer_line: NotRequired[bool]
+
+
+class Clock(TypedDict):
+    type: Literal["clock"]
+    now_us: int
 
 
 class Fetch(TypedDict):
@@ -41,6 +55,8 @@ class Fetch(TypedDict):
     request: int
     job: int
     path: str
+    method: NotRequired[str]
+    digest: NotRequired[str]
 
 
 class Abort(TypedDict):
@@ -49,16 +65,36 @@ class Abort(TypedDict):
     timed_out: bool
 
 
+class UsesArrivals(TypedDict):
+    type: Literal["uses_arrivals"]
+
+
+class Slept(TypedDict):
+    type: Literal["slept"]
+    sleep: int
+    since_us: int
+    line: int
+
+
 class Print(TypedDict):
     type: Literal["print"]
     text: str
     is_error: bool
 
 
+class Note(TypedDict):
+    type: Literal["note"]
+    kind: str
+    line: int
+    text: str
+
+
 class WaitBegin(TypedDict):
     type: Literal["wait_begin"]
     line: int
     is_request: bool
+    thread: NotRequired[int]
+    sleep: NotRequired[int]
 
 
 class WaitEnd(TypedDict):
@@ -66,21 +102,29 @@ class WaitEnd(TypedDict):
     wait: int
 
 
-class WaitJob(TypedDict):
-    type: Literal["wait_job"]
+class WaitRequest(TypedDict):
+    type: Literal["wait_request"]
     wait: int
-    job: int
+    request: int
+
+
+class WaitSleep(TypedDict):
+    type: Literal["wait_sleep"]
+    wait: int
+    sleep: int
 
 
 class Exit(TypedDict):
     type: Literal["exit"]
     code: int
+    is_stuck: bool
 
 
 class Error(TypedDict):
     type: Literal["error"]
     line: int
     text: str
+    kind: ErrorKind
 
 
 class Unsupported(TypedDict):
@@ -89,17 +133,37 @@ class Unsupported(TypedDict):
     what: str
 
 
-class Endless(TypedDict):
-    type: Literal["endless"]
-    line: int
-    time_moves: bool
+class Caller(TypedDict):
+    type: Literal["caller"]
+    call: str
+    source: str
+    takes_items: bool
+    gives_results: bool
+    hard_cases: list[str]
+
+
+class WrongResult(TypedDict):
+    type: Literal["wrong_result"]
+    text: str
+
+
+class Stopped(TypedDict):
+    type: Literal["stopped"]
+
+
+class NoReuse(TypedDict):
+    type: Literal["no_reuse"]
 
 
 class Idle(TypedDict):
     type: Literal["idle"]
     next_timer_us: int | None
     keeps_alive: bool
+    timers_fired: NotRequired[int]
+    longest_timer_us: NotRequired[int]
+    timer_line: NotRequired[int]
 
 
-ToDriver = (Fetch | Abort | Print | WaitBegin | WaitEnd | WaitJob | Exit | Error | Unsupported
-            | Endless | Idle)
+ToDriver = (Clock | Fetch | Abort | UsesArrivals | Slept | Print | Note | WaitBegin | WaitEnd
+            | WaitRequest | WaitSleep | Exit | Error | Unsupported | Caller | WrongResult | Stopped
+            | NoReuse | Idle)

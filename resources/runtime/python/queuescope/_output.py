@@ -1,0 +1,58 @@
+"""What the program prints, and what Python itself prints about it."""
+
+import codecs
+import io
+import sys
+import warnings
+from typing import Any
+
+from . import _patching, _run, _source
+
+
+class _Output(io.BufferedIOBase):
+    """The bytes under `sys.stdout` or `sys.stderr`."""
+
+    def __init__(self, is_error: bool) -> None:
+        self._is_error = is_error
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        _run.current().print(self._decoder.decode(bytes(data)), self._is_error)
+        return len(data)
+
+    def close(self) -> None:
+        """A library that stays loaded may print to it in the next run."""
+
+
+def _report_unraisable(report: Any) -> None:
+    if not _run.current().is_over:
+        sys.__unraisablehook__(report)
+
+
+def _warn_of_unawaited(coroutine: Any) -> None:
+    run, code = _run.current(), coroutine.cr_code
+    own_line = code.co_firstlineno if code.co_filename == _source.main_file else 0
+    is_callers = own_line > run.start["source"].removesuffix("\n").count("\n") + 1
+    if run.is_over or is_callers:
+        return
+    if not run.requests.leaves_open:
+        run.note("never_awaited", _source.current_line() or own_line,
+                 f"{coroutine.__name__}() was called but never awaited, so it never ran; "
+                 "await it, or pass it to asyncio.create_task().")
+    warnings.warn(f"coroutine '{coroutine.__qualname__}' was never awaited", RuntimeWarning, 2)
+
+
+def _reset() -> None:
+    for name in ("stdout", "stderr"):
+        buffer: Any = _Output(name == "stderr")
+        setattr(sys, name, io.TextIOWrapper(buffer, "utf-8", "replace", write_through=True))
+    sys.excepthook, sys.unraisablehook = sys.__excepthook__, _report_unraisable
+    getattr(warnings, "_filters_mutated")()  # Each run shows a warning once.
+
+
+def install() -> None:
+    setattr(warnings, "_warn_unawaited_coroutine", _warn_of_unawaited)
+    _patching.before_each_run(_reset)
