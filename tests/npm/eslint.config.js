@@ -9,6 +9,7 @@ module.exports = [
     rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_' }] },
   },
   { files: ['**/*.mjs'], languageOptions: { sourceType: 'module' } },
+  { files: ['tests/data/**/*.js'], rules: { 'no-unused-vars': 'off' } },
   {
     files: ['resources/page/*.js'],
     languageOptions: { sourceType: 'script', globals: globals.browser },

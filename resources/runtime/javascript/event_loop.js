@@ -8,6 +8,9 @@
  * @typedef {Generator<() => unknown, Result, void>} Steps
  */
 
+/** A step gives this if it has begun no real work. That saves a slow round of Node's loop. */
+const NO_REAL_WORK = Symbol('no real work');
+
 const realSetImmediate = setImmediate;
 
 /** Runs `process.nextTick` callbacks and microtasks, as Node does between two timers. */
@@ -22,7 +25,7 @@ function drive(all) {
 }
 
 function takeStep() {
-  steps.next().value?.();
+  while (steps.next().value?.() === NO_REAL_WORK);
 }
 
 /** To be called in place of the event `beforeExit`. */
@@ -30,4 +33,4 @@ function onLoopEmpty() {
   realSetImmediate(takeStep);
 }
 
-module.exports = { drive, onLoopEmpty, runTicks };
+module.exports = { NO_REAL_WORK, drive, onLoopEmpty, runTicks };

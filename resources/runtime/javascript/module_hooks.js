@@ -29,8 +29,8 @@ function isModule(file, code) {
   try {
     vm.compileFunction(code, ['exports', 'require', 'module', '__filename', '__dirname']);
     return false;
-  } catch {
-    return true;
+  } catch (error) {
+    return /\b(import|export|await)\b/.test(code) || /already been declared/.test(String(error));
   }
 }
 

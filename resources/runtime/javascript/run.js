@@ -16,7 +16,7 @@ const { Timers } = require('./timers');
 /** @typedef {import('./messages').Input} Input */
 /** @typedef {import('./messages').ToDriver} ToDriver */
 
-/** So many are sent at once, in case the program never comes back. */
+/** So many are sent at once, in case the program never comes back. A check's runs do without. */
 const EAGER_PRINTS = 200;
 const MAX_TIMERS_IN_TURN = 2000;
 /** Node's, for a top-level `await` that never settles. */
@@ -42,6 +42,7 @@ class Run {
   #deferred = [];
   #until = 0;
   #reportedNow = 0;
+  #isFirst = !current.run;
   #isExiting = false;
   #usesArrivals = false;
   /** @type {number[]} */
@@ -120,7 +121,8 @@ class Run {
   print(text, isError) {
     if (this.isOver || this.isUnseen) return;
     this.send({ type: 'print', text, is_error: isError });
-    if (++this.prints < EAGER_PRINTS || text.length > 1000) channel.flush();
+    const isWatched = this.start.marks_lines || this.#isFirst;
+    if ((++this.prints < EAGER_PRINTS && isWatched) || text.length > 1000) channel.flush();
   }
 
   /**

@@ -4,7 +4,13 @@
 const { sep } = require('node:path');
 const { pathToFileURL } = require('node:url');
 
-/** @typedef {NodeJS.CallSite} Frame */
+/**
+ * @typedef {NodeJS.CallSite & {
+ *   isAsync(): boolean,
+ *   getEnclosingLineNumber(): number | null,
+ *   getScriptNameOrSourceURL(): string | null,
+ * }} Frame
+ */
 
 /** @param {Error} _error @param {Frame[]} frames */
 const keepFrames = (_error, frames) => frames;

@@ -3,7 +3,7 @@
 
 const { AsyncResource } = require('node:async_hooks');
 const current = require('./current');
-const { runTicks } = require('./event_loop');
+const { NO_REAL_WORK, runTicks } = require('./event_loop');
 const { isDeadline, lineOfWait, isCalledByUser } = require('./sleeps');
 const { callStack, fileOf, isInternal, isLibrary } = require('./stack');
 const { TimerQueue } = require('./timer_queue');
@@ -21,6 +21,8 @@ const POLLS_WITHOUT_DELAY =
 
 /** Rounds up, apart from the noise of floating point. @param {number} ms */
 const toMicroseconds = (ms) => (ms > 0 ? Math.max(Math.ceil(ms * 1000 - 0.001), 1) : 0);
+
+const nextAsyncId = () => new AsyncResource('Probe').asyncId();
 
 /** What `setTimeout`, `setInterval` and `setImmediate` return, with the methods of Node's own. */
 class Timer {
@@ -119,6 +121,7 @@ class Timers {
 
   #timeouts = new TimerQueue();
   #immediates = new TimerQueue();
+  #made = 0;
   #sleeps = 0;
   #zeroWaits = 0;
   #isPollingWithoutDelay = false;
@@ -145,6 +148,7 @@ class Timers {
       values,
       kind === 'interval' ? delay || 1000 : delay,
     );
+    this.#made++;
     if (kind === 'deadline') timer.isReferenced = false;
     else if (!this.run.isUnseen) this.#observe(timer);
     return this.schedule(timer);
@@ -230,11 +234,16 @@ class Timers {
     const { run } = this;
     const { now } = run.clock;
     const end = queue.added;
+    const firstId = nextAsyncId() - this.#made;
+    let isPolling = true;
     for (let entry = queue.first(); entry; entry = queue.first()) {
       if (entry.at > now || entry.order >= end || run.isOver) break;
+      isPolling &&= entry.timer.streak >= MIN_POLLS;
       this.#fire(entry.timer);
       runTicks();
     }
+    // Real work, such as reading a file, takes an async id, as each of our timers does.
+    return isPolling && nextAsyncId() - this.#made === firstId + 1 ? NO_REAL_WORK : null;
   }
 
   /** @param {Timer} timer */

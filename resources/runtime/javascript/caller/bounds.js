@@ -5,6 +5,8 @@ const vm = require('node:vm');
 
 const TIMEOUT_MS = 300;
 
+const { nextTick } = process;
+const { queueMicrotask } = globalThis;
 const context = vm.createContext({ action: null });
 const script = new vm.Script('action()');
 const prototypes = [Array.prototype, Function.prototype];
@@ -20,6 +22,16 @@ function refuseToBeNumber(hint) {
 }
 
 /**
+ * Node keeps a stack of async scopes, which a callback that is cut off would corrupt. The
+ * callbacks of promises have no such scope.
+ * @param {Function} callback
+ * @param {unknown[]} values
+ */
+function queueWithoutScope(callback, ...values) {
+  Promise.resolve().then(() => callback(...values));
+}
+
+/**
  * Gives whether the action returned, in time and without throwing.
  * @param {() => unknown} action
  */
@@ -29,6 +41,7 @@ function withinBounds(action) {
       value: refuseToBeNumber,
       configurable: true,
     });
+  process.nextTick = globalThis.queueMicrotask = queueWithoutScope;
   context.action = action;
   try {
     script.runInContext(context, { timeout: TIMEOUT_MS });
@@ -36,6 +49,8 @@ function withinBounds(action) {
   } catch {
     return false;
   } finally {
+    process.nextTick = nextTick;
+    globalThis.queueMicrotask = queueMicrotask;
     for (const each of prototypes) Reflect.deleteProperty(each, Symbol.toPrimitive);
   }
 }

@@ -15,6 +15,8 @@ const { tryCall } = require('./trial');
 
 const SMALL_LIMIT = 2;
 const LARGE_LIMIT = 4;
+/** Each takes real time, of which the search has a few seconds. */
+const MAX_CUT_OFFS = 2;
 const LIMITER_NAME = /limit|pool|concurr|sema|queue|schedul|parallel|throttl|batch|gate/i;
 const HELPER_NAME = /retry|sleep|delay|debounce|memo|timeout|once|^main\b|^demo|^test/i;
 
@@ -70,13 +72,13 @@ function definitionsIn({ run, evaluate }) {
 /**
  * Null unless it behaves as a limiter, if perhaps a wrong one.
  * @param {LoadedFile} loaded
- * @param {string} text
+ * @param {Call} call
+ * @param {import('./trial').Trial} trial Its trial with the small limit.
  * @param {boolean} isNamed By the user, who need not be doubted.
  * @returns {Find | null}
  */
-function judge(loaded, text, isNamed) {
-  const call = new Call(text);
-  const trial = tryCall(loaded, call, SMALL_LIMIT);
+function judge(loaded, call, trial, isNamed) {
+  const { text } = call;
   if (trial.started.size === 0) return null;
   const takesLimit = call.placeholders.has('limit');
   const followsLimit = takesLimit && tryCall(loaded, call, LARGE_LIMIT).peak > trial.peak;
@@ -129,8 +131,11 @@ function judge(loaded, text, isNamed) {
 function bestOf(loaded, calls, isNamed) {
   /** @type {Find | null} */
   let best = null;
+  let cutOffs = 0;
   for (const text of calls) {
-    const find = judge(loaded, text, isNamed);
+    const call = new Call(text);
+    const trial = tryCall(loaded, call, SMALL_LIMIT);
+    const find = judge(loaded, call, trial, isNamed);
     // A class that takes tasks is meant to be used so, even if it does that wrongly.
     if (
       find?.call.shape === 'lock' &&
@@ -139,7 +144,7 @@ function bestOf(loaded, calls, isNamed) {
     )
       break;
     if (find && find.score > (best?.score ?? -1)) best = find;
-    if (best?.isSure) break;
+    if (best?.isSure || (trial.wasCutOff && ++cutOffs === MAX_CUT_OFFS)) break;
   }
   return best;
 }
@@ -148,6 +153,7 @@ function bestOf(loaded, calls, isNamed) {
  * Evaluates an expression with harmless values for the placeholders.
  * @param {LoadedFile} loaded
  * @param {string} expression
+ * @returns {unknown}
  */
 function make({ run, evaluate }, expression) {
   /** @type {Record<string, string>} */

@@ -22,6 +22,7 @@ class Trial {
   givesResults = false;
   callsBack = false;
   hasFinished = false;
+  wasCutOff = false;
   /** Whether it ended only once its tasks had. */
   hasWaited = false;
   #running = 0;
@@ -154,6 +155,7 @@ function tryCall({ run: { start, file }, evaluate }, call, limit) {
     );
     for (const step of run.stepsAlone(MAX_STEPS, () => !trial.isIdle)) take(step);
   });
+  trial.wasCutOff = !hasEnded;
   if (!hasEnded) trial.errors++;
   return trial;
 }
