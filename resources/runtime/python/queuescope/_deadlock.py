@@ -11,6 +11,7 @@ from ._scheduler import Scheduler, Thread
 MAX_TEXT = 850
 MAX_NAMED = 3
 MAX_SEARCHED = 200
+UNKNOWN = "another thread"
 # The words for what a thread can wait for, by class; `{}` is its name.
 WAITS = {
     "Lock": ("for {}", "a lock"), "Semaphore": ("for {}", "a semaphore"),
@@ -74,7 +75,7 @@ class _Wait:
         self.thread = thread
         self.line = thread.waiting_line()
         self.target: Any = None
-        self.words, self.noun = "for {}", "another thread"
+        self.words, self.noun = "for {}", UNKNOWN
         for frame in _source.frames_from(thread.frame):
             if _source.is_users(frame):
                 break
@@ -127,6 +128,7 @@ def describe_deadlock(scheduler: Scheduler) -> Error:
     threads = list(scheduler.threads.values())
     names = _names(threads)
     waits = [_Wait(thread) for thread in threads if thread.waiting_line()]
+    waits = [wait for wait in waits if wait.noun != UNKNOWN or wait.target] or waits
 
     def name_of(wait: _Wait) -> str:
         return wait.noun if wait.target is None else names.get(id(wait.target), wait.noun)[:60]

@@ -43,7 +43,9 @@ class Lock:
         # A library's lock may have been held when an earlier run was cut off.
         if self.holder and self.holder.scheduler is scheduler:
             delay = None if timeout == -1 else _timeline.microseconds(timeout)
-            if not blocking or not scheduler.wait_until(self._is_free, delay, self._waiters):
+            # A condition waits on a lock that its own thread holds.
+            if not blocking or not scheduler.wait_until(self._is_free, delay, self._waiters,
+                                                        is_mutex=self.holder is not thread):
                 return False
         self.holder, self.line = thread, line_of_holder(scheduler)
         thread.locks_held += 1

@@ -69,6 +69,10 @@ class UsesArrivals(TypedDict):
     type: Literal["uses_arrivals"]
 
 
+class UsesThreads(TypedDict):
+    type: Literal["uses_threads"]
+
+
 class Slept(TypedDict):
     type: Literal["slept"]
     sleep: int
@@ -164,6 +168,6 @@ class Idle(TypedDict):
     timer_line: NotRequired[int]
 
 
-ToDriver = (Clock | Fetch | Abort | UsesArrivals | Slept | Print | Note | WaitBegin | WaitEnd
-            | WaitRequest | WaitSleep | Exit | Error | Unsupported | Caller | WrongResult | Stopped
-            | NoReuse | Idle)
+ToDriver = (Clock | Fetch | Abort | UsesArrivals | UsesThreads | Slept | Print | Note | WaitBegin
+            | WaitEnd | WaitRequest | WaitSleep | Exit | Error | Unsupported | Caller | WrongResult
+            | Stopped | NoReuse | Idle)

@@ -45,6 +45,8 @@ class Run:
         self.is_unseen, self.arrived = False, []
         self.marks = Marks(self) if self.start["marks_lines"] else None
         self.timeline.restart()
+        if self.scheduler.has_threads:
+            self.send({"type": "uses_threads"})
         self.scheduler.lines_left = None
         self.scheduler.update_line_hook()
 

@@ -95,6 +95,7 @@ class Scheduler:
             raise RunIsOver
         if not self.has_threads:
             self.has_threads = True
+            self._run.send({"type": "uses_threads"})
             self._strategy = strategy_for(self._run.start["seed"])
             self.current.line = _source.current_line()
             self.update_line_hook()
@@ -123,11 +124,11 @@ class Scheduler:
         """Until the thread is woken, which it is after `delay` at the latest."""
         thread = self.current
         self._has_progressed = True
-        thread.spin_pause = 0
+        thread.spin_pause = thread.lines = thread.clock_reads = 0
         self._suspend(thread, delay)
 
     def wait_until(self, is_done: Callable[[], object], delay: int | None,
-                   watchers: list[Thread]) -> bool:
+                   watchers: list[Thread], is_mutex: bool = False) -> bool:
         """Whoever changes the answer of `is_done` wakes the `watchers`. False if time is up."""
         thread, timeline = self.current, self._timeline
         due = None if delay is None else timeline.now + delay
@@ -136,7 +137,8 @@ class Scheduler:
                 return False
             watchers.append(thread)
             try:
-                self.block(None if due is None else due - timeline.now)
+                (self._block_on_mutex if is_mutex else self.block)(
+                    None if due is None else due - timeline.now)
             finally:
                 watchers.remove(thread)
         return True
@@ -166,7 +168,6 @@ class Scheduler:
             thread.watch, thread.next_watch = None, LINES_BEFORE_WATCH
         elif thread.lines >= thread.next_watch:
             self._watch_for_spinning(thread, sys._getframe(1), line)
-            return
         if self._runnable and self._switches < MAX_SWITCHES_IN_STEP:
             self.offer_switch(line)
 
@@ -194,42 +195,50 @@ class Scheduler:
         for thread in self.threads.values():
             thread.body = None
 
+    def _block_on_mutex(self, delay: int | None) -> None:
+        """Threads that spin around a lock wait for it too, and are still spinning."""
+        thread, step = self.current, self._timeline.step
+        self._has_progressed |= not thread.spin_pause
+        self._suspend(thread, delay)
+        if step != self._timeline.step:
+            thread.spin_pause = thread.lines = thread.clock_reads = 0
+
     def _watch_for_spinning(self, thread: Thread, frame: FrameType, line: int) -> None:
+        watch = thread.watch
         # It is paused where it holds the fewest locks, or it would keep the others out.
-        if not thread.watch or thread.locks_held < thread.watch.locks_held:
+        if not watch or thread.locks_held < watch.locks_held:
             thread.watch = SpinWatch(frame, line, thread.locks_held)
             return
-        watch = thread.watch
         spins = watch.verdict(frame, line)
         if spins is None:
             return
         thread.watch = None
-        lines = thread.lines
         if spins:
-            self._pause_spinner(thread, watch.state)
+            self._pause_spinner(thread, watch)
             return
-        if lines > LINES_BEFORE_TIME_PASSES and (self._run.requests.open or len(self.threads) > 1):
+        lines = thread.lines
+        if lines > LINES_BEFORE_TIME_PASSES and len(self.threads) > 1:
             self.block(_timeline.POLLING_DELAY * (lines // LINES_BEFORE_TIME_PASSES))
         else:
             self.let_others_run()
         thread.lines, thread.next_watch = lines, lines + min(lines, LINES_BETWEEN_WATCHES)
 
-    def _pause_spinner(self, thread: Thread, state: object) -> None:
+    def _pause_spinner(self, thread: Thread, watch: SpinWatch) -> None:
         """Until another thread has done something, or for a time, which grows while none does."""
-        if not thread.spin_pause:
-            self._has_progressed = True
-        is_same = state == thread.spin_state and not thread.clock_reads
-        thread.spin_state = state
-        thread.spin_pause = min(MAX_SPIN_PAUSE, max(
-            _timeline.POLLING_DELAY, 4 * thread.spin_pause if is_same else 0))
+        is_same = watch.state == thread.spin_state
+        self._has_progressed |= not (is_same and thread.spin_pause)
+        thread.spin_state = watch.state
+        thread.spin_pause = _timeline.POLLING_DELAY if thread.clock_reads else min(
+            MAX_SPIN_PAUSE, max(_timeline.POLLING_DELAY, 4 * thread.spin_pause))
         since = self._timeline.now
         self._spinners.append(thread)
         try:
             self._suspend(thread, thread.spin_pause)
         finally:
             self._spinners.remove(thread)
+        thread.clock_reads, thread.lines, thread.next_watch = 0, 1, 0
         if self._timeline.now > since:
-            self._run.sleeps.note_spin(thread, since)
+            self._run.sleeps.note_spin(thread, since, watch.first_line)
 
     def _suspend(self, thread: Thread, delay: int | None) -> None:
         if self._run.is_over:
@@ -238,7 +247,6 @@ class Scheduler:
             raise RuntimeError("a finalizer cannot wait in virtual time")
         thread.is_blocked = True
         thread.is_starting_others = False
-        thread.lines = thread.clock_reads = 0
         thread.frame = sys._getframe(1)
         if delay is not None:
             thread.timer = self._timeline.set_timer(delay, thread.wake, thread)

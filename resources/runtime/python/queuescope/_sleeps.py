@@ -78,8 +78,8 @@ class Sleeps:
                 self._run.send({"type": "slept", "sleep": sleep.number, "line": sleep.line,
                                 "since_us": sleep.since - self._run.timeline.epoch})
 
-    def note_spin(self, actor: Actor, since: int) -> None:
-        actor.repeats, actor.repeated_line = REPEATS_OF_POLLING + 1, _source.current_line()
+    def note_spin(self, actor: Actor, since: int, line: int) -> None:
+        actor.repeats, actor.repeated_line = REPEATS_OF_POLLING + 1, max(line, 0)
         self._note_woken(actor, since)
 
     def note_zero_waits(self) -> None:

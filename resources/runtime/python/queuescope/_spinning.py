@@ -41,13 +41,14 @@ class SpinWatch:
     def __init__(self, frame: FrameType, line: int, locks_held: int) -> None:
         self.locks_held = locks_held
         self.state = _state_of(frame)
-        self._line = line
+        self.first_line = self._line = line
         self._lines_since = 0
         self._rounds = 0
 
     def verdict(self, frame: FrameType, line: int) -> bool | None:
         """Whether it spins, or None if it is too early to say."""
         self._lines_since += 1
+        self.first_line = min(self.first_line, line)
         if line != self._line:
             return None if self._lines_since < MAX_LINES_IN_ROUND else False
         if _state_of(frame) != self.state:

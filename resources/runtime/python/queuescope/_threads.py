@@ -141,6 +141,7 @@ def shut_down(run: _run.Run) -> None:
     """What Python does once the main file has ended."""
     scheduler = run.scheduler
     if scheduler.has_threads:
+        scheduler.block(0)  # Python's exit is slow enough for them to get to their next waits.
         for end_pools in reversed(_threading._threading_atexits):
             end_pools()
         scheduler.main.has_ended = True

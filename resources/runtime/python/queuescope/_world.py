@@ -96,6 +96,9 @@ def install() -> None:
         "random": _seed_random,
         "logging": _reset_logging,
         "urllib.request": _ignore_proxies,
+        # It would warn that the calendar is too far back for certificates.
+        "urllib3.connection": lambda module: setattr(
+            module, "RECENT_DATE", sys.modules["datetime"].date.min),
         # With aiodns installed, it would ask a name server itself.
         "aiohttp.resolver": lambda module: setattr(
             module, "DefaultResolver", module.ThreadedResolver),

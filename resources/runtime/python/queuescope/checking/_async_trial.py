@@ -1,6 +1,7 @@
 """The calls and the hard cases for asyncio."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterable, Awaitable, Callable, Iterator
 from inspect import isawaitable, iscoroutine
 from typing import Any
@@ -9,6 +10,7 @@ from .. import arrivals
 from .._loop import next_iteration
 from ._trial import Trial, is_thread_future, limiter_in
 
+CALLERS_TASK = re.compile(r"caller_?\.<locals>\.task_?")
 # In iterations of the loop after a task's end. Most races lie in the first few.
 SAME_STEP_OFFSETS = (0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8)
 CANCEL_OFFSETS = (0, 0, 0, 0, 1, 1, 2, 3)
@@ -55,8 +57,7 @@ class AsyncTrial(Trial):
             self.ledger.judge_results(self._items, results, gives_results, limiter_in(call))
 
     def _is_raw_task(self, value: object) -> bool:
-        return iscoroutine(value) and "caller" in value.__qualname__.partition(".")[0] and (
-            value.__name__.startswith("task"))
+        return iscoroutine(value) and bool(CALLERS_TASK.fullmatch(value.cr_code.co_qualname))
 
     async def _settled(self, value: Any) -> Any:
         self.ledger.was_awaitable |= isawaitable(value)
