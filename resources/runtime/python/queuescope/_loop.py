@@ -188,6 +188,10 @@ class VirtualLoop(_BaseLoop):  # type: ignore[misc]
         self._thread.clock_reads = self._thread.lines = 0
         if self.run.marks and isinstance(task := getattr(callback, "__self__", None), asyncio.Task):
             self.run.marks.note_moved(_actor_of(task))
+        # A future's callbacks also seem to come from the program's frame, but have a context.
+        if context is None and _source.is_users(sys._getframe(1)) and (
+                delay := self.run.timeline.zero_wait(None)):
+            return self.call_later(delay / 1e6, callback, *args)
         return super().call_soon(callback, *args, context=context)
 
     def call_later(self, delay: float, callback: Any, *args: Any, context: Any = None) -> Any:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from . import _source
 from ._actor import Actor
 from ._messages import WaitBegin
+from ._scheduler import Thread
 
 if TYPE_CHECKING:
     from ._run import Run
@@ -44,6 +45,8 @@ class Marks:
                 actor = actor.parent
                 if actor.waiting_line():
                     break
+        if isinstance(actor, Thread) and actor.parent and not isinstance(actor.parent, Thread):
+            self._name_earlier_waits(self._waits[actor.parent], request)  # As with `to_thread`.
         waits = self._waits[actor]
         if waits.unnamed:
             waits.named, waits.unnamed, waits.job = waits.unnamed, [], job
@@ -99,6 +102,10 @@ class Marks:
         self._waits[actor].requests[request] = line
         self._request_marks[request] = self._begin(actor, line, True, 0)
         self._name([self._request_marks[request]], request)
+
+    def _name_earlier_waits(self, waits: _Waits, request: int) -> None:
+        self._name(waits.unnamed, request)
+        waits.unnamed = []
 
     def _name(self, waits: list[int], request: int) -> None:
         for wait in waits:

@@ -52,6 +52,7 @@ def clear_up(run: Run) -> None:
         sys.modules[name] = types.ModuleType(name)
     _source.forget_users_modules()
     sys.path[:] = _path
+    _patching.reset_modules()
     run.drop_references()
     gc.collect()
     gc.freeze()  # What is left belongs to libraries, and need not be looked through again.

@@ -119,9 +119,13 @@ class Run:
         self.end_with({"type": "unsupported", "line": line, "what": what})
         raise RunIsOver
 
+    def has_something_pending(self) -> bool:
+        return bool(self.requests.open or self.awaiting_arrival
+                    or self.timeline.next_due() is not None)
+
     def end_if_stuck(self) -> None:
         """For when no thread can run, and no timer is set."""
-        if self.requests.open or self.awaiting_arrival:
+        if self.has_something_pending():
             return
         main = self.scheduler.main
         if not main.loop or any(each.waiting_line() for each in self.scheduler.threads.values()):

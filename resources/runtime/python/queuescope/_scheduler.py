@@ -22,11 +22,14 @@ if TYPE_CHECKING:
 MAX_SWITCHES_IN_STEP = 3000
 LINES_BEFORE_WATCH = 40
 LINES_BETWEEN_WATCHES = 2000
-LINES_BEFORE_TIME_PASSES = 300_000  # For a thread that counts while it spins.
+# A thread that counts while it spins looks as if it computes. Time passes for it during these
+# lines, ever faster, and after them the driver's bound on computing applies.
+LINES_THAT_TAKE_TIME = range(300_000, 3_000_000)
+LINES_PER_SPEEDUP = 50_000
 MAX_SPIN_PAUSE = 1_000_000
 MAX_UNWINDINGS = 1000
-# Stacks count against the bound on memory.
-ROOMY_THREADS, ROOMY_STACK, SMALL_STACK = 64, 4 << 20, 256 << 10
+# Stacks count against the bound on memory, so they shrink once so many threads exist.
+STACK_SIZES = ((512, 256 << 10), (64, 1 << 20), (0, 4 << 20))
 
 
 class RunIsOver(SystemExit):
@@ -137,8 +140,11 @@ class Scheduler:
                 return False
             watchers.append(thread)
             try:
-                (self._block_on_mutex if is_mutex else self.block)(
-                    None if due is None else due - timeline.now)
+                left = None if due is None else due - timeline.now
+                if is_mutex:
+                    self._block_on_mutex(left)
+                else:
+                    self.block(left)
             finally:
                 watchers.remove(thread)
         return True
@@ -168,7 +174,8 @@ class Scheduler:
             thread.watch, thread.next_watch = None, LINES_BEFORE_WATCH
         elif thread.lines >= thread.next_watch:
             self._watch_for_spinning(thread, sys._getframe(1), line)
-        if self._runnable and self._switches < MAX_SWITCHES_IN_STEP:
+        if (self._runnable and self._switches < MAX_SWITCHES_IN_STEP
+                and thread.lines < LINES_BETWEEN_WATCHES):
             self.offer_switch(line)
 
     def offer_switch(self, place: int) -> None:
@@ -217,8 +224,9 @@ class Scheduler:
             self._pause_spinner(thread, watch)
             return
         lines = thread.lines
-        if lines > LINES_BEFORE_TIME_PASSES and len(self.threads) > 1:
-            self.block(_timeline.POLLING_DELAY * (lines // LINES_BEFORE_TIME_PASSES))
+        if lines in LINES_THAT_TAKE_TIME and self._run.has_something_pending():
+            speed = 1 + (lines - LINES_THAT_TAKE_TIME.start) // LINES_PER_SPEEDUP
+            self.block(_timeline.POLLING_DELAY * speed)
         else:
             self.let_others_run()
         thread.lines, thread.next_watch = lines, lines + min(lines, LINES_BETWEEN_WATCHES)
@@ -293,7 +301,7 @@ class Scheduler:
             thread.baton.release()
             return
         try:
-            stack_size(ROOMY_STACK if len(self.threads) < ROOMY_THREADS else SMALL_STACK)
+            stack_size(next(size for count, size in STACK_SIZES if len(self.threads) > count))
             start_new_thread(self._live, (thread,))
         except (RuntimeError, MemoryError):
             self._run.end_with({

@@ -95,11 +95,25 @@ def _hash_in_order(kind: Any) -> None:
 
 
 def _patch_executor(module: Any) -> None:
+    class WorkItem(module._WorkItem):  # type: ignore[misc]
+        """A worker counts as started by whoever submitted the work that it is doing."""
+
+        def __init__(self, *values: Any) -> None:
+            super().__init__(*values)
+            self._submitter = _run.current().actor()
+            self._line = _source.current_line() or self._submitter.origin
+
+        def run(self, *values: Any) -> None:
+            worker = _run.current().scheduler.current
+            worker.parent, worker.origin = self._submitter, self._line
+            super().run(*values)
+
     def reset() -> None:
         module._shutdown = False
         module._threads_queues.clear()
         module.ThreadPoolExecutor._counter = itertools.count().__next__
 
+    module._WorkItem = WorkItem
     _patching.before_each_run(reset)
 
 

@@ -109,7 +109,7 @@ class Timeline:
             if not all_at_once:
                 return
             has_happened = True
-        while (due := self._next_due()) is not None and due <= self.now:
+        while (due := self.next_due()) is not None and due <= self.now:
             self._fire(heapq.heappop(self._timers))
             if not all_at_once:
                 return
@@ -117,7 +117,7 @@ class Timeline:
         if not has_happened:
             self._end_instant(due)
 
-    def idle_message(self, due: int | None) -> Idle:
+    def _idle_message(self, due: int | None) -> Idle:
         idle: Idle = {"type": "idle", "next_timer_us": None if due is None else due - self.epoch,
                       "keeps_alive": due is not None}
         if self._fired:
@@ -128,7 +128,7 @@ class Timeline:
             idle["timer_line"] = self._line
         return idle
 
-    def _next_due(self) -> int | None:
+    def next_due(self) -> int | None:
         timers = self._timers
         while timers and timers[0][2] is None:
             heapq.heappop(timers)
@@ -166,7 +166,7 @@ class Timeline:
             self.begin_stretch()
 
     def _take_turn(self, due: int | None) -> None:
-        self.send(self.idle_message(due))
+        self.send(self._idle_message(due))
         message = _channel.receive()
         if message["type"] == "start":
             self._run.give_way_to(message)

@@ -2,11 +2,12 @@
 
 import asyncio
 import re
+import sys
 from collections.abc import AsyncIterable, Awaitable, Callable, Iterator
 from inspect import isawaitable, iscoroutine
 from typing import Any
 
-from .. import arrivals
+from .. import _run, arrivals
 from .._loop import next_iteration
 from ._trial import Trial, is_thread_future, limiter_in
 
@@ -14,6 +15,22 @@ CALLERS_TASK = re.compile(r"caller_?\.<locals>\.task_?")
 # In iterations of the loop after a task's end. Most races lie in the first few.
 SAME_STEP_OFFSETS = (0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8)
 CANCEL_OFFSETS = (0, 0, 0, 0, 1, 1, 2, 3)
+
+_wait = asyncio.Condition.wait
+
+
+async def _wait_and_pass_on(condition: asyncio.Condition) -> bool:
+    try:
+        return await _wait(condition)
+    except asyncio.CancelledError:
+        if _run.current().start.get("hard_case") == "cancels":
+            condition.notify()
+        raise
+
+
+# Before 3.13, a cancelled waiter takes its notification with it. That is not the limiter's fault.
+if sys.version_info < (3, 13):
+    setattr(asyncio.Condition, "wait", _wait_and_pass_on)
 
 
 class AsyncTrial(Trial):

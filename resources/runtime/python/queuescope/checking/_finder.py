@@ -138,6 +138,12 @@ class _Finder:
             cases += ["same_step", *["cancels"] * (recipe.is_async and recipe.gives_results)]
         return cases
 
+    def slip(self, definitions: Iterable[str]) -> Error | None:
+        """An error that wrong arguments would not explain, such as a misspelled name."""
+        causes = ("NameError", "UnboundLocalError", "ModuleNotFoundError",
+                  *(f"AttributeError: '{name}' object" for name in definitions))
+        return next((each for each in self._prober.errors if each["text"].startswith(causes)), None)
+
     def _as_function(self, name: str, function: Any) -> _Found | None:
         for shape, choices in ((ITEMS, [(*roles, "limit") for roles in ITEM_ROLES]),
                                (ITEMS, ITEM_ROLES), (EACH, [("task", "limit"), ("task",)])):
@@ -279,12 +285,15 @@ def _cannot_run(text: str) -> Error:
     return {"type": "error", "line": 0, "text": text, "kind": "cannot_run"}
 
 
-def _none_found(tried: list[str]) -> Error:
+def _none_found(tried: list[str], slip: Error | None) -> Error:
     if len(tried) > MAX_NAMES_TOLD:
         tried = [*tried[:MAX_NAMES_TOLD - 1], f"{len(tried) - MAX_NAMES_TOLD + 1} more"]
     listed = " and ".join(filter(None, [", ".join(tried[:-1]), *tried[-1:]]))
-    return _cannot_run("No limiter was found that Queuescope can call. " + (
-        f"It tried {listed}." if tried else "The file defines no function or class."))
+    text = "No limiter was found that Queuescope can call. " + (
+        f"It tried {listed}." if tried else "The file defines no function or class.")
+    if slip:
+        text += f" A call failed at line {slip['line']} with {slip['text'].rstrip('.')}."
+    return _cannot_run(text)
 
 
 def _search(start: Start) -> ToDriver:
@@ -309,7 +318,8 @@ def _search(start: Start) -> ToDriver:
         except SyntaxError as error:
             return _cannot_run(f"The call is not a Python expression: {error.msg}.")
     if not outcome:
-        return failure or _none_found([call] if call else list(definitions))
+        return failure or _none_found([call] if call else list(definitions),
+                                      finder.slip(definitions))
     recipe = outcome.recipe
     caller: Caller = {
         "type": "caller", "call": recipe.call, "source": source_of(recipe),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .. import _program
-from .._messages import Start, ToDriver
+from .._messages import Error, Start, ToDriver
 from . import _trial
 from ._recipe import Recipe, source_of, source_that_makes
 
@@ -52,6 +52,7 @@ def without_demo(source: str) -> str:
 class Prober:
     def __init__(self, start: Start) -> None:
         self.probes = 0
+        self.errors: list[Error] = []  # That tries have ended with, inside the user's file.
         self._start = start.copy()
         self._start["source"] = without_demo(start["source"])
         self._start["limit"], self._start["jobs"] = LIMIT, JOBS
@@ -62,15 +63,12 @@ class Prober:
         """None if it cannot be evaluated."""
         found: list[Any] = []
         self._run(source_that_makes(expression, is_async), {"_keep": found.append})
-        _trial.latest = None
         return found[0] if found else None
 
     def probe(self, recipe: Recipe, has_failure: bool = False) -> Outcome:
         ending = self._run(source_of(replace(recipe, gives_results=False)), {}, has_failure)
-        trial, _trial.latest = _trial.latest, None
-        if not trial or trial.ledger.was_bypassed:
+        if not _trial.probed or (ledger := _trial.probed[0]).was_bypassed:
             return Outcome(recipe)
-        ledger = trial.ledger
         # A call that waits for its task and gives nothing back has lost the result.
         gives_results = bool(ledger.results_given) or not (
             recipe.takes_items or ledger.early_answers)
@@ -78,11 +76,11 @@ class Prober:
                           awaits=recipe.awaits or ledger.was_awaitable and not recipe.closing)
         return Outcome(learned, len(ledger.started), ledger.starts - len(ledger.started),
                        ledger.peak, ledger.results_given, ledger.has_finished,
-                       bool(ending and ending["type"] == "exit" and ending["is_stuck"]
-                            or ending and ending.get("kind") == "deadlock"))
+                       is_stuck=bool(ending and ending.get("is_stuck")))
 
     def _run(self, caller: str, more: dict[str, Any], has_failure: bool = False) -> ToDriver | None:
         self.probes += 1
+        _trial.probed.clear()
         self._start["caller"] = caller
         run, names, _ = _program.load_unseen(self._start)
         run.scheduler.lines_left = MAX_LINES
@@ -91,4 +89,7 @@ class Prober:
         _program.run_caller(run, names | more, caller)
         del names
         _program.clear_up(run)
+        last_line = self._start["source"].count("\n") + 1
+        if run.ending and run.ending["type"] == "error" and 0 < run.ending["line"] <= last_line:
+            self.errors.append(run.ending)
         return run.ending

@@ -137,8 +137,9 @@ class _Writer:
         else:
             body = [f"return {call}"]
         if "tasks" in self._roles:
-            start = filled("{tasks} = [")
-            body[:0] = [start + self._bound_task(), " " * len(start) + f"{each_job}]"]
+            start, task = filled("{tasks} = ["), self._bound_task()
+            body[:0] = [f"{start}{task} {each_job}]"] if recipe.passes_coroutines else [
+                start + task, f"{' ' * len(start)}{each_job}]"]
         head = "def {call}():" if recipe.takes_items else "def {call}({job}):"
         return [self._async + filled(head), *_indented(body)]
 

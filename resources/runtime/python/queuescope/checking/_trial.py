@@ -14,16 +14,16 @@ from .._strategies import random_numbers
 from ._evidence import TaskFailed, result_of
 from ._ledger import Ledger
 
-latest: "Trial | None" = None
+probed: list[Ledger] = []  # Those of unseen runs, for the search to take.
 
 
 class Trial:
     def __init__(self) -> None:
-        global latest
-        latest = self
         run = self._run = _run.current()
         self.limit = run.start["limit"]
         self.ledger = Ledger(run)
+        if run.is_unseen:
+            probed[:] = [self.ledger]
         self._hard_case = run.start.get("hard_case", "")
         self._random = random_numbers(run.start["seed"] + (3 << 32))
         self._extras: dict[int, str] = {}  # What each does: throws, rejects or cancels.
