@@ -12,7 +12,7 @@ class CannotRun extends Error {
 
 const SLIPS = ['TypeError', 'ReferenceError', 'RangeError', 'SyntaxError', 'URIError'];
 const LOADING_CODES =
-  /MODULE_NOT_FOUND|^ERR_(REQUIRE_|UNKNOWN_(FILE_EXT|BUILTIN)|UNSUPPORTED_(DIR|ESM)|PACKAGE_|IMPORT_)/;
+  /MODULE_NOT_FOUND|^ERR_(REQUIRE_|UNKNOWN_(FILE|BUILTIN)|UNSUPPORTED_(DIR|ESM)|PACKAGE_|IMPORT_)/;
 const BROWSER_NAMES = /^(window|document|XMLHttpRequest|alert|localStorage) is not defined/;
 
 /** Whether it is of the kind that the language throws at a bug. @param {any} error */

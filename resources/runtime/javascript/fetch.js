@@ -6,6 +6,10 @@ const current = require('./current');
 const { responseOf } = require('./requests');
 const { callStack } = require('./stack');
 
+/** @typedef {import('./messages').Reply} Reply */
+
+/** Node holds about 10 kB for each open `fetch`, so beyond this many it is called late. */
+const MAX_EAGER_FETCHES = 1000;
 /** Where each version of undici, which is also Node's `fetch`, looks for its dispatcher. */
 const DISPATCHER_KEYS = [1, 2].map((version) => Symbol.for(`undici.globalDispatcher.${version}`));
 
@@ -17,6 +21,7 @@ const nothing = () => {};
 let undici;
 /** @type {unknown} */
 let defaultDispatcher;
+let isFetchLoaded = false;
 
 /**
  * The handlers of undici 7 and earlier, with the methods of later ones.
@@ -51,8 +56,10 @@ class Dispatcher {
   /**
    * @param {import('./run').Run} run
    * @param {import('./requests').Source} source
+   * @param {Reply | null} reply If the request has been sent and answered already.
    */
-  constructor(run, source) {
+  constructor(run, source, reply = null) {
+    this.reply = reply;
     this.run = run;
     this.source = source;
   }
@@ -75,9 +82,12 @@ class Dispatcher {
       if (this.#hasEnded) return;
       const contentType = body ? (new Headers(headers).get('content-type') ?? '') : '';
       const request = { method, origin: String(origin), path, contentType, body: parts };
-      this.#request = requests.send(request, this.source, (reply) =>
-        hidden(this.run, () => this.#answer(reply, method, handler, controller)),
-      );
+      const answer = (/** @type {Reply} */ reply) =>
+        hidden(this.run, () => this.#answer(reply, method, handler, controller));
+      const { reply } = this;
+      this.reply = null;
+      if (reply) queueMicrotask(() => answer(reply));
+      else this.#request = requests.send(request, this.source, answer);
     };
     handler.onRequestStart(controller);
     if (body) readAll(body).then(send, fail);
@@ -86,7 +96,7 @@ class Dispatcher {
   }
 
   /**
-   * @param {import('./messages').Reply} reply
+   * @param {Reply} reply
    * @param {string} method
    * @param {any} handler
    * @param {any} controller
@@ -130,16 +140,47 @@ function fetchThrough(dispatcher, values) {
   }
 }
 
+/**
+ * Sends a plain GET at once, and calls Node's `fetch` only when the reply is there.
+ * @param {import('./run').Run} run
+ * @param {import('./requests').Source} source
+ * @param {string} url
+ * @returns {Promise<Response>}
+ */
+function fetchLate(run, source, url) {
+  const { origin, pathname, search } = new URL(url);
+  const request = { method: 'GET', origin, path: pathname + search, contentType: '', body: [] };
+  return new Promise((resolve) => {
+    run.requests.send(request, source, (reply) =>
+      hidden(run, () => resolve(fetchThrough(new Dispatcher(run, source, reply), [url]))),
+    );
+  });
+}
+
+/** Node loads it on first use, and may then put a dispatcher of its own in place. */
+function loadFetch() {
+  const wasDefault = undici?.getGlobalDispatcher() === defaultDispatcher;
+  isFetchLoaded = Boolean(globalThis.Response);
+  if (wasDefault) defaultDispatcher = undici?.getGlobalDispatcher();
+}
+
 /** @param {Parameters<typeof realFetch>} values */
 function fetch(...values) {
   const { run } = current;
+  if (!isFetchLoaded) loadFetch();
   const hasOwnDispatcher =
     /** @type {any} */ (values[1])?.dispatcher ||
     undici?.getGlobalDispatcher() !== defaultDispatcher;
   if (hasOwnDispatcher) return realFetch(...values);
 
   const source = run.requests.sourceAt(callStack(run.marks ? 32 : 3, fetch));
-  const response = hidden(run, () => fetchThrough(new Dispatcher(run, source), values));
+  const [url, options] = values;
+  const isPlain = !options && typeof url === 'string' && url.startsWith(`${run.requests.origin}/`);
+  const response = hidden(run, () =>
+    isPlain && run.requests.openCount >= MAX_EAGER_FETCHES
+      ? fetchLate(run, source, url)
+      : fetchThrough(new Dispatcher(run, source), values),
+  );
   if (source.mark) run.marks?.attach(source.mark, response);
   return response;
 }
@@ -150,8 +191,9 @@ function replaceFetch() {
 
 /** @param {unknown} loaded */
 function noteUndici(loaded) {
+  if (undici) return;
   undici = loaded;
-  defaultDispatcher = undici.getGlobalDispatcher();
+  resetDispatcher();
 }
 
 function resetDispatcher() {

@@ -230,6 +230,15 @@ class Marks {
     return this.#callIn(frames) ?? this.#context;
   }
 
+  /** @param {Frame[]} frames */
+  #isLoadingLibrary(frames) {
+    const inner = frames.slice(
+      0,
+      frames.findIndex((frame) => this.run.file.holds(frame)),
+    );
+    return inner.some((frame) => fileOf(frame).startsWith('node:internal/modules'));
+  }
+
   /** @param {object} promise */
   #consider(promise) {
     if (this.#isHidden) return;
@@ -244,7 +253,7 @@ class Marks {
     if (!context || (owner.startsWith('node:') && !/^node:(events|internal\/util)$/.test(owner)))
       return;
     const siblings = this.#ofLibraries.get(context.place);
-    if (isLibrary(owner) && siblings === null) return;
+    if (isLibrary(owner) && (siblings === null || this.#isLoadingLibrary(frames))) return;
 
     if (frames.filter(makesPromise).length > 1) this.#dropNewest();
     const mark = this.#begin(context);

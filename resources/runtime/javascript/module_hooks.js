@@ -1,6 +1,6 @@
 // Hooks into Node's loader of ES modules. Before Node 22.15 they run in a thread of their own.
 //
-// Node keeps a module for as long as the process lives, so the user's own get a new URL in each run.
+// Node keeps a module for as long as the process lives, so the user's get a new URL in each run.
 'use strict';
 
 const fs = require('node:fs');

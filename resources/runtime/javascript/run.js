@@ -33,7 +33,10 @@ class Run {
   /** @type {import('./caller/check').Check | null} */
   check = null;
   prints = 0;
-  /** How a run that is unseen answers a request. @type {(path: string, answer: () => void) => void} */
+  /**
+   * How a run that is unseen answers a request.
+   * @type {(path: string, answer: () => void) => void}
+   */
   answerUnseen = (_path, answer) => this.defer(answer);
 
   /** @type {Input[]} Those of this turn, the next at the end. */
@@ -136,7 +139,10 @@ class Run {
     this.send({ type: 'note', kind, line, text });
   }
 
-  /** For what comes from outside but takes no time, such as a new connection. @param {() => void} action */
+  /**
+   * For what comes from outside but takes no time, such as a new connection.
+   * @param {() => void} action
+   */
   defer(action) {
     this.#deferred.push(action);
   }

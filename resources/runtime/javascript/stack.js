@@ -12,7 +12,7 @@ const { pathToFileURL } = require('node:url');
  * }} Frame
  */
 
-/** @param {Error} _error @param {Frame[]} frames */
+/** @param {Error} _error @param {NodeJS.CallSite[]} frames */
 const keepFrames = (_error, frames) => frames;
 
 /**

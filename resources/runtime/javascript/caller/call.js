@@ -42,7 +42,10 @@ function renamePlaceholders(text, rename) {
   return text.replace(NAME, (name, at) => (isPlaceholder(name, at, text) ? rename(name) : name));
 }
 
-/** Splits `new A(b).c(d)` into `new A(b)` and `.c(d)`. Null if there is only one call. @param {string} text */
+/**
+ * Splits `new A(b).c(d)` into `new A(b)` and `.c(d)`. Null if there is only one call.
+ * @param {string} text
+ */
 function splitLastCall(text) {
   let at = text.length;
   for (

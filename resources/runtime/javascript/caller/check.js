@@ -195,8 +195,8 @@ class Check {
     if (!job || !hadPromise) return failure;
     const text =
       `The limiter left the error of ${this.#name(job)} unhandled, which would crash Node even ` +
-      'though the caller handles it. Each promise that the limiter makes with then() or finally() ' +
-      'needs a catch() too.';
+      'though the caller handles it. Each promise that the limiter makes with then() or ' +
+      'finally() needs a catch() too.';
     return { type: 'error', line: 0, text, kind: 'mistake' };
   }
 
@@ -293,9 +293,8 @@ class Check {
     const { results, failures } = outcomesIn(value);
     const [other] = [...results, ...failures];
     if (!other || results.has(number) || failures.has(number)) return false;
-    this.#wrong(
-      `${this.#name(number)} got the ${results.has(other) ? 'result' : 'error'} of ${this.#name(other)}`,
-    );
+    const what = results.has(other) ? 'result' : 'error';
+    this.#wrong(`${this.#name(number)} got the ${what} of ${this.#name(other)}`);
     return true;
   }
 

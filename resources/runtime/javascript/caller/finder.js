@@ -10,8 +10,9 @@ const { isThenable } = require('./outcomes');
 const { tryCall } = require('./trial');
 
 /** @typedef {import('./unseen').LoadedFile} LoadedFile */
+/** @typedef {import('./trial').Trial} Trial */
 /** @typedef {{ name: string, value: any, isExported: boolean }} Definition */
-/** @typedef {{ call: Call, trial: import('./trial').Trial, score: number, isSure: boolean }} Find */
+/** @typedef {{ call: Call, trial: Trial, score: number, isSure: boolean }} Find */
 
 const SMALL_LIMIT = 2;
 const LARGE_LIMIT = 4;
@@ -73,7 +74,7 @@ function definitionsIn({ run, evaluate }) {
  * Null unless it behaves as a limiter, if perhaps a wrong one.
  * @param {LoadedFile} loaded
  * @param {Call} call
- * @param {import('./trial').Trial} trial Its trial with the small limit.
+ * @param {Trial} trial Its trial with the small limit.
  * @param {boolean} isNamed By the user, who need not be doubted.
  * @returns {Find | null}
  */

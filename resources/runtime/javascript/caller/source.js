@@ -22,6 +22,7 @@ function bodyOf(call, { givesPromise, givesResults }) {
   const expression = own(call.expression);
   const [make, rest] = splitLastCall(expression) ?? [];
   const use = make ? `@limiter${rest}` : expression;
+  const owner = make ? '@limiter.' : expression.replace(/[\w$]+\([^()]*\)$/, '');
   const making = make ? [`const @limiter = ${make};`] : [];
   const comment = '// A task requests its job, and rejects if that fails.';
   const taskOfItem = [comment, 'const @task = (job, ...more) => @check.request(job, more);'];
@@ -75,7 +76,6 @@ function bodyOf(call, { givesPromise, givesResults }) {
   if (call.shape === 'lock') {
     const waits = call.placeholders.has('done') ? `new Promise((@done) => ${use})` : use;
     const release = call.afterwards.replace(/\bslot\b/, '@slot');
-    const owner = make ? '@limiter.' : expression.replace(/[\w$]+\([^()]*\)$/, '');
     return [
       ...making,
       ...eachJob([
@@ -94,7 +94,7 @@ function bodyOf(call, { givesPromise, givesResults }) {
   const setUp = [...(sharesTask ? taskOfItem : []), ...making];
   const task = sharesTask ? [] : taskOfJob;
   if (call.shape === 'batch') {
-    const start = `${make ? '@limiter.' : expression.replace(/[\w$]+\([^()]*\)$/, '')}${call.afterwards}`;
+    const start = owner + call.afterwards;
     return [
       ...setUp,
       'for (const @item of @check.allJobs()) {',
