@@ -15,8 +15,13 @@ dependencies:
   - nodejs
   - python >=3.11
   - pygments
+  - esbuild
   # For the tests only.
   - rapidcheck
   - curl
   - jsonschema
+  - requests
+  - httpx
+  - aiohttp
+  - tenacity
   - openssl

@@ -42,5 +42,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, which the linker cannot tell of.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-inter")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS 
-    "ca-certificates, qt6-wayland, nodejs (>= 18), python3 (>= 3.11), python3-pygments, fonts-dejavu-core")
+    "ca-certificates, qt6-wayland, nodejs (>= 18.19), python3 (>= 3.11), python3-pygments, esbuild, fonts-dejavu-core")
 include(CPack)

@@ -1,12 +1,13 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-function(has_jsonschema result python)
-    execute_process(COMMAND ${python} -c "import jsonschema" RESULT_VARIABLE failed ERROR_QUIET)
+function(has_test_packages result python)
+    execute_process(COMMAND ${python} -c "import jsonschema, requests, httpx, aiohttp"
+                    RESULT_VARIABLE failed ERROR_QUIET)
     if(failed)
         set(${result} FALSE PARENT_SCOPE)
     endif()
 endfunction()
-find_program(TEST_PYTHON python3 VALIDATOR has_jsonschema)
+find_program(TEST_PYTHON python3 VALIDATOR has_test_packages)
 
 # The code under test is optimised. The tests themselves would only take longer to build.
 add_header_set(test_headers USES Qt6::Test Qt6::Core nlohmann_json::nlohmann_json
@@ -25,6 +26,7 @@ endif()
 
 # Qt Test would run a debugger on a suite that crashes, and can hang there.
 set(test_environment QT_QPA_PLATFORM=offscreen QTEST_DISABLE_STACK_DUMP=1
+    QUEUESCOPE_PYTHON=${TEST_PYTHON}
     LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp
     TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp)
 

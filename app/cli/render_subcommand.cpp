@@ -24,14 +24,6 @@ QString sizeText(QSize size)
     return QStringLiteral("%1x%2").arg(size.width()).arg(size.height());
 }
 
-InputError badOption(const QCommandLineParser &arguments, const char *option,
-                     const QString &allowed)
-{
-    return {
-        QLatin1String("--") + QLatin1String(option),
-        Tr::tr("\"%1\" is not allowed; it must be %2").arg(valueOf(arguments, option), allowed)};
-}
-
 ShownRun shownRunOf(const Recording &run)
 {
     return {run.trace, run.end.at, run.live, run.live && run.trace->lacksServerEvents()};
@@ -83,8 +75,7 @@ Recording simulateToRender(Scenario scenario)
 {
     const auto trace = std::make_shared<Trace>(std::make_shared<Scenario>(std::move(scenario)));
     const RunEnd end = Simulator().run(
-        trace->scenario(), {trace.get()},
-        {kMaxTraceEvents, [&flag = platform::interruptFlag()] { return flag.load(); }});
+        *trace, {kMaxTraceEvents, [&flag = platform::interruptFlag()] { return flag.load(); }});
     if (end.hitBound())
         throw InputError(boundText(end, trace->scenario()));
     return {trace, end};
@@ -234,7 +225,8 @@ Subcommand renderSubcommand()
                              sizeText(kUsualPicture))),
         flagOption("dark", Tr::tr("Use the dark theme.")),
         Outputs::forceOption(),
-        codeOption()};
+        codeOption(),
+        callOption()};
     return {QStringLiteral("render"),
             Tr::tr("SCENARIO|RECORDING -o FILE [options]"),
             Tr::tr("Draw a run as a picture, an animation or a page that plays it."),

@@ -51,6 +51,14 @@ RunReport::RunReport(const QCommandLineParser &arguments, Outputs outputs,
         m_trace.emplace(m_scenario);
 }
 
+void RunReport::setScenario(std::shared_ptr<const Scenario> scenario)
+{
+    m_scenario = std::move(scenario);
+    m_roster = Roster(*m_scenario);
+    if (m_trace)
+        m_trace->setScenario(m_scenario);
+}
+
 std::vector<EventSink *> RunReport::sinks()
 {
     std::vector<EventSink *> sinks{&m_tally};

@@ -28,6 +28,8 @@ public:
     RunReport(const QCommandLineParser &arguments, Outputs outputs,
               std::shared_ptr<const Scenario> scenario, bool live);
 
+    /// Takes the scenario as a program has changed it.
+    void setScenario(std::shared_ptr<const Scenario> scenario);
     /// Makes the progress bar count bytes in place of jobs.
     void showBytes() { m_bytes.emplace(*m_scenario); }
     /// For the summary: what a real server was spoken to in.

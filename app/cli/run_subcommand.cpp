@@ -15,10 +15,13 @@ Exit runScenario(const QCommandLineParser &arguments)
                      scenario, live);
     Simulator simulator(isSet(arguments, "record") ? LineMarks::On : LineMarks::Off);
     const RunBounds bounds = report.bounds();
-    const RunEnd end =
-        live ? runLive(*scenario, report.sinks(), bounds, simulator.callerFor(*scenario, bounds))
-             : simulator.run(*scenario, report.sinks(), bounds);
-    report.finish(end);
+    const ScenarioFollower follower = [&](const auto &changed) { report.setScenario(changed); };
+    if (live) {
+        const Simulator::Start start = simulator.startLive(*scenario, bounds, follower);
+        report.finish(runLive(start.scenario, report.sinks(), bounds, start.makeCaller));
+    } else {
+        report.finish(simulator.run(*scenario, report.sinks(), bounds, follower));
+    }
     return report.exitCode(Exit::Ran);
 }
 
@@ -28,7 +31,7 @@ Subcommand runSubcommand()
 {
     const QList<Option> own{
         flagOption("live", Tr::tr("Send real HTTP to the embedded server, in real time.")),
-        codeOption()};
+        codeOption(), callOption()};
     return {QStringLiteral("run"), Tr::tr("SCENARIO [options]"),
             Tr::tr("Run a scenario file or a preset, and print its summary."),
             own + overrideOptions() + RunReport::options(), runScenario};

@@ -4,8 +4,8 @@
 #include "fields.h"
 #include "format.h"
 #include "platform.h"
+#include "program_file.h"
 #include "scenario_reader.h"
-#include "simulator.h"
 
 #include <QFileInfo>
 
@@ -109,9 +109,24 @@ Option jsonOption()
 
 Option codeOption()
 {
-    return valueOption("code", "FILE",
-                       Tr::tr("Run this JavaScript or Python as the client, with your permissions; "
-                              "it is not sandboxed."));
+    return valueOption(
+        "code", "FILE",
+        Tr::tr("Run this JavaScript, TypeScript or Python as the client, with your permissions; "
+               "it is not sandboxed."));
+}
+
+Option callOption()
+{
+    return valueOption("call", "EXPRESSION",
+                       Tr::tr("With --code: how to call its limiter, such as \"pool(limit, items, "
+                              "task)\". The program's own work is then left out."));
+}
+
+Program programToRun(const QCommandLineParser &arguments)
+{
+    Program program = loadProgram(valueOf(arguments, "code"));
+    program.call = valueOf(arguments, "call").trimmed().toStdString();
+    return program;
 }
 
 QList<Option> overrideOptions()
@@ -119,6 +134,14 @@ QList<Option> overrideOptions()
     return {repeatableOption("set", "PATH=VALUE",
                              Tr::tr("Override one field, such as client.limit=5.")),
             valueOption("seed", "N", Tr::tr("The same as --set seed=N."))};
+}
+
+InputError badOption(const QCommandLineParser &arguments, const char *option,
+                     const QString &allowed)
+{
+    return {
+        QLatin1String("--") + QLatin1String(option),
+        Tr::tr("\"%1\" is not allowed; it must be %2").arg(valueOf(arguments, option), allowed)};
 }
 
 bool isSet(const QCommandLineParser &arguments, const char *option)
@@ -200,7 +223,9 @@ Scenario scenarioToRun(const QString &source, const QCommandLineParser &argument
 {
     Scenario scenario = scenarioOf(source, overridesOf(arguments));
     if (isSet(arguments, "code")) {
-        scenario.program = loadProgram(valueOf(arguments, "code"));
+        scenario.program = programToRun(arguments);
+    } else if (isSet(arguments, "call")) {
+        throw InputError(Tr::tr("--call is for --code"));
     } else if (scenario.program) {
         printNote(Tr::tr("%1 holds a program, which is not run; the client is the built-in one. "
                          "Only a file that --code names is run.")

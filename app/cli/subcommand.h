@@ -53,9 +53,15 @@ Option repeatableOption(const char *name, const char *value, const QString &help
 QStringList flagsOf(const QCommandLineOption &option);
 Option jsonOption();
 Option codeOption();
+Option callOption();
+/// As those two name it. Throws an `InputError`.
+Program programToRun(const QCommandLineParser &arguments);
 /// `--set` and `--seed`.
 QList<Option> overrideOptions();
 
+/// For a value that is not among those `allowed`.
+InputError badOption(const QCommandLineParser &arguments, const char *option,
+                     const QString &allowed);
 bool isSet(const QCommandLineParser &arguments, const char *option);
 QString valueOf(const QCommandLineParser &arguments, const char *option);
 /// Nothing if the option is not given. Throws unless it is a whole number from `least` to `most`.

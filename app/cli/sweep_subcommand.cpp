@@ -91,6 +91,7 @@ Subcommand sweepSubcommand()
         valueOption("threads", "N", Tr::tr("How many cores to use. Default: all.")),
         Outputs::forceOption(),
         codeOption(),
+        callOption(),
         jsonOption()};
     return {QStringLiteral("sweep"),
             Tr::tr("SCENARIO --vary PATH=VALUES [options]"),

@@ -182,7 +182,8 @@ void Documents::askAndOpen()
 {
     const QStringList paths = QFileDialog::getOpenFileNames(
         &m_window, Tr::tr("Open"), lastFolder(),
-        Tr::tr("Scenarios, recordings, programs and captures (*.json *.qsrec *.js *.mjs *.cjs *.py "
+        Tr::tr("Scenarios, recordings, programs and captures (*.json *.qsrec *.js *.mjs *.cjs *.ts "
+               "*.mts *.py "
                "*.har *.csv *.tsv *.jtl *.xml *.gz *.txt);;All files (*)"));
     if (paths.size() == 1)
         open(paths.first());

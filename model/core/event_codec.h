@@ -129,7 +129,7 @@ inline void layOut(Layout places, HedgeStarted &event)
 template <typename Layout>
 inline void layOut(Layout places, WaitBegan &event)
 {
-    places.subject(event.line).state(event.isRequest);
+    places.subject(event.line).state(event.isRequest).value(event.thread);
 }
 
 template <typename Layout>

@@ -138,6 +138,7 @@ struct WaitBegan
 {
     std::uint32_t line = 0;
     bool isRequest = false;
+    std::uint32_t thread = 0; ///< From 1, which is the main one; 0 in a program without threads.
 };
 
 struct WaitEnded

@@ -24,6 +24,23 @@ struct Program
     std::string path = {};  ///< Empty if it has no file. Libraries are looked for from there.
     int permit = 0;         ///< Another number each time that the user says Run; until then 0.
     bool runsAlone = false; ///< It lies in a `FreshFolder`, and works there.
+    bool isBeingChecked = false;
+    /// An expression that calls its limiter, such as `pool(limit, items, task)`. If it is set, the
+    /// program's own work is left out, and Queuescope's caller takes its place.
+    std::string call = {};
+    std::string caller = {}; ///< In the scenario of a run: that caller's text, if it had one.
+
+    int lineCount() const
+    {
+        return static_cast<int>(std::ranges::count(source, '\n'))
+               + (source.ends_with('\n') ? 0 : 1);
+    }
+
+    /// The text whose lines a run's marks and errors name.
+    std::string sourceWithCaller() const
+    {
+        return caller.empty() ? source : source + (source.ends_with('\n') ? "" : "\n") + caller;
+    }
 
     /// Whether the name has this ending, which is given in small letters, in any letter case.
     bool endsIn(std::string_view ending) const
@@ -36,9 +53,12 @@ struct Program
 
     Language language() const { return endsIn(".py") ? Language::Python : Language::JavaScript; }
 
+    bool mentions(std::string_view word) const { return source.find(word) != std::string::npos; }
+    bool isTypeScript() const { return endsIn(".ts") || endsIn(".mts"); }
+
     bool hasKnownEnding() const
     {
-        return endsIn(".py") || endsIn(".js") || endsIn(".mjs") || endsIn(".cjs");
+        return endsIn(".py") || endsIn(".js") || endsIn(".mjs") || endsIn(".cjs") || isTypeScript();
     }
 
     bool operator==(const Program &) const = default;

@@ -17,6 +17,9 @@ struct CallerContext
     AttemptTable &attempts;
     EventFan &events;
     std::uint32_t client = 0; ///< Its index.
+    /// During a round of a simulation: no reply or command will come before this, unless the caller
+    /// goes on to start or abort an attempt. Empty in a live run.
+    std::function<Time()> quietUntil = {};
 };
 
 /// What a caller expects after a round.

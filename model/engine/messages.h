@@ -37,6 +37,8 @@ struct Outbox
     std::vector<ServerChange> serverChanges;
     std::vector<Request> sends;
 
+    bool isEmpty() const { return aborts.empty() && serverChanges.empty() && sends.empty(); }
+
     void clear()
     {
         aborts.clear();

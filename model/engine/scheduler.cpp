@@ -5,10 +5,16 @@
 
 namespace qs {
 
-Scheduler::Scheduler(const Scenario &scenario, EventFan &events, const CallerMaker &makeCaller)
+Scheduler::Scheduler(const Scenario &scenario, EventFan &events, const CallerMaker &makeCaller,
+                     const std::function<Time()> &nextEvent)
     : m_commands(scenario.commands), m_workload(scenario, events), m_attempts(m_outbox, events)
 {
-    const CallerContext context{scenario, m_workload, m_attempts, events};
+    CallerContext context{scenario, m_workload, m_attempts, events};
+    if (nextEvent) {
+        context.quietUntil = [this, nextEvent] {
+            return m_outbox.isEmpty() ? earliest(nextEvent(), m_nextCommandAt) : m_lastRound;
+        };
+    }
     const CallerMaker makeOne = [&](const CallerContext &own) -> std::unique_ptr<Caller> {
         return makeCaller ? makeCaller(own) : std::make_unique<BuiltInCaller>(own);
     };

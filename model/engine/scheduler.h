@@ -14,7 +14,9 @@ class Scheduler
 {
 public:
     /// Both must outlive the scheduler. With no `makeCaller`, the scenario's client is the caller.
-    Scheduler(const Scenario &scenario, EventFan &events, const CallerMaker &makeCaller = {});
+    /// A driver that knows when it next has something to do says so in `nextEvent`.
+    Scheduler(const Scenario &scenario, EventFan &events, const CallerMaker &makeCaller = {},
+              const std::function<Time()> &nextEvent = {});
 
     // Both ignore an attempt that has been given up.
     void bodySent(Time now, AttemptId id);

@@ -15,8 +15,9 @@ public:
     [[gnu::noinline]] Simulation(const Scenario &scenario, std::vector<EventSink *> sinks,
                                  const CallerMaker &makeCaller)
         : m_scenario(scenario), m_events(std::move(sinks)),
-          m_scheduler(scenario, m_events, makeCaller), m_link(scenario, m_events),
-          m_uplink(scenario, m_scheduler)
+          m_scheduler(scenario, m_events, makeCaller,
+                      [this] { return earliest(m_link.nextWake(), m_uplink.nextWake()); }),
+          m_link(scenario, m_events), m_uplink(scenario, m_scheduler)
     {}
 
     RunEnd run(const RunBounds &bounds)

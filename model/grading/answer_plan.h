@@ -4,14 +4,12 @@
 
 namespace qs {
 
-/// A slot may stand free for this long, with jobs left and no request coming.
-inline constexpr Time kIdleAllowance = std::chrono::seconds(1);
-
 struct PlannedAnswer
 {
     Time delay;
     Status status;
     int failures = 1; ///< How many attempts get `status`, if that is a failure.
+    Time arrival{};   ///< Of the job. Only a program can be told of one that comes later.
 };
 
 /// The answer to the request that arrives after `rank` others.

@@ -6,6 +6,12 @@
 
 namespace qs {
 
+QString quoteBytes(const QByteArray &bytes)
+{
+    constexpr qsizetype kMax = 60;
+    return printable(QString::fromUtf8(bytes.size() > kMax ? bytes.left(kMax) + "..." : bytes));
+}
+
 QString listJobs(const std::vector<int> &jobs)
 {
     constexpr qsizetype kMaxListed = 12;

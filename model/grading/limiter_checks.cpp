@@ -3,6 +3,7 @@
 #include "answer_plan.h"
 #include "format.h"
 #include "names.h"
+#include "program_checks.h"
 
 #include <QStringList>
 
@@ -35,37 +36,14 @@ std::vector<Edge> edgesOf(const Timeline &timeline)
     return edges;
 }
 
-QString quoteBytes(const QByteArray &bytes)
-{
-    constexpr qsizetype kMax = 60;
-    return printable(QString::fromUtf8(bytes.size() > kMax ? bytes.left(kMax) + "..." : bytes));
-}
-
-QString describeEndOfProgram(const Timeline &timeline)
-{
-    const auto answered =
-        std::ranges::max_element(timeline.exchanges, {}, [](const Exchange &exchange) {
-            return exchange.wasAnswered() ? exchange.end : Time(-1);
-        });
-    const QString what = timeline.ending == Ending::Exited ? Tr::tr("the program ended")
-                                                           : Tr::tr("the program waited for ever");
-    if (answered == timeline.exchanges.end() || !answered->wasAnswered())
-        return what;
-    return Tr::tr("%1 after job %2 got %3 at %4")
-        .arg(what, QString::number(answered->job), statusName(answered->status),
-             formatTime(answered->end));
-}
-
 QString describeEnding(const Timeline &timeline)
 {
     const QString at = formatTime(timeline.end);
-    if (timeline.isOfProgram
-        && (timeline.ending == Ending::Exited || timeline.ending == Ending::Hung))
-        return describeEndOfProgram(timeline);
     switch (timeline.ending) {
     case Ending::Exited:
         return Tr::tr("the command exited with code %1").arg(timeline.exitCode);
     case Ending::Crashed:
+    case Ending::Failed:
         return Tr::tr("the command crashed");
     case Ending::Hung:
         return timeline.exchanges.empty()
@@ -74,8 +52,6 @@ QString describeEnding(const Timeline &timeline)
     case Ending::Flooded:
         return Tr::tr("the command was stopped at %1, after %2 requests")
             .arg(at, formatCount(std::ssize(timeline.exchanges)));
-    case Ending::Failed:
-        return Tr::tr("the program failed at %1: %2").arg(at, timeline.failure);
     case Ending::Interrupted:
         break;
     }
@@ -94,6 +70,8 @@ Time timeRunning(const Timeline &timeline, Time from, Time to)
 
 Finding checkAllRequested(const GradedTask &task, const Timeline &timeline)
 {
+    if (timeline.program)
+        return checkJobsOfProgram(task, timeline, *timeline.program);
     std::vector<bool> asked(task.jobs + 1);
     const Exchange *repeated = nullptr;
     const Exchange *abandoned = nullptr;
@@ -106,8 +84,7 @@ Finding checkAllRequested(const GradedTask &task, const Timeline &timeline)
     for (const Exchange &exchange : timeline.exchanges) {
         const bool isJob = exchange.job != 0;
         noteFirst(unknown, exchange, !isJob);
-        noteFirst(repeated, exchange,
-                  isJob && asked[exchange.job] && task.demand != Demand::Retries);
+        noteFirst(repeated, exchange, isJob && asked[exchange.job]);
         noteFirst(abandoned, exchange, isJob && !exchange.wasAnswered() && !wasStopped);
         asked[exchange.job] = true;
     }
@@ -117,8 +94,6 @@ Finding checkAllRequested(const GradedTask &task, const Timeline &timeline)
             missing.push_back(job);
     }
 
-    if (timeline.ending == Ending::Failed)
-        return {false, describeEnding(timeline), timeline.end};
     QStringList faults;
     if (!missing.empty())
         faults << Tr::tr("never requested: %1").arg(listJobs(missing));
@@ -169,13 +144,16 @@ Finding checkLimitKept(const GradedTask &task, const Timeline &timeline)
     }
     const QString most = Tr::tr("the peak was %1, with a limit of %2")
                              .arg(formatCount(peak), formatCount(task.limit));
-    return {fault.isEmpty(), fault.isEmpty() ? most : Tr::tr("%1; %2").arg(fault, most), faultAt};
+    return {fault.isEmpty(), fault.isEmpty() ? most : Tr::tr("%1; %2").arg(fault, most), faultAt,
+            !timeline.program || !fault.isEmpty() || (peak > 0 && task.jobs > task.limit)};
 }
 
 // A gap begins when a slot is free, and any request ends it. So a client that is slow to start
 // many requests, but keeps at it, is never idle for long.
 Finding checkSlotsBusy(const GradedTask &task, const Timeline &timeline)
 {
+    if (timeline.program)
+        return checkSlotsOfProgram(task, timeline, *timeline.program);
     const std::vector<Edge> edges = edgesOf(timeline);
     std::set<int> asked;
     int open = 0;
@@ -223,6 +201,8 @@ Finding checkSlotsBusy(const GradedTask &task, const Timeline &timeline)
 
 Finding checkOrderKept(const GradedTask &task, const Timeline &timeline)
 {
+    if (timeline.program && !hasBodiesToPrint(task, timeline, *timeline.program))
+        return checkOrderOfProgram(timeline, *timeline.program);
     const auto failure = [&](const QString &detail) {
         return Finding{false, detail, timeline.end};
     };

@@ -1,181 +1,248 @@
 #include "program_trials.h"
 
 #include "format.h"
-#include "fresh_folder.h"
-#include "ledger.h"
-#include "reply_body.h"
-#include "schedules.h"
-#include "simulator.h"
-#include "summary_text.h"
+#include "program_checks.h"
 #include "temporary_folder.h"
-#include "trace.h"
+#include "trial_subject.h"
+#include "trial_text.h"
 
 namespace qs {
 
 namespace {
 
-// Work is counted in the program's turns, not in time, so that a verdict is the same everywhere.
-constexpr std::int64_t kMaxTurnsAfterFailure = 25'000;
-constexpr std::int64_t kTurnsToShrink = 12'000;
-constexpr std::int64_t kTurnsForANewProcess = 1000;
+using Result = ProgramVerdict::Result;
 
+// These are in the units of `ScheduleRunner::work`.
+constexpr std::int64_t kMaxWorkAfterFailure = 6000;
+constexpr std::int64_t kWorkToShrink = 4000;
+constexpr std::int64_t kExtraWorkForEachRun = 300;
+
+/// However slow the program is, it meets each ingredient of the schedules a few times.
+constexpr int kMinRuns = 30;
+/// Sleeps are the same in every run, unless they are random.
+constexpr int kMaxRunsOfSleeps = 30;
+/// These first schedules show whether it retries or polls, which every run is judged by.
+constexpr int kSchedulesToLearnFrom = 3;
 /// Shrinking can get stuck, so it starts from several.
 constexpr std::size_t kFailuresToShrink = 3;
-
-class PlainOutput final : public EventSink
-{
-public:
-    void record(const Event &event) override
-    {
-        const auto piece = event.as<Printed>();
-        if (!piece || piece->isError)
-            return;
-        piece->appendTo(text);
-        for (std::size_t end = text.find('\n', text.size() - piece->size); end != std::string::npos;
-             end = text.find('\n', m_lineStart)) {
-            lines.push_back(
-                {event.at, QByteArray::fromStdString(text.substr(m_lineStart, end - m_lineStart))});
-            m_lineStart = end + 1;
-        }
-    }
-
-    std::string text;
-    std::vector<PrintedLine> lines;
-
-private:
-    std::size_t m_lineStart = 0;
-};
-
-struct TrialRun
-{
-    Schedule schedule;
-    std::vector<Check> checks;
-    bool hasUnknownPath = false;
-};
 
 class ProgramTrials
 {
 public:
-    ProgramTrials(const Program &program, const GradedTask &task, const Progress &progress,
-                  const FreshFolder *folder = nullptr)
-        : m_program(program), m_task(task), m_progress(progress), m_folder(folder)
+    ProgramTrials(const TrialOptions &options, const Progress &progress, const FreshFolder *folder)
+        : m_options(options), m_isAnswer(folder != nullptr), m_runner(folder, [this, &progress] {
+              return m_wasStopped = m_wasStopped || (progress && !progress(m_fraction));
+          })
     {}
 
-    ProgramVerdict run(int runs)
+    ProgramVerdict run(const Program &program, const GradedTask &task)
     {
-        ProgramVerdict verdict;
-        std::vector<std::vector<TrialRun>> firstFailures;
-        for (bool hasFailed = false; verdict.runs < runs && !m_skipsFurtherRuns
-                                     && !(hasFailed && m_turns > kMaxTurnsAfterFailure);) {
-            m_fraction = 1.0 * verdict.runs / runs;
-            TrialRun trial = tryOn(scheduleNumber(verdict.runs, m_task));
-            // What earlier runs have left in the process must never fail a right limiter.
-            if (!allPassed(trial.checks) && !hasFailed && verdict.runs > 0 && !m_isolatesRuns
-                && !m_wasStopped) {
-                m_simulator.dropProcess();
-                m_skipsFurtherRuns = false;
-                trial = tryOn(trial.schedule);
-                m_isolatesRuns = allPassed(trial.checks);
-            }
-            if (m_wasStopped && verdict.runs > 0)
-                break;
-            if (verdict.runs++ == 0) {
-                verdict.checks = trial.checks;
-                verdict.failures.resize(trial.checks.size());
-                firstFailures.resize(trial.checks.size());
-            }
-            for (std::size_t check = 0; check < trial.checks.size(); ++check) {
-                if (trial.checks[check].passed)
-                    continue;
-                hasFailed = true;
-                if (verdict.failures[check]++ == 0)
-                    verdict.checks[check] = trial.checks[check];
-                if (firstFailures[check].size() < kFailuresToShrink)
-                    firstFailures[check].push_back(trial);
-            }
-        }
-        const auto first = std::ranges::find(verdict.checks, false, &Check::passed);
-        if (first != verdict.checks.end() && !m_wasStopped) {
-            const std::size_t check = first - verdict.checks.begin();
-            const std::int64_t maxTurns = m_turns + kTurnsToShrink;
-            for (TrialRun &failure : firstFailures[check])
-                failure = shrink(std::move(failure), check, maxTurns);
-            verdict.counterexample = explain(
-                std::ranges::min(firstFailures[check], {},
-                                 [](const TrialRun &failure) { return failure.schedule.size(); }),
-                check);
-        }
-        verdict.wasStopped = m_wasStopped;
-        countInDetails(verdict);
-        return verdict;
+        const TrialSubject subject = chooseSubject(m_runner, program, task, m_options, m_isAnswer);
+        m_verdict = {.task = m_runner.task(),
+                     .obstacle = subject.obstacle,
+                     .needsCall = subject.needsCall,
+                     .notes = subject.notes,
+                     .caller = m_runner.caller()};
+        if (subject.needsCall)
+            m_verdict.task = task;
+        else
+            m_verdict.firstRun = m_runner.scenarioOf(scheduleOf(1));
+        if (!subject.needsCall && m_runner.traits().hasOwnJobs)
+            m_verdict.task.jobs = subject.calmRun.task.jobs;
+        for (const Rule &rule : rulesOf(m_verdict.task))
+            m_verdict.checks.push_back(
+                {.name = rule.name, .passed = true, .detail = {}, .wasTested = false});
+        m_verdict.failures.resize(m_verdict.checks.size());
+        m_firstFailures.resize(m_verdict.checks.size());
+        if (m_verdict.obstacle.isEmpty() && !m_wasStopped)
+            trySchedules(subject.calmRun);
+        conclude(subject.calmRun);
+        return std::move(m_verdict);
     }
 
 private:
-    /// For a run that is about to begin.
-    Scenario scenarioOf(const Schedule &schedule) const
+    Schedule scheduleOf(int number) const
     {
-        Scenario scenario = scenarioOfSchedule(schedule, m_task);
-        scenario.program = m_folder != nullptr ? m_folder->program() : m_program;
-        if (m_folder != nullptr)
-            m_folder->clean();
-        return scenario;
+        return number == 0
+                   ? calmSchedule(m_runner.task())
+                   : scheduleNumber(number, m_options.seed, m_runner.task(), m_runner.traits());
     }
 
     TrialRun tryOn(Schedule schedule)
     {
-        const auto isStopped = [this] {
-            return m_wasStopped = m_wasStopped || (m_progress && !m_progress(m_fraction));
-        };
-        if (m_isolatesRuns)
-            m_simulator.dropProcess();
-        Ledger ledger;
-        PlainOutput output;
-        const RunEnd end =
-            m_simulator.run(scenarioOf(schedule), {&ledger, &output}, {kMaxTraceEvents, isStopped});
-        const ProgramReport &report = m_simulator.report();
-        m_turns += report.turns + (end.hitBound() || m_isolatesRuns ? kTurnsForANewProcess : 0);
-        // A bound takes seconds to reach, and a failure at the start is the same for any schedule.
+        TrialRun trial = m_runner.run(std::move(schedule));
+        // A bound takes seconds to reach.
         m_skipsFurtherRuns =
-            m_skipsFurtherRuns || report.hitBound || (end.hitBound() && ledger.attempts().empty());
-
-        Timeline timeline{.output = QByteArray::fromStdString(output.text),
-                          .exitCode = report.exitCode.value_or(0),
-                          .end = end.at,
-                          .isOfProgram = true,
-                          .lines = std::move(output.lines)};
-        if (end.hitBound()) {
-            timeline.ending = Ending::Failed;
-            timeline.failure = end.reason == EndReason::ProgramFailed ? failureText(end.failure)
-                                                                      : endReasonText(end.reason);
-            if (m_folder != nullptr)
-                timeline.failure = m_folder->withoutPath(timeline.failure);
-        } else if (!report.exitCode) {
-            timeline.ending = m_wasStopped ? Ending::Interrupted : Ending::Hung;
-        }
-        for (const AttemptRow &attempt : ledger.attempts()) {
-            const QByteArray path = '/' + QByteArray::number(number(attempt.id.job));
-            timeline.exchanges.push_back(
-                {path, static_cast<int>(number(attempt.id.job)), attempt.start, attempt.end,
-                 attempt.status,
-                 replyBody(path, attempt.status, schedule[indexOf(attempt.id.job)].delay)});
-        }
-        if (!report.firstUnknownPath.empty())
-            timeline.exchanges.push_back({QByteArray::fromStdString(report.firstUnknownPath)});
-        GradedTask task = m_task;
-        task.jobs = static_cast<int>(schedule.size());
-        return {std::move(schedule), judge(task, timeline), !report.firstUnknownPath.empty()};
+            m_skipsFurtherRuns || (trial.facts.report.hitBound && !trial.facts.wasCutShort);
+        return trial;
     }
 
-    TrialRun shrink(TrialRun smallest, std::size_t check, std::int64_t maxTurns)
+    bool goesOn() const
+    {
+        if (m_verdict.runs >= m_options.runs || m_skipsFurtherRuns || m_wasStopped
+            || !m_verdict.obstacle.isEmpty())
+            return false;
+        if (!allPassed(m_verdict.checks))
+            return m_runner.work() <= kMaxWorkAfterFailure;
+        return m_verdict.runs < kMinRuns
+               || m_runner.extraWork() <= kExtraWorkForEachRun * m_options.runs;
+    }
+
+    void trySchedules(const TrialRun &calm)
+    {
+        const ProgramReport &report = calm.facts.report;
+        if (report.jobSource == JobSource::Sleeps)
+            m_options.runs = std::min(m_options.runs, kMaxRunsOfSleeps);
+        // What goes wrong before any request is the same for every schedule.
+        if (report.hitBound || (calm.timeline.exchanges.empty() && !report.usesThreads)) {
+            m_skipsFurtherRuns = true;
+            count(calm);
+            return;
+        }
+        for (int number = 1; number <= kSchedulesToLearnFrom && !m_wasStopped; ++number) {
+            if (const TrialRun trial = tryOn(scheduleOf(number)); m_skipsFurtherRuns) {
+                m_runner.dropProcess();
+                count(trial);
+                return;
+            }
+        }
+        while (goesOn()) {
+            m_fraction = 1.0 * m_verdict.runs / m_options.runs;
+            TrialRun trial = tryOn(scheduleOf(m_verdict.runs));
+            // What earlier runs have left in the process must never fail a right limiter.
+            if (!allPassed(trial.checks) && allPassed(m_verdict.checks) && !m_runner.isolatesRuns()
+                && !m_wasStopped) {
+                m_runner.dropProcess();
+                m_skipsFurtherRuns = false;
+                trial = tryOn(trial.schedule);
+                if (allPassed(trial.checks))
+                    m_runner.isolateRuns();
+            }
+            if (!m_wasStopped)
+                count(trial);
+        }
+    }
+
+    void count(const TrialRun &trial)
+    {
+        const ProgramFacts &facts = trial.facts;
+        if (facts.report.error == protocol::Error::Kind::CannotRun) {
+            m_verdict.obstacle = Tr::tr("It could not be run: %1").arg(facts.failure);
+            return;
+        }
+        ++m_verdict.runs;
+        m_tried.add(trial);
+        for (const protocol::Note &note : facts.report.notes)
+            addNote(note);
+        m_stopsAtError = m_stopsAtError
+                         || (stoppedAt(trial.task, trial.timeline, facts) != kNever
+                             && std::ssize(trial.timeline.exchanges) < m_verdict.task.jobs);
+        for (std::size_t index = 0; index < trial.checks.size(); ++index) {
+            Check &check = m_verdict.checks[index];
+            check.wasTested = check.wasTested || trial.checks[index].wasTested;
+            if (trial.checks[index].passed)
+                continue;
+            if (m_verdict.failures[index]++ == 0)
+                check = trial.checks[index];
+            if (m_firstFailures[index].size() < kFailuresToShrink)
+                m_firstFailures[index].push_back(trial);
+        }
+    }
+
+    void addNote(const protocol::Note &note)
+    {
+        const auto isSame = [&](const protocol::Note &other) {
+            return other.kind == note.kind && other.line == note.line;
+        };
+        if (std::ranges::none_of(m_verdict.notes, isSame))
+            m_verdict.notes.push_back(note);
+    }
+
+    /// Of a program in which no fault was found. Empty if every check had something to check.
+    QString whatWasNotChecked(const TrialRun &calm) const
+    {
+        const GradedTask &task = m_verdict.task;
+        if (!m_tried.hasSuccess())
+            return Tr::tr(
+                "None of its requests lasted until its answer, so there was nothing to check.");
+        const auto untested = std::ranges::find(m_verdict.checks, false, &Check::wasTested);
+        if (untested == m_verdict.checks.end())
+            return {};
+        if (task.jobs > task.limit) {
+            return Tr::tr("No run gave anything to check for the rule \"%1\".")
+                .arg(rulesOf(task)[untested - m_verdict.checks.begin()].text);
+        }
+        return (calm.facts.report.jobSource == JobSource::Scenario
+                    ? Tr::tr("With only %1, nothing can go over a limit of %2. Check it with more "
+                             "jobs than that.")
+                    : Tr::tr("It has only %1, so nothing shows whether it keeps to a limit of %2. "
+                             "Give it more work than its limit."))
+            .arg(plural(task.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs")), formatCount(task.limit));
+    }
+
+    void conclude(const TrialRun &calm)
+    {
+        const auto failed = std::ranges::find(m_verdict.checks, false, &Check::passed);
+        const bool hasFailed = failed != m_verdict.checks.end();
+        if (m_verdict.obstacle.isEmpty() && !hasFailed && !m_wasStopped)
+            m_verdict.obstacle = whatWasNotChecked(calm);
+        if (m_verdict.obstacle.isEmpty() && hasFailed && !m_wasStopped)
+            m_verdict.counterexample = smallestFailure(failed - m_verdict.checks.begin());
+        m_verdict.result = m_wasStopped                    ? Result::Stopped
+                           : !m_verdict.obstacle.isEmpty() ? Result::NoVerdict
+                           : hasFailed                     ? Result::Failed
+                                                           : Result::Passed;
+        if (m_verdict.passed() && m_stopsAtError) {
+            addNote(
+                {"stops_at_error", 0,
+                 Tr::tr("After an error it may end with that error, and leave other jobs unsent.")
+                     .toStdString()});
+        }
+        if (m_verdict.runs > 0)
+            m_verdict.tried = m_tried.describe(m_verdict.runs, m_verdict.task, m_verdict.caller);
+        const QString runs = plural(m_verdict.runs, Tr::tr("1 run"), Tr::tr("%1 runs"));
+        for (std::size_t index = 0; index < m_verdict.checks.size(); ++index) {
+            Check &check = m_verdict.checks[index];
+            if (m_verdict.result == Result::NoVerdict) {
+                check = {.name = check.name, .passed = true, .detail = {}, .wasTested = false};
+                m_verdict.failures[index] = 0;
+            }
+            check.detail =
+                !check.passed ? Tr::tr("failed in %1 of %2; in the first, %3")
+                                    .arg(formatCount(m_verdict.failures[index]), runs, check.detail)
+                : check.wasTested
+                    ? Tr::tr("held in %1 of %2").arg(formatCount(m_verdict.runs), runs)
+                    : Tr::tr("not checked");
+        }
+    }
+
+    Counterexample smallestFailure(std::size_t check)
+    {
+        const std::int64_t maxWork = m_runner.work() + kWorkToShrink;
+        for (TrialRun &failure : m_firstFailures[check])
+            failure = shrink(std::move(failure), check, maxWork);
+        return explain(
+            std::ranges::min(m_firstFailures[check], {},
+                             [](const TrialRun &failure) { return failure.schedule.size(); }),
+            check);
+    }
+
+    TrialRun shrink(TrialRun smallest, std::size_t check, std::int64_t maxWork)
     {
         for (bool hasShrunk = true; std::exchange(hasShrunk, false);) {
             visitSimplerSchedules(Schedule(smallest.schedule), [&](Schedule simpler) {
-                if (m_turns > maxTurns || m_wasStopped || m_skipsFurtherRuns)
+                if (m_runner.work() > maxWork || m_wasStopped || m_skipsFurtherRuns)
                     return true;
+                // A shorter schedule gives a program no fewer jobs of its own.
+                if (m_runner.traits().hasOwnJobs && simpler.size() < smallest.schedule.size())
+                    return false;
                 TrialRun trial = tryOn(std::move(simpler));
                 // A program that counts on its number of jobs would fail for another reason.
-                hasShrunk = !trial.checks[check].passed
-                            && trial.hasUnknownPath == smallest.hasUnknownPath && !m_wasStopped;
+                hasShrunk =
+                    !trial.checks[check].passed && !m_wasStopped
+                    && trial.facts.report.firstUnknownPath.empty()
+                           == smallest.facts.report.firstUnknownPath.empty()
+                    && trial.timeline.exchanges.empty() == smallest.timeline.exchanges.empty();
                 if (hasShrunk)
                     smallest = std::move(trial);
                 return hasShrunk;
@@ -184,74 +251,65 @@ private:
         return smallest;
     }
 
-    /// `line 7 and line 16`, if the run stalls there.
-    static QString linesLeftWaiting(const Scenario &scenario)
-    {
-        Trace trace(std::make_shared<Scenario>(scenario));
-        if (Simulator(LineMarks::On).run(scenario, {&trace}).reason != EndReason::Stalled)
-            return {};
-        QStringList lines;
-        for (const ProgramLog::Wait &wait : trace.program().waitsAt(trace.size()))
-            lines << Tr::tr("line %1").arg(wait.line);
-        lines.removeDuplicates();
-        return lines.mid(0, 3).join(Tr::tr(" and "));
-    }
-
     Counterexample explain(const TrialRun &trial, std::size_t check) const
     {
-        Scenario scenario = scenarioOf(trial.schedule);
-        scenario.name =
-            Tr::tr("Where %1 goes wrong").arg(QString::fromStdString(m_program.name)).toStdString();
+        constexpr qsizetype kMaxLinesNamed = 3;
+        Scenario scenario = m_runner.scenarioOf(trial.schedule);
+        scenario.name = Tr::tr("Where %1 goes wrong")
+                            .arg(QString::fromStdString(scenario.program.value().name))
+                            .toStdString();
         QString detail = trial.checks[check].detail;
-        if (const QString lines =
-                check == 0 && !m_skipsFurtherRuns ? linesLeftWaiting(scenario) : QString();
-            !lines.isEmpty())
-            detail += Tr::tr(", with tasks still waiting at %1").arg(lines);
+        const bool hasLostJobs =
+            std::ssize(trial.timeline.exchanges) < trial.task.jobs || m_runner.traits().hasOwnJobs;
+        if (check == 0 && !m_skipsFurtherRuns
+            && (trial.timeline.ending == Ending::Hung
+                || (trial.timeline.ending == Ending::Exited && hasLostJobs))) {
+            QStringList lines;
+            for (const int line : m_runner.linesLeftWaiting(trial.schedule))
+                lines << Tr::tr("line %1").arg(line);
+            if (!lines.isEmpty())
+                detail += Tr::tr(", with tasks still waiting at %1")
+                              .arg(lines.mid(0, kMaxLinesNamed).join(Tr::tr(" and ")));
+        }
         scenario.description = Tr::tr("With %1: %2%3")
-                                   .arg(describeSchedule(trial.schedule), detail,
+                                   .arg(describeRun(trial), detail,
                                         detail.endsWith(u'.') ? QString() : QStringLiteral("."))
                                    .toStdString();
-        scenario.program = m_program;
         return {scenario, trial.checks[check].at};
     }
 
-    static void countInDetails(ProgramVerdict &verdict)
-    {
-        const QString runs = plural(verdict.runs, Tr::tr("1 run"), Tr::tr("%1 runs"));
-        for (std::size_t index = 0; index < verdict.checks.size(); ++index) {
-            Check &check = verdict.checks[index];
-            check.detail = check.passed
-                               ? Tr::tr("held in %1 of %2").arg(formatCount(verdict.runs), runs)
-                               : Tr::tr("failed in %1 of %2; in the first, %3")
-                                     .arg(formatCount(verdict.failures[index]), runs, check.detail);
-        }
-    }
-
-    const Program &m_program;
-    GradedTask m_task;
-    const Progress &m_progress;
-    const FreshFolder *m_folder;
-    Simulator m_simulator;
-    std::int64_t m_turns = 0;
+    TrialOptions m_options;
+    bool m_isAnswer;
+    ScheduleRunner m_runner;
+    ProgramVerdict m_verdict;
+    TriedCases m_tried;
+    std::vector<std::vector<TrialRun>> m_firstFailures; ///< For each check.
     double m_fraction = 0;
+    bool m_stopsAtError = false;
     bool m_wasStopped = false;
     bool m_skipsFurtherRuns = false; ///< They would be slow, or fail in the same way.
-    bool m_isolatesRuns = false;     ///< Each run gets a new process.
 };
 
 } // namespace
 
-ProgramVerdict tryProgram(const Program &program, const GradedTask &task, int runs,
-                          const Progress &progress)
+QString noteText(const protocol::Note &note)
 {
-    return ProgramTrials(program, task, progress).run(runs);
+    const QString text = printable(QString::fromStdString(note.text));
+    return note.line > 0 ? Tr::tr("Note, line %1: %2").arg(QString::number(note.line), text)
+                         : Tr::tr("Note: %1").arg(text);
+}
+
+ProgramVerdict tryProgram(const Program &program, const GradedTask &task,
+                          const TrialOptions &options, const Progress &progress)
+{
+    return ProgramTrials(options, progress, nullptr).run(program, task);
 }
 
 ProgramVerdict tryAnswer(const Program &program, const std::vector<std::filesystem::path> &imports,
                          const GradedTask &task, const Progress &progress)
 {
     const FreshFolder folder(program, imports);
-    ProgramVerdict verdict = ProgramTrials(program, task, progress, &folder).run(kUsualTrialRuns);
+    ProgramVerdict verdict = ProgramTrials({}, progress, &folder).run(program, task);
     // A disk that something else has filled meanwhile is not the program's fault.
     if (!verdict.passed()) {
         folder.clean();

@@ -10,6 +10,14 @@ namespace qs {
 
 inline constexpr int kUsualTrialRuns = 300;
 
+struct TrialOptions
+{
+    int runs = kUsualTrialRuns;
+    std::uint64_t seed = 1; ///< Of the schedules.
+    /// The task's limit is only a guess, which gives way to one that is written in the program.
+    bool takesOwnLimit = false;
+};
+
 /// A small run in which a program goes wrong.
 struct Counterexample
 {
@@ -19,19 +27,36 @@ struct Counterexample
 
 struct ProgramVerdict
 {
-    /// Fewer than were asked for if it was stopped, or if the program fails slowly or at once.
-    int runs = 0;
-    std::vector<Check> checks;
-    std::vector<int> failures; ///< For each check, the runs in which it failed.
-    std::optional<Counterexample> counterexample;
-    bool wasStopped = false;
+    enum class Result : std::uint8_t {
+        Passed,
+        Failed,
+        NoVerdict, ///< It could not be run or called, or gave nothing to check.
+        Stopped,   ///< By the user.
+    };
 
-    bool passed() const { return !wasStopped && allPassed(checks); }
+    Result result = Result::NoVerdict;
+    GradedTask task = {}; ///< As it was checked: the program may have brought its own jobs.
+    /// Fewer than were asked for if it was stopped, or if the program is slow to run or to fail.
+    int runs = 0;
+    std::vector<Check> checks = {}; ///< For `rulesOf(task)`. With no verdict, none was tested.
+    std::vector<int> failures = {}; ///< For each check, the runs in which it failed.
+    std::optional<Counterexample> counterexample = {};
+    Scenario firstRun = {};
+    QString tried = {};     ///< What the verdict rests on, in sentences.
+    QString obstacle = {};  ///< Why there is no verdict.
+    bool needsCall = false; ///< That is for want of a call of its limiter.
+    std::vector<protocol::Note> notes = {};
+    std::optional<protocol::Caller> caller = {}; ///< Queuescope's own, if that was used.
+
+    bool passed() const { return result == Result::Passed; }
 };
 
+/// `Note, line 9: It polls.`
+QString noteText(const protocol::Note &note);
+
 /// Makes the checks of `judge` on many schedules, in virtual time. Throws an `InputError`.
-ProgramVerdict tryProgram(const Program &program, const GradedTask &task, int runs,
-                          const Progress &progress = {});
+ProgramVerdict tryProgram(const Program &program, const GradedTask &task,
+                          const TrialOptions &options = {}, const Progress &progress = {});
 /// The same for an answer to an exercise, which runs alone in a `FreshFolder` with those `imports`.
 /// No run meets the files that another has written.
 ProgramVerdict tryAnswer(const Program &program, const std::vector<std::filesystem::path> &imports,

@@ -5,20 +5,48 @@
 
 namespace qs {
 
-/// How the server answers each job, in the order of their numbers.
-using Schedule = std::vector<PlannedAnswer>;
+/// What happens to a program in one run of a check.
+struct Schedule
+{
+    /// For each job, in the order of their numbers. A program's own jobs take the delays in turn,
+    /// and fail by chance, as often as these do.
+    std::vector<PlannedAnswer> answers = {};
+    double dropRate = 0;
+    /// Decides the drops, the switches between threads, and the hard case of Queuescope's caller.
+    std::uint64_t seed = 1;
 
-/// The first is like that of a real trial. The others vary in their errors, and in their delays,
-/// which often make answers come together or nearly so.
-Schedule scheduleNumber(int number, const GradedTask &task);
+    std::size_t size() const { return answers.size(); }
+};
+
+/// What earlier runs have shown of a program. Later schedules are fitted to it.
+struct ProgramTraits
+{
+    bool hasOwnJobs = false;
+    bool usesArrivals = false;
+    Time longestTimer{};
+    double timersPerSecond = 0;
+    bool polls = false;
+    bool retries = false;
+    // On the calm schedule:
+    Time calmLength = std::chrono::days(1); ///< Until that has been tried, the most that it may be.
+    std::int64_t ownRequests = 0;
+    bool hasFollowUps = false; ///< See `ProgramFacts`.
+};
+
+/// Uneven delays, and nothing else that is hard.
+Schedule calmSchedule(const GradedTask &task);
+
+/// From 1, which is like a real trial. The others vary in their errors, drops and arrivals, and in
+/// their delays, which often make answers come together, and sometimes outlast the program's
+/// timers.
+Schedule scheduleNumber(int number, std::uint64_t seed, const GradedTask &task,
+                        const ProgramTraits &traits);
 
 /// Simpler schedules, the simplest first: with fewer jobs, fewer errors or rounder delays. `visit`
 /// returns true to stop.
 void visitSimplerSchedules(const Schedule &schedule, const std::function<bool(Schedule)> &visit);
 
-Scenario scenarioOfSchedule(const Schedule &schedule, const GradedTask &task);
-
-/// `4 jobs, of which jobs 1 and 2 fail`
-QString describeSchedule(const Schedule &schedule);
+Scenario scenarioOfSchedule(const Schedule &schedule, const GradedTask &task,
+                            const ProgramTraits &traits);
 
 } // namespace qs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program_report.h"
 #include "settings.h"
 #include "status.h"
 #include "timebase.h"
@@ -7,6 +8,9 @@
 #include <QByteArray>
 #include <QString>
 
+#include <array>
+#include <optional>
+#include <set>
 #include <vector>
 
 namespace qs {
@@ -22,6 +26,20 @@ enum class Demand : std::uint8_t {
     Pool,    ///< It prints `open C` for each connection, and `use C for K` for each job.
 };
 
+/// A slot may stand free for this long, with jobs left and no request coming.
+inline constexpr Time kIdleAllowance = std::chrono::seconds(1);
+
+/// What a program may do, unless its task forbids it.
+enum class LimiterPolicy : std::uint8_t {
+    Retries,
+    Timeouts,
+    Stopping, ///< At the first error, with that error. A dropped connection may always end it so.
+    Polling,
+};
+
+/// As in lessons and on the command line, in the order of `LimiterPolicy`.
+inline constexpr std::array kPolicyNames{"retries", "timeouts", "stopping", "polling"};
+
 /// What a limiter is asked to do.
 struct GradedTask
 {
@@ -31,6 +49,10 @@ struct GradedTask
     Demand demand = Demand::None;
     RateSettings rate = {}; ///< For `Rate`.
     int retries = 0;        ///< For `Retries`.
+    std::set<LimiterPolicy> forbidden = {};
+    bool hasResults = false; ///< Queuescope's own caller gets the tasks' results from the limiter.
+
+    bool allows(LimiterPolicy policy) const { return !forbidden.contains(policy); }
 
     /// For `ReadAhead`: those in flight, a buffer as large, and the one in the producer's hand.
     std::int64_t mostHeld() const { return 2 * std::int64_t{limit} + 1; }
@@ -66,7 +88,26 @@ struct MachinePause
     Time to;
 };
 
-/// All that was seen of a graded command. Time 0 is its first request.
+/// What is known of a program in virtual time, besides its requests.
+struct ProgramFacts
+{
+    ProgramReport report;
+    QString failure = {};            ///< For `Ending::Failed`.
+    std::vector<Time> arrivals = {}; ///< Of the scenario's jobs, in the order of their numbers.
+    std::vector<Time> errorsPrinted = {}; ///< Each instant in which it printed what reads as one.
+    bool hasCaller = false;               ///< Queuescope's own.
+    bool hasThrows = false;               ///< That caller has given it tasks which throw at once.
+    /// It was still retrying or polling when the run had to end, so its own end is not known.
+    bool wasCutShort = false;
+
+    // These come from earlier runs too.
+    Time idleAllowance = kIdleAllowance;
+    Time longestBackoff{};          ///< For which it may keep the slot of a job that has failed.
+    std::int64_t usualRequests = 0; ///< Of its own jobs, in a run without errors.
+    bool hasFollowUps = false;      ///< Its own jobs may depend on one another's success.
+};
+
+/// All that was seen of a graded command, whose first request is at time 0, or of a program.
 struct Timeline
 {
     std::vector<Exchange> exchanges; ///< In order of start.
@@ -75,8 +116,7 @@ struct Timeline
     Ending ending = Ending::Exited;
     int exitCode = 0;
     Time end{};
-    bool isOfProgram = false;            ///< It ran in virtual time.
-    QString failure = {};                ///< For `Failed`.
+    std::optional<ProgramFacts> program = {};
     std::vector<PrintedLine> lines = {}; ///< The output of a program, with its times.
 };
 

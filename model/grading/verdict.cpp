@@ -1,9 +1,9 @@
 #include "verdict.h"
 
-#include "answer_plan.h"
 #include "demand_checks.h"
 #include "format.h"
 #include "limiter_checks.h"
+#include "program_checks.h"
 
 #include <algorithm>
 
@@ -25,8 +25,8 @@ std::vector<RuleRow> ruleTable(const GradedTask &task)
     const bool hasRate = task.demand == Demand::Rate;
     std::vector<RuleRow> rows{
         {"all_requested", true,
-         (retries ? Tr::tr("Each of %1 jobs is sent, and awaited")
-                  : Tr::tr("Each of %1 jobs is sent once, and awaited"))
+         (task.allows(LimiterPolicy::Retries) ? Tr::tr("Each of %1 jobs is sent, and awaited")
+                                              : Tr::tr("Each of %1 jobs is sent once, and awaited"))
              .arg(task.jobs),
          checkAllRequested},
         {"limit_kept", !retries, Tr::tr("Never more than %1 at once").arg(task.limit),
@@ -52,7 +52,12 @@ std::vector<RuleRow> ruleTable(const GradedTask &task)
         {"pool_kept", task.demand == Demand::Pool,
          Tr::tr("At most %1 connections, each for one job at a time").arg(task.limit),
          checkPoolKept},
-        {"order_kept", task.ordered, Tr::tr("The answers are printed in order"), checkOrderKept}};
+        {"results_kept", task.hasResults, Tr::tr("Each caller gets its own result or error"),
+         checkResultsKept},
+        {"order_kept", task.ordered,
+         task.hasResults ? Tr::tr("The results are in order")
+                         : Tr::tr("The answers are printed in order"),
+         checkOrderKept}};
     std::erase_if(rows, [](const RuleRow &row) { return !row.applies; });
     return rows;
 }
@@ -72,7 +77,7 @@ std::vector<Check> judge(const GradedTask &task, const Timeline &timeline)
     std::vector<Check> checks;
     for (const RuleRow &row : ruleTable(task)) {
         const Finding finding = row.check(task, timeline);
-        checks.push_back({row.name, finding.passed, finding.detail, finding.at});
+        checks.push_back({row.name, finding.passed, finding.detail, finding.at, finding.wasTested});
     }
     return checks;
 }

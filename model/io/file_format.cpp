@@ -21,7 +21,7 @@ struct FormatTraits
 };
 
 constexpr std::array kFormatTraits{
-    FormatTraits{FileFormat::Program, "js mjs cjs py", R"(\A#!)", QT_TR_NOOP("a program")},
+    FormatTraits{FileFormat::Program, "js mjs cjs ts mts py", R"(\A#!)", QT_TR_NOOP("a program")},
     FormatTraits{FileFormat::Recording, kRecordingSuffix, R"(\A.QSREC)", QT_TR_NOOP("a recording")},
     FormatTraits{FileFormat::ResumeLog, "log", R"(\A\s*\{"confirmed":")",
                  QT_TR_NOOP("a resume log")},

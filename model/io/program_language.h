@@ -19,5 +19,8 @@ std::optional<Language> languageOfText(std::string_view text);
 /// `name` as a `Program` has it, with an ending of `language`: in the place of the other
 /// language's, or added if it has none.
 std::string nameWithEnding(const QString &name, Language language);
+/// The same for the language of that text, TypeScript included. It stays as it is if the text is
+/// of no clear language.
+std::string nameForText(const std::string &name, std::string_view text);
 
 } // namespace qs

@@ -87,6 +87,24 @@ GradedTask readTask(const LessonNode &node, const Scenario &scene)
     return task;
 }
 
+std::set<LimiterPolicy> readForbidden(const LessonNode &page, Demand demand)
+{
+    std::set<LimiterPolicy> forbidden;
+    if (!page.has("forbid"))
+        forbidden = {LimiterPolicy::Retries, LimiterPolicy::Stopping};
+    std::vector<Choice> names;
+    for (const char *name : kPolicyNames)
+        names.push_back({name});
+    for (const LessonNode &entry : page.optionalList("forbid")) {
+        const auto name = entry.read<std::string>({.type = FieldType::Choice, .choices = names});
+        forbidden.insert(static_cast<LimiterPolicy>(std::ranges::find(names, name, &Choice::name)
+                                                    - names.begin()));
+    }
+    if (demand == Demand::Retries)
+        forbidden.erase(LimiterPolicy::Retries);
+    return forbidden;
+}
+
 CodePage readCodePage(const LessonNode &root, const LessonNode &node)
 {
     const Json scene = scenarioOfPage(root, node);
@@ -94,8 +112,10 @@ CodePage readCodePage(const LessonNode &root, const LessonNode &node)
     page.scene.program.reset();
     const Facts facts = within(node.place, [&] { return Facts(page.scene, kNever); });
     page.text = node["text"].text(facts);
-    if (node.has("check"))
-        page.task = readTask(node["check"], page.scene);
+    if (node.has("check")) {
+        GradedTask &task = page.task.emplace(readTask(node["check"], page.scene));
+        task.forbidden = readForbidden(node, task.demand);
+    }
 
     const LessonNode start = node["start"];
     start.allow({"javascript", "python"});
@@ -126,8 +146,8 @@ CodePage readCodePage(const LessonNode &root, const LessonNode &node)
 void readCode(const LessonNode &root, Lesson &lesson)
 {
     const LessonNode code = root["code"];
-    code.allow({"javascript", "python", "go", "scenario", "set", "text", "start", "check", "hints",
-                "solution"});
+    code.allow({"javascript", "python", "go", "scenario", "set", "text", "start", "check", "forbid",
+                "hints", "solution"});
     for (const auto &[key, name] :
          {std::pair("javascript", "JavaScript"), {"python", "Python"}, {"go", "Go"}}) {
         if (const QString lines = code.has(key) ? readLines(code[key]) : QString();

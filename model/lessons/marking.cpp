@@ -115,12 +115,16 @@ Marking markAnswer(const Exercise &exercise, const Scenario &answer)
 
 std::optional<Marking> markingOf(const ProgramVerdict &verdict)
 {
-    if (verdict.wasStopped)
+    if (verdict.result == ProgramVerdict::Result::Stopped)
         return std::nullopt;
+    if (verdict.result == ProgramVerdict::Result::NoVerdict)
+        return Marking{{{{}, verdict.obstacle}}};
     Marking marking;
     for (const Check &check : verdict.checks) {
         const QString name = QLatin1String(check.name);
-        marking.results.push_back({name, check.passed ? QString() : name + u' ' + check.detail});
+        if (check.wasTested)
+            marking.results.push_back(
+                {name, check.passed ? QString() : name + u' ' + check.detail});
     }
     return marking;
 }

@@ -3,6 +3,8 @@
 #include <QFile>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <csignal>
 #include <utility>
 
@@ -10,13 +12,17 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #ifdef Q_OS_LINUX
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
 #endif
 
 namespace qs::platform {
 namespace {
 
-// The next three run in the child between `fork` and `exec`, and so make only system calls.
+// The next four run in the child between `fork` and `exec`, and so make only system calls.
 
 void leadNewGroup()
 {
@@ -34,6 +40,29 @@ void limitMemory(std::int64_t bytes)
     getrlimit(RLIMIT_DATA, &data);
     data.rlim_cur = data.rlim_max = std::min(data.rlim_max, static_cast<rlim_t>(bytes));
     setrlimit(RLIMIT_DATA, &data);
+}
+
+/// This stops a request that is made by mistake, such as through curl. It is no sandbox.
+void refuseIpSockets()
+{
+#ifdef Q_OS_LINUX
+    constexpr std::uint32_t kFamily =
+        offsetof(seccomp_data, args) + (std::endian::native == std::endian::big ? 4 : 0);
+    constexpr std::uint16_t kLoad = BPF_LD | BPF_W | BPF_ABS;
+    constexpr std::uint16_t kIfEqual = BPF_JMP | BPF_JEQ | BPF_K;
+    constexpr std::uint16_t kReturn = BPF_RET | BPF_K;
+    // Each is an operation, how many to skip if it holds and if it does not, and its operand.
+    std::array<sock_filter, 7> steps{{{kLoad, 0, 0, offsetof(seccomp_data, nr)},
+                                      {kIfEqual, 0, 4, SYS_socket},
+                                      {kLoad, 0, 0, kFamily},
+                                      {kIfEqual, 1, 0, AF_INET},
+                                      {kIfEqual, 0, 1, AF_INET6},
+                                      {kReturn, 0, 0, SECCOMP_RET_ERRNO | EACCES},
+                                      {kReturn, 0, 0, SECCOMP_RET_ALLOW}}};
+    const sock_fprog filter{steps.size(), steps.data()};
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+#endif
 }
 
 /// `QProcess` has put its pipes at standard input and output.
@@ -75,14 +104,17 @@ bool ChildProcess::start(const Options &options)
         m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
         m_process.setStandardInputFile(QProcess::nullDevice());
     }
-    m_process.setChildProcessModifier(
-        [channels = options.channels, maxMemoryBytes = options.maxMemoryBytes] {
-            leadNewGroup();
-            if (maxMemoryBytes)
-                limitMemory(*maxMemoryBytes);
-            if (channels == Channels::PrivatePipes)
-                moveToPrivatePipes();
-        });
+    m_process.setChildProcessModifier([channels = options.channels,
+                                       maxMemoryBytes = options.maxMemoryBytes,
+                                       hasNetwork = options.hasNetwork] {
+        leadNewGroup();
+        if (maxMemoryBytes)
+            limitMemory(*maxMemoryBytes);
+        if (!hasNetwork)
+            refuseIpSockets();
+        if (channels == Channels::PrivatePipes)
+            moveToPrivatePipes();
+    });
     m_process.start(options.program, options.arguments);
     if (!m_process.waitForStarted(-1))
         return false;

@@ -38,6 +38,8 @@ public:
         QString workingFolder = {}; ///< Empty for ours.
         /// Bounds its data. With a bound, it also leaves no core dump.
         std::optional<std::int64_t> maxMemoryBytes = {};
+        /// Without it, neither the child nor its children can open an IP socket. Only on Linux.
+        bool hasNetwork = true;
     };
 
     ChildProcess();

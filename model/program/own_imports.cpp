@@ -17,7 +17,7 @@ std::vector<fs::path> mayImportInJavaScript(const QString &source, const fs::pat
         QStringLiteral(R"(\b(?:require|import|from)[\s(]{0,20}['"`](\.\.?/[^'"`\n]{1,200}))"));
     std::vector<fs::path> paths;
     for (const QRegularExpressionMatch &match : relative.globalMatch(source)) {
-        for (const char *rest : {"", ".js", ".json", "/index.js"})
+        for (const char *rest : {"", ".js", ".ts", ".json", "/index.js"})
             paths.push_back(folder / (match.captured(1).toStdString() + rest));
     }
     return paths;

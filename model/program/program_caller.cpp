@@ -1,23 +1,29 @@
 #include "program_caller.h"
 
 #include "overloaded.h"
+#include "tr.h"
 
 namespace qs {
 
-ProgramCaller::ProgramCaller(const CallerContext &context, ProgramCopy &copy,
-                             ProgramSession::Options options)
-    : m_workload(context.workload), m_jobs(m_workload.jobs()), m_attempts(context.attempts),
-      m_events(context.events), m_client(context.client),
-      m_connectionsPerHost(context.scenario.network.connections),
-      m_session(context, copy, std::move(options))
+ProgramCaller::ProgramCaller(const CallerContext &context, std::shared_ptr<ProgramSession> session,
+                             const std::vector<Sleep> &sleeps, Options options)
+    : m_scenario(context.scenario), m_quietUntil(context.quietUntil), m_workload(context.workload),
+      m_jobs(m_workload.jobs()), m_attempts(context.attempts), m_events(context.events),
+      m_client(context.client), m_connectionsPerHost(context.scenario.network.connections),
+      m_options(std::move(options)), m_session(std::move(session)),
+      m_programJobs(jobsOfProgram(m_scenario, m_client), m_options.jobSource != JobSource::Scenario,
+                    m_scenario.seed),
+      m_programEvents(m_events, m_options.waitsBegun)
 {
+    for (std::size_t index = 0; index < sleeps.size(); ++index)
+        m_jobOfSleep[sleeps[index].number] = m_workload.jobsOf(m_client)[index];
     m_events.record({Time(), LimitSet{context.scenario.client.limit, m_client}});
     m_events.record({Time(), GateChanged{Gate::Program, kNever, m_client}});
 }
 
 void ProgramCaller::explainHalt(RunEnd &end) const
 {
-    const std::optional<ProgramFailure> &failure = m_session.halt().value().failure;
+    const std::optional<ProgramFailure> &failure = m_session->loss().value().failure;
     end.reason = failure ? EndReason::ProgramFailed : EndReason::Interrupted;
     end.failure = failure.value_or(ProgramFailure());
 }
@@ -37,10 +43,11 @@ void ProgramCaller::attemptEnded(Time now, const Reply &reply, const AttemptStar
 {
     const RequestId request = m_requestOfAttempt.at(reply.id);
     // A live reply does not tell how long the server worked.
-    if (request > 0)
-        m_session.noteReply(request, reply,
-                            reply.service > Time() ? reply.service
-                                                   : now - m_requests.at(request).since);
+    if (request > 0) {
+        m_session->noteReply(m_programJobs.answer(
+            request, reply,
+            reply.service > Time() ? reply.service : now - m_requests.at(request).since));
+    }
     closeAttempt(now, reply.id, reply.status);
 }
 
@@ -48,27 +55,105 @@ Outlook ProgramCaller::finishRound(Time now)
 {
     handOnConnections(now);
     enterArrivals(now);
-    for (const RequestChange &change : m_session.takeTurn(now, m_requests.size())) {
-        std::visit(
-            Overloaded{[&](const RequestOpened &opened) { open(now, opened.request, opened.job); },
-                       [&](const protocol::Abort &abort) {
-                           giveUp(now, abort.request,
-                                  abort.timedOut ? Status::Timeout : Status::Cancelled);
-                       }},
-            change);
+    for (const protocol::FromRuntime &message : m_session->takeTurn(now, outside(now)))
+        handle(now, message);
+    // A program that has ended takes its connections with it.
+    while (m_session->hasEnded() && !m_session->hasHalted()
+           && m_requests.upper_bound(0) != m_requests.end()) {
+        const auto [request, open] = *m_requests.upper_bound(0);
+        m_session->report().leftOpen.insert(open.job);
+        giveUp(now, request, Status::Cancelled);
     }
-    // A program that has exited takes its connections with it.
-    while (m_session.hasEnded() && !m_session.halt()
-           && m_requests.upper_bound(0) != m_requests.end())
-        giveUp(now, m_requests.upper_bound(0)->first, Status::Cancelled);
     handOnConnections(now);
 
     m_totals.peakQueued = std::max(m_totals.peakQueued, m_queued);
     m_totals.peakTasks = std::max(m_totals.peakTasks, m_openTasks);
-    const Time wake = earliest(m_workload.nextArrivalAt(m_client),
-                               m_session.nextWake(!m_requests.empty() || m_workload.expectsJobs()));
-    return {wake,     wake == kNever, m_session.mayRequestMore(), m_session.halt().has_value(),
+    const Time wake =
+        earliest(m_workload.nextArrivalAt(m_client),
+                 m_session->nextWake(!m_requests.empty() || m_workload.expectsJobs()));
+    return {wake,     wake == kNever, m_session->mayRequestMore(), m_session->hasHalted(),
             m_queued, m_openTasks};
+}
+
+ProgramSession::Outside ProgramCaller::outside(Time now) const
+{
+    // In a live run, or beside other clients, an answer may come at any time.
+    if (!m_quietUntil || m_scenario.clients > 1)
+        return {now, !m_requests.empty() || m_workload.expectsJobs(), m_requests.size()};
+    const Time next = earliest(m_quietUntil(), m_workload.nextArrivalAt());
+    return {earliest(next, std::min(m_scenario.stop, kMaxRunTime) + Time(1)), next != kNever,
+            m_requests.size()};
+}
+
+void ProgramCaller::handle(Time now, const protocol::FromRuntime &message)
+{
+    std::visit(
+        Overloaded{
+            [&](const protocol::Fetch &fetch) { handleFetch(now, fetch); },
+            [&](const protocol::Abort &abort) {
+                m_programJobs.giveUp(abort.request);
+                giveUp(now, abort.request, abort.timedOut ? Status::Timeout : Status::Cancelled);
+            },
+            [&](const protocol::Print &print) { m_programEvents.print(now, print); },
+            [&](const protocol::WaitBegin &begin) {
+                m_programEvents.beginWait(now, begin, jobOfSleep(begin.sleep));
+            },
+            [&](const protocol::WaitEnd &end) { m_programEvents.endWait(now, end.wait); },
+            [&](const protocol::WaitRequest &named) {
+                m_programEvents.nameWait(now, named.wait, m_programJobs.jobOf(named.request));
+            },
+            [&](const protocol::WaitSleep &named) {
+                if (m_options.jobSource == JobSource::Sleeps)
+                    m_programEvents.nameWait(now, named.wait, jobOfSleep(named.sleep));
+            },
+            [](const auto &) {}},
+        message);
+}
+
+void ProgramCaller::handleFetch(Time now, const protocol::Fetch &fetch)
+{
+    const JobId job =
+        m_programJobs.open(fetch, [&](std::string name) { return addJob(now, std::move(name)); });
+    if (job != JobId::None) {
+        open(now, fetch.request, job);
+        enterArrivals(now);
+        return;
+    }
+    m_session->noteReply({fetch.request, 404, "no such job"});
+    if (std::string &first = m_session->report().firstUnknownPath;
+        first.empty() && !m_session->hasHalted()) {
+        constexpr qsizetype kMaxPathLength = 200;
+        const QString path =
+            QString::fromStdString(fetch.path).section(u'?', 0, 0).left(kMaxPathLength);
+        first = path.toStdString();
+        const QString note =
+            Tr::tr("Queuescope: %1 is no job, and gets 404. The jobs are /1 to /%2.\n")
+                .arg(path, QString::number(m_programJobs.numberedCount()));
+        m_programEvents.print(now, {note.toStdString(), true});
+    }
+}
+
+JobId ProgramCaller::addJob(Time now, std::string name)
+{
+    // The jobs that commands add have the numbers that this one would need.
+    if (m_scenario.jobCount() > static_cast<std::int64_t>(m_scenario.jobs.jobCount())) {
+        m_session->refuse(Tr::tr("The program requests both QUEUESCOPE_URL and another address, "
+                                 "which it cannot while timed commands add jobs."));
+        return JobId::None;
+    }
+    JobGroup group{.name = std::move(name), .at = now};
+    if (m_scenario.clients > 1)
+        group.client = static_cast<int>(m_client) + 1;
+    m_options.noteJob(group);
+    m_workload.add(Time(), group);
+    m_workload.announceJobs(now);
+    return jobAt(m_jobs.size() - 1);
+}
+
+JobId ProgramCaller::jobOfSleep(std::int64_t sleep) const
+{
+    const auto found = m_jobOfSleep.find(sleep);
+    return found == m_jobOfSleep.end() ? JobId::None : found->second;
 }
 
 bool ProgramCaller::hasArrived(JobId job) const
@@ -80,13 +165,14 @@ void ProgramCaller::enterArrivals(Time now)
 {
     while (m_workload.nextArrivalAt(m_client) <= now) {
         const JobId job = m_workload.takeArrival(m_client);
-        if (m_jobs[job].bystander) {
-            m_requests.emplace(--m_lastBystander, OpenRequest{job});
-            seekConnection(now, m_lastBystander);
+        if (m_jobs[job].bystander || m_options.jobSource == JobSource::Sleeps) {
+            m_requests.emplace(--m_lastUnasked, OpenRequest{job});
+            seekConnection(now, m_lastUnasked);
             continue;
         }
         move(now, {job, Phase::Queued, kNever});
-        m_session.noteArrival(job);
+        if (const std::int64_t number = m_programJobs.numberOf(job); number > 0)
+            m_session->noteArrival(number);
         for (auto early = m_early.lower_bound(job); early != m_early.end() && early->first == job;
              early = m_early.erase(early)) {
             if (m_requests.contains(early->second))
@@ -138,7 +224,7 @@ void ProgramCaller::startAttempt(Time now, RequestId request)
     OpenRequest &open = m_requests.at(request);
     const JobId job = open.job;
     open = {job, ++m_jobs[job].attempts, now};
-    const Request sent = m_workload.requestFor({job, open.attempt});
+    const Request sent = m_programJobs.adjust(request, m_workload.requestFor({job, open.attempt}));
     m_requestOfAttempt.emplace(sent.id, request);
     ++m_hosts[m_workload.hostOf(job)].inUse;
     OpenJob &state = m_openJobs.at(job);

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "program_session.h"
+#include "caller.h"
+#include "program_events.h"
+#include "program_jobs.h"
+#include "sleeps.h"
 
 #include <deque>
 #include <map>
@@ -12,7 +15,18 @@ namespace qs {
 class ProgramCaller final : public Caller
 {
 public:
-    ProgramCaller(const CallerContext &context, ProgramCopy &copy, ProgramSession::Options options);
+    /// What all copies of the program in a run share.
+    struct Options
+    {
+        JobSource jobSource = JobSource::Scenario;
+        /// Hears of each job that the program's requests add to the scenario's.
+        std::function<void(const JobGroup &)> noteJob;
+        std::shared_ptr<std::uint32_t> waitsBegun = std::make_shared<std::uint32_t>();
+    };
+
+    /// If `sleeps` are the jobs, the scenario has one job of this client for each.
+    ProgramCaller(const CallerContext &context, std::shared_ptr<ProgramSession> session,
+                  const std::vector<Sleep> &sleeps, Options options);
 
     void bodySent(Time now, AttemptId id) override;
     void attemptEnded(Time now, const Reply &reply, const AttemptStart &start) override;
@@ -23,7 +37,7 @@ public:
     void explainHalt(RunEnd &end) const override;
 
 private:
-    /// The program's own count from 1, and those of bystanders are below 0.
+    /// The program's own count from 1, and those of bystanders and sleeps are below 0.
     using RequestId = std::int64_t;
 
     struct OpenRequest
@@ -48,6 +62,11 @@ private:
         std::deque<RequestId> queue; ///< Those that wait for a connection.
     };
 
+    ProgramSession::Outside outside(Time now) const;
+    void handle(Time now, const protocol::FromRuntime &message);
+    void handleFetch(Time now, const protocol::Fetch &fetch);
+    JobId addJob(Time now, std::string name);
+    JobId jobOfSleep(std::int64_t sleep) const;
     bool hasArrived(JobId job) const;
     void enterArrivals(Time now);
     void open(Time now, RequestId request, JobId job);
@@ -59,13 +78,19 @@ private:
     void settle(Time now, JobId job, Status status);
     void move(Time now, const JobMoved &move);
 
+    const Scenario &m_scenario;
+    std::function<Time()> m_quietUntil;
     Workload &m_workload;
     JobTable &m_jobs;
     AttemptTable &m_attempts;
     EventSink &m_events;
     std::uint32_t m_client;
     int m_connectionsPerHost;
-    ProgramSession m_session;
+    Options m_options;
+    std::shared_ptr<ProgramSession> m_session;
+    ProgramJobs m_programJobs;
+    ProgramEvents m_programEvents;
+    std::unordered_map<std::int64_t, JobId> m_jobOfSleep;
 
     std::map<RequestId, OpenRequest> m_requests;
     std::map<AttemptId, RequestId> m_requestOfAttempt;
@@ -73,7 +98,7 @@ private:
     std::unordered_map<JobId, OpenJob> m_openJobs;
     std::map<std::uint32_t, Host> m_hosts;
     std::deque<std::uint32_t> m_freedHosts;
-    RequestId m_lastBystander = 0;
+    RequestId m_lastUnasked = 0;
     int m_queued = 0;
     int m_openTasks = 0;
     Totals m_totals;

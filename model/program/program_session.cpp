@@ -2,8 +2,6 @@
 
 #include "format.h"
 #include "input_error.h"
-#include "reply_body.h"
-#include "roster.h"
 
 namespace qs {
 
@@ -12,73 +10,52 @@ namespace {
 // Nothing listens here: no name in this domain can be found.
 constexpr auto kVirtualUrl = "http://queuescope.invalid";
 
-constexpr std::size_t kMaxWaits = 1'000'000;
-constexpr qsizetype kMaxFailureLength = 500;
+constexpr qsizetype kMaxFailureLength = 1000;
+constexpr std::size_t kMaxNotes = 20;
 
 /// What a program with so many jobs may do. docs/programs.md lists the same.
 struct ProgramBounds
 {
     std::int64_t jobs;
+    bool hasOwnAddress = false;
 
-    Time turn() const { return std::chrono::seconds(3) + Time(60) * jobs; }
-    std::int64_t requests() const { return 10'000 + 100 * jobs; }
-    std::int64_t openRequests() const { return 1000 + 10 * jobs; }
-    std::int64_t printedBytes() const { return (1 << 20) + 200 * jobs; }
-    std::int64_t quietTimers() const { return 10'000 + 10 * jobs; }
+    Time turn() const { return std::chrono::seconds(3) + Time(250) * jobs; }
+    std::int64_t requests() const { return (hasOwnAddress ? 100'000 : 10'000) + 100 * jobs; }
+    std::int64_t openRequests() const { return (hasOwnAddress ? 10'000 : 1000) + 10 * jobs; }
+    std::int64_t printedBytes(std::int64_t requestsMade) const
+    {
+        return (1 << 20) + 200 * (hasOwnAddress ? jobs + requestsMade : jobs);
+    }
+    std::int64_t zeroWaits() const { return 10'000 + 10 * jobs; }
+    std::int64_t quietTimers(bool hasInputToCome) const
+    {
+        return (250'000 + 10 * jobs) * (hasInputToCome ? 8 : 1);
+    }
 };
 
-std::vector<JobId> jobsOfProgram(const Scenario &scenario, std::uint32_t client)
+std::string shortened(const std::string &text)
 {
-    if (scenario.jobCount() > kMaxProgramJobs) {
-        throw InputError(Tr::tr("%1 jobs are more than a program's limit of %2.")
-                             .arg(formatCount(scenario.jobCount()), formatCount(kMaxProgramJobs)));
-    }
-    if (scenario.clients > kMaxProgramClients) {
-        throw InputError(
-            Tr::tr("%1 clients are more than a program's limit of %2, since each is a process.")
-                .arg(formatCount(scenario.clients), formatCount(kMaxProgramClients)));
-    }
-    std::vector<JobId> jobs;
-    std::size_t index = 0;
-    const Roster roster(scenario);
-    for (const JobGroup &group : roster.groups()) {
-        for (int rank = 0; rank < group.count; ++rank, ++index) {
-            if (!group.bypass && group.clientOf(jobAt(index), roster.clients()) == client)
-                jobs.push_back(jobAt(index));
-        }
-    }
-    return jobs;
+    return QString::fromStdString(text).left(kMaxFailureLength).toStdString();
 }
 
 } // namespace
 
-ProgramSession::ProgramSession(const CallerContext &context, ProgramCopy &copy, Options options)
-    : m_events(context.events), m_seed(context.scenario.seed), m_runtime(copy.runtime),
-      m_report(copy.report), m_options(std::move(options)),
-      m_jobs(jobsOfProgram(context.scenario, context.client))
+ProgramSession::ProgramSession(const Program &program, protocol::Start start, ProgramCopy &copy,
+                               std::function<bool()> isInterrupted)
+    : m_runtime(copy.runtime), m_report(copy.report), m_isInterrupted(std::move(isInterrupted)),
+      m_jobs(start.jobs)
 {
-    const Program &program = context.scenario.program.value();
     assert(program.permit != 0);
     m_report = {};
     if (!m_runtime)
         m_runtime = std::make_unique<Runtime>(program);
-    const ProgramBounds bounds{std::ssize(m_jobs)};
-    m_requestsLeft = bounds.requests();
-    m_roomForRequests = bounds.openRequests();
-    const int limit = context.scenario.client.limit;
-    // Before time 0, so that a live run does not wait while the program's libraries load.
-    exchange(protocol::Start{
-        .file = m_runtime->file(),
-        .source = program.source,
-        .runsAlone = program.runsAlone,
-        .url = kVirtualUrl,
-        .jobs = bounds.jobs,
-        .limit = limit == kUnlimited ? bounds.jobs : limit,
-        .seed = static_cast<std::uint32_t>(
-            Draw(m_seed, 0, context.client, Purpose::Jitter).uniform(0, 0x1p31)),
-        .marksLines =
-            m_options.marksLines && m_jobs.size() * context.scenario.clients <= kMaxJobsWithMarks,
-        .maxQuietTimers = bounds.quietTimers()});
+    start.file = m_runtime->file();
+    start.source = program.source;
+    start.runsAlone = program.runsAlone;
+    start.url = kVirtualUrl;
+    if (start.maxZeroWaits == 0)
+        start.maxZeroWaits = ProgramBounds{m_jobs}.zeroWaits();
+    exchange(start);
 }
 
 ProgramSession::~ProgramSession()
@@ -87,187 +64,197 @@ ProgramSession::~ProgramSession()
         m_runtime.reset();
 }
 
-JobId ProgramSession::jobNumbered(std::int64_t number) const
+void ProgramSession::runToFirstRequest(Time stop)
 {
-    return number >= 1 && number <= std::ssize(m_jobs) ? m_jobs[number - 1] : JobId::None;
+    while (!isOver() && !m_report.hasRequested && !m_report.usesArrivals && m_hasTimer
+           && m_timerAt <= stop) {
+        if (m_isInterrupted && m_isInterrupted()) {
+            m_loss = RuntimeLost();
+            return;
+        }
+        giveTurn(m_timerAt, {.quietUntil = stop + Time(1)});
+    }
 }
 
-std::int64_t ProgramSession::numberOf(JobId job) const
-{
-    return std::ranges::lower_bound(m_jobs, job) - m_jobs.begin() + 1;
-}
-
-void ProgramSession::noteArrival(JobId job)
+void ProgramSession::noteArrival(std::int64_t number)
 {
     if (m_inputs.empty() || !std::holds_alternative<protocol::Arrive>(m_inputs.back()))
         m_inputs.emplace_back(protocol::Arrive());
-    std::get<protocol::Arrive>(m_inputs.back()).jobs.push_back(numberOf(job));
+    std::get<protocol::Arrive>(m_inputs.back()).jobs.push_back(number);
 }
 
-void ProgramSession::noteReply(std::int64_t request, const Reply &reply, Time took)
-{
-    const QByteArray path = '/' + QByteArray::number(qint64{numberOf(reply.id.job)});
-    protocol::Reply message{request, isHttp(reply.status) ? code(reply.status) : 0,
-                            replyBody(path, reply.status, took).toStdString()};
-    if (reply.retryAfter)
-        message.retryAfterSeconds = qRound64(toSeconds(*reply.retryAfter));
-    // The program's next random number is the one that a built-in backoff would draw.
-    if (!isSuccess(reply.status))
-        message.nextRandom =
-            Draw(m_seed, number(reply.id.job), reply.id.attempt, Purpose::Jitter).unit();
-    m_inputs.emplace_back(std::move(message));
-}
-
-std::vector<RequestChange> ProgramSession::takeTurn(Time now, std::size_t requestsOpen)
+std::vector<protocol::FromRuntime> ProgramSession::takeTurn(Time now, const Outside &outside)
 {
     m_now = now;
-    m_roomForRequests = ProgramBounds{std::ssize(m_jobs)}.openRequests()
-                        - static_cast<std::int64_t>(requestsOpen + m_changes.size());
-    if (!hasEnded() && (!m_inputs.empty() || m_timerAt <= now))
-        exchange(protocol::Turn{now, std::exchange(m_inputs, {})});
-    for (const Event &event : m_turnEvents)
-        m_events.record({now, withSharedNumber(event).packed()});
-    m_turnEvents.clear();
-    return std::exchange(m_changes, {});
+    std::vector<protocol::FromRuntime> messages;
+    takeDue(messages);
+    if (!isOver() && m_clock <= now && (!m_inputs.empty() || m_timerAt <= now)) {
+        // A request that the run has not seen yet may be answered at any time.
+        giveTurn(now, messages.empty() ? outside : Outside{now, true, outside.requestsOpen});
+        takeDue(messages);
+    }
+    return messages;
 }
 
-Event ProgramSession::withSharedNumber(const Event &own)
+void ProgramSession::takeDue(std::vector<protocol::FromRuntime> &messages)
 {
-    Event event = own;
-    own.visit([&](const WaitBegan &) { m_waitNumbers.push_back((*m_options.waitsBegun)++); },
-              [&](const WaitEnded &end) {
-                  event = {own.at, WaitEnded{m_waitNumbers[end.wait]}};
-              },
-              [&](const WaitNamed &name) {
-                  event = {own.at, WaitNamed{m_waitNumbers[name.wait], name.job}};
-              });
-    return event;
+    for (; !m_held.empty() && m_held.front().at <= m_now; m_held.pop_front())
+        messages.push_back(std::move(m_held.front().message));
+}
+
+void ProgramSession::giveTurn(Time now, const Outside &outside)
+{
+    // Finding a line takes time, so it is done only for a timer that may be the endless one.
+    constexpr std::int64_t kTimersWithLines = 5000;
+    const std::int64_t mostTimers = ProgramBounds{m_jobs}.quietTimers(outside.hasInputToCome);
+    if (!m_inputs.empty())
+        m_quietTimers = 0;
+    m_clock = now;
+    m_requestsOpen = static_cast<std::int64_t>(outside.requestsOpen);
+    exchange(protocol::Turn{now, outside.quietUntil, std::exchange(m_inputs, {}),
+                            m_quietTimers > mostTimers - kTimersWithLines});
+    if (isOver() || m_quietTimers <= mostTimers)
+        return;
+    m_report.polledTooLong = outside.hasInputToCome;
+    fail(m_timerLine,
+         outside.hasInputToCome
+             ? Tr::tr("%1 timers have fired while it waits for one answer. Poll less often, or "
+                      "better, wait for a request to end.")
+                   .arg(formatCount(mostTimers))
+             : Tr::tr("Timers keep firing without a request, so the program would never end."));
+}
+
+void ProgramSession::refuse(const QString &words)
+{
+    m_held.clear();
+    m_clock = m_now;
+    fail(0, words);
 }
 
 Time ProgramSession::nextWake(bool awaitsMore) const
 {
-    if (hasEnded())
-        return kNever;
-    return !m_inputs.empty() ? m_now : m_hasTimer || awaitsMore ? m_timerAt : kNever;
+    if (!m_held.empty())
+        return m_held.front().at;
+    if (isOver())
+        return hasEnded() ? kNever : m_clock;
+    if (!m_inputs.empty())
+        return std::max(m_now, m_clock);
+    return m_hasTimer || awaitsMore ? m_timerAt : m_clock > m_now ? m_clock : kNever;
+}
+
+bool ProgramSession::mayRequestMore() const
+{
+    return m_clock > m_now || (!isOver() && (m_hasTimer || !m_inputs.empty()));
 }
 
 void ProgramSession::exchange(const protocol::ToRuntime &message)
 {
     ++m_report.turns;
     try {
-        m_runtime->send(message, ProgramBounds{std::ssize(m_jobs)}.turn());
-        for (bool isIdle = false; !isIdle && !m_halt;) {
-            for (const protocol::FromRuntime &answer :
-                 m_runtime->receive(m_options.isInterrupted)) {
-                if (!m_halt)
-                    std::visit([this](const auto &each) { handle(each); }, answer);
+        m_runtime->send(message, ProgramBounds{m_jobs}.turn());
+        // After an error of its own the runtime still ends its turn, and so can be used again.
+        for (bool isIdle = false; !isIdle && !m_report.hitBound;) {
+            for (const protocol::FromRuntime &answer : m_runtime->receive(m_isInterrupted)) {
                 isIdle = std::holds_alternative<protocol::Idle>(answer);
+                if (!m_loss || std::holds_alternative<protocol::NoReuse>(answer))
+                    std::visit([this](const auto &each) { handle(each); }, answer);
             }
         }
     } catch (const RuntimeLost &loss) {
-        m_halt = loss;
+        m_needsNewProcess = true;
+        m_report.hitBound = !m_loss;
+        m_loss = m_loss.value_or(loss);
     }
-    m_needsNewProcess = m_needsNewProcess || m_halt;
-    m_report.hitBound = m_halt && !m_hasOwnError;
+}
+
+void ProgramSession::handle(const protocol::Clock &clock)
+{
+    m_clock = std::clamp(clock.now, m_clock, std::max(m_clock, kMaxRunTime));
 }
 
 void ProgramSession::handle(const protocol::Fetch &fetch)
 {
-    const ProgramBounds bounds{std::ssize(m_jobs)};
-    if (--m_requestsLeft < 0 || --m_roomForRequests < 0) {
-        fail(
-            0,
-            Tr::tr("The program floods the server. For %1 it may make %2 requests, and %3 at once.")
-                .arg(plural(bounds.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs")),
-                     formatCount(bounds.requests()), formatCount(bounds.openRequests())));
-    } else if (const JobId job = jobNumbered(fetch.job); job != JobId::None) {
-        m_changes.emplace_back(RequestOpened{fetch.request, job});
-    } else {
-        m_inputs.emplace_back(protocol::Reply{fetch.request, 404, "no such job"});
-        if (m_report.firstUnknownPath.empty()) {
-            m_report.firstUnknownPath = fetch.path;
-            const QString note =
-                Tr::tr("Queuescope: %1 is no job, and gets 404. The jobs are /1 to /%2.\n")
-                    .arg(QString::fromStdString(fetch.path), QString::number(bounds.jobs));
-            handle(protocol::Print{note.toStdString(), true});
-        }
+    m_hasOwnAddress = m_hasOwnAddress || !fetch.digest.empty();
+    if (!std::exchange(m_report.hasRequested, true) && m_hasOwnAddress && !m_report.usesArrivals)
+        m_report.jobSource = JobSource::Requests;
+    m_quietTimers = 0;
+    const ProgramBounds bounds{m_jobs, m_hasOwnAddress};
+    if (++m_requests > bounds.requests() || ++m_requestsOpen > bounds.openRequests()) {
+        fail(0, Tr::tr("The program floods the server. It may make %1 requests, and %2 at once.")
+                    .arg(formatCount(bounds.requests()), formatCount(bounds.openRequests())));
+        return;
     }
+    m_held.push_back({m_clock, fetch});
 }
 
 void ProgramSession::handle(const protocol::Abort &abort)
 {
-    m_changes.emplace_back(abort);
-    ++m_roomForRequests;
+    --m_requestsOpen;
+    m_held.push_back({m_clock, abort});
+}
+
+void ProgramSession::handle(const protocol::UsesArrivals & /*uses*/)
+{
+    m_report.usesArrivals = true;
+}
+
+void ProgramSession::handle(const protocol::UsesThreads & /*uses*/)
+{
+    m_report.usesThreads = true;
 }
 
 void ProgramSession::handle(const protocol::Print &print)
 {
-    const std::string_view text = print.text;
-    const std::int64_t most = ProgramBounds{std::ssize(m_jobs)}.printedBytes();
-    if ((m_printedBytes += std::ssize(text)) > most) {
+    const std::int64_t most = ProgramBounds{m_jobs, m_hasOwnAddress}.printedBytes(m_requests);
+    if ((m_printedBytes += std::ssize(print.text)) > most) {
         fail(0, Tr::tr("The program floods its output. It may print %1.")
                     .arg(formatBytes(static_cast<double>(most))));
         return;
     }
-    for (std::size_t from = 0; from < text.size(); from += Printed::kMaxBytes) {
-        Printed piece{.isError = print.isError};
-        for (const unsigned char byte : text.substr(from, Printed::kMaxBytes))
-            piece.bytes |= std::int64_t{byte} << 8 * piece.size++;
-        m_turnEvents.emplace_back(m_now, piece);
-    }
+    m_held.push_back({m_clock, print});
 }
 
-void ProgramSession::handle(const protocol::WaitBegin &begin)
+void ProgramSession::handle(const protocol::Note &note)
 {
-    if (m_waitIsOpen.size() >= kMaxWaits)
-        return;
-    m_waitIsOpen.push_back(true);
-    m_turnEvents.emplace_back(
-        m_now, WaitBegan{std::min<std::uint32_t>(begin.line, kMaxProgramBytes), begin.isRequest});
-}
-
-void ProgramSession::handle(const protocol::WaitEnd &end)
-{
-    if (end.wait >= m_waitIsOpen.size() || !m_waitIsOpen[end.wait])
-        return;
-    m_waitIsOpen[end.wait] = false;
-    m_turnEvents.emplace_back(m_now, WaitEnded{end.wait});
-}
-
-void ProgramSession::handle(const protocol::WaitJob &named)
-{
-    if (named.wait < m_waitIsOpen.size())
-        m_turnEvents.emplace_back(m_now, WaitNamed{named.wait, jobNumbered(named.job)});
+    if (m_report.notes.size() < kMaxNotes)
+        m_report.notes.push_back({shortened(note.kind), note.line, shortened(note.text)});
 }
 
 void ProgramSession::handle(const protocol::Exit &exit)
 {
-    m_report.exitCode = exit.code;
+    m_report.exit = exit;
 }
 
 void ProgramSession::handle(const protocol::Error &error)
 {
-    const bool isOfMemory =
-        error.text == "MemoryError" || error.text == "RangeError: Array buffer allocation failed";
-    m_hasOwnError = !isOfMemory;
-    fail(error.line, isOfMemory ? Runtime::outOfMemoryText() : QString::fromStdString(error.text));
+    if (error.text == "MemoryError" || error.text == "RangeError: Array buffer allocation failed") {
+        fail(error.line, Runtime::outOfMemoryText());
+        return;
+    }
+    m_report.error = error.kind;
+    m_loss = {
+        ProgramFailure{std::clamp<int>(error.line, 0, kMaxProgramBytes), shortened(error.text)}};
 }
 
 void ProgramSession::handle(const protocol::Unsupported &unsupported)
 {
-    fail(unsupported.line,
-         Tr::tr("Virtual time cannot wait for something real, such as %1. Use fetch with "
-                "QUEUESCOPE_URL, or run it as a command with \"queuescope grade\" or \"serve\".")
-             .arg(QString::fromStdString(unsupported.what)));
+    m_needsNewProcess = true;
+    const QString words = Tr::tr("Virtual time cannot wait for something real, such as %1. Run the "
+                                 "program as a command, with \"queuescope grade\" or \"serve\".")
+                              .arg(QString::fromStdString(unsupported.what));
+    handle(
+        protocol::Error{unsupported.line, words.toStdString(), protocol::Error::Kind::CannotRun});
 }
 
-void ProgramSession::handle(const protocol::Endless &endless)
+void ProgramSession::handle(const protocol::WrongResult &wrong)
 {
-    fail(endless.line,
-         endless.timeMoves
-             ? Tr::tr("Timers keep firing without a request, so the program would never end.")
-             : Tr::tr("Waits of 0 ms keep coming, so time can never move on. Wait for at least "
-                      "1 ms, or better, for a request to end."));
+    if (m_report.wrongResult.empty())
+        m_report.wrongResult = shortened(wrong.text);
+}
+
+void ProgramSession::handle(const protocol::Stopped & /*stopped*/)
+{
+    m_report.stoppedAt = m_clock;
 }
 
 void ProgramSession::handle(const protocol::NoReuse & /*noReuse*/)
@@ -277,14 +264,18 @@ void ProgramSession::handle(const protocol::NoReuse & /*noReuse*/)
 
 void ProgramSession::handle(const protocol::Idle &idle)
 {
-    m_timerAt = std::max(m_now + Time(1), idle.nextTimer);
+    m_timerAt = std::max(m_clock + Time(1), idle.nextTimer);
     m_hasTimer = idle.keepsAlive;
+    m_quietTimers += idle.timersFired;
+    m_timerLine = idle.timerLine > 0 ? idle.timerLine : m_timerLine;
+    m_report.timersFired += idle.timersFired;
+    m_report.longestTimer = std::max(m_report.longestTimer, idle.longestTimer);
 }
 
 void ProgramSession::fail(int line, const QString &words)
 {
-    m_halt = {ProgramFailure{std::clamp<int>(line, 0, kMaxProgramBytes),
-                             words.left(kMaxFailureLength).toStdString()}};
+    m_needsNewProcess = m_report.hitBound = true;
+    m_loss = {ProgramFailure{std::clamp<int>(line, 0, kMaxProgramBytes), words.toStdString()}};
 }
 
 } // namespace qs

@@ -17,7 +17,7 @@ Json messageOfType(const char *type, std::size_t fields)
 
 Json toJson(const Start &start)
 {
-    Json json = messageOfType("start", 9);
+    Json json = messageOfType("start", 13);
     json["file"] = start.file;
     json["source"] = start.source;
     json["runs_alone"] = start.runsAlone;
@@ -26,7 +26,11 @@ Json toJson(const Start &start)
     json["limit"] = start.limit;
     json["seed"] = start.seed;
     json["marks_lines"] = start.marksLines;
-    json["max_quiet_timers"] = start.maxQuietTimers;
+    json["max_zero_waits"] = start.maxZeroWaits;
+    json["finds_caller"] = start.findsCaller;
+    json["call"] = start.call;
+    json["caller"] = start.caller;
+    json["hard_case"] = start.hardCase;
     return json;
 }
 
@@ -39,10 +43,11 @@ Json toJson(const Arrive &arrive)
 
 Json toJson(const Reply &reply)
 {
-    Json json = messageOfType("reply", 5);
+    Json json = messageOfType("reply", 6);
     json["request"] = reply.request;
     json["status"] = reply.status;
     json["body"] = reply.body;
+    json["is_json"] = reply.isJson;
     if (reply.retryAfterSeconds)
         json["retry_after_s"] = *reply.retryAfterSeconds;
     if (reply.nextRandom)
@@ -52,8 +57,10 @@ Json toJson(const Reply &reply)
 
 Json toJson(const Turn &turn)
 {
-    Json json = messageOfType("turn", 2);
+    Json json = messageOfType("turn", 4);
     json["now_us"] = turn.now.count();
+    json["until_us"] = turn.until.count();
+    json["wants_timer_line"] = turn.wantsTimerLine;
     Json &inputs = json["inputs"] = Json::array();
     for (const Input &input : turn.inputs)
         inputs.push_back(std::visit([](const auto &each) { return toJson(each); }, input));
@@ -71,42 +78,89 @@ T member(const Json &message, const char *key)
     }
 }
 
-Time nextTimerOf(const Json &idle)
+template <typename T>
+T memberOr(const Json &message, const char *key, T otherwise = {})
 {
-    const auto timer = idle.find("next_timer_us");
-    return timer != idle.end() && timer->is_null()
-               ? kNever
-               : fromMs(member<double>(idle, "next_timer_us") / 1e3);
+    const auto found = message.find(key);
+    return found == message.end() || found->is_null() ? otherwise : member<T>(message, key);
+}
+
+Time timeOf(double microseconds)
+{
+    return fromMs(std::max(microseconds, 0.0) / 1e3);
+}
+
+Idle idleOf(const Json &json)
+{
+    constexpr std::int64_t kMaxTimers = 1'000'000'000;
+    const double next = memberOr<double>(json, "next_timer_us", -1);
+    return {next < 0 ? kNever : timeOf(next), member<bool>(json, "keeps_alive"),
+            std::clamp<std::int64_t>(memberOr<std::int64_t>(json, "timers_fired"), 0, kMaxTimers),
+            timeOf(memberOr<double>(json, "longest_timer_us")), memberOr<int>(json, "timer_line")};
+}
+
+Error::Kind errorKindOf(const std::string &name)
+{
+    return name == "raised"       ? Error::Kind::Raised
+           : name == "cannot_run" ? Error::Kind::CannotRun
+           : name == "deadlock"   ? Error::Kind::Deadlock
+                                  : Error::Kind::Mistake;
 }
 
 FromRuntime fromJson(const Json &json)
 {
     const auto type = member<std::string>(json, "type");
-    const auto flag = [&](const char *key) { return member<bool>(json, key); };
+    const auto flag = [&](const char *key) { return memberOr<bool>(json, key); };
     const auto text = [&](const char *key) { return member<std::string>(json, key); };
     const auto id = [&](const char *key) { return member<std::int64_t>(json, key); };
+    const auto time = [&](const char *key) { return timeOf(member<double>(json, key)); };
+    const auto line = [&] { return member<int>(json, "line"); };
+    const auto wait = [&] { return member<std::uint32_t>(json, "wait"); };
     if (type == "idle")
-        return Idle{nextTimerOf(json), flag("keeps_alive")};
-    if (type == "fetch")
-        return Fetch{id("request"), id("job"), text("path")};
+        return idleOf(json);
+    if (type == "fetch") {
+        return Fetch{id("request"), id("job"), text("path"), memberOr<std::string>(json, "method"),
+                     memberOr<std::string>(json, "digest")};
+    }
+    if (type == "clock")
+        return Clock{time("now_us")};
     if (type == "abort")
         return Abort{id("request"), flag("timed_out")};
     if (type == "print")
         return Print{text("text"), flag("is_error")};
-    if (type == "wait_begin")
-        return WaitBegin{member<std::uint32_t>(json, "line"), flag("is_request")};
+    if (type == "wait_begin") {
+        return WaitBegin{member<std::uint32_t>(json, "line"), flag("is_request"),
+                         memberOr<std::uint32_t>(json, "thread"),
+                         memberOr<std::int64_t>(json, "sleep")};
+    }
     if (type == "wait_end")
-        return WaitEnd{member<std::uint32_t>(json, "wait")};
-    if (type == "wait_job")
-        return WaitJob{member<std::uint32_t>(json, "wait"), id("job")};
+        return WaitEnd{wait()};
+    if (type == "wait_request")
+        return WaitRequest{wait(), id("request")};
+    if (type == "wait_sleep")
+        return WaitSleep{wait(), id("sleep")};
+    if (type == "slept")
+        return Slept{id("sleep"), time("since_us"), line()};
+    if (type == "uses_arrivals")
+        return UsesArrivals();
+    if (type == "uses_threads")
+        return UsesThreads();
+    if (type == "note")
+        return Note{text("kind"), line(), text("text")};
     if (type == "exit")
-        return Exit{member<int>(json, "code")};
+        return Exit{member<int>(json, "code"), flag("is_stuck")};
     if (type == "error")
-        return Error{member<int>(json, "line"), text("text")};
+        return Error{line(), text("text"), errorKindOf(text("kind"))};
     if (type == "unsupported")
-        return Unsupported{member<int>(json, "line"), text("what")};
-    if (type == "endless")
-        return Endless{member<int>(json, "line"), flag("time_moves")};
+        return Unsupported{line(), text("what")};
+    if (type == "caller") {
+        return Caller{text("call"), text("source"), flag("takes_items"), flag("gives_results"),
+                      memberOr<std::vector<std::string>>(json, "hard_cases")};
+    }
+    if (type == "wrong_result")
+        return WrongResult{text("text")};
+    if (type == "stopped")
+        return Stopped();
     if (type == "no_reuse")
         return NoReuse();
     throw InputError(Tr::tr("%1 is not a type of message").arg(quoteJson(type)));

@@ -6,7 +6,9 @@
 #include "temporary_folder.h"
 
 #include <QDirIterator>
+#include <QRegularExpression>
 #include <QStandardPaths>
+#include <QUrl>
 
 namespace qs {
 
@@ -34,12 +36,12 @@ RuntimeKind kindOfRuntime(Language language)
         return {
             u"Python 3.11"_s, u"QUEUESCOPE_PYTHON"_s, u"python3"_s, u"python3"_s, u"python"_s, {},
             u"start.py"_s};
-    return {u"Node 18"_s,
+    return {u"Node 18.19"_s,
             u"QUEUESCOPE_NODE"_s,
             u"node"_s,
             u"nodejs"_s,
             u"javascript"_s,
-            {u"--no-warnings"_s, u"--experimental-vm-modules"_s, u"--trace-sigint"_s,
+            {u"--no-warnings"_s, u"--trace-sigint"_s,
              u"--max-old-space-size=%1"_s.arg(Runtime::kMaxMemoryMiB / 2)},
             u"start.js"_s};
 }
@@ -73,24 +75,23 @@ QString runtimeOf(Language language)
     return QFileInfo(found).absoluteFilePath();
 }
 
-Runtime::Runtime(const Program &program)
+Runtime::Runtime(const Program &program) : m_prelude(makeTemporaryFolder())
 {
     const RuntimeKind kind = kindOfRuntime(program.language());
     const QString runtime = runtimeOf(program.language());
     const QFileInfo file(
         QString::fromStdString(program.path.empty() ? program.name : program.path));
     m_file = file.absoluteFilePath().toStdString();
-    // The runtime has read all of it by the time that it is ready.
-    const QTemporaryDir prelude = makeTemporaryFolder();
-    unpackPrelude(kind, prelude);
+    unpackPrelude(kind, m_prelude);
 
     platform::ChildProcess::Options options{
         .program = runtime,
-        .arguments =
-            kind.options + QStringList{QFileInfo(prelude.filePath(kind.start)).absoluteFilePath()},
+        .arguments = kind.options
+                     + QStringList{QFileInfo(m_prelude.filePath(kind.start)).absoluteFilePath()},
         .environment = QProcessEnvironment::systemEnvironment(),
         .channels = platform::ChildProcess::Channels::PrivatePipes,
-        .maxMemoryBytes = std::int64_t{kMaxMemoryMiB} << 20};
+        .maxMemoryBytes = std::int64_t{kMaxMemoryMiB} << 20,
+        .hasNetwork = false};
     options.environment.insert(u"PYTHONHASHSEED"_s, u"0"_s);
     options.environment.insert(u"PYTHONDONTWRITEBYTECODE"_s, u"1"_s);
     if (program.runsAlone) {
@@ -187,11 +188,12 @@ ProgramFailure Runtime::explainSilence()
     m_process.interrupt();
     m_process.waitForEnd(kTimeToAnswer);
     keepLastErrors();
-    const QByteArray place = QByteArray::fromStdString(m_file + ':');
-    const qsizetype at = m_errors.indexOf(place);
-    const int line =
-        at < 0 ? 0
-               : m_errors.mid(at + place.size(), 12).replace('\n', ':').split(':').first().toInt();
+    // Node names a module by its URL, with a query that differs from run to run.
+    const QRegularExpression place(QRegularExpression::escape(QString::fromStdString(m_file))
+                                   + uR"((?:\?\S*?)?:(\d+))"_s);
+    const int line = place.match(QString::fromUtf8(m_errors) + QUrl::fromPercentEncoding(m_errors))
+                         .captured(1)
+                         .toInt();
     const Time allowed = std::chrono::floor<std::chrono::seconds>(m_turn.allowance());
     const QString words =
         m_turn.overrun() == TurnTimer::Overrun::Blocked

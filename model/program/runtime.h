@@ -7,6 +7,7 @@
 #include "turn_timer.h"
 
 #include <QElapsedTimer>
+#include <QTemporaryDir>
 
 #include <functional>
 
@@ -48,6 +49,7 @@ private:
     ProgramFailure explainSilence();
 
     std::string m_file;
+    QTemporaryDir m_prelude;
     platform::ChildProcess m_process;
     QByteArray m_errors; ///< The end of what the process has printed past the prelude.
     TurnTimer m_turn;

@@ -217,8 +217,9 @@ void readProgram(const Json &json, const QString &outer, Scenario &scenario)
     Program program{text("name"), text("source")};
     if (!program.hasKnownEnding()
         || program.name.find_first_of(std::string("/\n\0", 3)) != std::string::npos) {
-        throw InputError(childPlace(place, "name"),
-                         Tr::tr("must be the name of a file that ends in .js, .mjs, .cjs or .py"));
+        throw InputError(
+            childPlace(place, "name"),
+            Tr::tr("must be the name of a file that ends in .js, .mjs, .cjs, .ts, .mts or .py"));
     }
     scenario.program = std::move(program);
 }

@@ -69,7 +69,8 @@ Json commandToJson(const Command &command)
 
 Json programToJson(const std::optional<Program> &program)
 {
-    return program ? Json{{"name", program->name}, {"source", program->source}} : Json();
+    return program ? Json{{"name", program->name}, {"source", program->sourceWithCaller()}}
+                   : Json();
 }
 
 Json settingsToJson(const Scenario &scenario)

@@ -1,46 +1,14 @@
 #include "watched_server.h"
 
+#include "asked_answer.h"
 #include "json.h"
 #include "logging.h"
 #include "platform.h"
 
-#include <QUrlQuery>
-
 namespace qs {
 namespace {
 
-constexpr double kMaxAskedDelayMs = 3'600'000;
 constexpr qsizetype kMaxPathInName = 120;
-
-/// What `?delay_ms=` and `?status=` ask for.
-struct QueryOptions
-{
-    std::optional<Time> delay;
-    Status status = Status::None;
-    QByteArray complaint;
-};
-
-QueryOptions queryOptionsOf(const HttpRequest &http)
-{
-    const QUrlQuery query(QString::fromUtf8(http.target.mid(http.path().size() + 1)));
-    QueryOptions options;
-    bool isNumber = false;
-    if (const auto key = QStringLiteral("delay_ms"); query.hasQueryItem(key)) {
-        const double ms = query.queryItemValue(key).toDouble(&isNumber);
-        if (isNumber && ms >= 0 && ms <= kMaxAskedDelayMs)
-            options.delay = fromMs(ms);
-        else
-            options.complaint = "delay_ms must be a number from 0 to 3600000";
-    }
-    if (const auto key = QStringLiteral("status"); query.hasQueryItem(key)) {
-        const int status = query.queryItemValue(key).toInt(&isNumber);
-        if (isNumber && status >= 200 && status <= 599)
-            options.status = static_cast<Status>(status);
-        else
-            options.complaint = "status must be a whole number from 200 to 599";
-    }
-    return options;
-}
 
 /// Job numbers start again after 2^31 requests, as the next attempt.
 AttemptId idOfArrival(std::int64_t index)
@@ -132,7 +100,7 @@ std::optional<HttpResponse> WatchedServer::intercept(const HttpRequest &http) co
         return HttpResponse{
             200, QByteArray::fromStdString(dumpJson(stats)), {}, "application/json"};
     }
-    if (const QByteArray complaint = queryOptionsOf(http).complaint; !complaint.isEmpty())
+    if (const QByteArray complaint = askedAnswerOf(http.target).complaint; !complaint.isEmpty())
         return HttpResponse{400, complaint};
     return std::nullopt;
 }
@@ -148,7 +116,7 @@ Request WatchedServer::admit(const HttpRequest &http)
     m_bytesReceived += http.bodyBytes;
     m_peakOpen = std::max(m_peakOpen, ++m_open);
 
-    const QueryOptions options = queryOptionsOf(http);
+    const AskedAnswer options = askedAnswerOf(http.target);
     Request request{idOfArrival(index), static_cast<std::size_t>(index), http.bodyBytes,
                     options.delay, options.status};
     if (m_script)

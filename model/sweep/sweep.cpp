@@ -205,10 +205,11 @@ void Sweep::run(int threads, const Progress &progress)
                 moveTo(atPoint, point);
             Scenario scenario = atPoint;
             scenario.seed += task % runs;
-            const Roster roster(scenario);
+            Roster roster(scenario);
             Tally tally(roster);
             const RunEnd end =
-                simulator.run(scenario, {&tally}, {kMaxEvents, [&stop] { return stop.load(); }});
+                simulator.run(scenario, {&tally}, {kMaxEvents, [&stop] { return stop.load(); }},
+                              [&](const auto &changed) { roster = Roster(*changed); });
             if (end.hitBound())
                 throw InputError(boundText(end, scenario));
             if (stop)

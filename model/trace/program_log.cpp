@@ -10,7 +10,7 @@ void ProgramLog::record(Position position, const Event &event)
     event.visit(
         [&](const WaitBegan &wait) {
             m_stays.open(position, m_waits.size());
-            m_waits.push_back({static_cast<int>(wait.line), wait.isRequest});
+            m_waits.push_back({static_cast<int>(wait.line), wait.isRequest, wait.thread});
         },
         [&](const WaitEnded &end) { m_stays.close(end.wait, position); },
         [&](const WaitNamed &name) { m_waits[name.wait].job = name.job; },

@@ -15,6 +15,7 @@ public:
     {
         int line = 0;
         bool isRequest = false;
+        std::uint32_t thread = 0;
         JobId job = JobId::None; ///< The one that the task goes on to request, if that is known.
     };
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "event_check.h"
+#include "ledger.h"
+#include "program_file.h"
 #include "runs.h"
 #include "simulator.h"
 
@@ -18,11 +20,18 @@ inline constexpr auto kPythonHead =
     "get = lambda job: queuescope.fetch(f\"{os.environ['QUEUESCOPE_URL']}/{job}\")\n";
 
 /// `name` gives the language. It lies beside the packages from npm.
+inline Program plainProgram(const QString &name, const QString &text)
+{
+    return {name.toStdString(), text.toStdString(), SOURCE_DIR "/build/npm/" + name.toStdString(),
+            1};
+}
+
+/// The same, after the head for its language.
 inline Program programOf(const QString &name, const QString &text)
 {
-    Program program{name.toStdString(), {}, SOURCE_DIR "/build/npm/" + name.toStdString(), 1};
-    program.source = (program.language() == Language::Python ? kPythonHead : kJavaScriptHead)
-                     + text.toStdString();
+    Program program = plainProgram(name, text);
+    program.source.insert(0,
+                          program.language() == Language::Python ? kPythonHead : kJavaScriptHead);
     return program;
 }
 
@@ -30,13 +39,31 @@ inline Program programOf(const QString &name, const QString &text)
 struct ProgramRun : FinishedRun
 {
     ProgramRun(const Scenario &scenario, Program program)
-        : FinishedRun(with(scenario, std::move(program)), drive)
+        : FinishedRun(with(scenario, std::move(program)))
     {
+        end = Simulator(LineMarks::On).run(trace);
         EventCheck check(trace.scenario());
         for (Position at = 0; at < trace.size(); ++at) {
             if (!check.admits(trace.event(at)))
                 qFatal("event %u cannot have happened", at);
         }
+    }
+
+    /// `END STATUS` for each job, with `xN` after several attempts; and then why the run ended.
+    QString ends() const
+    {
+        Ledger ledger;
+        trace.replay(ledger);
+        QStringList jobs;
+        for (const JobRow &job : ledger.jobs()) {
+            jobs << (job.end == kNever ? QStringLiteral("-")
+                                       : QStringLiteral("%1 %2")
+                                             .arg(toMs(job.end))
+                                             .arg(QString::fromStdString(name(job.status))))
+                        + (job.attempts > 1 ? QStringLiteral(" x%1").arg(job.attempts) : QString());
+        }
+        return jobs.join(QLatin1String(", ")) + QLatin1String("; ")
+               + QLatin1String(name(end.reason)) + QString::fromStdString(end.failure.words);
     }
 
     /// `TIME TEXT` for each line, with bars between.
@@ -61,17 +88,11 @@ struct ProgramRun : FinishedRun
     }
 
 private:
-    static Scenario with(Scenario scenario, Program program)
+    static std::shared_ptr<Scenario> with(Scenario scenario, Program program)
     {
         program.permit = 1;
         scenario.program = std::move(program);
-        return asItRuns(std::move(scenario));
-    }
-
-    static RunEnd drive(const Scenario &scenario, std::vector<EventSink *> sinks,
-                        const RunBounds &bounds, const CallerMaker &)
-    {
-        return Simulator(LineMarks::On).run(scenario, std::move(sinks), bounds);
+        return std::make_shared<Scenario>(asItRuns(std::move(scenario)));
     }
 };
 

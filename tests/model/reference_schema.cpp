@@ -67,9 +67,9 @@ public:
         fields["commands"] = {{"type", Json::array({"array", "null"})},
                               {"maxItems", kMaxCommands},
                               {"items", {{"oneOf", commandSchemas()}}}};
-        const Json program =
-            objectWith({{"name", {{"type", "string"}, {"pattern", R"(^[^/]*\.(js|mjs|cjs|py)$)"}}},
-                        {"source", {{"type", "string"}}}});
+        const Json program = objectWith(
+            {{"name", {{"type", "string"}, {"pattern", R"(^[^/]*\.(js|mjs|cjs|ts|mts|py)$)"}}},
+             {"source", {{"type", "string"}}}});
         fields["program"] = {{"anyOf", Json::array({program, {{"type", "null"}}})}};
         Json ownParts = Json::object();
         for (const char *part :

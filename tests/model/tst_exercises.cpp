@@ -41,7 +41,7 @@ def get(job): return fetch(f"{os.environ['QUEUESCOPE_URL']}/{job}")
     static ProgramVerdict tried(Program program, const CodePage &page)
     {
         program.permit = 1;
-        return tryProgram(program, page.task.value(), kRuns);
+        return tryProgram(program, page.task.value(), {.runs = kRuns});
     }
 
     static QString failuresOf(const ProgramVerdict &verdict)

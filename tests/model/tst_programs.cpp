@@ -2,7 +2,6 @@
 #include "files.h"
 #include "invocation.h"
 #include "job_state.h"
-#include "ledger.h"
 #include "live_run.h"
 #include "programs.h"
 #include "recording.h"
@@ -42,22 +41,6 @@ class ProgramsTest : public QObject
         return {scenarioOf(given), programOf(name, text)};
     }
 
-    /// `END STATUS` for each job, with `xN` after several attempts; and then why the run ended.
-    static QString endsOf(const FinishedRun &run)
-    {
-        Ledger ledger;
-        run.trace.replay(ledger);
-        QStringList ends;
-        for (const JobRow &job : ledger.jobs()) {
-            ends << (job.end == kNever ? u"-"_s
-                                       : u"%1 %2"_s.arg(toMs(job.end))
-                                             .arg(QString::fromStdString(name(job.status))))
-                        + (job.attempts > 1 ? u" x%1"_s.arg(job.attempts) : QString());
-        }
-        return ends.join(u", "_s) + u"; "_s + QLatin1String(name(run.end.reason))
-               + QString::fromStdString(run.end.failure.words);
-    }
-
     static Program example(const QString &name)
     {
         const std::vector<Example> all = examplesIn(Program{name.toStdString(), {}}.language());
@@ -80,8 +63,9 @@ private slots:
             uR"(jobs=[{"count":6,"service_ms":{"list":[2000,1970,5000,3000,3000,3000]}}] client.limit=3)"_s);
         for (const QString &ending : {u".js"_s, u".py"_s}) {
             for (const auto &[name, expected] : ends)
-                QCOMPARE(endsOf(ProgramRun(scenarioOf(QLatin1String(kUneven)),
-                                           example(QLatin1String(name) + ending))),
+                QCOMPARE(ProgramRun(scenarioOf(QLatin1String(kUneven)),
+                                    example(QLatin1String(name) + ending))
+                             .ends(),
                          QLatin1String(expected) + u"; complete"_s);
             QCOMPARE(ProgramRun(nearTie, example(u"check-then-claim"_s + ending))
                          .end.totals.peakInFlight,
@@ -160,6 +144,18 @@ private slots:
         row("a timer that is not referenced", "a.js", "setInterval(() => {}, 10).unref(); get(1)",
             kOne, "1000 200; complete");
 
+        constexpr auto kShort = R"(jobs=[{"count":2,"service_ms":10}])";
+        row("polling with waits of 0", "a.js",
+            "let busy = true; get(1).then(() => busy = false); while (busy) await sleep(0); get(2)",
+            kShort, "10 200, 20 200; complete");
+        row("a task's error that nobody asks for", "a.py",
+            "async def bad(): 1 / 0\nasync def main():\n asyncio.create_task(bad()); await get(1); "
+            "await get(2)\nasyncio.run(main())",
+            kShort, "10 200, 20 200; complete");
+        row("a timer is never early", "a.js",
+            "await sleep(1 / 3); get(1); await sleep(1e-9); get(2)", kShort,
+            "10.334 200, 10.335 200; complete");
+
         constexpr auto kWindow = "1000 200, 5000 200, 4000 200, 6000 200; complete";
         row("p-limit", "a.mjs",
             "import pLimit from 'p-limit'; const slot = pLimit(limit); for (let id = 1; id <= "
@@ -188,7 +184,7 @@ private slots:
     void eachRequestIsAnAttempt()
     {
         QFETCH(const QString, gives);
-        QCOMPARE(endsOf(runOfRow()), gives);
+        QCOMPARE(runOfRow().ends(), gives);
     }
 
     void clocksAndOutputAreInVirtualTime_data()
@@ -204,6 +200,9 @@ private slots:
             "start = time.time(); asyncio.run(asyncio.sleep(3600)); print(time.time() - start, "
             "time.monotonic())",
             "jobs=[]", "3.6e+06 3600.0 3600.0");
+        row("the calendar", "a.py",
+            "from datetime import datetime, UTC; time.sleep(60); print(datetime.now(UTC))",
+            "jobs=[]", "60000 2000-01-01 00:01:00+00:00");
         row("order within an instant", "a.js",
             "setTimeout(console.log, 5, 'b'); setTimeout(console.log, 5, 'c'); "
             "setTimeout(console.log, 0, 'é')",
@@ -286,10 +285,10 @@ private slots:
             "sys.stdout = io.TextIOWrapper(sys.stdout.buffer); print(1 / 0)",
             kOne, "3 ZeroDivisionError");
         row("endless timers", "a.js", "\nsetInterval(() => {}, 10)", kOne, "3 Timers keep firing");
-        row("endless waits of 0", "a.js", "for (;;) await sleep(0)", kOne, "1 Waits of 0 ms");
+        row("endless waits of 0", "a.js", "for (;;) await sleep(0)", kOne, "2 Timers keep firing");
         row("endless waits of 0", "a.py",
             "async def main():\n while True: await asyncio.sleep(0)\nasyncio.run(main())", kOne,
-            "3 Waits of 0 ms");
+            "3 Timers keep firing");
         row("a flood of output", "a.js", "for (;;) console.log('x'.repeat(100))", kOne,
             "0 The program floods its output");
         row("a flood of requests", "a.js", "for (;;) get(1)", kOne,
@@ -307,11 +306,11 @@ private slots:
             "0 The program has written to the pipe that Queuescope keeps for itself: a message's "
             "\"code\" is missing");
         row("a socket", "a.js", "\nrequire('net').createServer().listen(0, '127.0.0.1')", kOne,
-            "3 Virtual time cannot wait for something real, such as a socket");
-        row("another URL", "a.js", "\nfetch('http://other.invalid/')", kOne,
-            "3 Virtual time cannot wait for something real, such as a request to other.invalid");
-        row("a thread", "a.py", "import threading\nthreading.Thread(target=print).start()", kOne,
-            "3 Virtual time cannot wait for something real, such as a thread");
+            "3 Virtual time cannot wait for something real, such as a server");
+        row("a type is no excuse for a wrong line", "a.ts",
+            "interface A {\n a: number }\nconst a: A = null!;\na.a", kOne, "5 TypeError");
+        row("a pool of processes", "a.py", "import multiprocessing\nmultiprocessing.Pool(2)", kOne,
+            "3 Virtual time cannot wait");
     }
 
     void aBadProgramEndsWithItsLineAndTheCause()
@@ -359,8 +358,9 @@ private slots:
         Simulator host;
         const Roster roster(scenario);
         Tally tally(roster);
+        const Simulator::Start start = host.startLive(scenario, {}, [](const auto &) {});
         const Summary summary =
-            tally.summary(runLive(scenario, {&tally}, {}, host.callerFor(scenario, {})));
+            tally.summary(runLive(start.scenario, {&tally}, {}, start.makeCaller));
         QCOMPARE(summary.end.reason, EndReason::Complete);
         QCOMPARE(summary.ok, 6);
         QCOMPARE(summary.attempts, 12);

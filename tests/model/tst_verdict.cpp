@@ -68,7 +68,7 @@ class VerdictTest : public QObject
 {
     Q_OBJECT
 
-    static constexpr GradedTask kTask{3, 12, true};
+    static inline const GradedTask kTask{3, 12, true};
 
     static QByteArray detail(const Timeline &timeline, std::size_t check)
     {

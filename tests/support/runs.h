@@ -27,6 +27,10 @@ struct FinishedRun
 
     Trace trace;
     RunEnd end;
+
+protected:
+    /// For a run that the derived class goes on to make.
+    explicit FinishedRun(std::shared_ptr<const Scenario> scenario) : trace(std::move(scenario)) {}
 };
 
 } // namespace qs::test

@@ -9,6 +9,7 @@
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QTabBar>
 #include <QTemporaryDir>
 #include <QTextBlock>
 
@@ -101,6 +102,57 @@ private slots:
         QCOMPARE(message(ui), u"The run stalls at 1 s, with 3 jobs unfinished."_s);
         ui.click("codeOffer");
         QCOMPARE(text.marksInWords(), QStringList(u"2: 1 waiting"_s));
+    }
+
+    void pastedHomeworkPlaysItsSleepsAndIsCheckedWithACaller()
+    {
+        WindowDriver ui("classic");
+        MarkedCode &text = showCode(ui);
+        text.setPlainText(
+            u"async function pool<T>(items: T[], most: number, work: (item: T) => "
+            u"Promise<unknown>) {\n"
+            "  const worker = async () => { while (items.length) await work(items.shift()!); };\n"
+            "  await Promise.all(Array.from({ length: most }, worker));\n}\n"
+            "pool([1000, 5000, 3000], 2, (ms) => new Promise((go) => setTimeout(go, ms)));\n"_s);
+        QVERIFY(ui.window.code().session().draft().isTypeScript());
+        run(ui);
+        QCOMPARE(ui.result().jobs, 3);
+        check(ui);
+        QVERIFY2(message(ui).startsWith(u"It passed all 300"), qPrintable(message(ui)));
+        QVERIFY(ui.text("checkNotes").contains(u"called pool(items, limit, task)"));
+        ui.find<QTabBar>("codeTabs").setCurrentIndex(2);
+        ui.click("playCaller");
+        QCOMPARE(ui.result().jobs, 10);
+        ui.seek(1);
+        QVERIFY(!ui.find<MarkedCode>("callerText").toPlainText().isEmpty());
+        QVERIFY(text.marksInWords().join(u' ').contains(u"upload 1, upload 2, upload 3"));
+    }
+
+    void withoutAVerdictNothingShowsAsPassedAndTheCallCanBeNamed()
+    {
+        WindowDriver ui("classic");
+        showCode(ui).setPlainText(
+            u"const all = (options) => Promise.all(options.work.map((one) => one()));"_s);
+        check(ui);
+        QVERIFY2(message(ui).startsWith(u"There is no verdict. It starts no work."),
+                 qPrintable(message(ui)));
+        QCOMPARE(ui.text("checkCount1"), u"not checked"_s);
+        ui.click("codeOffer");
+        QTest::keyClicks(&ui.find<QLineEdit>("codeCall"), u"all({ work: tasks, limit })"_s);
+        check(ui);
+        QVERIFY(ui.text("checkCount1").startsWith(u"fails in"));
+    }
+
+    void eachThreadHasItsMark()
+    {
+        WindowDriver ui("uneven");
+        MarkedCode &text = showCode(ui);
+        text.setPlainText(u"import threading, urllib.request\ndef send():\n    "
+                          u"urllib.request.urlopen('http://a.invalid/x?delay_ms=900')\n"
+                          "one = threading.Thread(target=send)\none.start()\none.join()\n"_s);
+        run(ui);
+        ui.seek(500);
+        QCOMPARE(text.marksInWords(), (QStringList{u"3: thread 2: GET /x"_s, u"6: main thread"_s}));
     }
 
     void aCheckPutsItsFailureOnTheStagePaused()

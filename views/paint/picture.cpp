@@ -52,7 +52,7 @@ QString ShownRun::caption() const
                       plural(static_cast<std::int64_t>(trace->roster().size()), Tr::tr("1 job"),
                              Tr::tr("%1 jobs")),
                       scenario.client.limit == kUnlimited
-                          ? Tr::tr("%1, no limit").arg(client)
+                          ? (scenario.program ? client : Tr::tr("%1, no limit").arg(client))
                           : Tr::tr("%1, limit %2").arg(client, formatCount(scenario.client.limit))};
     if (scenario.clients > 1)
         parts << Tr::tr("%1 clients").arg(formatCount(scenario.clients));

@@ -68,7 +68,10 @@ private:
                                                  : Tr::tr("%1 of %2");
         paintFigures(
             paintTitle(m_plan.flightColumn, m_plan.serverColumn.left(), Tr::tr("In flight")),
-            form.arg(formatCount(taken), formatLimit(limit)),
+            // A program that is told no limit may have one of its own.
+            limit == kUnlimited && m_trace.scenario().program
+                ? formatCount(taken)
+                : form.arg(formatCount(taken), formatLimit(limit)),
             taken > limit ? m_theme.failed.strong : m_theme.flight.strong);
     }
 

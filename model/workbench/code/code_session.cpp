@@ -4,9 +4,9 @@
 #include "files.h"
 #include "input_error.h"
 #include "own_imports.h"
+#include "program_file.h"
 #include "program_language.h"
 #include "scenario_edits.h"
-#include "simulator.h"
 
 #include <QFileInfo>
 #include <QGuiApplication>
@@ -70,6 +70,34 @@ Program CodeSession::withoutAnswerFile(Program program) const
     return program;
 }
 
+const ProgramVerdict *CodeSession::verdict() const
+{
+    return m_checked && m_checked->source == m_draft.source && m_checked->call == m_draft.call
+               ? &m_checked->verdict
+               : nullptr;
+}
+
+std::optional<CodeSession::OwnCaller> CodeSession::caller() const
+{
+    const std::optional<Program> &shown = bench().view().trace().scenario().program;
+    if (shown && isShownRunning() && !shown->caller.empty())
+        return OwnCaller{shown->call, shown->caller};
+    if (const ProgramVerdict *last = verdict(); last != nullptr && last->caller)
+        return OwnCaller{last->caller->call, last->caller->source};
+    return std::nullopt;
+}
+
+bool CodeSession::offersCall() const
+{
+    return caller() || !m_draft.call.empty() || (m_checked && m_checked->verdict.needsCall);
+}
+
+void CodeSession::setCall(const QString &call)
+{
+    m_draft.call = call.trimmed().toStdString();
+    emit changed();
+}
+
 void CodeSession::type(const QString &text)
 {
     m_draft.source = text.toStdString();
@@ -81,18 +109,23 @@ void CodeSession::type(const QString &text)
 // file. Undoing the paste brings the file back.
 void CodeSession::followLanguageOfText()
 {
-    const std::optional<Language> language = languageOfText(m_draft.source);
-    if (!language || language == m_draft.language())
-        return;
-    if (const std::optional<Program> before = std::exchange(m_beforePaste, std::nullopt)) {
-        m_draft.name = before->name;
-        m_draft.path = before->path;
+    const std::string name = nameForText(m_draft.name, m_draft.source);
+    const bool isUndone =
+        m_beforePaste && languageOfText(m_draft.source)
+        && nameForText(m_beforePaste->name, m_draft.source) == m_beforePaste->name;
+    if (isUndone) {
+        m_draft.name = m_beforePaste->name;
+        m_draft.path = m_beforePaste->path;
+        m_beforePaste.reset();
     } else {
+        if (name == m_draft.name)
+            return;
         const std::string saved = m_savedTexts[keyOfDraft()];
-        if (languageOfText(saved) == language)
+        if (!m_beforePaste && nameForText(m_draft.name, saved) == name)
             return; // The file itself reads so, and nothing was pasted.
-        m_beforePaste = Program{m_draft.name, {}, std::exchange(m_draft.path, {})};
-        m_draft.name = nameWithEnding(QString::fromStdString(m_draft.name), *language);
+        if (!m_beforePaste)
+            m_beforePaste = Program{m_draft.name, {}, std::exchange(m_draft.path, {})};
+        m_draft.name = name;
         m_savedTexts[keyOfDraft()] = saved;
         m_isBehindItsFile = false;
     }
@@ -131,6 +164,7 @@ void CodeSession::adopt(Program program)
     m_checker.abandon();
     m_draft = std::move(program);
     m_draft.permit = 0;
+    m_draft.isBeingChecked = false;
     m_beforePaste.reset();
     m_savedTexts.try_emplace(keyOfDraft(), m_draft.source);
     m_isBehindItsFile = false;
@@ -147,8 +181,10 @@ void CodeSession::saveTo(const QString &path)
     if (saved.path == m_draft.path)
         saved.name = m_draft.name; // Its file may have no ending.
     if (!saved.hasKnownEnding())
-        throw InputError(path, Tr::tr("a program's name must end in .js, .mjs, .cjs or .py"));
+        throw InputError(path,
+                         Tr::tr("a program's name must end in .js, .mjs, .cjs, .ts, .mts or .py"));
     saveFile(path, [&](QIODevice &device) { put(device, saved.source); });
+    saved.call = m_draft.call;
     m_draft = saved;
     m_beforePaste.reset();
     m_savedTexts[keyOfDraft()] = m_draft.source;
@@ -221,9 +257,21 @@ Program CodeSession::draftToRun()
 
 void CodeSession::run()
 {
+    runProgram(draftToRun());
+}
+
+void CodeSession::runWithCaller()
+{
+    Program program = draftToRun();
+    if (const std::optional<OwnCaller> guessed = caller(); guessed && program.call.empty())
+        program.call = guessed->call;
+    runProgram(program);
+}
+
+void CodeSession::runProgram(const Program &program)
+{
     if (isCounterexampleUntouched())
         restoreDocument({});
-    const Program program = draftToRun();
     // Only a simulation knows in advance which job a task will request.
     const std::optional<Mode> mode =
         m_controller.runsProgram() ? std::nullopt : std::optional(Mode::Simulated);
@@ -311,9 +359,9 @@ void CodeSession::check(bool ordered)
     const Program program = draftToRun();
     m_checker.start(
         [program, task = m_taskOfChecker, isAnswer = m_isInLesson](const Progress &progress) {
-            return Checked{program.source, task,
+            return Checked{program.source, program.call, task,
                            isAnswer ? tryAnswer(program, ownImportsOf(program), task, progress)
-                                    : tryProgram(program, task, kUsualTrialRuns, progress)};
+                                    : tryProgram(program, task, {.takesOwnLimit = true}, progress)};
         },
         [this, program, loopLevel = thread()->loopLevel()](Checked checked) {
             m_checked = std::move(checked);

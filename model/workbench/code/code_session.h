@@ -35,7 +35,20 @@ public:
     /// The chosen variant's, if that is not the draft and could not simply take its place.
     std::optional<Program> otherProgram() const;
 
+    /// Queuescope's own caller of the draft's limiter.
+    struct OwnCaller
+    {
+        std::string call;
+        std::string source;
+    };
+    /// That of the run on screen, or else of the check, if they are of the draft.
+    std::optional<OwnCaller> caller() const;
+    /// There is a caller, or the user has named a call or needs to.
+    bool offersCall() const;
+
     void type(const QString &text);
+    /// Empty to let Queuescope guess.
+    void setCall(const QString &call);
     /// These replace the draft. Ask about its changes first.
     void startFrom(Program program);
     void open(const QString &path);
@@ -46,6 +59,8 @@ public:
 
     /// On the user's scenario, also while a counterexample has its place.
     void run();
+    /// The same, with `caller` in the place of any work that the draft has of its own.
+    void runWithCaller();
     /// A failure that it finds takes the stage, paused where it goes wrong. A pass ends that.
     /// Neither happens if the user has gone on to something else by then.
     void check(bool ordered);
@@ -73,9 +88,12 @@ public:
     struct Checked
     {
         std::string source;
-        GradedTask task;
+        std::string call;
+        GradedTask task; ///< As it was asked for.
         ProgramVerdict verdict;
     };
+    /// Null unless the last check was of the draft as it is now.
+    const ProgramVerdict *verdict() const;
     const std::optional<Checked> &checked() const { return m_checked; }
 
 signals:
@@ -99,6 +117,7 @@ private:
 
     void adopt(Program program);
     Program draftToRun();
+    void runProgram(const Program &program);
     Program withoutAnswerFile(Program program) const;
     void followLanguageOfText();
     void restoreOwnProgram();

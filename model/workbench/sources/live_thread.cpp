@@ -40,10 +40,13 @@ void LiveThread::runOwnClient()
     const auto noteAnswer = [this](const FileAnswer &answer) {
         report([&](Updates &updates) { updates.fileAnswers.push_back(answer); });
     };
-    LiveRun live(*m_scenario, {this}, bounds,
+    const Simulator::Start start = host.startLive(*m_scenario, bounds, [this](const auto &changed) {
+        report([&](Updates &updates) { updates.scenario = changed; });
+    });
+    LiveRun live(start.scenario, {this}, bounds,
                  m_traffic.upload ? UploadTransport::maker(m_traffic.upload, noteAnswer)
                                   : ScenarioTransport::maker(),
-                 std::make_unique<RealTimekeeper>(), host.callerFor(*m_scenario, bounds));
+                 std::make_unique<RealTimekeeper>(), start.makeCaller);
     takeCommands(live, [&live](const Action &action) { return live.obey(action); });
     connect(&live, &LiveRun::started, &live,
             [&](RunClock clock) { report([&](Updates &updates) { updates.clock = clock; }); });

@@ -33,7 +33,8 @@ public:
     {
         std::optional<quint16> port;
         std::optional<RunClock> clock;
-        std::vector<JobGroup> jobs; ///< An outside client's requests.
+        std::shared_ptr<const Scenario> scenario; ///< As a program has changed it.
+        std::vector<JobGroup> jobs;               ///< An outside client's requests.
         int commandsTaken = 0;
         std::vector<Command>
             obeyed; ///< Those of them that came in time, each with the run's own time.

@@ -17,8 +17,7 @@ TracedRun simulateTraced(std::shared_ptr<const Scenario> scenario, const Progres
 {
     const auto trace = shareTrace(Trace(std::move(scenario)));
     const auto isStale = [&] { return progress && !progress(kUnknownProgress); };
-    const RunEnd end =
-        Simulator(LineMarks::On).run(trace->scenario(), {trace.get()}, {kMaxTraceEvents, isStale});
+    const RunEnd end = Simulator(LineMarks::On).run(*trace, {kMaxTraceEvents, isStale});
     return isStale() ? TracedRun() : TracedRun{trace, summarise(*trace, end)};
 }
 

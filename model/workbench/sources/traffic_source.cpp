@@ -64,6 +64,13 @@ void TrafficSource::takeUpdates()
     }
 
     m_commandsOnTheirWay -= updates.commandsTaken;
+    if (updates.scenario) {
+        // It lacks the commands that have been obeyed since the start.
+        const auto changed = std::make_shared<Scenario>(*updates.scenario);
+        if (m_hasClock)
+            changed->commands = trace().scenario().commands;
+        m_run.trace->setScenario(changed);
+    }
     if (!updates.obeyed.empty()) {
         const auto longer = std::make_shared<Scenario>(trace().scenario());
         for (const Command &command : updates.obeyed)

@@ -62,8 +62,17 @@ void CodeEdit::replaceText(const QString &text)
     verticalScrollBar()->setValue(scrolled);
 }
 
+void CodeEdit::setLinesBefore(int lines)
+{
+    m_linesBefore = lines;
+    fitGutter();
+}
+
 void CodeEdit::revealLine(int line)
 {
+    line -= m_linesBefore;
+    if (line < 1 || line > blockCount())
+        return;
     const int rows = viewport()->height() / fontMetrics().height();
     const int top = verticalScrollBar()->value();
     if (line <= top || line > top + rows - 1)
@@ -85,7 +94,8 @@ void CodeEdit::growType(int pixels)
 
 void CodeEdit::fitGutter()
 {
-    const qsizetype digits = std::max<qsizetype>(2, QString::number(blockCount()).size());
+    const qsizetype digits =
+        std::max<qsizetype>(2, QString::number(m_linesBefore + blockCount()).size());
     const int width = 20 + static_cast<int>(digits) * fontMetrics().horizontalAdvance(u'0');
     setViewportMargins(width, 0, 0, 0);
     m_gutter->setGeometry(0, 0, width, height());
@@ -104,7 +114,8 @@ void CodeEdit::visitLines(const std::function<void(int, const QRectF &, double)>
         if (area.top() > viewport()->height())
             break;
         const QRectF text = block.layout()->lineAt(0).naturalTextRect();
-        visit(block.blockNumber() + 1, QRectF(0, area.top(), viewport()->width(), text.height()),
+        visit(m_linesBefore + block.blockNumber() + 1,
+              QRectF(0, area.top(), viewport()->width(), text.height()),
               area.left() + text.right());
     }
 }
@@ -119,8 +130,9 @@ void CodeEdit::paintGutter()
                           area.right() - end))
             return;
         painter.setFont(font());
-        painter.setPen(hasFocus() && line == textCursor().blockNumber() + 1 ? theme.text
-                                                                            : theme.muted());
+        painter.setPen(hasFocus() && line == m_linesBefore + textCursor().blockNumber() + 1
+                           ? theme.text
+                           : theme.muted());
         painter.drawText(QRectF(0, area.top(), m_gutter->width() - 8, area.height()),
                          Qt::AlignRight | Qt::AlignVCenter, QString::number(line));
     });

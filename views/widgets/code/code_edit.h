@@ -41,6 +41,8 @@ protected:
     /// Calls `visit(number, area, end)` for each line in sight. `end` is where its text ends.
     void visitLines(const std::function<void(int, const QRectF &, double)> &visit) const;
     double zoom() const;
+    /// For a text that follows another: how many lines that has.
+    void setLinesBefore(int lines);
     /// In place of a line's number, if it returns true. `room` is what its text leaves of the line.
     virtual bool paintInGutter(QPainter & /*painter*/, int /*line*/, const QRectF & /*cell*/,
                                double /*room*/)
@@ -64,6 +66,7 @@ private:
     QWidget *m_gutter;
     Language m_language = Language::JavaScript;
     int m_pixels = 14;
+    int m_linesBefore = 0;
 };
 
 } // namespace qs

@@ -54,7 +54,7 @@ void CodeFiles::askAndOpen()
     const QString path = QFileDialog::getOpenFileName(
         &m_window, Tr::tr("Open a program"),
         QFileInfo(QString::fromStdString(m_session.draft().path)).path(),
-        Tr::tr("Programs (*.js *.mjs *.cjs *.py);;All files (*)"));
+        Tr::tr("Programs (*.js *.mjs *.cjs *.ts *.mts *.py);;All files (*)"));
     if (!path.isEmpty())
         open(path);
 }
@@ -69,7 +69,7 @@ bool CodeFiles::save()
 bool CodeFiles::saveAs()
 {
     const Program &draft = m_session.draft();
-    QStringList others = QStringLiteral("js mjs cjs py").split(u' ');
+    QStringList others = QStringLiteral("js mjs cjs ts mts py").split(u' ');
     others.removeAll(QFileInfo(QString::fromStdString(draft.name)).suffix());
     const QString path = askWhereToSave(
         &m_window, Tr::tr("Save the program"), Tr::tr("Program"),

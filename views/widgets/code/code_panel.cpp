@@ -137,10 +137,9 @@ CodePanel::Message CodePanel::message() const
                 QPalette::BrightText, Tr::tr("Reload"),
                 [this, path = QString::fromStdString(draft.path)] { m_files.open(path); }};
     }
-    const std::optional<CodeSession::Checked> &checked = m_session.checked();
     const Scenario &shown = m_session.bench().view().source().scenario();
-    if (checked && checked->source == draft.source) {
-        const std::optional<Counterexample> &example = checked->verdict.counterexample;
+    if (const ProgramVerdict *verdict = m_session.verdict()) {
+        const std::optional<Counterexample> &example = verdict->counterexample;
         const bool isShown = example && shown == example->scenario;
         if (isShown) {
             return {Tr::tr("A small run that fails is on the stage. %1")
@@ -153,9 +152,13 @@ CodePanel::Message CodePanel::message() const
                     Tr::tr("Show it"),
                     [this, found = *example] { m_session.showCounterexample(found); }};
         }
-        if (!example && m_results->isShowingChecks()) {
-            return {Tr::tr("It passed all %1 runs, each with different delays and errors.")
-                            .arg(checked->verdict.runs)
+        if (verdict->result == ProgramVerdict::Result::NoVerdict && m_results->isShowingChecks()) {
+            return {Tr::tr("There is no verdict. %1").arg(verdict->obstacle), QPalette::WindowText,
+                    verdict->needsCall ? Tr::tr("Name the call") : QString(),
+                    [this] { m_results->showCaller(); }};
+        }
+        if (verdict->passed() && m_results->isShowingChecks()) {
+            return {Tr::tr("It passed all %1 runs.").arg(verdict->runs)
                         + (m_session.isShownRunning() ? QString()
                                                       : Tr::tr(" Run puts it on the stage.")),
                     QPalette::LinkVisited};
@@ -163,11 +166,12 @@ CodePanel::Message CodePanel::message() const
     }
     if (const QString left = m_session.fileLeftByPaste();
         !left.isEmpty() && !m_session.isShownRunning()) {
-        return {
-            Tr::tr("This is %1, so it is a new program, not saved yet. %2 stays as it was.")
-                .arg(draft.language() == Language::Python ? Tr::tr("Python") : Tr::tr("JavaScript"),
-                     printable(left)),
-            QPalette::WindowText};
+        return {Tr::tr("This is %1, so it is a new program, not saved yet. %2 stays as it was.")
+                    .arg(draft.language() == Language::Python ? Tr::tr("Python")
+                         : draft.isTypeScript()               ? Tr::tr("TypeScript")
+                                                              : Tr::tr("JavaScript"),
+                         printable(left)),
+                QPalette::WindowText};
     }
     if (const std::optional<Program> other = m_session.otherProgram()) {
         return {Tr::tr("The scenario has another program: %1. Run puts this one in its place.")
@@ -207,6 +211,12 @@ CodePanel::Message CodePanel::messageAboutRun() const
     if (summary && summary->end.reason == EndReason::Stalled) {
         const Time at = summary->end.at;
         const QString jobs = plural(summary->unfinished(), Tr::tr("1 job"), Tr::tr("%1 jobs"));
+        if (summary->unfinished() == 0) {
+            return {
+                Tr::tr("Its jobs are done at %1, but the program never ends.").arg(formatTime(at)),
+                QPalette::BrightText, Tr::tr("Show where"),
+                [this, at] { m_session.bench().view().pauseWhenReady(at); }};
+        }
         if (run.trace().program().waitsAt(run.trace().size()).empty()) {
             return {Tr::tr("The program has nothing left to do at %1, with %2 unfinished.")
                         .arg(formatTime(at), jobs),
@@ -218,11 +228,21 @@ CodePanel::Message CodePanel::messageAboutRun() const
     }
     if (run.isBusy())
         return {Tr::tr("Running…")};
+    if (summary && summary->attempts > 0 && summary->end.at == Time()) {
+        return {Tr::tr("This scenario's server answers at once, so there is nothing to watch. Give "
+                       "it a delay, or open another preset.")};
+    }
     if (const int peak = run.trace().series(Gauge::InSlot).peak();
-        peak > run.scenario().client.limit) {
+        peak > run.trace().scenario().client.limit) {
         return {Tr::tr("It has up to %1 jobs open at once, over the limit of %2.")
                     .arg(formatCount(peak), formatCount(run.scenario().client.limit)),
                 QPalette::BrightText};
+    }
+    if (const std::optional<Program> &program = run.trace().scenario().program;
+        program && !program->caller.empty()) {
+        return {Tr::tr("Queuescope calls %1 for the scenario's jobs. Each mark is a job that waits "
+                       "at that line.")
+                    .arg(printable(QString::fromStdString(program->call)))};
     }
     return {
         run.trace().log<WaitBegan>().empty() && run.trace().roster().size() > kMaxJobsWithMarks
@@ -243,7 +263,7 @@ void CodePanel::refresh()
     m_check->setText(m_session.isChecking() ? Tr::tr("Stop") : Tr::tr("Check"));
     m_check->setVisible(m_session.offersCheck());
     m_examples->setVisible(!m_session.isInLesson());
-    m_results->setFixedHeight(std::max(m_results->leastHeight(), height() / 5));
+    m_results->setFixedHeight(m_results->heightWithin(height()));
     const Message said = message();
     m_message->setText(said.text);
     m_message->setForegroundRole(said.role);

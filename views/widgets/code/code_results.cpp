@@ -1,6 +1,7 @@
 #include "code_results.h"
 
 #include "appearance.h"
+#include "caller_view.h"
 #include "code_edit.h"
 #include "controls.h"
 #include "format.h"
@@ -12,14 +13,24 @@
 
 namespace qs {
 
+namespace {
+
+constexpr int kOutputTab = 0;
+constexpr int kChecksTab = 1;
+constexpr int kCallerTab = 2;
+
+} // namespace
+
 CodeResults::CodeResults(CodeSession &session)
     : m_session(session), m_tabs(new QTabBar),
-      m_ordered(new QCheckBox(Tr::tr("Check the output's order"))), m_output(new QPlainTextEdit)
+      m_ordered(new QCheckBox(Tr::tr("Check the output's order"))), m_output(new QPlainTextEdit),
+      m_caller(new CallerView(session)), m_notes(new WrappedLabel({}, {13}))
 {
     m_tabs->setObjectName(QStringLiteral("codeTabs"));
     m_tabs->addTab(Tr::tr("Output"));
     m_tabs->addTab(Tr::tr("Checks"));
-    m_tabs->setAccessibleName(Tr::tr("The program's output or its checks"));
+    m_tabs->addTab(Tr::tr("Caller"));
+    m_tabs->setAccessibleName(Tr::tr("The program's output, its checks or its caller"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
     m_tabs->setFont(themeFont(13, QFont::Medium));
@@ -42,6 +53,7 @@ CodeResults::CodeResults(CodeSession &session)
     checks->setAccessibleName(Tr::tr("Checks"));
     checks->setFocusPolicy(Qt::TabFocus);
     pages->addWidget(checks);
+    pages->addWidget(m_caller);
     auto *head = new QHBoxLayout;
     head->addWidget(m_tabs, 1);
     head->addWidget(m_ordered);
@@ -59,6 +71,7 @@ CodeResults::CodeResults(CodeSession &session)
     });
     connect(m_ordered, &QCheckBox::toggled, this, &CodeResults::refreshChecks);
     connect(&session, &CodeSession::changed, this, &CodeResults::refreshChecks);
+    connect(&session, &CodeSession::changed, this, &CodeResults::refreshCaller);
     connect(&session.bench().view(), &ViewState::changed, this, [this] {
         m_linesShown.reset();
         refreshOutput();
@@ -67,6 +80,7 @@ CodeResults::CodeResults(CodeSession &session)
             &CodeResults::refreshOutput);
     refreshOutput();
     refreshChecks();
+    refreshCaller();
 }
 
 QWidget *CodeResults::makeChecks()
@@ -85,6 +99,12 @@ QWidget *CodeResults::makeChecks()
         grid->addWidget(row.rule, index, 1);
         grid->addWidget(row.count, index++, 2, Qt::AlignRight);
     }
+    m_notes->setObjectName(QStringLiteral("checkNotes"));
+    m_notes->setMinimumWidth(1);
+    m_notes->setContentsMargins(0, 6, 0, 0);
+    m_notes->setForegroundRole(QPalette::PlaceholderText);
+    m_notes->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    grid->addWidget(m_notes, index++, 0, 1, 3);
     grid->setColumnMinimumWidth(0, 14);
     grid->setColumnStretch(1, 1);
     grid->setRowStretch(index, 1);
@@ -98,23 +118,51 @@ bool CodeResults::checksOrder() const
 
 void CodeResults::showOutput()
 {
-    m_tabs->setCurrentIndex(0);
+    if (m_tabs->currentIndex() != kCallerTab)
+        m_tabs->setCurrentIndex(kOutputTab);
 }
 
 void CodeResults::showChecks()
 {
-    m_tabs->setCurrentIndex(1);
+    m_tabs->setCurrentIndex(kChecksTab);
 }
 
 bool CodeResults::isShowingChecks() const
 {
-    return m_tabs->currentIndex() == 1;
+    return m_tabs->currentIndex() == kChecksTab;
 }
 
-int CodeResults::leastHeight() const
+void CodeResults::showCaller()
 {
-    const int rows = std::max(4, static_cast<int>(rulesOf(m_session.task(false)).size()));
-    return qRound((44 + 20 * rows) * typeZoom(*this));
+    m_tabs->setCurrentIndex(kCallerTab);
+    m_caller->setFocus();
+}
+
+int CodeResults::heightWithin(int panelHeight) const
+{
+    const ProgramVerdict *verdict = m_session.verdict();
+    const auto rows = std::max<std::size_t>(
+        4, rulesOf(verdict != nullptr ? verdict->task : m_session.task(false)).size());
+    const int ofRows = qRound((44 + 20 * static_cast<int>(rows)) * typeZoom(*this));
+    const int most = std::max(ofRows, panelHeight * 2 / 5);
+    if (m_tabs->currentIndex() == kCallerTab)
+        return most;
+    const int ofNotes = isShowingChecks() && !m_notes->text().isEmpty()
+                            ? m_notes->heightForWidth(width() - 50) + 6
+                            : 0;
+    return std::min(most, std::max(ofRows + ofNotes, panelHeight / 5));
+}
+
+// A run that has a caller shows it, since the program alone does not say what happens.
+void CodeResults::refreshCaller()
+{
+    if (!m_session.offersCall() && m_tabs->currentIndex() == kCallerTab)
+        m_tabs->setCurrentIndex(kOutputTab);
+    m_tabs->setTabVisible(kCallerTab, m_session.offersCall());
+    const bool hasCaller = m_session.isShownRunning() && m_session.caller();
+    if (!std::exchange(m_runHasCaller, hasCaller) && hasCaller
+        && m_tabs->currentIndex() == kOutputTab)
+        m_tabs->setCurrentIndex(kCallerTab);
 }
 
 void CodeResults::refreshOutput()
@@ -143,17 +191,25 @@ void CodeResults::refreshOutput()
 
 void CodeResults::refreshChecks()
 {
-    const std::optional<CodeSession::Checked> &checked = m_session.checked();
-    const bool holds = checked && checked->source == m_session.draft().source;
-    const GradedTask task = holds ? checked->task : m_session.task(checksOrder());
-    const std::vector<Rule> rules = rulesOf(task);
-    m_tabs->setTabVisible(1, m_session.offersCheck());
+    const ProgramVerdict *verdict = m_session.verdict();
+    const std::vector<Rule> rules =
+        rulesOf(verdict != nullptr ? verdict->task : m_session.task(checksOrder()));
+    m_tabs->setTabVisible(kChecksTab, m_session.offersCheck());
     m_ordered->setVisible(isShowingChecks() && !m_session.isInLesson());
+    QStringList notes;
+    if (verdict != nullptr) {
+        std::ranges::transform(verdict->notes, std::back_inserter(notes), noteText);
+        if (!verdict->tried.isEmpty())
+            notes << verdict->tried;
+    }
+    m_notes->setText(notes.join(u'\n'));
+    m_notes->setVisible(!notes.isEmpty());
     for (std::size_t index = 0; index < m_rows.size(); ++index) {
         const CheckRow &row = m_rows.at(index);
-        const bool isKnown = holds && index < checked->verdict.checks.size();
-        const int failures = isKnown ? checked->verdict.failures[index] : 0;
-        const int runs = isKnown ? checked->verdict.runs : 0;
+        const bool isKnown = verdict != nullptr && index < verdict->checks.size()
+                             && verdict->checks[index].wasTested;
+        const int failures = isKnown ? verdict->failures[index] : 0;
+        const int runs = isKnown ? verdict->runs : 0;
         row.sign->setText(!isKnown       ? QStringLiteral("·")
                           : failures > 0 ? QStringLiteral("✕")
                                          : QStringLiteral("✓"));
@@ -161,8 +217,7 @@ void CodeResults::refreshChecks()
                                     : failures > 0 ? QPalette::BrightText
                                                    : QPalette::LinkVisited);
         row.rule->setText(index < rules.size() ? rules[index].text : QString());
-        row.rule->setToolTip(
-            plainTip(isKnown ? checked->verdict.checks[index].detail : row.rule->text()));
+        row.rule->setToolTip(plainTip(isKnown ? verdict->checks[index].detail : row.rule->text()));
         row.count->setText(!isKnown       ? Tr::tr("not checked")
                            : failures > 0 ? Tr::tr("fails in %1 of %2").arg(failures).arg(runs)
                                           : Tr::tr("%1 of %1").arg(runs));

@@ -13,7 +13,8 @@ namespace qs {
 
 class WrappedLabel;
 
-/// Under the program: what it has printed by the playhead, or how it did in its checks.
+/// Under the program: what it has printed by the playhead, how it did in its checks, or
+/// Queuescope's own caller of it.
 class CodeResults final : public QWidget
 {
     Q_OBJECT
@@ -24,9 +25,10 @@ public:
     bool checksOrder() const;
     void showOutput();
     void showChecks();
+    void showCaller();
     bool isShowingChecks() const;
-    /// With room for every check.
-    int leastHeight() const;
+    /// In a panel of that height. There is room for every check.
+    int heightWithin(int panelHeight) const;
 
 signals:
     void pageChanged();
@@ -42,12 +44,16 @@ private:
     QWidget *makeChecks();
     void refreshOutput();
     void refreshChecks();
+    void refreshCaller();
 
     CodeSession &m_session;
     QTabBar *m_tabs;
     QCheckBox *m_ordered;
     QPlainTextEdit *m_output;
+    QWidget *m_caller;
     std::array<CheckRow, 5> m_rows{};
+    WrappedLabel *m_notes;
+    bool m_runHasCaller = false;
     std::optional<std::size_t> m_linesShown;
 };
 

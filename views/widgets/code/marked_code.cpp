@@ -9,15 +9,25 @@
 
 namespace qs {
 
-MarkedCode::MarkedCode(CodeSession &session) : m_session(session), m_state(session.bench().view())
+MarkedCode::MarkedCode(CodeSession &session, Part part)
+    : m_session(session), m_state(session.bench().view())
 {
-    showDraft();
-    connect(&session, &CodeSession::replaced, this, &MarkedCode::showDraft);
-    connect(this, &QPlainTextEdit::textChanged, this, [this] {
-        // New colours count as a change too.
-        if (const QString text = toPlainText(); text.toStdString() != m_session.draft().source)
-            m_session.type(text);
-    });
+    if (part == Part::Caller) {
+        setObjectName(QStringLiteral("callerText"));
+        setAccessibleName(Tr::tr("Queuescope's caller of your limiter"));
+        setAccessibleDescription({});
+        setReadOnly(true);
+        setFocusPolicy(Qt::ClickFocus);
+        connect(&session, &CodeSession::changed, this, &MarkedCode::showCaller);
+    } else {
+        showDraft();
+        connect(&session, &CodeSession::replaced, this, &MarkedCode::showDraft);
+        connect(this, &QPlainTextEdit::textChanged, this, [this] {
+            // New colours count as a change too.
+            if (const QString text = toPlainText(); text.toStdString() != m_session.draft().source)
+                m_session.type(text);
+        });
+    }
     connect(&session, &CodeSession::changed, this, [this] {
         setLanguage(m_session.draft().language());
         m_position = kNoPosition;
@@ -37,6 +47,29 @@ void MarkedCode::showDraft()
     std::exchange(m_shownName, draft.name) == draft.name ? replaceText(text) : setPlainText(text);
 }
 
+void MarkedCode::showCaller()
+{
+    const std::optional<CodeSession::OwnCaller> caller = m_session.caller();
+    setLinesBefore(m_session.draft().lineCount());
+    if (const QString text = caller ? QString::fromStdString(caller->source) : QString();
+        text != toPlainText())
+        setPlainText(text);
+}
+
+QString MarkedCode::nameOf(const ProgramLog::Wait &wait, Naming naming) const
+{
+    const QString thread =
+        wait.thread == 1 ? Tr::tr("main thread") : Tr::tr("thread %1").arg(wait.thread);
+    if (wait.job == JobId::None)
+        return naming != Naming::Number ? thread
+               : wait.thread == 1       ? Tr::tr("main")
+                                        : Tr::tr("T%1").arg(wait.thread);
+    if (naming == Naming::Number)
+        return QString::number(number(wait.job));
+    const QString job = jobLabel(m_state.trace().roster(), wait.job);
+    return naming == Naming::Full && wait.thread > 0 ? Tr::tr("%1: %2").arg(thread, job) : job;
+}
+
 void MarkedCode::refresh()
 {
     if (std::exchange(m_position, m_state.position()) == m_position)
@@ -47,10 +80,10 @@ void MarkedCode::refresh()
         for (const ProgramLog::Wait &wait : m_state.trace().program().waitsAt(m_position)) {
             LineMark &mark = marks[wait.line];
             mark.isRequest = mark.isRequest || wait.isRequest;
-            if (wait.job == JobId::None)
+            if (wait.job == JobId::None && wait.thread == 0)
                 ++mark.others;
             else
-                mark.jobs.push_back(wait.job);
+                mark.named.push_back(wait);
         }
         if (const std::optional<Summary> &summary = m_state.source().summary())
             failedLine = summary->end.failure.line;
@@ -65,7 +98,7 @@ void MarkedCode::refresh()
 void MarkedCode::revealSelected()
 {
     for (const auto &[line, mark] : m_marks) {
-        if (std::ranges::count(mark.jobs, m_state.selected()) > 0)
+        if (mark.has(m_state.selected()))
             revealLine(line);
     }
     viewport()->update();
@@ -76,8 +109,8 @@ QStringList MarkedCode::marksInWords() const
     QStringList lines;
     for (const auto &[line, mark] : m_marks) {
         QStringList words;
-        for (const JobId job : mark.jobs)
-            words << jobLabel(m_state.trace().roster(), job);
+        for (const ProgramLog::Wait &wait : mark.named)
+            words << nameOf(wait, Naming::Full);
         if (mark.others > 0)
             words << Tr::tr("%1 waiting").arg(formatCount(mark.others));
         lines << Tr::tr("%1: %2").arg(QString::number(line), words.join(Tr::tr(", ")));
@@ -95,9 +128,7 @@ void MarkedCode::paintEvent(QPaintEvent *event)
             const auto mark = m_marks.find(line);
             if (line != m_failedLine && mark == m_marks.end())
                 return;
-            const bool isSelected =
-                line != m_failedLine
-                && std::ranges::count(mark->second.jobs, m_state.selected()) > 0;
+            const bool isSelected = line != m_failedLine && mark->second.has(m_state.selected());
             const Hue &hue = line == m_failedLine     ? theme.failed
                              : mark->second.isRequest ? theme.flight
                                                       : theme.waiting;
@@ -113,7 +144,7 @@ void MarkedCode::paintEvent(QPaintEvent *event)
     m_pills.clear();
     visitLines([&](int line, const QRectF &area, double end) {
         if (const auto mark = m_marks.find(line);
-            mark != m_marks.end() && line != m_failedLine && hasRoomForMark(area.right() - end))
+            mark != m_marks.end() && hasRoomForMark(area.right() - end))
             paintMark(canvas, mark->second, area, end);
     });
 }
@@ -125,7 +156,7 @@ bool MarkedCode::paintInGutter(QPainter &painter, int line, const QRectF &cell, 
     if (found == m_marks.end() || hasRoomForMark(room))
         return false;
     const LineMark &mark = found->second;
-    const std::int64_t all = std::ssize(mark.jobs) + mark.others;
+    const std::int64_t all = std::ssize(mark.named) + mark.others;
     Canvas canvas(painter, themeOf(palette()));
     paintPill(canvas, cell.adjusted(2, 0.5, -2, -0.5),
               all > 99 ? QStringLiteral("99+") : Tr::tr("×%1").arg(all), mark.isRequest, false);
@@ -152,23 +183,22 @@ void MarkedCode::paintMark(Canvas &canvas, const LineMark &mark, const QRectF &l
     const auto widthOf = [&](const QString &text) {
         return Canvas::widthOf(text, type) + 12 * zoom();
     };
-    const int all = static_cast<int>(mark.jobs.size()) + mark.others;
+    const int all = static_cast<int>(mark.named.size()) + mark.others;
     const double room = line.right() - 8 - textEnd - 8;
     std::vector<std::pair<QString, JobId>> pills;
     double width = 0;
-    for (const bool isBare : {false, true}) {
+    for (const Naming naming : {Naming::Full, Naming::WithoutThread, Naming::Number}) {
         pills.clear();
         width = 0;
-        for (const JobId job : mark.jobs) {
-            const QString text =
-                isBare ? QString::number(number(job)) : jobLabel(m_state.trace().roster(), job);
+        for (const ProgramLog::Wait &wait : mark.named) {
+            const QString text = nameOf(wait, naming);
             const double rest = std::ssize(pills) + 1 < all ? widthOf(Tr::tr("+%1").arg(all)) : 0;
             if (width + widthOf(text) + gap + rest > room)
                 break;
-            pills.emplace_back(text, job);
+            pills.emplace_back(text, wait.job);
             width += widthOf(text) + gap;
         }
-        if (pills.size() == mark.jobs.size())
+        if (pills.size() == mark.named.size())
             break;
     }
     if (const std::int64_t rest = all - std::ssize(pills); rest > 0) {

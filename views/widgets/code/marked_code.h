@@ -16,7 +16,12 @@ class MarkedCode final : public CodeEdit
     Q_OBJECT
 
 public:
-    explicit MarkedCode(CodeSession &session);
+    enum class Part : std::uint8_t {
+        Draft,
+        Caller, ///< Queuescope's own, which cannot be edited. Its lines follow the draft's.
+    };
+
+    explicit MarkedCode(CodeSession &session, Part part = Part::Draft);
 
     /// `7: job 4, job 5` for each line at which something waits.
     QStringList marksInWords() const;
@@ -29,13 +34,21 @@ protected:
 private:
     struct LineMark
     {
-        std::vector<JobId> jobs;
-        int others = 0; ///< Tasks whose job is not known.
+        std::vector<ProgramLog::Wait> named; ///< Those with a job or a thread.
+        int others = 0;
         bool isRequest = false;
-        bool operator==(const LineMark &) const = default;
+
+        bool has(JobId job) const
+        {
+            return job != JobId::None && std::ranges::count(named, job, &ProgramLog::Wait::job) > 0;
+        }
     };
 
+    enum class Naming : std::uint8_t { Full, WithoutThread, Number };
+
     void showDraft();
+    void showCaller();
+    QString nameOf(const ProgramLog::Wait &wait, Naming naming) const;
     void refresh();
     void revealSelected();
     bool hasRoomForMark(double room) const { return room >= 48 * zoom(); }

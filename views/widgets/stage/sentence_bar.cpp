@@ -97,9 +97,11 @@ void SentenceBar::refresh()
     } else {
         // This runs at every frame, and a file's description may be of any length.
         constexpr qsizetype kMaxLength = 3000;
+        // A program may have changed what the run is about.
+        const Scenario &scenario =
+            trace.scenario().program ? trace.scenario() : m_state.source().scenario();
         const std::string_view description =
-            std::string_view(m_state.source().scenario().description)
-                .substr(0, 4 * (kMaxLength + 1));
+            std::string_view(scenario.description).substr(0, 4 * (kMaxLength + 1));
         rest = printable(firstSentences(
             QString::fromUtf8(description.data(), std::ssize(description)), kMaxLength));
         if (rest.isEmpty())
