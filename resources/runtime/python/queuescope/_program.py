@@ -73,7 +73,7 @@ def _exit_code(run: Run, work: Callable[[], object]) -> int:
                 sys.stdout.flush()  # The program may have put a buffer of its own in front.
     except SystemExit as leaving:
         if leaving.code is None or isinstance(leaving.code, int):
-            return int(leaving.code or 0)
+            return (leaving.code or 0) % 256
         run.print(f"{leaving.code}\n", True)
         return 1
     except BaseException as error:

@@ -281,6 +281,11 @@ def _definitions(names: dict[str, Any]) -> dict[str, Any]:
             if not (isinstance(value, type) and issubclass(value, BaseException))}
 
 
+def _has_defined_all(source: str, names: dict[str, Any]) -> bool:
+    return all(each.name in names for each in ast.parse(source).body
+               if isinstance(each, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)))
+
+
 def _cannot_run(text: str) -> Error:
     return {"type": "error", "line": 0, "text": text, "kind": "cannot_run"}
 
@@ -302,7 +307,7 @@ def _search(start: Start) -> ToDriver:
     _program.clear_up(run)
     failure = loading.ending if loading.ending and loading.ending["type"] != "exit" else None
     definitions, call = _definitions(names), start.get("call", "").strip().removeprefix("new ")
-    if failure and (not definitions or failure.get("kind") == "cannot_run"):
+    if failure and not (definitions and _has_defined_all(start["source"], names)):
         return failure
     finder = _Finder(start)
     if not call:
