@@ -28,7 +28,8 @@ struct ProgramTraits
     bool polls = false;
     bool retries = false;
     // On the calm schedule:
-    Time calmLength = std::chrono::days(1); ///< Until that has been tried, the most that it may be.
+    Time calmLength =
+        std::chrono::days(15); ///< Until that has been tried, the most that it may be.
     std::int64_t ownRequests = 0;
     bool hasFollowUps = false; ///< See `ProgramFacts`.
 };

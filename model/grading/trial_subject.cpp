@@ -38,7 +38,7 @@ bool isBetterCalled(const Program &program, const TrialRun &calm, const GradedTa
     if (program.mentions("QUEUESCOPE_URL") && report.jobSource == JobSource::Scenario)
         return false;
     if (report.jobSource != JobSource::Requests)
-        return !report.hasRequested && report.error != ErrorKind::CannotRun && !report.hitBound;
+        return !report.hasRequested && report.error != ErrorKind::CannotRun;
     return hasOwnError(report) || calm.task.jobs <= task.limit
            || (calm.peak != task.limit && calm.peak < calm.task.jobs);
 }
@@ -97,7 +97,7 @@ TrialSubject chooseSubject(ScheduleRunner &runner, const Program &program, const
         if (search.caller) {
             checked.call = search.caller->call;
             calm = runner.begin(checked, task);
-        } else if (report.jobSource == JobSource::Scenario && !report.error) {
+        } else if (report.jobSource == JobSource::Scenario && !report.error && !report.hitBound) {
             subject.obstacle = Tr::tr("It starts no work. %1").arg(failureText(search.failure));
             subject.needsCall = true;
             return subject;

@@ -132,10 +132,12 @@ void ChildProcess::waitForEnd(std::chrono::milliseconds timeout)
     m_process.waitForFinished(static_cast<int>(timeout.count()));
 }
 
-std::optional<ProcessActivity> ChildProcess::activity() const
+std::optional<ProcessActivity> ChildProcess::activity([[maybe_unused]] bool ofAllThreads) const
 {
 #ifdef Q_OS_LINUX
-    QFile file(QStringLiteral("/proc/%1/task/%1/stat").arg(m_leader));
+    QFile file(
+        (ofAllThreads ? QStringLiteral("/proc/%1/stat") : QStringLiteral("/proc/%1/task/%1/stat"))
+            .arg(m_leader));
     const QByteArray line = file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
     // The process's name, in brackets, may hold anything. These count from the field after it.
     constexpr int kState = 0;

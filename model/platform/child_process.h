@@ -7,11 +7,10 @@
 
 namespace qs::platform {
 
-/// Of a process's main thread.
 struct ProcessActivity
 {
     std::chrono::microseconds cpuTime{}; ///< Since it began.
-    bool isBlocked = false; ///< It waits for something other than a processor or a disk.
+    bool isBlocked = false; ///< Its main thread waits, and not for a processor or a disk.
 };
 
 /// A child process that leads a group of its own, which holds all that it starts in turn. The whole
@@ -65,8 +64,9 @@ public:
     /// Once it has ended: whether a signal ended it.
     bool hasCrashed() const { return m_process.exitStatus() == QProcess::CrashExit; }
     int exitCode() const { return m_process.exitCode(); }
-    /// Unset if the child has gone. Only Linux tells.
-    std::optional<ProcessActivity> activity() const;
+    /// The time is its main thread's, unless `ofAllThreads`. Unset if the child has gone. Only
+    /// Linux tells.
+    std::optional<ProcessActivity> activity(bool ofAllThreads = false) const;
 
     /// Signals the group as Ctrl-C would.
     void interrupt() const;

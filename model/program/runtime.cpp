@@ -42,6 +42,8 @@ RuntimeKind kindOfRuntime(Language language)
             u"nodejs"_s,
             u"javascript"_s,
             {u"--no-warnings"_s, u"--trace-sigint"_s,
+             // Each `fetch` leaves much garbage, which then dies before it is copied.
+             u"--min-semi-space-size=16"_s, u"--max-semi-space-size=32"_s,
              u"--max-old-space-size=%1"_s.arg(Runtime::kMaxMemoryMiB / 2)},
             u"start.js"_s};
 }
@@ -75,7 +77,8 @@ QString runtimeOf(Language language)
     return QFileInfo(found).absoluteFilePath();
 }
 
-Runtime::Runtime(const Program &program) : m_prelude(makeTemporaryFolder())
+Runtime::Runtime(const Program &program)
+    : m_prelude(makeTemporaryFolder()), m_runsInThreads(program.language() == Language::Python)
 {
     const RuntimeKind kind = kindOfRuntime(program.language());
     const QString runtime = runtimeOf(program.language());
@@ -146,7 +149,8 @@ std::vector<protocol::FromRuntime> Runtime::receive(const std::function<bool()> 
             throw lose(explainSilence());
         m_process.waitForOutput(kSampleInterval);
         if (m_sinceSample.elapsed() >= kSampleInterval.count()) {
-            m_turn.sample(std::chrono::milliseconds(m_sinceSample.restart()), m_process.activity());
+            m_turn.sample(std::chrono::milliseconds(m_sinceSample.restart()),
+                          m_process.activity(m_runsInThreads));
         }
         keepLastErrors();
     }

@@ -50,6 +50,7 @@ private:
 
     std::string m_file;
     QTemporaryDir m_prelude;
+    bool m_runsInThreads; ///< Node's other threads only collect garbage and compile.
     platform::ChildProcess m_process;
     QByteArray m_errors; ///< The end of what the process has printed past the prelude.
     TurnTimer m_turn;

@@ -279,6 +279,11 @@ private slots:
         row("a loop", "a.js", "\nfor (;;) {}", kOne, "3 The program ran for 3 s without waiting");
         row("a loop", "a.py", "\nwhile True: pass", kOne,
             "3 The program ran for 3 s without waiting");
+        row("a loop in a module", "a.mjs", "\nfor (;;) {}", kOne,
+            "3 The program ran for 3 s without waiting");
+        row("a loop in a thread", "a.py",
+            "import threading\nthreading.Thread(target=lambda: sum(iter(int, 1))).start()", kOne,
+            "0 The program ran for 3 s without waiting");
         row("an error after rewrapping stdout", "a.py",
             "import io, sys; sys.stdout.reconfigure(encoding='utf-8'); "
             "sys.stdout.buffer.write(b'a')\n"

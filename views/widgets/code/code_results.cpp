@@ -147,7 +147,8 @@ int CodeResults::heightWithin(int panelHeight) const
     const int most = std::max(ofRows, panelHeight * 2 / 5);
     if (m_tabs->currentIndex() == kCallerTab)
         return most;
-    const int ofNotes = isShowingChecks() && !m_notes->text().isEmpty()
+    // After a failure, its explanation needs the room more.
+    const int ofNotes = isShowingChecks() && verdict != nullptr && verdict->passed()
                             ? m_notes->heightForWidth(width() - 50) + 6
                             : 0;
     return std::min(most, std::max(ofRows + ofNotes, panelHeight / 5));

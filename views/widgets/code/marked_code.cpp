@@ -52,8 +52,10 @@ void MarkedCode::showCaller()
     const std::optional<CodeSession::OwnCaller> caller = m_session.caller();
     setLinesBefore(m_session.draft().lineCount());
     if (const QString text = caller ? QString::fromStdString(caller->source) : QString();
-        text != toPlainText())
+        text != toPlainText()) {
         setPlainText(text);
+        m_hasRevealedMark = false;
+    }
 }
 
 QString MarkedCode::nameOf(const ProgramLog::Wait &wait, Naming naming) const
@@ -90,6 +92,10 @@ void MarkedCode::refresh()
     }
     if (std::exchange(m_failedLine, failedLine) != failedLine && failedLine > 0)
         revealLine(failedLine);
+    // The caller has little room, and its first lines only set it up.
+    if (const auto first = marks.upper_bound(m_session.draft().lineCount());
+        isReadOnly() && first != marks.end() && !std::exchange(m_hasRevealedMark, true))
+        revealLine(first->first);
     m_marks = std::move(marks);
     viewport()->update();
     gutter().update();

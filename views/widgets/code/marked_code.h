@@ -62,6 +62,7 @@ private:
     std::map<int, LineMark> m_marks;   ///< By line.
     Position m_position = kNoPosition; ///< Of those marks.
     int m_failedLine = 0;
+    bool m_hasRevealedMark = false;
     std::vector<std::pair<QRectF, JobId>> m_pills;
 };
 
