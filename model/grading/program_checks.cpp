@@ -305,14 +305,48 @@ Finding checkSlotsOfProgram(const GradedTask &task, const Timeline &timeline,
                                         .arg(statusName(attempt->status));
         return {false,
                 Tr::tr("only %1 of %2 slots were in use at %3, %4, and no job started until %5, "
-                       "with %6 waiting")
+                       "with %6")
                     .arg(formatCount(gap.inUse), formatCount(task.limit), formatTime(gap.start->at),
-                         cause, formatTime(end), formatCount(gap.waiting)),
+                         cause, formatTime(end),
+                         (hasOwnJobs(facts) ? Tr::tr("%1 still to come") : Tr::tr("%1 waiting"))
+                             .arg(formatCount(gap.waiting))),
                 gap.start->at + facts.idleAllowance};
     }
     return {.passed = true, .wasTested = std::ranges::any_of(changes, [](const SlotChange &each) {
                                 return each.inUse > 0;
                             })};
+}
+
+std::vector<TimedStart> timedStartsOf(const GradedTask &task, const Timeline &timeline,
+                                      const ProgramFacts &facts)
+{
+    if (facts.hasThrows || !std::ranges::all_of(timeline.exchanges, isSuccess, &Exchange::status))
+        return {};
+    std::set<Time> ofInputs(facts.arrivals.begin(), facts.arrivals.end());
+    for (const Exchange &attempt : timeline.exchanges)
+        ofInputs.insert(attempt.end);
+    const std::vector<SlotChange> changes = slotChangesOf(task, timeline, facts);
+    std::vector<TimedStart> starts;
+    auto earlier = timeline.exchanges.begin();
+    Time lastAnswer{};
+    for (const Gap &gap : gapsOf(changes, task.limit)) {
+        for (; earlier != timeline.exchanges.end() && earlier->start < gap.end; ++earlier)
+            lastAnswer = std::max(lastAnswer, earlier->end);
+        if (gap.end == kNever || gap.end - gap.start->at <= kIdleAllowance
+            || ofInputs.contains(gap.end))
+            continue;
+        const Time pause = std::chrono::round<std::chrono::milliseconds>(gap.end - lastAnswer);
+        starts.push_back({gap.end, lastAnswer > gap.end ? kNever : pause});
+    }
+    return starts;
+}
+
+bool showsPacing(const std::set<TimedStart> &starts)
+{
+    return starts.size() == 1 || std::ranges::any_of(starts, [&](const TimedStart &start) {
+               return start.afterLastAnswer == kNever
+                      || start.afterLastAnswer != starts.begin()->afterLastAnswer;
+           });
 }
 
 Finding checkResultsKept(const GradedTask & /*task*/, const Timeline &timeline)

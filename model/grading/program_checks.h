@@ -8,6 +8,15 @@
 
 namespace qs {
 
+/// The start of a job that no answer and no arrival has caused.
+struct TimedStart
+{
+    Time at;
+    Time afterLastAnswer; ///< `kNever` if a request was still in flight.
+
+    auto operator<=>(const TimedStart &) const = default;
+};
+
 /// From when on the program has given up its work, because of an error that it has reported.
 /// `kNever` if it has not, or if the task forbids that.
 Time stoppedAt(const GradedTask &task, const Timeline &timeline, const ProgramFacts &facts);
@@ -16,6 +25,11 @@ Finding checkJobsOfProgram(const GradedTask &task, const Timeline &timeline,
                            const ProgramFacts &facts);
 Finding checkSlotsOfProgram(const GradedTask &task, const Timeline &timeline,
                             const ProgramFacts &facts);
+/// Each time that a slot was free until a timer of the program's fired. None if a request failed.
+std::vector<TimedStart> timedStartsOf(const GradedTask &task, const Timeline &timeline,
+                                      const ProgramFacts &facts);
+/// Whether they come from a limit on the rate, and not from batches with a pause after each.
+bool showsPacing(const std::set<TimedStart> &starts);
 Finding checkResultsKept(const GradedTask &task, const Timeline &timeline);
 
 /// Whether there is one body for each job, which the program itself is to print.

@@ -26,6 +26,12 @@ constexpr int kSchedulesToLearnFrom = 3;
 /// Shrinking can get stuck, so it starts from several.
 constexpr std::size_t kFailuresToShrink = 3;
 
+/// A fault that needs none of the caller's hard cases is the one to mend first.
+bool isPlain(const TrialRun &run)
+{
+    return run.hardCase.empty();
+}
+
 class ProgramTrials
 {
 public:
@@ -142,11 +148,25 @@ private:
             check.wasTested = check.wasTested || trial.checks[index].wasTested;
             if (trial.checks[index].passed)
                 continue;
-            if (m_verdict.failures[index]++ == 0)
+            ++m_verdict.failures[index];
+            std::vector<TrialRun> &kept = m_firstFailures[index];
+            if (!kept.empty() && isPlain(trial) && !isPlain(kept.front()))
+                kept.clear();
+            if (kept.empty())
                 check = trial.checks[index];
-            if (m_firstFailures[index].size() < kFailuresToShrink)
-                m_firstFailures[index].push_back(trial);
+            if (kept.empty()
+                || (kept.size() < kFailuresToShrink && isPlain(trial) == isPlain(kept.front())))
+                kept.push_back(trial);
         }
+    }
+
+    /// The first rule that fails in a plain run, or else the first that fails at all.
+    std::size_t checkToExplain() const
+    {
+        const auto rank = [](const std::vector<TrialRun> &failures) {
+            return failures.empty() ? 2 : isPlain(failures.front()) ? 0 : 1;
+        };
+        return std::ranges::min_element(m_firstFailures, {}, rank) - m_firstFailures.begin();
     }
 
     void addNote(const protocol::Note &note)
@@ -182,12 +202,11 @@ private:
 
     void conclude(const TrialRun &calm)
     {
-        const auto failed = std::ranges::find(m_verdict.checks, false, &Check::passed);
-        const bool hasFailed = failed != m_verdict.checks.end();
+        const bool hasFailed = !allPassed(m_verdict.checks);
         if (m_verdict.obstacle.isEmpty() && !hasFailed && !m_wasStopped)
             m_verdict.obstacle = whatWasNotChecked(calm);
         if (m_verdict.obstacle.isEmpty() && hasFailed && !m_wasStopped)
-            m_verdict.counterexample = smallestFailure(failed - m_verdict.checks.begin());
+            m_verdict.counterexample = smallestFailure(checkToExplain());
         m_verdict.result = m_wasStopped                    ? Result::Stopped
                            : !m_verdict.obstacle.isEmpty() ? Result::NoVerdict
                            : hasFailed                     ? Result::Failed
@@ -197,6 +216,13 @@ private:
                 {"stops_at_error", 0,
                  Tr::tr("After an error it may end with that error, and leave other jobs unsent.")
                      .toStdString()});
+        }
+        if (m_verdict.passed() && m_runner.traits().paces) {
+            addNote({"paces", 0,
+                     Tr::tr("It holds jobs back by a timer of its own, so a slot was allowed to be "
+                            "free for up to %1. Its rate was not checked.")
+                         .arg(formatTime(m_runner.traits().longestTimer))
+                         .toStdString()});
         }
         if (m_verdict.runs > 0)
             m_verdict.tried = m_tried.describe(m_verdict.runs, m_verdict.task, m_verdict.caller);
@@ -208,7 +234,7 @@ private:
                 m_verdict.failures[index] = 0;
             }
             check.detail =
-                !check.passed ? Tr::tr("failed in %1 of %2; in the first, %3")
+                !check.passed ? Tr::tr("failed in %1 of %2; in one, %3")
                                     .arg(formatCount(m_verdict.failures[index]), runs, check.detail)
                 : check.wasTested
                     ? Tr::tr("held in %1 of %2").arg(formatCount(m_verdict.runs), runs)
@@ -251,7 +277,24 @@ private:
         return smallest;
     }
 
-    Counterexample explain(const TrialRun &trial, std::size_t check) const
+    /// Whether the fault comes and goes with a seed that decides nothing but the threads' switches.
+    bool dependsOnSwitches(const TrialRun &trial, std::size_t check)
+    {
+        constexpr int kOtherSeeds = 4;
+        const Scenario scenario = m_runner.scenarioOf(trial.schedule);
+        if (!trial.facts.report.usesThreads || !isPlain(trial) || m_skipsFurtherRuns
+            || scenario.server.dropRate > 0 || scenario.server.errorRate > 0
+            || scenario.program.value().mentions("random"))
+            return false;
+        Schedule other = trial.schedule;
+        for (other.seed = 2; other.seed < 2 + kOtherSeeds; ++other.seed) {
+            if (m_runner.run(other).checks[check].passed)
+                return true;
+        }
+        return false;
+    }
+
+    Counterexample explain(const TrialRun &trial, std::size_t check)
     {
         constexpr qsizetype kMaxLinesNamed = 3;
         Scenario scenario = m_runner.scenarioOf(trial.schedule);
@@ -271,10 +314,8 @@ private:
                 detail += Tr::tr(", with tasks still waiting at %1")
                               .arg(lines.mid(0, kMaxLinesNamed).join(Tr::tr(" and ")));
         }
-        scenario.description = Tr::tr("With %1: %2%3")
-                                   .arg(describeRun(trial), detail,
-                                        detail.endsWith(u'.') ? QString() : QStringLiteral("."))
-                                   .toStdString();
+        scenario.description =
+            describeFault(trial, check, detail, dependsOnSwitches(trial, check)).toStdString();
         return {scenario, trial.checks[check].at};
     }
 

@@ -1,7 +1,6 @@
 #include "schedule_runner.h"
 
 #include "ledger.h"
-#include "program_checks.h"
 #include "reply_body.h"
 #include "summary_text.h"
 
@@ -81,6 +80,7 @@ TrialRun ScheduleRunner::begin(Program program, const GradedTask &task)
     m_program = std::move(program);
     m_program.isBeingChecked = true;
     m_task = task;
+    m_timedStarts.clear();
     m_traits = {.hasOwnJobs = true}; // Such a scenario suits either kind of program.
     TrialRun calm = observe(calmSchedule(task));
     const ProgramReport &report = calm.facts.report;
@@ -213,6 +213,14 @@ void ScheduleRunner::learnFrom(const TrialRun &run)
                                      std::min<Time>(report.longestTimer, std::chrono::hours(12)));
     m_traits.polls = m_traits.polls || noteOfKind(report, "polls") != nullptr;
     m_traits.retries = m_traits.retries || retriesAfter(run.timeline, Time());
+    // A program that was written for the scenario's jobs, or for an exercise, was told its task.
+    const bool mayPace = (report.jobSource == JobSource::Requests || run.facts.hasCaller)
+                         && m_folder == nullptr && m_task.allows(LimiterPolicy::Polling);
+    if (mayPace && (!m_traits.paces || m_timedStarts.size() == 1)) {
+        const std::vector<TimedStart> starts = timedStartsOf(run.task, run.timeline, run.facts);
+        m_timedStarts.insert(starts.begin(), starts.end());
+        m_traits.paces = showsPacing(m_timedStarts);
+    }
 }
 
 void ScheduleRunner::judgeRun(TrialRun &run) const
@@ -226,7 +234,7 @@ void ScheduleRunner::judgeRun(TrialRun &run) const
         // Its sleeps may all be shorter than the usual allowance.
         facts.idleAllowance =
             m_traits.polls ? kIdleAllowance : std::min(kIdleAllowance, m_traits.longestTimer / 10);
-    } else if (m_traits.polls) {
+    } else if (m_traits.polls || m_traits.paces) {
         facts.idleAllowance = std::max(kIdleAllowance, m_traits.longestTimer);
     }
     run.timeline.program = facts;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fresh_folder.h"
+#include "program_checks.h"
 #include "schedules.h"
 #include "simulator.h"
 #include "verdict.h"
@@ -65,6 +66,7 @@ private:
     GradedTask m_task;
     std::optional<protocol::Caller> m_caller;
     ProgramTraits m_traits;
+    std::set<TimedStart> m_timedStarts;
     bool m_isolatesRuns = false;
     std::int64_t m_work = 0;
     std::int64_t m_extraWork = 0;

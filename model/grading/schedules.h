@@ -26,10 +26,10 @@ struct ProgramTraits
     Time longestTimer{};
     double timersPerSecond = 0;
     bool polls = false;
+    bool paces = false; ///< It holds jobs back by a timer, as for a limit on their rate.
     bool retries = false;
-    // On the calm schedule:
-    Time calmLength =
-        std::chrono::days(15); ///< Until that has been tried, the most that it may be.
+    // On the calm schedule. Until that has been tried, its length is the most that it may be.
+    Time calmLength = std::chrono::days(15);
     std::int64_t ownRequests = 0;
     bool hasFollowUps = false; ///< See `ProgramFacts`.
 };

@@ -2,8 +2,7 @@
 
 #include "format.h"
 #include "summary_text.h"
-
-#include <QRegularExpression>
+#include "written_limit.h"
 
 namespace qs {
 namespace {
@@ -15,19 +14,16 @@ bool hasOwnError(const ProgramReport &report)
     return report.error && report.error != ErrorKind::Deadlock;
 }
 
-/// The most that it has in flight, if it takes no limit from the check and has that number in its
-/// text. Otherwise 0.
-int limitWrittenIn(const Program &program, const TrialRun &calm, const ScheduleRunner &runner)
+/// Unset if it takes its limit from the check.
+std::optional<WrittenLimit> ownLimitOf(const Program &program, const TrialRun &calm,
+                                       const ScheduleRunner &runner)
 {
-    const QString source = QString::fromStdString(program.source);
     const bool takesLimit = runner.caller()
                                 ? runner.caller()->call.find("limit") != std::string::npos
-                                : source.contains(u"QUEUESCOPE_LIMIT");
-    const QRegularExpression figure(QStringLiteral(R"((?<![\w.])%1(?![\w.]))").arg(calm.peak));
-    return !takesLimit && calm.peak > 1 && calm.timeline.ending == Ending::Exited
-                   && source.contains(figure)
-               ? calm.peak
-               : 0;
+                                : program.mentions("QUEUESCOPE_LIMIT");
+    return takesLimit || calm.timeline.ending != Ending::Exited
+               ? std::nullopt
+               : limitWrittenIn(program, calm.peak, calm.task.jobs);
 }
 
 /// A demo beside a limiter tells less than a caller of our own does. But a program with requests of
@@ -80,15 +76,15 @@ TrialSubject chooseSubject(ScheduleRunner &runner, const Program &program, const
     TrialSubject subject{runner.begin(checked, task)};
     TrialRun &calm = subject.calmRun;
     const auto takeOwnLimit = [&] {
-        const int own = limitWrittenIn(program, calm, runner);
-        if (!options.takesOwnLimit || own == 0 || own == runner.task().limit)
+        const std::optional<WrittenLimit> own = ownLimitOf(program, calm, runner);
+        if (!options.takesOwnLimit || !own || own->value == runner.task().limit)
             return;
         GradedTask changed = task;
-        changed.limit = own;
-        changed.jobs = std::max(task.jobs, 3 * own);
+        changed.limit = own->value;
+        changed.jobs = std::max(task.jobs, 3 * own->value);
         calm = runner.begin(checked, changed);
     };
-    if (calm.facts.report.jobSource == JobSource::Requests && calm.peak < calm.task.jobs)
+    if (calm.facts.report.jobSource == JobSource::Requests)
         takeOwnLimit();
 
     if (!runner.caller() && isBetterCalled(program, calm, runner.task())) {
@@ -105,12 +101,19 @@ TrialSubject chooseSubject(ScheduleRunner &runner, const Program &program, const
     }
     takeOwnLimit();
     subject.obstacle = obstacleOf(calm);
-    if (const int own = limitWrittenIn(program, calm, runner);
-        own != 0 && own != runner.task().limit && own < calm.task.jobs) {
+    const QString limit = formatCount(runner.task().limit);
+    const std::optional<WrittenLimit> own = ownLimitOf(program, calm, runner);
+    if (own && own->value == runner.task().limit && own->value != task.limit) {
         subject.notes.push_back(
-            {"own_limit", 0,
+            {"own_limit", own->line,
+             Tr::tr("It was checked against the limit of %1 that is written here.")
+                 .arg(limit)
+                 .toStdString()});
+    } else if (own && own->value != runner.task().limit && own->value == calm.peak) {
+        subject.notes.push_back(
+            {"own_limit", own->line,
              Tr::tr("It keeps to a limit of its own, %1, and was checked against %2.")
-                 .arg(formatCount(own), formatCount(runner.task().limit))
+                 .arg(formatCount(own->value), limit)
                  .toStdString()});
     }
     return subject;

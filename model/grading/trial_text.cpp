@@ -19,8 +19,7 @@ QString joinWithAnd(QStringList parts)
     return parts.isEmpty() ? last : Tr::tr("%1 and %2").arg(parts.join(Tr::tr(", ")), last);
 }
 
-} // namespace
-
+/// `With 4 jobs, of which jobs 1 and 2 fail`
 QString describeRun(const TrialRun &run)
 {
     constexpr qsizetype kMaxNamed = 6;
@@ -50,14 +49,55 @@ QString describeRun(const TrialRun &run)
     addClause(failing, Tr::tr("%1 fails"), Tr::tr("%1 fail"));
     addClause(dropped, Tr::tr("%1 loses its connection"), Tr::tr("%1 lose their connections"));
     addClause(later, Tr::tr("%1 arrives later"), Tr::tr("%1 arrive later"));
-    QString text = plural(run.task.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs"));
-    if (!clauses.isEmpty())
-        text = Tr::tr("%1, of which %2").arg(text, joinWithAnd(clauses));
-    if (run.facts.report.usesThreads && run.hardCase.empty())
-        return Tr::tr("%1, and with threads that switch between lines").arg(text);
-    return run.hardCase.empty()
-               ? text
-               : Tr::tr("%1, and with %2").arg(text, describeHardCase(run.hardCase));
+    // How many jobs of its own it would have had is not known from a run that went wrong.
+    if (run.facts.report.jobSource == JobSource::Sleeps)
+        return Tr::tr("With its own sleeps");
+    if (run.facts.report.jobSource == JobSource::Requests) {
+        return Tr::tr("When %1").arg(clauses.isEmpty() ? Tr::tr("no request fails")
+                                                       : joinWithAnd(clauses));
+    }
+    const QString text = plural(run.task.jobs, Tr::tr("With 1 job"), Tr::tr("With %1 jobs"));
+    return clauses.isEmpty() ? text : Tr::tr("%1, of which %2").arg(text, joinWithAnd(clauses));
+}
+
+/// Empty if the run shows none.
+QString usualCauseOf(const TrialRun &run, const Check &failed)
+{
+    const Time timer = run.facts.report.longestTimer;
+    const auto hasTimedOut = [&](const Exchange &attempt) {
+        return attempt.end > failed.at
+               && std::chrono::abs(failed.at - attempt.start - timer) <= Time(2);
+    };
+    if (const auto open = std::ranges::find_if(run.timeline.exchanges, hasTimedOut);
+        std::string_view(failed.name) == "limit_kept" && timer >= kIdleAllowance
+        && open != run.timeline.exchanges.end()) {
+        return Tr::tr(
+                   "Job %1 had then been open for %2, the length of the program's longest timer. "
+                   "A timeout that frees a slot must also abort its request.")
+            .arg(QString::number(open->job), formatTime(timer));
+    }
+    if (run.facts.hasThrows && run.timeline.ending != Ending::Failed
+        && (run.timeline.ending == Ending::Hung || std::string_view(failed.name) == "slots_busy")) {
+        return Tr::tr("Such a task may throw before it has returned anything to wait for, and its "
+                      "slot must be freed all the same.");
+    }
+    return {};
+}
+
+} // namespace
+
+QString describeFault(const TrialRun &run, std::size_t check, QString detail,
+                      bool dependsOnSwitches)
+{
+    QString setting = describeRun(run);
+    if (dependsOnSwitches || !run.hardCase.empty()) {
+        setting = Tr::tr("%1, and with %2")
+                      .arg(setting, dependsOnSwitches ? Tr::tr("threads that switch between lines")
+                                                      : describeHardCase(run.hardCase));
+    }
+    if (!detail.endsWith(u'.'))
+        detail += u'.';
+    return Tr::tr("%1: %2 %3").arg(setting, detail, usualCauseOf(run, run.checks[check])).trimmed();
 }
 
 void TriedCases::add(const TrialRun &run)

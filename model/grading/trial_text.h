@@ -4,8 +4,9 @@
 
 namespace qs {
 
-/// `4 jobs, of which jobs 1 and 2 fail`
-QString describeRun(const TrialRun &run);
+/// `With 4 jobs, of which jobs 1 and 2 fail: DETAIL.`, and the usual cause if the run shows one.
+QString describeFault(const TrialRun &run, std::size_t check, QString detail,
+                      bool dependsOnSwitches);
 
 /// What the runs of a check have really put a program through.
 class TriedCases

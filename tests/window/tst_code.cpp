@@ -114,10 +114,11 @@ private slots:
             "  const worker = async () => { while (items.length) await work(items.shift()!); };\n"
             "  await Promise.all(Array.from({ length: most }, worker));\n}\n"
             "pool([1000, 5000, 3000], 2, (ms) => new Promise((go) => setTimeout(go, ms)));\n"_s);
-        QVERIFY(ui.window.code().session().draft().isTypeScript());
+        QCOMPARE(ui.window.code().session().draft().name, "limiter.ts");
         run(ui);
         QCOMPARE(ui.result().jobs, 3);
         check(ui);
+        QVERIFY(!ui.find<QTabBar>("codeTabs").tabRect(2).isEmpty());
         QVERIFY2(message(ui).startsWith(u"It passed all 300"), qPrintable(message(ui)));
         QVERIFY(ui.text("checkNotes").contains(u"called pool(items, limit, task)"));
         ui.find<QTabBar>("codeTabs").setCurrentIndex(2);
@@ -153,6 +154,14 @@ private slots:
         run(ui);
         ui.seek(500);
         QCOMPARE(text.marksInWords(), (QStringList{u"3: thread 2: GET /x"_s, u"6: main thread"_s}));
+        ui.seek(900);
+        QCOMPARE(text.marksInWords(), QStringList());
+        text.setPlainText(
+            u"const wait = (ms) => new Promise((go) => setTimeout(go, ms));\nawait wait(900);"_s);
+        run(ui);
+        ui.seek(900);
+        QCOMPARE(ui.result().ok, 1);
+        QCOMPARE(text.marksInWords(), QStringList());
     }
 
     void aCheckPutsItsFailureOnTheStagePaused()
@@ -280,7 +289,10 @@ private slots:
         WindowDriver ui("classic");
         showCode(ui, "check-then-claim.js");
         ui.find<QAction>("checkCode").trigger();
-        showCode(ui, "workers.py");
+        MarkedCode &text = showCode(ui, "workers.py");
+        QVERIFY(!ui.window.code().session().isChecking());
+        ui.find<QAction>("checkCode").trigger();
+        text.setPlainText(u"print(1)"_s);
         QVERIFY(!ui.window.code().session().isChecking());
     }
 

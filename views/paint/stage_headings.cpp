@@ -51,7 +51,7 @@ private:
     {
         const Gate gate = gateAt(m_trace, m_position);
         paintFigures(
-            paintTitle(m_plan.queueColumn, m_plan.flightColumn.left(), Tr::tr("Queued")),
+            paintTitle(m_plan.queueColumn, m_plan.flightColumn.left() - 6, Tr::tr("Queued")),
             gate == Gate::Open || gate == Gate::Program
                 ? figure(Gauge::Queued)
                 : Tr::tr("%1 · %2").arg(figure(Gauge::Queued), doingName(doingBehind(gate))),

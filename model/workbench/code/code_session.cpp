@@ -101,7 +101,11 @@ void CodeSession::setCall(const QString &call)
 void CodeSession::type(const QString &text)
 {
     m_draft.source = text.toStdString();
+    // Its verdict would not be shown. A lesson counts a pass even then.
+    if (!m_isInLesson)
+        m_checker.abandon();
     followLanguageOfText();
+    dropNameOfExample();
     emit changed();
 }
 
@@ -132,6 +136,31 @@ void CodeSession::followLanguageOfText()
     watchFile();
     if (!m_draft.path.empty())
         m_reload.start(); // It may have changed while it was not watched.
+}
+
+void CodeSession::dropNameOfExample()
+{
+    const Program origin = m_beforePaste.value_or(m_draft);
+    const std::vector<Example> examples = examplesIn(origin.language());
+    const auto example = std::ranges::find(examples, origin.name,
+                                           [](const Example &each) { return each.program.name; });
+    if (m_isInLesson || !origin.path.empty() || example == examples.end())
+        return;
+    const auto linesOf = [](const std::string &source) {
+        constexpr qsizetype kLeastTelling = 20;
+        QSet<QString> lines;
+        for (const QString &line : QString::fromStdString(source).split(u'\n')) {
+            if (line.trimmed().size() >= kLeastTelling)
+                lines << line.trimmed();
+        }
+        return lines;
+    };
+    if (const QSet<QString> lines = linesOf(m_draft.source);
+        lines.isEmpty() || lines.intersects(linesOf(example->program.source)))
+        return;
+    m_draft.name = nameForText(blankProgram(m_draft.language()).name, m_draft.source);
+    m_savedTexts[keyOfDraft()].clear();
+    m_beforePaste.reset();
 }
 
 QString CodeSession::fileLeftByPaste() const

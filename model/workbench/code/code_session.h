@@ -120,6 +120,8 @@ private:
     void runProgram(const Program &program);
     Program withoutAnswerFile(Program program) const;
     void followLanguageOfText();
+    /// Once nothing of the example is left in the text.
+    void dropNameOfExample();
     void restoreOwnProgram();
     void followDocument();
     void followFile();

@@ -19,6 +19,13 @@ constexpr int kOutputTab = 0;
 constexpr int kChecksTab = 1;
 constexpr int kCallerTab = 2;
 
+// In Qt 6.4, a call that changes nothing cancels the layout that an earlier one has asked for.
+void showTab(QTabBar &tabs, int tab, bool isVisible)
+{
+    if (tabs.isTabVisible(tab) != isVisible)
+        tabs.setTabVisible(tab, isVisible);
+}
+
 } // namespace
 
 CodeResults::CodeResults(CodeSession &session)
@@ -143,15 +150,20 @@ int CodeResults::heightWithin(int panelHeight) const
     const ProgramVerdict *verdict = m_session.verdict();
     const auto rows = std::max<std::size_t>(
         4, rulesOf(verdict != nullptr ? verdict->task : m_session.task(false)).size());
-    const int ofRows = qRound((44 + 20 * static_cast<int>(rows)) * typeZoom(*this));
-    const int most = std::max(ofRows, panelHeight * 2 / 5);
+    const int least = qRound((44 + 20 * static_cast<int>(rows)) * typeZoom(*this));
+    const int most = std::max(least, panelHeight * 2 / 5);
     if (m_tabs->currentIndex() == kCallerTab)
         return most;
-    // After a failure, its explanation needs the room more.
-    const int ofNotes = isShowingChecks() && verdict != nullptr && verdict->passed()
-                            ? m_notes->heightForWidth(width() - 50) + 6
-                            : 0;
-    return std::min(most, std::max(ofRows + ofNotes, panelHeight / 5));
+    const int usual = std::max(least, panelHeight / 5);
+    if (!isShowingChecks() || verdict == nullptr)
+        return std::min(most, usual);
+    const int pageWidth = width() - 36; // Beside a scroll bar.
+    const int whole =
+        m_notes->parentWidget()->heightForWidth(pageWidth) + m_tabs->sizeHint().height() + 10;
+    // After a failure, its explanation needs the room more than the notes do.
+    const bool showsNotes = whole <= most || verdict->passed() || m_notes->isHidden();
+    return std::min(most, showsNotes ? std::max(usual, whole)
+                                     : whole - m_notes->heightForWidth(pageWidth - 12));
 }
 
 // A run that has a caller shows it, since the program alone does not say what happens.
@@ -159,7 +171,7 @@ void CodeResults::refreshCaller()
 {
     if (!m_session.offersCall() && m_tabs->currentIndex() == kCallerTab)
         m_tabs->setCurrentIndex(kOutputTab);
-    m_tabs->setTabVisible(kCallerTab, m_session.offersCall());
+    showTab(*m_tabs, kCallerTab, m_session.offersCall());
     const bool hasCaller = m_session.isShownRunning() && m_session.caller();
     if (!std::exchange(m_runHasCaller, hasCaller) && hasCaller
         && m_tabs->currentIndex() == kOutputTab)
@@ -195,7 +207,7 @@ void CodeResults::refreshChecks()
     const ProgramVerdict *verdict = m_session.verdict();
     const std::vector<Rule> rules =
         rulesOf(verdict != nullptr ? verdict->task : m_session.task(checksOrder()));
-    m_tabs->setTabVisible(kChecksTab, m_session.offersCheck());
+    showTab(*m_tabs, kChecksTab, m_session.offersCheck());
     m_ordered->setVisible(isShowingChecks() && !m_session.isInLesson());
     QStringList notes;
     if (verdict != nullptr) {

@@ -81,12 +81,14 @@ void MarkedCode::refresh()
     if (m_session.isShownRunning()) {
         for (const ProgramLog::Wait &wait : m_state.trace().program().waitsAt(m_position)) {
             LineMark &mark = marks[wait.line];
-            mark.isRequest = mark.isRequest || wait.isRequest;
+            mark.requests += int{wait.isRequest};
             if (wait.job == JobId::None && wait.thread == 0)
                 ++mark.others;
             else
                 mark.named.push_back(wait);
         }
+        for (auto &[line, mark] : marks)
+            std::ranges::stable_partition(mark.named, &ProgramLog::Wait::isRequest);
         if (const std::optional<Summary> &summary = m_state.source().summary())
             failedLine = summary->end.failure.line;
     }
@@ -135,9 +137,9 @@ void MarkedCode::paintEvent(QPaintEvent *event)
             if (line != m_failedLine && mark == m_marks.end())
                 return;
             const bool isSelected = line != m_failedLine && mark->second.has(m_state.selected());
-            const Hue &hue = line == m_failedLine     ? theme.failed
-                             : mark->second.isRequest ? theme.flight
-                                                      : theme.waiting;
+            const Hue &hue = line == m_failedLine        ? theme.failed
+                             : mark->second.requests > 0 ? theme.flight
+                                                         : theme.waiting;
             canvas.box(area.adjusted(1, 0, -6, 0), 4, hue.wash,
                        line == m_failedLine ? QPen(hue.strong, 1)
                        : isSelected         ? QPen(theme.text, 1)
@@ -162,10 +164,12 @@ bool MarkedCode::paintInGutter(QPainter &painter, int line, const QRectF &cell, 
     if (found == m_marks.end() || hasRoomForMark(room))
         return false;
     const LineMark &mark = found->second;
-    const std::int64_t all = std::ssize(mark.named) + mark.others;
+    const std::int64_t count =
+        mark.requests > 0 ? mark.requests : std::ssize(mark.named) + mark.others;
     Canvas canvas(painter, themeOf(palette()));
     paintPill(canvas, cell.adjusted(2, 0.5, -2, -0.5),
-              all > 99 ? QStringLiteral("99+") : Tr::tr("×%1").arg(all), mark.isRequest, false);
+              count > 99 ? QStringLiteral("99+") : Tr::tr("×%1").arg(count), mark.requests > 0,
+              false);
     return true;
 }
 
@@ -191,7 +195,7 @@ void MarkedCode::paintMark(Canvas &canvas, const LineMark &mark, const QRectF &l
     };
     const int all = static_cast<int>(mark.named.size()) + mark.others;
     const double room = line.right() - 8 - textEnd - 8;
-    std::vector<std::pair<QString, JobId>> pills;
+    std::vector<std::tuple<QString, JobId, bool>> pills; // With whether it is a request.
     double width = 0;
     for (const Naming naming : {Naming::Full, Naming::WithoutThread, Naming::Number}) {
         pills.clear();
@@ -201,26 +205,28 @@ void MarkedCode::paintMark(Canvas &canvas, const LineMark &mark, const QRectF &l
             const double rest = std::ssize(pills) + 1 < all ? widthOf(Tr::tr("+%1").arg(all)) : 0;
             if (width + widthOf(text) + gap + rest > room)
                 break;
-            pills.emplace_back(text, wait.job);
+            pills.emplace_back(text, wait.job, wait.isRequest);
             width += widthOf(text) + gap;
         }
         if (pills.size() == mark.named.size())
             break;
     }
     if (const std::int64_t rest = all - std::ssize(pills); rest > 0) {
+        const auto shown =
+            std::ranges::count(pills, true, [](const auto &pill) { return std::get<bool>(pill); });
+        const bool areRequests = mark.requests - shown == rest;
         const QString wordy =
-            (mark.isRequest ? Tr::tr("%1 in flight") : Tr::tr("%1 waiting")).arg(formatCount(rest));
+            (areRequests ? Tr::tr("%1 in flight") : Tr::tr("%1 waiting")).arg(formatCount(rest));
         pills.emplace_back(!pills.empty()           ? Tr::tr("+%1").arg(formatCount(rest))
                            : widthOf(wordy) <= room ? wordy
                                                     : Tr::tr("×%1").arg(formatCount(rest)),
-                           JobId::None);
-        width += widthOf(pills.back().first) + gap;
+                           JobId::None, areRequests);
+        width += widthOf(std::get<QString>(pills.back())) + gap;
     }
     double left = line.right() - 6 - width;
-    for (const auto &[text, job] : pills) {
+    for (const auto &[text, job, isRequest] : pills) {
         const QRectF pill(left, line.top() + 0.5, widthOf(text), line.height() - 1);
-        paintPill(canvas, pill, text, mark.isRequest,
-                  job != JobId::None && job == m_state.selected());
+        paintPill(canvas, pill, text, isRequest, job != JobId::None && job == m_state.selected());
         m_pills.emplace_back(pill, job);
         left = pill.right() + gap;
     }

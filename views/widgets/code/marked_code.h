@@ -34,9 +34,9 @@ protected:
 private:
     struct LineMark
     {
-        std::vector<ProgramLog::Wait> named; ///< Those with a job or a thread.
+        std::vector<ProgramLog::Wait> named; ///< Those with a job or a thread, requests first.
         int others = 0;
-        bool isRequest = false;
+        int requests = 0; ///< Among them all.
 
         bool has(JobId job) const
         {

@@ -193,10 +193,12 @@ class Check {
     const hadPromise =
       this.#hasCallersPromise || /\bcatch \(error|\.then\(/.test(this.#run.start.caller ?? '');
     if (!job || !hadPromise) return failure;
+    const advice = /\.(then|finally)\(/.test(this.#run.start.source)
+      ? 'Each promise that the limiter makes with then() or finally() needs a catch() too.'
+      : 'A task that has started needs a handler, even if the limiter ends before it awaits that.';
     const text =
       `The limiter left the error of ${this.#name(job)} unhandled, which would crash Node even ` +
-      'though the caller handles it. Each promise that the limiter makes with then() or ' +
-      'finally() needs a catch() too.';
+      `though the caller handles it. ${advice}`;
     return { type: 'error', line: 0, text, kind: 'mistake' };
   }
 

@@ -8,7 +8,7 @@ from . import _locks, _source
 from ._messages import Error
 from ._scheduler import Scheduler, Thread
 
-MAX_TEXT = 850
+MAX_TEXT = 800
 MAX_NAMED = 3
 MAX_SEARCHED = 200
 UNKNOWN = "another thread"
@@ -124,6 +124,16 @@ def _held_by(wait: _Wait) -> str:
     return "".join(f", {clause}" for clause in [" and ".join(clauses)] if clause)
 
 
+def _deaths(scheduler: Scheduler) -> str:
+    """What the others wait for is often what such a thread has left undone."""
+    if not scheduler.deaths:
+        return ""
+    _, kind, line = scheduler.deaths[0]
+    threads = sorted((each[0] for each in scheduler.deaths if each[1:] == (kind, line)),
+                     key=lambda each: each.thread_number)
+    return f" Before that, an uncaught {kind[:60]}{_at([line])} had ended {_titles(threads)}."
+
+
 def describe_deadlock(scheduler: Scheduler) -> Error:
     threads = list(scheduler.threads.values())
     names = _names(threads)
@@ -159,5 +169,5 @@ def describe_deadlock(scheduler: Scheduler) -> Error:
         text += " " + (sentence[0].upper() + sentence[1:] if number else sentence[:MAX_TEXT])
     if not groups:
         text += " every thread waits for another, inside a library."
-    return {"type": "error", "line": waits[0].line if waits else 0, "text": text,
+    return {"type": "error", "line": waits[0].line if waits else 0, "text": text + _deaths(scheduler),
             "kind": "deadlock"}

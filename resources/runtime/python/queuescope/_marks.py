@@ -83,6 +83,11 @@ class Marks:
         for actor in moved:
             self._move(actor, self._waits[actor])
 
+    def end_all(self) -> None:
+        for waits in self._waits.values():
+            if waits.mark is not None:
+                self._run.send({"type": "wait_end", "wait": waits.mark})
+
     def _move(self, actor: Actor, waits: _Waits) -> None:
         if waits.mark is not None:
             self._run.send({"type": "wait_end", "wait": waits.mark})

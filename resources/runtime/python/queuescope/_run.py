@@ -95,6 +95,8 @@ class Run:
         if self.is_over:
             return
         if message:
+            if self.marks and message["type"] == "exit" and not message.get("is_stuck"):
+                self.marks.end_all()
             self.send(message)
         self.is_over, self.ending = True, message
         _source.set_line_hook(unwind)  # No handler of the program's can then keep it going.

@@ -82,6 +82,7 @@ class Scheduler:
         self.main.real_ident = get_ident()
         self.threads = {1: self.main}  # Those that have not ended.
         self.has_threads = False
+        self.deaths: list[tuple[Thread, str, int]] = []  # With the error's class, and its line.
         self.lines_left: int | None = None  # A bound on unseen work.
         self._run = run
         self._timeline = run.timeline

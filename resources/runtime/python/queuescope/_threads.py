@@ -10,7 +10,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from . import _locks, _patching, _run, _source, _timeline
+from . import _errors, _locks, _patching, _run, _source, _timeline
 
 _threading: Any = threading  # For its private names.
 
@@ -26,8 +26,11 @@ def _start(self: Any) -> None:
         try:
             context = getattr(self, "_context", None) if sys.version_info >= (3, 14) else None
             context.run(self.run) if context else self.run()
-        except BaseException:
+        except BaseException as error:
             if not run.is_over:
+                if isinstance(error, Exception):
+                    line = _errors.describe(error, has_failed_request=False)["line"]
+                    run.scheduler.deaths.append((self._virtual, type(error).__name__, line))
                 self._invoke_excepthook(self)
         finally:
             _threading._active.pop(self._ident, None)
