@@ -135,6 +135,7 @@ std::vector<SlotChange> slotChangesOf(const GradedTask &task, const Timeline &ti
                                       const ProgramFacts &facts)
 {
     std::vector<SlotChange> changes;
+    changes.reserve(3 * static_cast<std::size_t>(task.jobs));
     for (int job = 0; job < task.jobs; ++job)
         changes.push_back({job < std::ssize(facts.arrivals) ? facts.arrivals[job] : Time(), 0, 1});
     for (const auto &[job, attempts] : attemptsByJob(timeline)) {
@@ -164,6 +165,22 @@ struct Gap
     int peakBefore;
     int peakAfter = 0;
 };
+
+/// The gap's start, or the end of the pauses after errors that cover its start.
+Time idleSince(const Gap &gap, const Timeline &timeline, const ProgramFacts &facts)
+{
+    std::set<Time> failures;
+    for (const Exchange &attempt : timeline.exchanges) {
+        if (hasFailed(attempt, facts))
+            failures.insert(attempt.end);
+    }
+    Time since = gap.start->at;
+    for (const Time failure : failures) {
+        if (failure <= since + facts.idleAllowance)
+            since = std::max(since, failure + facts.pauseAfterError);
+    }
+    return since;
+}
 
 std::vector<Gap> gapsOf(const std::vector<SlotChange> &changes, int limit)
 {
@@ -276,6 +293,9 @@ Finding checkJobsOfProgram(const GradedTask &task, const Timeline &timeline,
 Finding checkSlotsOfProgram(const GradedTask &task, const Timeline &timeline,
                             const ProgramFacts &facts)
 {
+    // The tasks that throw make no request, so the waits after their errors cannot be seen.
+    if (facts.hasThrows && std::max(facts.longestBackoff, facts.pauseAfterError) > Time())
+        return {.passed = true, .wasTested = false};
     const std::vector<SlotChange> changes = slotChangesOf(task, timeline, facts);
     const std::vector<Gap> gaps = gapsOf(changes, task.limit);
     const Time stopped = stoppedAt(task, timeline, facts);
@@ -284,7 +304,11 @@ Finding checkSlotsOfProgram(const GradedTask &task, const Timeline &timeline,
         const Time end = gap.end != kNever                                       ? gap.end
                          : timeline.ending == Ending::Hung && !facts.wasCutShort ? timeline.end
                                                                                  : Time();
-        if (std::min(end, stopped) - gap.start->at <= facts.idleAllowance)
+        const auto isShortFrom = [&](Time since) {
+            return std::min(end, stopped) - since <= facts.idleAllowance;
+        };
+        if (isShortFrom(gap.start->at)
+            || (facts.pauseAfterError > Time() && isShortFrom(idleSince(gap, timeline, facts))))
             continue;
         // A job of its own may have waited for another's answer, and not for a slot. That is ruled
         // out once it has used all its slots and goes on to use more again, or if it never does.
@@ -347,6 +371,13 @@ bool showsPacing(const std::set<TimedStart> &starts)
                return start.afterLastAnswer == kNever
                       || start.afterLastAnswer != starts.begin()->afterLastAnswer;
            });
+}
+
+Time periodOfPacing(const std::set<TimedStart> &starts)
+{
+    const auto first = std::ranges::find_if(
+        starts, [](const TimedStart &start) { return start.afterLastAnswer > kIdleAllowance; });
+    return first == starts.end() ? Time() : first->at;
 }
 
 Finding checkResultsKept(const GradedTask & /*task*/, const Timeline &timeline)

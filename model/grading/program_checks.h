@@ -30,6 +30,8 @@ std::vector<TimedStart> timedStartsOf(const GradedTask &task, const Timeline &ti
                                       const ProgramFacts &facts);
 /// Whether they come from a limit on the rate, and not from batches with a pause after each.
 bool showsPacing(const std::set<TimedStart> &starts);
+/// The earliest that no answer came just before. With a quota for each minute, that is a minute.
+Time periodOfPacing(const std::set<TimedStart> &starts);
 Finding checkResultsKept(const GradedTask &task, const Timeline &timeline);
 
 /// Whether there is one body for each job, which the program itself is to print.

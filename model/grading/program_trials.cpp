@@ -62,7 +62,7 @@ public:
         m_firstFailures.resize(m_verdict.checks.size());
         if (m_verdict.obstacle.isEmpty() && !m_wasStopped)
             trySchedules(subject.calmRun);
-        conclude(subject.calmRun);
+        conclude(subject);
         return std::move(m_verdict);
     }
 
@@ -140,9 +140,11 @@ private:
         m_tried.add(trial);
         for (const protocol::Note &note : facts.report.notes)
             addNote(note);
-        m_stopsAtError = m_stopsAtError
-                         || (stoppedAt(trial.task, trial.timeline, facts) != kNever
-                             && std::ssize(trial.timeline.exchanges) < m_verdict.task.jobs);
+        if (std::ssize(trial.timeline.exchanges) < m_verdict.task.jobs) {
+            const bool hasStopped = stoppedAt(trial.task, trial.timeline, facts) != kNever;
+            m_stopsAtError = m_stopsAtError || hasStopped;
+            m_skipsFollowUps = m_skipsFollowUps || (!hasStopped && facts.hasFollowUps);
+        }
         for (std::size_t index = 0; index < trial.checks.size(); ++index) {
             Check &check = m_verdict.checks[index];
             check.wasTested = check.wasTested || trial.checks[index].wasTested;
@@ -200,30 +202,50 @@ private:
             .arg(plural(task.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs")), formatCount(task.limit));
     }
 
-    void conclude(const TrialRun &calm)
+    void noteWhatThePassRestsOn(const TrialSubject &subject)
+    {
+        const auto note = [this](const char *kind, const QString &text) {
+            addNote({kind, 0, text.toStdString()});
+        };
+        if (m_stopsAtError) {
+            note("stops_at_error",
+                 Tr::tr("After an error it may end with that error, and leave other jobs unsent."));
+        }
+        if (m_skipsFollowUps) {
+            note("skips_requests",
+                 Tr::tr("After an error it may leave out requests. Some wait for another's answer, "
+                        "so they were taken to depend on the one that failed."));
+        }
+        if (const Time pace = m_runner.traits().pace; pace > Time()) {
+            note("paces",
+                 Tr::tr("It holds jobs back by a timer of its own, so a slot was allowed to "
+                        "be free for about %1. Its rate was not checked.")
+                     .arg(formatTime(pace)));
+        }
+        if (!subject.otherCalls.empty()) {
+            QStringList calls;
+            for (const std::string &call : subject.otherCalls)
+                calls << QString::fromStdString(call);
+            note("other_calls",
+                 Tr::tr(
+                     "This limits too, but was not checked: %1. To check it, name it as the call.")
+                     .arg(calls.join(Tr::tr("; "))));
+        }
+    }
+
+    void conclude(const TrialSubject &subject)
     {
         const bool hasFailed = !allPassed(m_verdict.checks);
         if (m_verdict.obstacle.isEmpty() && !hasFailed && !m_wasStopped)
-            m_verdict.obstacle = whatWasNotChecked(calm);
+            m_verdict.obstacle = whatWasNotChecked(subject.calmRun);
         if (m_verdict.obstacle.isEmpty() && hasFailed && !m_wasStopped)
             m_verdict.counterexample = smallestFailure(checkToExplain());
         m_verdict.result = m_wasStopped                    ? Result::Stopped
                            : !m_verdict.obstacle.isEmpty() ? Result::NoVerdict
                            : hasFailed                     ? Result::Failed
                                                            : Result::Passed;
-        if (m_verdict.passed() && m_stopsAtError) {
-            addNote(
-                {"stops_at_error", 0,
-                 Tr::tr("After an error it may end with that error, and leave other jobs unsent.")
-                     .toStdString()});
-        }
-        if (m_verdict.passed() && m_runner.traits().paces) {
-            addNote({"paces", 0,
-                     Tr::tr("It holds jobs back by a timer of its own, so a slot was allowed to be "
-                            "free for up to %1. Its rate was not checked.")
-                         .arg(formatTime(m_runner.traits().longestTimer))
-                         .toStdString()});
-        }
+        if (m_verdict.passed())
+            noteWhatThePassRestsOn(subject);
         if (m_verdict.runs > 0)
             m_verdict.tried = m_tried.describe(m_verdict.runs, m_verdict.task, m_verdict.caller);
         const QString runs = plural(m_verdict.runs, Tr::tr("1 run"), Tr::tr("%1 runs"));
@@ -327,6 +349,7 @@ private:
     std::vector<std::vector<TrialRun>> m_firstFailures; ///< For each check.
     double m_fraction = 0;
     bool m_stopsAtError = false;
+    bool m_skipsFollowUps = false;
     bool m_wasStopped = false;
     bool m_skipsFurtherRuns = false; ///< They would be slow, or fail in the same way.
 };

@@ -63,7 +63,7 @@ bool retriesAfter(const Timeline &timeline, Time from)
     });
 }
 
-/// Jobs whose names differ only in their numbers are taken to be independent of one another.
+/// Where it cannot be tried, jobs whose names differ only in their numbers count as independent.
 bool hasSeveralKindsOfJob(const Timeline &timeline)
 {
     static const QRegularExpression numbers(QStringLiteral(R"(\d+)"));
@@ -85,10 +85,8 @@ TrialRun ScheduleRunner::begin(Program program, const GradedTask &task)
     TrialRun calm = observe(calmSchedule(task));
     const ProgramReport &report = calm.facts.report;
     m_traits.hasOwnJobs = report.jobSource != JobSource::Scenario;
-    if (m_traits.hasOwnJobs) {
+    if (m_traits.hasOwnJobs)
         m_traits.ownRequests = std::ssize(calm.timeline.exchanges);
-        m_traits.hasFollowUps = hasSeveralKindsOfJob(calm.timeline);
-    }
     m_traits.calmLength = calm.timeline.ending == Ending::Exited ? calm.timeline.end : Time();
     m_traits.timersPerSecond =
         static_cast<double>(report.timersFired) / std::max(1.0, toSeconds(calm.timeline.end));
@@ -96,6 +94,7 @@ TrialRun ScheduleRunner::begin(Program program, const GradedTask &task)
     m_caller = caller != nullptr ? std::optional(*caller) : std::nullopt;
     m_task.hasResults = calm.task.hasResults = m_caller && m_caller->givesResults;
     learnFrom(calm);
+    m_traits.hasFollowUps = report.jobSource == JobSource::Requests && findFollowUps(calm);
     judgeRun(calm);
     return calm;
 }
@@ -213,14 +212,41 @@ void ScheduleRunner::learnFrom(const TrialRun &run)
                                      std::min<Time>(report.longestTimer, std::chrono::hours(12)));
     m_traits.polls = m_traits.polls || noteOfKind(report, "polls") != nullptr;
     m_traits.retries = m_traits.retries || retriesAfter(run.timeline, Time());
-    // A program that was written for the scenario's jobs, or for an exercise, was told its task.
-    const bool mayPace = (report.jobSource == JobSource::Requests || run.facts.hasCaller)
-                         && m_folder == nullptr && m_task.allows(LimiterPolicy::Polling);
-    if (mayPace && (!m_traits.paces || m_timedStarts.size() == 1)) {
+    if (mayHoldJobsBack(run)) {
         const std::vector<TimedStart> starts = timedStartsOf(run.task, run.timeline, run.facts);
         m_timedStarts.insert(starts.begin(), starts.end());
-        m_traits.paces = showsPacing(m_timedStarts);
+        m_traits.pace = showsPacing(m_timedStarts)
+                            ? std::max(m_traits.longestTimer, periodOfPacing(m_timedStarts))
+                            : Time();
     }
+}
+
+// A program that was written for the scenario's jobs, or for an exercise, was told its task.
+bool ScheduleRunner::mayHoldJobsBack(const TrialRun &run) const
+{
+    return (run.facts.report.jobSource == JobSource::Requests || run.facts.hasCaller)
+           && m_folder == nullptr && m_task.allows(LimiterPolicy::Polling);
+}
+
+// A request that depends on another cannot overtake it, however slow that is. If the program
+// gives the slow one up, it is missing.
+bool ScheduleRunner::findFollowUps(const TrialRun &calm)
+{
+    constexpr std::int64_t kMostRequestsInAll = 2000;
+    const auto jobs = static_cast<int>(m_traits.ownRequests);
+    if (calm.timeline.ending != Ending::Exited || jobs != calm.task.jobs)
+        return hasSeveralKindsOfJob(calm.timeline);
+    const std::int64_t tries = std::min<std::int64_t>(jobs - 1, kMostRequestsInAll / jobs);
+    for (int job = 1; job <= tries; ++job) {
+        const TrialRun run = observe(scheduleWithSlowJob(job, m_traits));
+        const std::vector<Exchange> &sent = run.timeline.exchanges;
+        const auto slow = std::ranges::find(sent, job, &Exchange::job);
+        const auto last = std::ranges::find(sent, jobs, &Exchange::job);
+        if (slow == sent.end() || last == sent.end()
+            || (isSuccess(slow->status) && last->start >= slow->end))
+            return true;
+    }
+    return tries < jobs - 1 && hasSeveralKindsOfJob(calm.timeline);
 }
 
 void ScheduleRunner::judgeRun(TrialRun &run) const
@@ -230,11 +256,15 @@ void ScheduleRunner::judgeRun(TrialRun &run) const
     facts.hasFollowUps = m_traits.hasFollowUps;
     if (m_traits.retries)
         facts.longestBackoff = m_traits.longestTimer;
+    if (mayHoldJobsBack(run))
+        facts.pauseAfterError = m_traits.longestTimer;
     if (facts.report.jobSource == JobSource::Sleeps) {
         // Its sleeps may all be shorter than the usual allowance.
         facts.idleAllowance =
             m_traits.polls ? kIdleAllowance : std::min(kIdleAllowance, m_traits.longestTimer / 10);
-    } else if (m_traits.polls || m_traits.paces) {
+    } else if (m_traits.pace > Time()) {
+        facts.idleAllowance = kIdleAllowance + m_traits.pace;
+    } else if (m_traits.polls) {
         facts.idleAllowance = std::max(kIdleAllowance, m_traits.longestTimer);
     }
     run.timeline.program = facts;

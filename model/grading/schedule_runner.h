@@ -57,6 +57,8 @@ private:
     Scenario scenarioToRun(const Schedule &schedule) const;
     TrialRun observe(Schedule schedule);
     void learnFrom(const TrialRun &run);
+    bool mayHoldJobsBack(const TrialRun &run) const;
+    bool findFollowUps(const TrialRun &calm);
     void judgeRun(TrialRun &run) const;
 
     const FreshFolder *m_folder;

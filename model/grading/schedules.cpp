@@ -117,6 +117,13 @@ Schedule calmSchedule(const GradedTask &task)
     return schedule;
 }
 
+Schedule scheduleWithSlowJob(int slowJob, const ProgramTraits &traits)
+{
+    Schedule schedule = calmSchedule({.jobs = static_cast<int>(traits.ownRequests)});
+    schedule.answers.at(slowJob - 1).delay = std::chrono::ceil<seconds>(3 * traits.calmLength);
+    return schedule;
+}
+
 // The periods of the ingredients have no common factor, so that each meets every other.
 Schedule scheduleNumber(int number, std::uint64_t seed, const GradedTask &task,
                         const ProgramTraits &traits)

@@ -26,7 +26,8 @@ struct ProgramTraits
     Time longestTimer{};
     double timersPerSecond = 0;
     bool polls = false;
-    bool paces = false; ///< It holds jobs back by a timer, as for a limit on their rate.
+    /// If it holds jobs back by a timer, as for a limit on their rate: the longest that it may.
+    Time pace{};
     bool retries = false;
     // On the calm schedule. Until that has been tried, its length is the most that it may be.
     Time calmLength = std::chrono::days(15);
@@ -36,6 +37,9 @@ struct ProgramTraits
 
 /// Uneven delays, and nothing else that is hard.
 Schedule calmSchedule(const GradedTask &task);
+
+/// The calm one for so many jobs of a program's own, of which one outlasts all the others.
+Schedule scheduleWithSlowJob(int slowJob, const ProgramTraits &traits);
 
 /// From 1, which is like a real trial. The others vary in their errors, drops and arrivals, and in
 /// their delays, which often make answers come together, and sometimes outlast the program's

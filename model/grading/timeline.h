@@ -103,6 +103,7 @@ struct ProgramFacts
     // These come from earlier runs too.
     Time idleAllowance = kIdleAllowance;
     Time longestBackoff{};          ///< For which it may keep the slot of a job that has failed.
+    Time pauseAfterError{};         ///< For which it may then leave any slot free.
     std::int64_t usualRequests = 0; ///< Of its own jobs, in a run without errors.
     bool hasFollowUps = false;      ///< Its own jobs may depend on one another's success.
 };

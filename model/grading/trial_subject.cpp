@@ -75,6 +75,8 @@ TrialSubject chooseSubject(ScheduleRunner &runner, const Program &program, const
     Program checked = program;
     TrialSubject subject{runner.begin(checked, task)};
     TrialRun &calm = subject.calmRun;
+    if (runner.caller())
+        subject.otherCalls = runner.caller()->otherCalls;
     const auto takeOwnLimit = [&] {
         const std::optional<WrittenLimit> own = ownLimitOf(program, calm, runner);
         if (!options.takesOwnLimit || !own || own->value == runner.task().limit)
@@ -92,6 +94,7 @@ TrialSubject chooseSubject(ScheduleRunner &runner, const Program &program, const
         const ProgramReport &report = calm.facts.report;
         if (search.caller) {
             checked.call = search.caller->call;
+            subject.otherCalls = search.caller->otherCalls;
             calm = runner.begin(checked, task);
         } else if (report.jobSource == JobSource::Scenario && !report.error && !report.hitBound) {
             subject.obstacle = Tr::tr("It starts no work. %1").arg(failureText(search.failure));

@@ -12,6 +12,7 @@ struct TrialSubject
     QString obstacle = {}; ///< If there is one, it cannot be checked.
     bool needsCall = false;
     std::vector<protocol::Note> notes = {};
+    std::vector<std::string> otherCalls = {}; ///< Of what else limits in its file.
 };
 
 /// Decides by how the program behaves on the calm schedule, and leaves `runner` ready for more.

@@ -93,6 +93,7 @@ std::set<LimiterPolicy> readForbidden(const LessonNode &page, Demand demand)
     if (!page.has("forbid"))
         forbidden = {LimiterPolicy::Retries, LimiterPolicy::Stopping};
     std::vector<Choice> names;
+    names.reserve(kPolicyNames.size());
     for (const char *name : kPolicyNames)
         names.push_back({name});
     for (const LessonNode &entry : page.optionalList("forbid")) {

@@ -255,6 +255,9 @@ void ProgramSession::handle(const protocol::WrongResult &wrong)
 void ProgramSession::handle(const protocol::Stopped & /*stopped*/)
 {
     m_report.stoppedAt = m_clock;
+    const QString note = Tr::tr(
+        "Queuescope: the limiter has ended with a task's error, so some jobs may stay unsent.\n");
+    m_held.push_back({m_clock, protocol::Print{note.toStdString(), true}});
 }
 
 void ProgramSession::handle(const protocol::NoReuse & /*noReuse*/)

@@ -154,8 +154,12 @@ FromRuntime fromJson(const Json &json)
     if (type == "unsupported")
         return Unsupported{line(), text("what")};
     if (type == "caller") {
-        return Caller{text("call"), text("source"), flag("takes_items"), flag("gives_results"),
-                      memberOr<std::vector<std::string>>(json, "hard_cases")};
+        return Caller{text("call"),
+                      text("source"),
+                      flag("takes_items"),
+                      flag("gives_results"),
+                      memberOr<std::vector<std::string>>(json, "hard_cases"),
+                      memberOr<std::vector<std::string>>(json, "other_calls")};
     }
     if (type == "wrong_result")
         return WrongResult{text("text")};

@@ -208,6 +208,7 @@ struct Caller
     bool takesItems = false;                 ///< One call has all the jobs, so none can come later.
     bool givesResults = false;               ///< The caller has results to check.
     std::vector<std::string> hardCases = {}; ///< Those that it can try.
+    std::vector<std::string> otherCalls = {}; ///< Of what else limits in the file, if it guessed.
 };
 
 /// From a `Caller`: the limiter has not given it a task's own result or error.

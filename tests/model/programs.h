@@ -3,6 +3,7 @@
 #include "event_check.h"
 #include "ledger.h"
 #include "program_file.h"
+#include "program_trials.h"
 #include "runs.h"
 #include "simulator.h"
 
@@ -95,5 +96,16 @@ private:
         return std::make_shared<Scenario>(asItRuns(std::move(scenario)));
     }
 };
+
+/// The names of the checks that have failed, with spaces between.
+inline QString faultsOf(const ProgramVerdict &verdict)
+{
+    QStringList names;
+    for (const Check &check : verdict.checks) {
+        if (!check.passed)
+            names << QLatin1String(check.name);
+    }
+    return names.join(u' ');
+}
 
 } // namespace qs::test

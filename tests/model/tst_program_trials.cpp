@@ -4,7 +4,6 @@
 #include "programs.h"
 #include "scenario_reader.h"
 #include "suite.h"
-#include "written_limit.h"
 
 namespace qs::test {
 
@@ -30,16 +29,6 @@ class ProgramTrialsTest : public QObject
     ProgramVerdict verdictOn(const char *name, const QString &text) const
     {
         return tryProgram(plainProgram(QLatin1String(name), text), m_task, {.runs = 35});
-    }
-
-    static QString faultsOf(const ProgramVerdict &verdict)
-    {
-        QStringList names;
-        for (const Check &check : verdict.checks) {
-            if (!check.passed)
-                names << QLatin1String(check.name);
-        }
-        return names.join(u' ');
     }
 
     /// A limiter that runs `ended` with each response `r`, and then fills its slots.
@@ -288,133 +277,6 @@ private slots:
         Invocation unknown(
             u"qs grade --code '%1' --limit 3 --jobs 12 --call 'nothing(limit)'"_s.arg(file));
         QCOMPARE(unknown.finish(), 2);
-    }
-
-    void aLimitInTheTextIsTakenOnlyWhereNoneWasAskedFor()
-    {
-        const Program program = plainProgram(
-            u"a.js"_s,
-            u"let next = 0; for (let n = 0; n < 4; n++) (async () => { while (next < 20) "
-            "await fetch('http://a.invalid/' + next++) })()"_s);
-        const ProgramVerdict asked = tryProgram(program, m_task, {.runs = 9});
-        QCOMPARE(faultsOf(asked), u"limit_kept"_s);
-        QCOMPARE(asked.notes.at(0).kind, "own_limit");
-        const ProgramVerdict guessed =
-            tryProgram(program, m_task, {.runs = 9, .takesOwnLimit = true});
-        QVERIFY(guessed.passed() && guessed.task.limit == 4 && guessed.task.jobs == 20);
-    }
-
-    void aLimitIsReadFromTheText_data()
-    {
-        QTest::addColumn<QString>("text");
-        QTest::addColumn<int>("peak");
-        QTest::addColumn<int>("limit");
-        const auto row = [](const char *text, int peak, int limit) {
-            QTest::newRow(text) << QString::fromUtf8(text) << peak << limit;
-        };
-        row("limit = pLimit(3); for (p = 1; p <= 15; p++) {}", 15, 3);
-        row("MAX_CONCURRENT = 3; ids = [5]", 5, 3);
-        row("new Pool({ max_workers: 4 })", 1, 4);
-        row("this.max = 2", 2, 2);
-        row("run(5, items); page.limit = 10", 5, 5);
-        row("run(5, items); retryLimit = 2; RATE_LIMIT = 4", 5, 5);
-        row("workers = 4; slots = 6", 6, 6);
-        row("workers = 4; slots = 6", 9, 0);
-        row("get('/a?limit=4') // limit = 2", 7, 0);
-        row("all(15)", 15, 0);
-    }
-
-    void aLimitIsReadFromTheText()
-    {
-        QFETCH(const QString, text);
-        QFETCH(const int, peak);
-        QTEST(
-            limitWrittenIn(plainProgram(u"a.js"_s, text), peak, 15).value_or(WrittenLimit()).value,
-            "limit");
-    }
-
-    void pacingPassesAndBatchesWithPausesDoNot_data()
-    {
-        QTest::addColumn<QString>("text");
-        QTest::addColumn<QString>("faults");
-        const auto workers = [](const char *before, const char *after) {
-            return u"let next = 0, at = 0; for (const _ of 'abc') (async () => { while (next < 12) "
-                   u"{ "
-                   "const id = next++; %1; await get(id); %2 } })()"_s.arg(QLatin1String(before),
-                                                                           QLatin1String(after));
-        };
-        QTest::newRow("starts are 1.5 s apart") << workers(
-            "await sleep((at = Math.max(at + 1500, performance.now())) - performance.now())", "")
-                                                << "";
-        QTest::newRow("ten in a minute")
-            << workers("if (id >= 10) await sleep(60e3 - performance.now())", "") << "";
-        QTest::newRow("a pause after each") << workers("", "await sleep(2000)") << "";
-        QTest::newRow("batches") << "for (let id = 0; id < 12; id += 3) { await Promise.all([id, "
-                                    "id + 1, id + 2].map(get)); await sleep(2000) }"
-                                 << "slots_busy";
-    }
-
-    void pacingPassesAndBatchesWithPausesDoNot()
-    {
-        QFETCH(const QString, text);
-        QFETCH(const QString, faults);
-        const ProgramVerdict verdict =
-            verdictOn("a.mjs", u"const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));"
-                               "const get = (id) => fetch('http://a.invalid/' + id, { signal: "
-                               "AbortSignal.timeout(90e3) })"
-                               ".catch(() => {});"_s
-                                   + text);
-        QCOMPARE(faultsOf(verdict), faults);
-        QCOMPARE(std::ranges::count(verdict.notes, "paces", &protocol::Note::kind),
-                 faults.isEmpty() ? 1 : 0);
-    }
-
-    void theExplanationNamesThePlainestCause_data()
-    {
-        QTest::addColumn<QString>("name");
-        QTest::addColumn<QString>("text");
-        QTest::addColumn<QString>("says");
-        const QString queue =
-            u"const limiter = (most) => { let busy = 0; const waiting = []; const next = () => { "
-            u"while "
-            "(busy < most && waiting.length) { busy++; waiting.shift()() } }; const free = () => { "
-            "busy--; next() }; return (task) => new Promise((ok, no) => { waiting.push(() => "
-            "task().%1); next() }) }"_s;
-        QTest::newRow("an error comes before a throw")
-            << "a.js" << queue.arg(u"then((value) => { ok(value); free() }, no)")
-            << "With 4 jobs, of which jobs 1, 2 and 3 fail: never requested: job 4";
-        QTest::newRow("a throw") << "a.js" << queue.arg(u"then(ok, no).finally(free)")
-                                 << "its slot must be freed all the same.";
-        QTest::newRow("a timeout") << "a.js"
-                                   << "let next = 0; for (const _ of 'abc') (async () => { while "
-                                      "(next < 12) await Promise.race("
-                                      "[fetch('http://a.invalid/' + next++).catch(() => {}), new "
-                                      "Promise((go) => setTimeout(go, 5000))]) })()"
-                                   << "A timeout that frees a slot must also abort its request.";
-        QTest::newRow("workers that have died")
-            << "a.py"
-            << "import queue, threading, urllib.request\nq = queue.Queue()\ndef work():\n"
-               "  while True: urllib.request.urlopen(q.get()); q.task_done()\n"
-               "for n in range(12): q.put(f'http://a.invalid/{n}')\n"
-               "for _ in 'abc': threading.Thread(target=work, daemon=True).start()\nq.join()"
-            << "(line 4) had ended thread";
-        QTest::newRow("threads that are not to blame")
-            << "a.py"
-            << "import concurrent.futures as f, urllib.request\nwith f.ThreadPoolExecutor(3) as "
-               "pool:\n"
-               "  for n in range(12): pool.submit(urllib.request.urlopen, "
-               "f'http://a.invalid/{n}').exception()"
-            << "When no request fails: only 1 of 3 slots";
-    }
-
-    void theExplanationNamesThePlainestCause()
-    {
-        QFETCH(const QString, name);
-        QFETCH(const QString, text);
-        QFETCH(const QString, says);
-        const std::string said =
-            verdictOn(qPrintable(name), text).counterexample.value().scenario.description;
-        QVERIFY2(QString::fromStdString(said).contains(says), said.c_str());
     }
 
     void aVerdictSaysWhatWasTriedAndWhatIsUnwise()

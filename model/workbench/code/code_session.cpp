@@ -338,7 +338,7 @@ void CodeSession::lendToLesson(std::optional<GradedTask> task)
         m_putAside = m_draft;
         m_putAside.source = m_savedTexts[keyOfDraft()];
     }
-    m_lessonTask = task;
+    m_lessonTask = std::move(task);
     m_checked.reset();
     stopChecking();
 }

@@ -62,7 +62,7 @@
  *   | Failure
  *   | { type: 'unsupported', line: number, what: string }
  *   | { type: 'caller', call: string, source: string, takes_items: boolean,
- *       gives_results: boolean, hard_cases: string[] }
+ *       gives_results: boolean, hard_cases: string[], other_calls: string[] }
  *   | { type: 'wrong_result', text: string }
  *   | { type: 'stopped' }
  *   | { type: 'no_reuse' }

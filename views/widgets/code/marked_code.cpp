@@ -88,7 +88,7 @@ void MarkedCode::refresh()
                 mark.named.push_back(wait);
         }
         for (auto &[line, mark] : marks)
-            std::ranges::stable_partition(mark.named, &ProgramLog::Wait::isRequest);
+            std::ranges::stable_sort(mark.named, std::greater(), &ProgramLog::Wait::isRequest);
         if (const std::optional<Summary> &summary = m_state.source().summary())
             failedLine = summary->end.failure.line;
     }

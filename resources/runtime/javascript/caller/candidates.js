@@ -15,6 +15,7 @@ const HINTS = {
 const ACQUIRE = /acquire|take|wait|(?<!un)lock|enter|down|obtain|request|^p$/i;
 const RELEASE = /release|leave|signal|unlock|exit|^up$|give|post|free|done|^v$/i;
 const START = /start|run|exec|process|flush|drain|go|all/i;
+const LABEL = /^(name|label|title|id|tag|prefix)$|Name$/;
 const MAX_KEYS = 6;
 
 /** @typedef {{ name: string, keys: string[] }} Parameter */
@@ -104,8 +105,11 @@ const bestFirst = (list, merit) =>
  * Each way to pass these placeholders, such as `(items, task, { concurrency: limit })`.
  * @param {Parameter[]} parameters
  * @param {(keyof HINTS)[]} values
+ * @returns {string[]}
  */
 function argumentLists(parameters, values) {
+  if (parameters.length > values.length && values.length > 0 && LABEL.test(parameters[0].name))
+    return argumentLists(parameters.slice(1), values).map((list) => `('-', ${list.slice(1)}`);
   /** @type {{ text: string, fits: number }[]} */
   const lists = [];
   const keysOf = (/** @type {Parameter} */ { keys }) =>

@@ -4,7 +4,7 @@
 const { Run } = require('../run');
 const { toJavaScript } = require('../typescript');
 const { withinBounds } = require('./bounds');
-const { Call, renamePlaceholders } = require('./call');
+const { Call, renamePlaceholders, splitLastCall } = require('./call');
 const { ACQUIRE, RELEASE, callsOf, methodsOf, textOf, usesOf } = require('./candidates');
 const { isThenable } = require('./outcomes');
 const { tryCall } = require('./trial');
@@ -18,6 +18,7 @@ const SMALL_LIMIT = 2;
 const LARGE_LIMIT = 4;
 /** Each takes real time, of which the search has a few seconds. */
 const MAX_CUT_OFFS = 2;
+const MIN_OWN_METHOD_LENGTH = 40;
 const LIMITER_NAME = /limit|pool|concurr|sema|queue|schedul|parallel|throttl|batch|gate/i;
 const HELPER_NAME = /retry|sleep|delay|debounce|memo|timeout|once|^main\b|^demo|^test/i;
 
@@ -45,7 +46,11 @@ function definitionsIn({ run, evaluate }) {
   // Calling what a library or Node provides with made-up arguments could do harm.
   const isWritten = (/** @type {unknown} */ value) =>
     typeof value === 'function' && code.includes(textOf(value));
-  const seen = new Set([globalThis]);
+  // One of their methods may have the same text as the user's `() => {}`.
+  const isOwnMethod = (/** @type {[string, Function]} */ [, method]) =>
+    isWritten(method) && textOf(method).length >= MIN_OWN_METHOD_LENGTH;
+  /** @type {Set<object>} */
+  const seen = new Set([globalThis, process]);
   /** @type {Definition[]} */
   const definitions = [];
   /** @param {string} name @param {any} value */
@@ -53,7 +58,7 @@ function definitionsIn({ run, evaluate }) {
     if (!(value instanceof Object) || seen.has(value)) return;
     seen.add(value);
     const methods = typeof value === 'function' || value === exported ? [] : methodsOf(value);
-    if (!isWritten(value) && !methods.some(([, method]) => isWritten(method))) return;
+    if (!isWritten(value) && !methods.some(isOwnMethod)) return;
     const isExported =
       name.includes('.') ||
       [exported, ...Object.values(exported ?? {})].includes(value) ||
@@ -181,7 +186,24 @@ function findNamed(loaded, text) {
     const made = text.includes(';') ? undefined : maker(text);
     if (made instanceof Object) yield* usesOf(text, made);
   }
-  return { find: bestOf(loaded, calls(), true), tried: [text] };
+  return { find: bestOf(loaded, calls(), true), others: [], tried: [text] };
+}
+
+/**
+ * Another public method that takes tasks, of the object whose method has been found.
+ * @param {LoadedFile} loaded
+ * @param {Definition & Find} found
+ */
+function otherMethodOf(loaded, { value, call }) {
+  const [made, rest] = splitLastCall(call.expression) ?? [];
+  const limiter = made && rest?.startsWith('.') ? make(loaded, made) : undefined;
+  if (!made || !(limiter instanceof Object) || call.shape === 'lock') return [];
+  const calls = [...usesOf(made, limiter)].filter((text) => {
+    const method = /^\.([A-Za-z][\w$]*)\([^;]*$/.exec(text.slice(made.length))?.[1];
+    return method && !`${textOf(value)} this${rest}`.includes(`this.${method}(`);
+  });
+  const other = bestOf(loaded, calls, false);
+  return other?.isSure ? [other] : [];
 }
 
 /** @param {LoadedFile} loaded */
@@ -214,12 +236,17 @@ function findAny(loaded) {
     (find.isExported ? 1000 : 0) +
     find.score;
   finds.sort((one, other) => rank(other) - rank(one));
-  return { find: finds.at(0) ?? null, tried: definitions.map(({ name }) => name) };
+  const [find = null, ...rest] = finds;
+  const others = [
+    ...(typeof find?.value === 'function' ? otherMethodOf(loaded, find) : []),
+    ...rest.filter((each) => !isPart(each) && each.call.placeholders.has('limit')),
+  ].map(({ call }) => call.text);
+  return { find, others, tried: definitions.map(({ name }) => name) };
 }
 
 /**
  * @param {LoadedFile} loaded
- * @returns {{ find: Find | null, tried: string[] }}
+ * @returns {{ find: Find | null, others: string[], tried: string[] }}
  */
 function findLimiter(loaded) {
   const call = loaded.run.start.call?.trim().replace(/;$/, '');

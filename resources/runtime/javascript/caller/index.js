@@ -28,7 +28,7 @@ function nothingFound(tried) {
 /** @param {import('./unseen').LoadedFile} loaded @returns {ToDriver} */
 function chooseCaller(loaded) {
   if (loaded.failure && isUnusable(loaded)) return loaded.failure;
-  const { find, tried } = require('./finder').findLimiter(loaded);
+  const { find, others, tried } = require('./finder').findLimiter(loaded);
   if (loaded.failure && (!find || (find.trial.errors > 0 && !find.trial.hasStartedAll)))
     return loaded.failure;
   if (!find) return nothingFound(tried);
@@ -46,6 +46,7 @@ function chooseCaller(loaded) {
     takes_items: call.takesItems,
     gives_results: trial.givesResults,
     hard_cases: hardCases,
+    other_calls: others.slice(0, MAX_NAMES_LISTED),
   };
 }
 

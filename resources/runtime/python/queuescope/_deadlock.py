@@ -169,5 +169,5 @@ def describe_deadlock(scheduler: Scheduler) -> Error:
         text += " " + (sentence[0].upper() + sentence[1:] if number else sentence[:MAX_TEXT])
     if not groups:
         text += " every thread waits for another, inside a library."
-    return {"type": "error", "line": waits[0].line if waits else 0, "text": text + _deaths(scheduler),
-            "kind": "deadlock"}
+    return {"type": "error", "line": waits[0].line if waits else 0,
+            "text": text + _deaths(scheduler), "kind": "deadlock"}

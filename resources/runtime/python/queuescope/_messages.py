@@ -144,6 +144,7 @@ class Caller(TypedDict):
     takes_items: bool
     gives_results: bool
     hard_cases: list[str]
+    other_calls: list[str]
 
 
 class WrongResult(TypedDict):

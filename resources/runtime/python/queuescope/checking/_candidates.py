@@ -15,6 +15,7 @@ HINTS = {"limit": re.compile(r"limit|max|concurr|size|worker|count|slot|permit|^
          "task": re.compile(r"f(un)?[cn]|^f$|task|work(er)?$|call|handl|coro|mapper|target|proc"),
          "tasks": re.compile(r"tasks|coros|aws|jobs|f(un)?[cn]s|factories|awaitables|coroutines"),
          "job": re.compile(r"item|arg|job")}
+LABEL = re.compile(r"(^|_)(name|label|title|id|tag|prefix|url|host|key|token)$")
 Parameter = inspect.Parameter
 
 
@@ -47,6 +48,10 @@ def parameters_of(function: Any) -> list[Parameter] | None:
 def _is_required(parameter: Parameter) -> bool:
     return parameter.default is parameter.empty and parameter.kind not in (
         parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+
+
+def _takes_text(parameter: Parameter) -> bool:
+    return parameter.annotation in (str, "str") or bool(LABEL.search(parameter.name))
 
 
 def required_count(function: Any) -> int:
@@ -89,18 +94,21 @@ def argument_lists(function: Any, roles: tuple[str, ...]) -> list[str]:
     if parameters is None:
         return []
     required = {each.name for each in parameters if _is_required(each)}
-    usable = [each for each in parameters
-              if not isinstance(each.default, (bool, str))][:MAX_PARAMETERS]
+    # What makes a limiter may need a name too, which must not be given the limit.
+    texts = {each.name: '"-"' for each in parameters
+             if roles == ("limit",) and each.name in required and _takes_text(each)}
+    usable = [each for each in parameters if each.name not in texts
+              and not isinstance(each.default, (bool, str))][:MAX_PARAMETERS]
     ranked = []
     for chosen in itertools.permutations(usable, len(roles)):
         by_name = {parameter.name: role for parameter, role in zip(chosen, roles)}
-        if not required <= by_name.keys() or any(
+        if not required <= {*by_name, *texts} or any(
                 role != "limit" and isinstance(parameter.default, (int, float))
                 for parameter, role in zip(chosen, roles)):
             continue
         hints = sum(bool(HINTS[role].search(name.lower())) for name, role in by_name.items())
         for key in ["", *(_option_keys(function) if "limit" in roles else [])]:
-            if (words := _spelled(parameters, by_name, key)) is not None:
+            if (words := _spelled(parameters, by_name | texts, key)) is not None:
                 ranked.append((bool(key), -hints, words))
     return [words for *_, words in sorted(ranked, key=lambda each: each[:2])]
 

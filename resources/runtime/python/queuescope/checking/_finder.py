@@ -35,6 +35,7 @@ class _Found:
     outcome: Outcome
     shape: int
     uses: set[str]  # The names in its code.
+    others: tuple[str, ...] = ()  # The calls of other methods, which it is not built on.
 
 
 def _names_in(value: object) -> set[str]:
@@ -47,6 +48,10 @@ def _outermost(found: list[_Found]) -> list[_Found]:
         each.name in other.uses and other.name not in each.uses for other in found)] or found
 
 
+def _calls_that_limit(found: Iterable[_Found]) -> tuple[str, ...]:
+    return tuple(each.outcome.recipe.call for each in found if each.outcome.closeness >= 3)
+
+
 def _awaited(function: object, call: str) -> str:
     return "await " * inspect.iscoroutinefunction(function) + call
 
@@ -54,6 +59,7 @@ def _awaited(function: object, call: str) -> str:
 class _Finder:
     def __init__(self, start: Start) -> None:
         self._prober = Prober(start)
+        self.other_calls: list[str] = []
         text = start["source"] + start.get("call", "")
         uses_asyncio = "async" in text or "aio" in text
         self._styles = [True] * uses_asyncio + [False] * (
@@ -66,11 +72,14 @@ class _Finder:
                 uses = _names_in(value)
                 for _ in range(3):
                     uses = uses.union(*(_names_in(definitions.get(each)) for each in uses))
-                found.append(_Found(name, best.outcome, best.shape, uses))
+                found.append(_Found(name, best.outcome, best.shape, uses, best.others))
         ranked = sorted(_outermost(found), key=lambda each: (
             not HELPER.search(each.name.lower()), "limit" in roles_in(each.outcome.recipe.call),
             each.outcome.closeness >= 3 or bool(LIMITER.search(each.name.lower()))))
-        return ranked[-1].outcome if ranked else None
+        if not ranked:
+            return None
+        self.other_calls = [*ranked[-1].others, *_calls_that_limit(ranked[:-1])]
+        return ranked[-1].outcome
 
     def in_callable(self, name: str, value: Any) -> _Found | None:
         found = None if isinstance(value, type) else self._as_function(name, value)
@@ -111,9 +120,11 @@ class _Finder:
             found = self._as_slots(maker, limiter, methods)
         if not found:
             return None
-        return max(_outermost(found), key=lambda each: (
+        found = _outermost(found)
+        best = max(found, key=lambda each: (
             each.outcome.started == JOBS, each.shape, each.outcome.results,
             "job" not in roles_in(each.outcome.recipe.call)))
+        return replace(best, others=_calls_that_limit(each for each in found if each is not best))
 
     def as_written(self, call: str) -> Outcome | None:
         roles = roles_in(call)
@@ -329,7 +340,8 @@ def _search(start: Start) -> ToDriver:
     caller: Caller = {
         "type": "caller", "call": recipe.call, "source": source_of(recipe),
         "takes_items": recipe.takes_items, "gives_results": recipe.gives_results,
-        "hard_cases": finder.hard_cases(recipe)}
+        "hard_cases": finder.hard_cases(recipe),
+        "other_calls": finder.other_calls[:MAX_NAMES_TOLD]}
     return caller
 
 
