@@ -216,7 +216,7 @@ private:
                  Tr::tr("After an error it may leave out requests. Some wait for another's answer, "
                         "so they were taken to depend on the one that failed."));
         }
-        if (const Time pace = m_runner.traits().pace; pace > Time()) {
+        if (const Time pace = m_runner.traits().pace; pace > Time() && !m_runner.traits().polls) {
             note("paces",
                  Tr::tr("It holds jobs back by a timer of its own, so a slot was allowed to "
                         "be free for about %1. Its rate was not checked.")

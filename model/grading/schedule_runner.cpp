@@ -73,6 +73,13 @@ bool hasSeveralKindsOfJob(const Timeline &timeline)
     return kinds.size() > 1;
 }
 
+/// Pauses may be random, so a later one may be longer than any so far.
+Time longestOwnWait(const ProgramTraits &traits)
+{
+    return traits.longestPause > Time() ? std::min(traits.longestTimer, 2 * traits.longestPause)
+                                        : traits.longestTimer;
+}
+
 } // namespace
 
 TrialRun ScheduleRunner::begin(Program program, const GradedTask &task)
@@ -210,13 +217,14 @@ void ScheduleRunner::learnFrom(const TrialRun &run)
         m_traits.usesArrivals || (report.usesArrivals && !(m_caller && m_caller->takesItems));
     m_traits.longestTimer = std::max(m_traits.longestTimer,
                                      std::min<Time>(report.longestTimer, std::chrono::hours(12)));
+    m_traits.longestPause = std::max(m_traits.longestPause, report.longestPause);
     m_traits.polls = m_traits.polls || noteOfKind(report, "polls") != nullptr;
     m_traits.retries = m_traits.retries || retriesAfter(run.timeline, Time());
     if (mayHoldJobsBack(run)) {
         const std::vector<TimedStart> starts = timedStartsOf(run.task, run.timeline, run.facts);
         m_timedStarts.insert(starts.begin(), starts.end());
         m_traits.pace = showsPacing(m_timedStarts)
-                            ? std::max(m_traits.longestTimer, periodOfPacing(m_timedStarts))
+                            ? std::max(longestOwnWait(m_traits), periodOfPacing(m_timedStarts))
                             : Time();
     }
 }
@@ -265,7 +273,7 @@ void ScheduleRunner::judgeRun(TrialRun &run) const
     } else if (m_traits.pace > Time()) {
         facts.idleAllowance = kIdleAllowance + m_traits.pace;
     } else if (m_traits.polls) {
-        facts.idleAllowance = std::max(kIdleAllowance, m_traits.longestTimer);
+        facts.idleAllowance = std::max(kIdleAllowance, longestOwnWait(m_traits));
     }
     run.timeline.program = facts;
     run.checks = judge(run.task, run.timeline);

@@ -24,6 +24,7 @@ struct ProgramTraits
     bool hasOwnJobs = false;
     bool usesArrivals = false;
     Time longestTimer{};
+    Time longestPause{}; ///< See `ProgramReport`.
     double timersPerSecond = 0;
     bool polls = false;
     /// If it holds jobs back by a timer, as for a limit on their rate: the longest that it may.

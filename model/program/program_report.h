@@ -37,6 +37,7 @@ struct ProgramReport
     std::int64_t turns = 0; ///< How often it was woken. With its timers, this is what a run costs.
     std::int64_t timersFired = 0;
     Time longestTimer{};
+    Time longestPause{}; ///< Of the timers that have led to a request. Timeouts are none.
 };
 
 } // namespace qs

@@ -178,6 +178,7 @@ void ProgramSession::handle(const protocol::Fetch &fetch)
     if (!std::exchange(m_report.hasRequested, true) && m_hasOwnAddress && !m_report.usesArrivals)
         m_report.jobSource = JobSource::Requests;
     m_quietTimers = 0;
+    m_report.longestPause = std::max(m_report.longestPause, fetch.afterTimer);
     const ProgramBounds bounds{m_jobs, m_hasOwnAddress};
     if (++m_requests > bounds.requests() || ++m_requestsOpen > bounds.openRequests()) {
         fail(0, Tr::tr("The program floods the server. It may make %1 requests, and %2 at once.")

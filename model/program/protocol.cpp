@@ -119,8 +119,12 @@ FromRuntime fromJson(const Json &json)
     if (type == "idle")
         return idleOf(json);
     if (type == "fetch") {
-        return Fetch{id("request"), id("job"), text("path"), memberOr<std::string>(json, "method"),
-                     memberOr<std::string>(json, "digest")};
+        return Fetch{id("request"),
+                     id("job"),
+                     text("path"),
+                     memberOr<std::string>(json, "method"),
+                     memberOr<std::string>(json, "digest"),
+                     timeOf(memberOr<double>(json, "after_timer_us"))};
     }
     if (type == "clock")
         return Clock{time("now_us")};

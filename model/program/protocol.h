@@ -95,6 +95,7 @@ struct Fetch
     // These two are sent only if it goes to another address than `Start::url`.
     std::string method = {};
     std::string digest = {}; ///< Of the method, the whole URL and the body.
+    Time afterTimer{};       ///< The length of the timer that has led to it, unless that aborted.
 };
 
 /// The program has given a request up. One that is merely left open at the end gets no `Abort`.

@@ -79,6 +79,10 @@ private slots:
         QTest::newRow("ten in a minute")
             << workers("if (id >= 10) await sleep(60e3 - performance.now())", "") << "";
         QTest::newRow("a pause after each") << workers("", "await sleep(2000)") << "";
+        QTest::newRow("batches, and polling")
+            << "let busy = 0; for (let id = 0; id < 12; id++) { if (busy === 3) while (busy) await "
+               "sleep(70); busy++; get(id).then(() => busy--) }"
+            << "slots_busy";
         QTest::newRow("batches") << "for (let id = 0; id < 12; id += 3) { await Promise.all([id, "
                                     "id + 1, id + 2].map(get)); await sleep(2000) }"
                                  << "slots_busy";

@@ -48,7 +48,7 @@
 /**
  * @typedef {{ type: 'clock', now_us: number }
  *   | { type: 'fetch', request: number, job: number, path: string, method?: string,
- *       digest?: string }
+ *       digest?: string, after_timer_us?: number }
  *   | { type: 'abort', request: number, timed_out: boolean }
  *   | { type: 'uses_arrivals' }
  *   | { type: 'slept', sleep: number, since_us: number, line: number }

@@ -101,7 +101,8 @@ class Requests {
     const digest = isElsewhere ? digestOf(request) : undefined;
     const method = isElsewhere ? request.method : undefined;
     const path = request.path.slice(0, MAX_PATH);
-    run.sendAndStop({ type: 'fetch', request: id, job, path, method, digest });
+    const after_timer_us = run.timers.pause || undefined;
+    run.sendAndStop({ type: 'fetch', request: id, job, path, method, digest, after_timer_us });
     run.timers.noteRequest();
     if (source.mark) source.mark = run.marks?.noteSent(source.mark, id, digest ?? job) ?? null;
     return id;
@@ -120,6 +121,7 @@ class Requests {
     if (!this.#close(id, true)) return;
     const names = [reason?.name, reason?.code, reason?.cause?.name].join();
     const timedOut = /timed?_?out/i.test(names) || this.run.timers.isDeadlineFiring();
+    this.run.timers.pause = 0;
     this.run.sendAndStop({ type: 'abort', request: id, timed_out: timedOut });
   }
 

@@ -267,6 +267,7 @@ class Run {
   #takeInput = () => {
     const input = /** @type {Input} */ (this.#inputs.pop());
     this.timers.firing = null;
+    this.timers.pause = 0;
     this.timers.noteProgress();
     this.random.plan(input.type === 'reply' ? (input.next_random ?? null) : null);
     if (input.type === 'reply') return this.requests.deliver(input);

@@ -12,6 +12,8 @@ const { TimerQueue } = require('./timer_queue');
 
 /** So many waits of one length in a row, each begun by the one before, may be polling. */
 const MIN_POLLS = 10;
+/** A timer that is no longer only lets other work go first. */
+const MAX_YIELD = 1000;
 const POLLS =
   'The program waits for a slot by looking again and again, where the job that frees the slot ' +
   'could wake the next one.';
@@ -112,6 +114,8 @@ class Timers {
   numbered = new Map();
   /** @type {Timer | null} The one that has led to the code that is running. */
   firing = null;
+  /** Its length, or that of the one before it if it has only yielded. 0 for a timeout. */
+  pause = 0;
   keepsAsyncContext = true;
   // These four are about the turn.
   fired = 0;
@@ -251,6 +255,7 @@ class Timers {
     const { run } = this;
     this.fired++;
     this.firing = timer;
+    if (timer.delay > MAX_YIELD) this.pause = timer.kind === 'deadline' ? 0 : timer.delay;
     this.line = timer.line || this.line;
     if (timer.kind !== 'immediate') run.random.plan(null);
     if (timer.sleep && timer.isReferenced && run.requests.made === 0)

@@ -57,6 +57,7 @@ class Fetch(TypedDict):
     path: str
     method: NotRequired[str]
     digest: NotRequired[str]
+    after_timer_us: NotRequired[int]
 
 
 class Abort(TypedDict):

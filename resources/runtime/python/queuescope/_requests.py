@@ -42,6 +42,8 @@ class Requests:
         number = fetch["request"] = self.made = self.made + 1
         self.open[number] = on_reply
         run.timeline.must_stop = True
+        if run.timeline.pause:
+            fetch["after_timer_us"] = run.timeline.pause
         run.send(fetch)
         run.sleeps.note_request()
         if run.marks:
@@ -53,6 +55,7 @@ class Requests:
         run = self._run
         if self._close(number) and not self.leaves_open and number > 0:
             run.timeline.must_stop = True
+            run.timeline.pause = 0
             run.send({"type": "abort", "request": number,
                       "timed_out": timed_out or self.deadline_step == run.timeline.step})
 

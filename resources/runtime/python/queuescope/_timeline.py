@@ -18,7 +18,7 @@ MAX_TIMERS_IN_TURN = 2000
 MAX_UNSEEN_TIMERS = 5000
 POLLING_DELAY = 1000
 
-# When it is due, its number, its action (None once it is cancelled), and its owner or line.
+# When it is due, its number, its action (None once it is cancelled), its owner or line, its length.
 Timer = list[Any]
 
 
@@ -41,6 +41,7 @@ class Timeline:
         self.step = 0  # Counts the times that the program was woken.
         self.stretch = 0  # Counts the instants, the requests and the inputs.
         self.must_stop = False  # The driver has to act at this instant.
+        self.pause = 0  # The longest timer that has fired at this instant, since the last abort.
         self._run = run
         self._told = now
         self._until: float = 0
@@ -71,7 +72,7 @@ class Timeline:
         if delay is None:
             return None
         self._timers_set += 1
-        timer = [self.now + delay, self._timers_set, action, owner]
+        timer = [self.now + delay, self._timers_set, action, owner, delay]
         heapq.heappush(self._timers, timer)
         if delay > self._longest:
             self._longest = delay
@@ -135,7 +136,8 @@ class Timeline:
         return timers[0][0] if timers else None
 
     def _fire(self, timer: Timer) -> None:
-        _, _, action, owner = timer
+        _, _, action, owner, length = timer
+        self.pause = max(self.pause, length)
         self._fired += 1
         if self._wants_line and not self._line:
             self._line = owner if isinstance(owner, int) else owner.waiting_line()
@@ -162,7 +164,7 @@ class Timeline:
 
     def _move_to(self, time: int) -> None:
         if time > self.now:
-            self.now = time
+            self.now, self.pause = time, 0
             self.begin_stretch()
 
     def _take_turn(self, due: int | None) -> None:
