@@ -19,6 +19,9 @@
 
 const MAX_PATH = 2000;
 
+/** @type {Record<number, string | undefined> | undefined} It is slow to load. */
+let statusTexts;
+
 /** @param {Request} request */
 function digestOf({ method, origin, path, contentType, body }) {
   // Each attempt draws a new boundary between the parts of a form.
@@ -46,7 +49,7 @@ function responseOf({ status, body, is_json, retry_after_s }, method) {
   }
   if (typeof retry_after_s === 'number') headers['Retry-After'] = String(retry_after_s);
   return {
-    statusText: require('node:http').STATUS_CODES[status] ?? '',
+    statusText: (statusTexts ??= require('node:http').STATUS_CODES)[status] ?? '',
     headers,
     content: method === 'HEAD' ? content.subarray(0, 0) : content,
   };

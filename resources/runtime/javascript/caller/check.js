@@ -4,6 +4,7 @@
 const { isSlip } = require('../errors');
 const { Random } = require('../random');
 const { callBack, collect, failureOf, isThenable, outcomesIn, resultOf } = require('./outcomes');
+const { statusOf } = require('./request');
 
 /**
  * @typedef {object} Job
@@ -17,8 +18,6 @@ const MAX_OFFSET = 9;
 const UNORDERED = 'The results are not in the order of the items.';
 /** A limiter that has one of these may report errors to a listener that the caller cannot know. */
 const REPORTS_ERRORS = /\bon\w*(error|fail|reject)|\.emit\(/i;
-
-const { fetch } = globalThis;
 
 class Check {
   /** @type {Map<number, Job>} Extra tasks have the numbers after the jobs'. */
@@ -208,13 +207,9 @@ class Check {
    * @param {AbortSignal | undefined} signal
    */
   async #fetch(number, job, signal) {
-    let why = '';
-    try {
-      const response = await fetch(`${this.#run.start.url}/${number}`, signal && { signal });
-      if (!response.ok) why = `the server answered ${response.status}`;
-    } catch {
-      why = signal?.aborted ? 'it was aborted' : 'the connection was dropped';
-    }
+    const status = await statusOf(this.#run, number, signal);
+    let why = status < 200 || status >= 300 ? `the server answered ${status}` : '';
+    if (status === 0) why = signal?.aborted ? 'it was aborted' : 'the connection was dropped';
     this.#end(job, why ? 'failed' : 'succeeded');
     if (why) throw failureOf(number, why);
     return resultOf(number);
