@@ -242,7 +242,7 @@ bool ScheduleRunner::findFollowUps(const TrialRun &calm)
 {
     constexpr std::int64_t kMostRequestsInAll = 2000;
     const auto jobs = static_cast<int>(m_traits.ownRequests);
-    if (calm.timeline.ending != Ending::Exited || jobs != calm.task.jobs)
+    if (calm.timeline.ending != Ending::Exited || jobs != calm.task.jobs || jobs < 2)
         return hasSeveralKindsOfJob(calm.timeline);
     const std::int64_t tries = std::min<std::int64_t>(jobs - 1, kMostRequestsInAll / jobs);
     for (int job = 1; job <= tries; ++job) {

@@ -141,10 +141,12 @@ void CodeSession::followLanguageOfText()
 void CodeSession::dropNameOfExample()
 {
     const Program origin = m_beforePaste.value_or(m_draft);
+    if (m_isInLesson || !origin.path.empty())
+        return;
     const std::vector<Example> examples = examplesIn(origin.language());
     const auto example = std::ranges::find(examples, origin.name,
                                            [](const Example &each) { return each.program.name; });
-    if (m_isInLesson || !origin.path.empty() || example == examples.end())
+    if (example == examples.end())
         return;
     const auto linesOf = [](const std::string &source) {
         constexpr qsizetype kLeastTelling = 20;
@@ -158,8 +160,9 @@ void CodeSession::dropNameOfExample()
     if (const QSet<QString> lines = linesOf(m_draft.source);
         lines.isEmpty() || lines.intersects(linesOf(example->program.source)))
         return;
-    m_draft.name = nameForText(blankProgram(m_draft.language()).name, m_draft.source);
-    m_savedTexts[keyOfDraft()].clear();
+    const Program blank = blankProgram(m_draft.language());
+    m_draft.name = nameForText(blank.name, m_draft.source);
+    m_savedTexts[keyOfDraft()] = blank.source;
     m_beforePaste.reset();
 }
 
