@@ -22,10 +22,10 @@ add_layer(qs_upload upload MOC USES qs_live HEADERS core_headers)
 add_layer(qs_program program USES qs_engine qs_schema qs_platform HEADERS core_headers)
 add_layer(qs_grading grading USES qs_program qs_serve HEADERS core_headers)
 add_layer(qs_lessons lessons USES qs_grading qs_exports qs_tasks HEADERS core_headers)
-add_layer(qs_fit fit USES qs_text HEADERS core_headers)
-add_layer(qs_probe probe USES qs_fit qs_http HEADERS core_headers)
+add_layer(qs_fit fit USES qs_text boost_headers HEADERS core_headers)
+add_layer(qs_probe probe MOC USES qs_fit qs_live HEADERS core_headers)
 add_layer(qs_import import USES qs_engine qs_fit qs_io ZLIB::ZLIB boost_headers HEADERS core_headers)
-add_layer(qs_sweep sweep USES qs_tasks qs_program qs_exports HEADERS core_headers)
+add_layer(qs_sweep sweep USES qs_tasks qs_program qs_exports boost_headers HEADERS core_headers)
 add_layer(qs_workbench workbench MOC
           USES qs_import qs_probe qs_sweep qs_lessons qs_recording qs_upload Qt6::Gui
           HEADERS core_headers)

@@ -10,11 +10,11 @@
 namespace qs {
 
 /// A member of the server's settings. A section, such as the rate, is one member.
-using ServerMember =
-    std::variant<bool ServerSettings::*, int ServerSettings::*, double ServerSettings::*,
-                 std::optional<double> ServerSettings::*, Time ServerSettings::*,
-                 Distribution ServerSettings::*, RateSettings ServerSettings::*,
-                 Order ServerSettings::*, CodelSettings ServerSettings::*>;
+using ServerMember = std::variant<bool ServerSettings::*, int ServerSettings::*,
+                                  double ServerSettings::*, std::optional<double> ServerSettings::*,
+                                  Time ServerSettings::*, Distribution ServerSettings::*,
+                                  RateSettings ServerSettings::*, Order ServerSettings::*,
+                                  CodelSettings ServerSettings::*, LoadCurve ServerSettings::*>;
 
 /// New values for some of a server's settings.
 class ServerChange

@@ -4,10 +4,28 @@
 
 namespace qs {
 
+namespace {
+
+// Beyond its last point a curve keeps its slope, but does not fall.
+double stretchOnCurve(const LoadCurve &curve, double working)
+{
+    if (curve.size() == 1 || working <= curve.front().atOnce)
+        return curve.front().stretch;
+    const auto to =
+        std::ranges::lower_bound(curve.begin(), curve.end() - 1, working, {}, &CurvePoint::atOnce);
+    const CurvePoint &from = *(to - 1);
+    const double slope = (to->stretch - from.stretch) / (to->atOnce - from.atOnce);
+    return to->stretch
+           + (working > to->atOnce ? std::max(slope, 0.0) : slope) * (working - to->atOnce);
+}
+
+} // namespace
+
 double ServerSettings::stretch(double working) const
 {
     const double sharing = cores ? std::max(1.0, working / *cores) : 1;
-    return sharing * (1 + contention * std::max(0.0, working - cores.value_or(1)));
+    return sharing * (1 + contention * std::max(0.0, working - cores.value_or(1)))
+           * (curve.empty() ? 1 : stretchOnCurve(curve, working));
 }
 
 std::span<const Command> Scenario::commandsUpTo(Time moment) const
@@ -109,6 +127,8 @@ std::string ServerSettings::loadFacts() const
         facts << "rate " << rate.count << '/' << toMs(rate.per) << ", ";
     if (cores)
         facts << "cores " << *cores << ", ";
+    for (const CurvePoint &point : curve)
+        facts << point.stretch << " at " << point.atOnce << ", ";
     facts << "contention " << contention << ", speed " << speed;
     return facts.str();
 }

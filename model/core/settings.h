@@ -81,6 +81,7 @@ struct RetrySettings
     Jitter jitter = Jitter::None;
     bool obeyRetryAfter = true;
     bool holdSlot = false;
+    std::optional<int> alsoOn; ///< An HTTP status.
     BudgetSettings budget;
 
     bool operator==(const RetrySettings &) const = default;
@@ -167,6 +168,17 @@ struct CodelSettings
     bool operator==(const CodelSettings &) const = default;
 };
 
+struct CurvePoint
+{
+    double atOnce = 1;
+    double stretch = 1;
+
+    bool operator==(const CurvePoint &) const = default;
+};
+
+/// In rising order of `atOnce`. An empty one stretches nothing.
+using LoadCurve = std::vector<CurvePoint>;
+
 struct ServerSettings
 {
     bool down = false;
@@ -181,13 +193,15 @@ struct ServerSettings
     bool cancelOnDisconnect = false;
     std::optional<double> cores;
     double contention = 0;
+    LoadCurve curve;
     double speed = 1;
     Order queueOrder = Order::Fifo;
     Time queueTimeout = kNever;
     CodelSettings codel;
 
     /// Whether work can go at any pace but 1.
-    bool hasPace() const { return cores || contention > 0 || speed != 1; }
+    bool hasPace() const { return cores || contention > 0 || !curve.empty() || speed != 1; }
+    bool dependsOnLoad() const { return hasPace() || capacity != kUnlimited || rate.isOn(); }
     /// How many times as long each request takes while the server works on `working` of them.
     double stretch(double working) const;
     /// The settings that decide what load does to it, as text.
@@ -217,7 +231,7 @@ struct ScaleSettings
 /// What is known of how the real server behaves under load.
 enum class Basis : std::uint8_t {
     None,    ///< A person wrote the scenario.
-    Assumed, ///< It was imported, and the capture could not tell.
+    Assumed, ///< The measurements could not tell, or the model does not reproduce them.
     Fitted,
 };
 
@@ -229,6 +243,10 @@ struct Measured
     int leastAtOnce = 0;
     int mostAtOnce = 0;
     std::string fittedAs = {}; ///< The server's `loadFacts` when it was fitted; empty if not known.
+    /// How much a probe sent, and for how long; 0 for anything else.
+    int requests = 0;
+    Time time{};
+    std::vector<std::string> doubts = {};
 
     bool operator==(const Measured &) const = default;
 };

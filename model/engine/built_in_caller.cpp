@@ -89,8 +89,8 @@ void BuiltInCaller::bodySent(Time now, AttemptId id)
 {
     const JobId id = reply.id.job;
     const Job &job = jobs()[id];
-    if (isRetried(reply.status) && job.retriesUsed < m_client.retry.max && !job.bystander
-        && !job.mayNotRetry) {
+    const bool mayPass = isRetried(reply.status) || code(reply.status) == m_client.retry.alsoOn;
+    if (mayPass && job.retriesUsed < m_client.retry.max && !job.bystander && !job.mayNotRetry) {
         if (!m_budget || m_budget->allowsRetry()) {
             backOff(now, reply);
             return;

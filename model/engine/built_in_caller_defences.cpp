@@ -17,7 +17,8 @@ bool BuiltInCaller::rejectAsBreakerOpen(Time now, JobId job)
 {
     while (m_hedges->nextDue() <= now && rateAllows(now)) {
         const JobId job = m_hedges->takeDue();
-        if (!isBreakerClosed() || jobs()[job].mayNotRetry) {
+        if (!isBreakerClosed() || jobs()[job].mayNotRetry
+            || (m_budget && !m_budget->allowsRetry())) {
             m_hedges->useHedge(now, job, false);
         } else if (tryTakeConnection(job)) {
             spendToken(now);

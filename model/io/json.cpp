@@ -132,6 +132,14 @@ Json jsonMs(Time time)
     return time == kNever ? Json() : jsonNumber(toMs(time));
 }
 
+Json jsonTexts(const QStringList &texts)
+{
+    Json list = Json::array();
+    for (const QString &text : texts)
+        list.push_back(text.toStdString());
+    return list;
+}
+
 QString quoteJson(const Json &json)
 {
     constexpr qsizetype kMaxLength = 60;

@@ -20,6 +20,7 @@ std::string dumpJson(const Json &json, int indent = -1);
 Json jsonNumber(double value);
 /// Milliseconds; null for `kNever`.
 Json jsonMs(Time time);
+Json jsonTexts(const QStringList &texts);
 
 /// A value as an error message quotes it: short, and on one line.
 QString quoteJson(const Json &json);

@@ -1,5 +1,6 @@
 #include "client_code.h"
 
+#include "doubts.h"
 #include "fields.h"
 #include "files.h"
 #include "input_error.h"
@@ -47,12 +48,8 @@ void checkExpressible(const Scenario &scenario)
     refuse(scenario.clients > kMaxProgramClients, fields::kClients->path,
            Tr::tr(" above %1, since each would be a process").arg(kMaxProgramClients));
     const bool retries = client.retry.max > 0;
-    refuse(client.rate.isOn() && client.rate.algorithm == RateAlgorithm::Bucket,
-           fields::kRateAlgorithm->path, Tr::tr("; \"sliding\" and \"fixed\" can"));
     refuse(client.rate.isOn() && inBatches, std::string(sections::kClientRate.path),
            Tr::tr(" together with batches"));
-    refuse(client.rate.isOn() && retries && client.retry.holdSlot, fields::kHoldSlot->path,
-           Tr::tr(" together with a rate"));
     refuse(inBatches && retries && !client.retry.holdSlot, fields::kRetries->path,
            Tr::tr(" together with batches, unless hold_slot is set"));
     refuse(inBatches && !arrivesAtOnce(scenario), fields::kStrategy->path,
@@ -103,7 +100,11 @@ QStringList featuresOf(const Scenario &scenario)
         {"delay", delays},
         {"pause", batches && client.batchPause > Time()},
         {"rate", client.rate.isOn()},
+        {"sliding", client.rate.algorithm == RateAlgorithm::Sliding},
         {"fixed", client.rate.algorithm == RateAlgorithm::Fixed},
+        {"bucket", client.rate.algorithm == RateAlgorithm::Bucket},
+        {"retries-first", client.rate.isOn() && retries && retry.holdSlot},
+        {"also", retry.alsoOn.has_value()},
         {"timeout", client.timeout != kNever},
         {"retries", retries},
         {"retry-after", retry.obeyRetryAfter},
@@ -123,11 +124,31 @@ QStringList featuresOf(const Scenario &scenario)
 std::map<QString, double> numbersOf(const ClientSettings &client, Language language)
 {
     const auto time = language == Language::Python ? toSeconds : toMs;
-    return {{u"DELAY"_s, time(client.startDelay)}, {u"PAUSE"_s, time(client.batchPause)},
-            {u"COUNT"_s, client.rate.count},       {u"PER"_s, time(client.rate.per)},
-            {u"TIMEOUT"_s, time(client.timeout)},  {u"RETRIES"_s, client.retry.max},
-            {u"BASE"_s, time(client.retry.base)},  {u"FACTOR"_s, client.retry.factor},
-            {u"CAP"_s, time(client.retry.cap)}};
+    return {{u"DELAY"_s, time(client.startDelay)},
+            {u"PAUSE"_s, time(client.batchPause)},
+            {u"COUNT"_s, client.rate.count},
+            {u"PER"_s, time(client.rate.per)},
+            {u"TIMEOUT"_s, time(client.timeout)},
+            {u"RETRIES"_s, client.retry.max},
+            {u"BASE"_s, time(client.retry.base)},
+            {u"FACTOR"_s, client.retry.factor},
+            {u"CAP"_s, time(client.retry.cap)},
+            {u"LIMIT"_s, client.limit},
+            {u"ALSO"_s, client.retry.alsoOn.value_or(0)}};
+}
+
+// The heading keeps a doubt off the first two lines, where Python would look for an encoding.
+QString doubtsAsComments(const Scenario &scenario, Language language)
+{
+    QStringList lines = doubtsAbout(scenario);
+    if (lines.isEmpty())
+        return {};
+    lines = QStringList{Tr::tr("The measurements behind these settings leave doubts."), {}} + lines;
+    QString comments;
+    for (const QString &line : lines)
+        comments += QString((language == Language::Python ? u"# "_s : u"// "_s) + line).simplified()
+                    + u'\n';
+    return comments + u'\n';
 }
 
 } // namespace
@@ -149,7 +170,7 @@ Program clientAsProgram(const Scenario &scenario, Language language)
     }
     for (const auto &[name, value] : numbersOf(scenario.client, language))
         source.replace(u'@' + name + u'@', QString::fromStdString(dumpJson(jsonNumber(value))));
-    program.source = source.toStdString();
+    program.source = QString(doubtsAsComments(scenario, language) + source).toStdString();
     return program;
 }
 

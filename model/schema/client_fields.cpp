@@ -91,6 +91,10 @@ FieldTable<RetrySettings> retryFields()
         bindField("hold_slot", &S::holdSlot, flag(), Tr::tr("Keep the slot"),
                   Tr::tr("A job keeps its slot while it waits to retry. Otherwise it frees the "
                          "slot and queues again.")),
+        bindField("also_on", &S::alsoOn, countFrom(400, 599).orNull(Tr::tr("no other")),
+                  Tr::tr("Also retry on"),
+                  Tr::tr("This HTTP status is retried too, such as the 403 with which some APIs "
+                         "refuse a request that is over their quota.")),
     };
     nestFields(table, sections::kBudget, &S::budget, budgetFields());
     return table;

@@ -60,6 +60,14 @@ QString FieldRange::allowed() const
     case FieldType::Text:
         text = Tr::tr("text in quotes");
         break;
+    case FieldType::Curve:
+        text = Tr::tr("a list of up to %1 pairs [requests at once, stretch], with each number %2, "
+                      "and the requests rising")
+                   .arg(formatCount(kMaxCurvePoints), span);
+        break;
+    case FieldType::Sentences:
+        text = Tr::tr("a list of texts in quotes");
+        break;
     case FieldType::Choice:
         QStringList names;
         for (const Choice &choice : choices)
@@ -80,6 +88,14 @@ QString FieldRange::display(const FieldValue &value) const
         return formatValue(*number, unit);
     if (const auto *spread = std::get_if<Distribution>(&value))
         return formatDistribution(*spread, unit);
+    if (const auto *curve = std::get_if<LoadCurve>(&value)) {
+        return curve->empty() ? Tr::tr("none")
+                              : Tr::tr("%1 times as long at %2 at once")
+                                    .arg(formatNumber(curve->back().stretch, 2),
+                                         formatNumber(curve->back().atOnce, 1));
+    }
+    if (const auto *sentences = std::get_if<std::vector<std::string>>(&value))
+        return sentences->empty() ? Tr::tr("none") : formatCount(std::ssize(*sentences));
     if (const auto *text = std::get_if<std::string>(&value)) {
         const auto choice = std::ranges::find(choices, *text, &Choice::name);
         return choice != choices.end() ? choice->label : printable(QString::fromStdString(*text));

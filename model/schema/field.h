@@ -15,9 +15,12 @@ struct Unset
     bool operator==(const Unset &) const = default;
 };
 
-using FieldValue = std::variant<Unset, std::nullptr_t, bool, double, std::string, Distribution>;
+using FieldValue = std::variant<Unset, std::nullptr_t, bool, double, std::string, Distribution,
+                                LoadCurve, std::vector<std::string>>;
 
-enum class FieldType : std::uint8_t { Count, Number, Flag, Choice, Text, Spread };
+enum class FieldType : std::uint8_t { Count, Number, Flag, Choice, Text, Spread, Curve, Sentences };
+
+inline constexpr std::size_t kMaxCurvePoints = 1000;
 
 struct Choice
 {
@@ -44,6 +47,7 @@ struct FieldRange
     FieldRange needed() const;
 
     bool holds(double value) const;
+    bool isProse() const { return type == FieldType::Text || type == FieldType::Sentences; }
     /// `a whole number from 1 to 1,000, or null (no limit)`
     QString allowed() const;
     /// A value as the window shows it.

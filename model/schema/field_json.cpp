@@ -53,6 +53,22 @@ Distribution readDistribution(const Json &json, const FieldRange &range)
     });
 }
 
+LoadCurve readCurve(const Json &json, const FieldRange &range)
+{
+    if (!json.is_array() || json.size() > kMaxCurvePoints)
+        refuse(json, range.allowed());
+    LoadCurve curve;
+    for (const Json &pair : json) {
+        if (!pair.is_array() || pair.size() != 2)
+            refuse(json, range.allowed());
+        const CurvePoint point{readNumber(pair[0], range), readNumber(pair[1], range)};
+        if (!curve.empty() && point.atOnce <= curve.back().atOnce)
+            refuse(json, range.allowed());
+        curve.push_back(point);
+    }
+    return curve;
+}
+
 Json writeDistribution(const Distribution &distribution)
 {
     const Json first = jsonNumber(distribution.first);
@@ -112,6 +128,12 @@ FieldValue readValue(const Json &json, const FieldRange &range)
         return readNumber(json, range);
     case FieldType::Spread:
         return readDistribution(json, range);
+    case FieldType::Curve:
+        return readCurve(json, range);
+    case FieldType::Sentences:
+        if (json.is_array() && std::ranges::all_of(json, &Json::is_string))
+            return json.get<std::vector<std::string>>();
+        break;
     case FieldType::Flag:
         if (json.is_boolean())
             return json.get<bool>();
@@ -139,6 +161,14 @@ Json writeValue(const FieldValue &value)
         return *text;
     if (const auto *spread = std::get_if<Distribution>(&value))
         return writeDistribution(*spread);
+    if (const auto *sentences = std::get_if<std::vector<std::string>>(&value))
+        return *sentences;
+    if (const auto *curve = std::get_if<LoadCurve>(&value)) {
+        Json pairs = Json::array();
+        for (const CurvePoint &point : *curve)
+            pairs.push_back(Json::array({jsonNumber(point.atOnce), jsonNumber(point.stretch)}));
+        return pairs;
+    }
     return nullptr;
 }
 

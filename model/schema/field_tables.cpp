@@ -81,6 +81,10 @@ FieldTable<ServerSettings> makeServerFields()
                   Tr::tr("Contention"),
                   Tr::tr("Each request beyond the number of cores (or beyond the first, if no "
                          "cores are set) slows all requests by this fraction: 0.1 adds 10%.")),
+        bindField("curve", &S::curve, {FieldType::Curve, Unit::None, 0.001, kMaxSpeed},
+                  Tr::tr("Measured curve"),
+                  Tr::tr("Pairs of a number of requests at once, and how many times as long each "
+                         "then takes. Straight lines join them.")),
         bindField("speed", &S::speed, {FieldType::Number, Unit::None, 1 / kMaxSpeed, kMaxSpeed},
                   Tr::tr("Speed"), Tr::tr("The server does all its work this many times as fast.")),
         bindField("down", &S::down, flag(), Tr::tr("Outage"),
@@ -138,7 +142,15 @@ FieldTable<Measured> measuredFields()
                              "sweep marks results beyond that as extrapolated.")),
             bindField("fitted_as", &S::fittedAs, freeText(), Tr::tr("Fitted as"),
                       Tr::tr("Records the server's settings as they were fitted. If they have "
-                             "changed since, a sweep no longer calls the server fitted."))};
+                             "changed since, a sweep no longer calls the server fitted.")),
+            bindField("requests", &S::requests, countFrom(0), Tr::tr("Requests probed"),
+                      Tr::tr("The probe sent this many requests. With more jobs than that, every "
+                             "verdict has a doubt. 0 means that there was no probe.")),
+            bindField("time_ms", &S::time, millis(), Tr::tr("Time probed"),
+                      Tr::tr("The probe took this long.")),
+            bindField("doubts", &S::doubts, {FieldType::Sentences}, Tr::tr("Doubts"),
+                      Tr::tr("These sentences say what the measurements leave open. Every verdict "
+                             "and report on the scenario repeats them."))};
 }
 
 FieldTable<Scenario> makeScenarioFields()
@@ -271,8 +283,9 @@ const std::vector<VerbInfo> &verbs()
         {AddJobs(), "add", "jobs",
          Tr::tr("Adds a group of jobs, which get the next ids. Its at_ms counts from now.")},
         {SetServer(), "set_server", "server",
-         Tr::tr("Changes the named fields for requests that arrive from now on. Cores, contention "
-                "and speed also affect work in progress. With an index (from 1), only that server "
+         Tr::tr("Changes the named fields for requests that arrive from now on. Cores, contention, "
+                "the curve and speed also affect work in progress. With an index (from 1), only "
+                "that server "
                 "changes.")},
         {ClearPool(), "pool_clear", "", Tr::tr("Destroys the pool's idle objects.")},
         {StopPool(), "pool_stop", "",

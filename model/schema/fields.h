@@ -31,12 +31,8 @@ inline constexpr auto kQueueMax =
     kScenarioField<&Scenario::client, &ClientSettings::queue, &QueueSettings::max>;
 inline constexpr auto kQueueTimeout =
     kScenarioField<&Scenario::client, &ClientSettings::queue, &QueueSettings::timeout>;
-inline constexpr auto kRateAlgorithm =
-    kScenarioField<&Scenario::client, &ClientSettings::rate, &RateSettings::algorithm>;
 inline constexpr auto kRetries =
     kScenarioField<&Scenario::client, &ClientSettings::retry, &RetrySettings::max>;
-inline constexpr auto kHoldSlot =
-    kScenarioField<&Scenario::client, &ClientSettings::retry, &RetrySettings::holdSlot>;
 inline constexpr auto kBudgetTokens =
     kScenarioField<&Scenario::client, &ClientSettings::retry, &RetrySettings::budget,
                    &BudgetSettings::tokens>;

@@ -1,6 +1,7 @@
 #include "statistics.h"
 
-#include <array>
+#include <boost/math/distributions/students_t.hpp>
+
 #include <cmath>
 #include <numeric>
 
@@ -8,13 +9,10 @@ namespace qs {
 
 namespace {
 
-/// Student's t at 97.5%. From 5 degrees on, a series that is within 0.5% of it.
+/// At 97.5%.
 double studentT(std::size_t degrees)
 {
-    constexpr std::array kFew{0.0, 12.706, 4.303, 3.182, 2.776};
-    const auto v = static_cast<double>(degrees);
-    return degrees < kFew.size() ? kFew.at(degrees)
-                                 : 1.96 + 2.372 / v + 2.823 / (v * v) + 2.556 / (v * v * v);
+    return boost::math::quantile(boost::math::students_t(static_cast<double>(degrees)), 0.975);
 }
 
 } // namespace

@@ -58,8 +58,10 @@ std::vector<SweepTable::Measure> measuresOf(const Sweep &sweep)
                                       {"bytes_sent", Tr::tr("Bytes sent")}}) {
         const bool isAim = aim.path == path;
         showsAim = showsAim || isAim;
-        measures.insert(isAim ? measures.begin() : measures.end(),
-                        measureOf(sweep, requireFigure(path), title));
+        const SweepTable::Measure measure = measureOf(sweep, requireFigure(path), title);
+        const auto isFilled = [](std::optional<double> mean) { return mean.value_or(0) != 0; };
+        if (isAim || measures.empty() || std::ranges::any_of(measure.means, isFilled))
+            measures.insert(isAim ? measures.begin() : measures.end(), measure);
     }
     measures.insert(measures.begin() + 1, jobsNotOk(sweep));
     if (!showsAim)
@@ -79,7 +81,7 @@ std::vector<SweepTable::Fact> settingsInWords(const Sweep &sweep)
     defaults.jobs.append({});
     for (const Setting &setting : settingsOf(base.jobs.size() == 1 ? 1 : 0)) {
         const FieldValue value = setting.get(base);
-        if (value != setting.get(defaults) && setting.field->range.type != FieldType::Text
+        if (value != setting.get(defaults) && !setting.field->range.isProse()
             && setting.field != &*fields::kGroupCount && !sections::kMeasured.contains(setting.path)
             && std::ranges::count(sweep.axes(), setting.path, &SweepAxis::path) == 0)
             facts.push_back({fullLabelOf(setting), setting.field->range.display(value)});
@@ -135,6 +137,7 @@ Json sweepToJson(const Sweep &sweep)
     if (table.chosen)
         json[table.hasBest() ? "best" : "nearest"] = sweep.points()[*table.chosen].values;
     json["basis"] = basisName(table.basis);
+    json["doubts"] = jsonTexts(table.doubts);
     json["verdict"] = table.verdict().toStdString();
     return json;
 }

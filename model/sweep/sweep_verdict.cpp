@@ -1,5 +1,6 @@
 #include "sweep_verdict.h"
 
+#include "doubts.h"
 #include "fields.h"
 #include "point_text.h"
 
@@ -37,7 +38,8 @@ public:
         if (!at(m_chosen).meetsGoals)
             return Tr::tr("Nothing that was tried meets the goals. Nearest: %1 (%2).")
                 .arg(name, shortfalls(m_chosen));
-        const QString proviso = m_measured.basis == Basis::Assumed
+        const QString proviso = isUnconfirmed() ? Tr::tr(", on an unconfirmed model")
+                                : m_measured.basis == Basis::Assumed
                                     ? Tr::tr(", if load does not slow the server")
                                 : at(m_chosen).extrapolated ? Tr::tr(", by extrapolation")
                                                             : QString();
@@ -82,6 +84,9 @@ public:
                               ? Tr::tr("The server was fitted to measurements at %1.")
                                     .arg(measuredRange())
                               : Tr::tr("The server was fitted to measurements."));
+        } else if (isUnconfirmed()) {
+            sentences << Tr::tr("The measurements do not confirm the model of the server, so this "
+                                "answer may be wrong.");
         } else {
             sentences << Tr::tr(
                 "Nothing that was recorded shows how the server behaves under load, so each "
@@ -104,6 +109,12 @@ public:
 
 private:
     const SweepPoint &at(std::size_t point) const { return m_sweep.points()[point]; }
+    bool isUnconfirmed() const
+    {
+        return m_measured.basis == Basis::Assumed
+               && (m_measured.requests > 0 || m_sweep.base().server.dependsOnLoad());
+    }
+
     /// `10 at once and 1 retry`
     QString nameOf(std::size_t point) const
     {
@@ -246,12 +257,14 @@ void addVerdict(SweepTable &table, const QString &subject, const Sweep &sweep,
 {
     const VerdictWriter writer(table, subject, sweep, ranking);
     table.question = writer.question();
+    table.doubts = doubtsAbout(sweep.base());
     if (!table.chosen)
         return;
     table.headline = writer.headline();
     table.reasons = writer.reasons().join(u' ');
-    table.basisText = writer.basis();
-    table.needsBasis = table.basis != Basis::None || sweep.isFitOutdated();
+    table.basisText = (QStringList(writer.basis()) + table.doubts).join(u' ');
+    table.needsBasis =
+        table.basis != Basis::None || sweep.isFitOutdated() || !table.doubts.isEmpty();
 }
 
 } // namespace qs

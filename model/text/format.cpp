@@ -125,6 +125,14 @@ QString printable(const QString &text)
     return result;
 }
 
+QStringList printable(const std::vector<std::string> &texts)
+{
+    QStringList lines;
+    for (const std::string &text : texts)
+        lines << printable(QString::fromStdString(text));
+    return lines;
+}
+
 QString keepUnitsWithNumbers(QString text)
 {
     static const QStringList units =

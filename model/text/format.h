@@ -4,6 +4,8 @@
 #include "event.h"
 #include "tr.h"
 
+#include <QStringList>
+
 namespace qs {
 
 enum class Unit : std::uint8_t { None, Ms, Bytes, BytesPerSecond, Chance };
@@ -27,6 +29,7 @@ QString plural(std::int64_t count, const QString &one, const QString &many);
 
 /// Users' text on one line, with nothing in it that a terminal would obey.
 QString printable(const QString &text);
+QStringList printable(const std::vector<std::string> &texts);
 
 /// For text that is wrapped on screen: a no-break space joins each number to its unit. Not for
 /// files or the terminal.

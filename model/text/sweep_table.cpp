@@ -18,7 +18,7 @@ QString SweepTable::pointName(std::size_t point) const
 
 bool SweepTable::isInDoubt() const
 {
-    return basis == Basis::Assumed || (chosen && points[*chosen].extrapolated);
+    return basis == Basis::Assumed || !doubts.isEmpty() || (chosen && points[*chosen].extrapolated);
 }
 
 QString SweepTable::verdict() const

@@ -59,7 +59,7 @@ struct SweepTable
     /// `4`, or `4 with Full`.
     QString pointName(std::size_t point) const;
     bool hasBest() const { return chosen && points[*chosen].meetsGoals; }
-    /// Whether the answer is about a real server, but is assumed or extrapolated.
+    /// Whether the answer is about a real server, but is assumed, extrapolated or has doubts.
     bool isInDoubt() const;
     /// The answer, its reasons and, for a real server, its basis.
     QString verdict() const;
@@ -78,6 +78,7 @@ struct SweepTable
     QString headline;
     QString reasons;
     QString basisText;
+    QStringList doubts;      ///< Those of the scenario. `basisText` ends with them.
     bool needsBasis = false; ///< The verdict must include `basisText`.
 };
 

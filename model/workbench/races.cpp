@@ -116,7 +116,7 @@ QStringList differences(const Variants &scenarios)
     for (const Field<Scenario> &field : scenarioFields()) {
         const FieldValue first = field.get(scenarios.front());
         const auto same = [&](const Scenario &scenario) { return field.get(scenario) == first; };
-        if (field.range.type == FieldType::Text || std::ranges::all_of(scenarios, same))
+        if (field.range.isProse() || std::ranges::all_of(scenarios, same))
             continue;
         const bool isOfBuiltIn =
             sections::kClient.contains(field.path) && field.path != fields::kLimit->path;

@@ -37,7 +37,7 @@ QString pickNumber(const FieldRange &range)
     else if (range.unit != Unit::None)
         values = {0, 1000, 7000, 30'000};
     std::erase_if(values, [&](double value) { return !range.holds(value); });
-    return QString::number(pickFrom(values));
+    return QString::number(values.empty() ? range.min : pickFrom(values));
 }
 
 QString pickValue(const FieldRange &range)
@@ -51,6 +51,10 @@ QString pickValue(const FieldRange &range)
         const std::string name = pickFrom(range.choices).name;
         return name.empty() ? QStringLiteral("null") : QString::fromStdString(name);
     }
+    case FieldType::Sentences:
+        return QStringLiteral(R"(["a","é"])");
+    case FieldType::Curve:
+        return pickFrom(QStringLiteral("[] [[2,3]] [[1,1],[2,0.5],[4,3]]").split(u' '));
     case FieldType::Spread:
         return pickFrom(QStringLiteral(R"(N {"list":[N,20,0]} {"uniform":[0,N]} )"
                                        R"({"exponential":N} {"lognormal":{"median":9,"p99":50}})")

@@ -95,6 +95,15 @@ private:
             // Draft 7 ignores whatever stands beside a $ref.
             return {{"allOf", Json::array({definitionOf(name)})}};
         }
+        if (range.type == FieldType::Sentences)
+            return {{"type", "array"}, {"items", {{"type", "string"}}}};
+        if (range.type == FieldType::Curve) {
+            const Json pair{{"type", "array"},
+                            {"items", numberSchema(range)},
+                            {"minItems", 2},
+                            {"maxItems", 2}};
+            return {{"type", "array"}, {"items", pair}, {"maxItems", kMaxCurvePoints}};
+        }
         Json schema;
         if (range.type == FieldType::Choice) {
             for (const Choice &choice : range.choices)

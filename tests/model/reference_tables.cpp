@@ -35,6 +35,10 @@ QString valuesText(const FieldRange &range)
         return QStringLiteral("`true`, `false`");
     if (range.type == FieldType::Text)
         return QStringLiteral("text");
+    if (range.type == FieldType::Sentences)
+        return QStringLiteral("a list of texts");
+    if (range.type == FieldType::Curve)
+        return QStringLiteral("a list of `[requests at once, stretch]`");
 
     QString text = QStringLiteral("%1 to %2").arg(boundText(range.min), boundText(range.max));
     if (range.type != FieldType::Number)

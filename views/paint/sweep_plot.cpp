@@ -191,7 +191,7 @@ void paintHeatMap(Canvas &canvas, const PointGrid &grid, const SweepTable &table
 QString basisInShort(Basis basis)
 {
     return basis == Basis::Fitted    ? Tr::tr("Basis: a server fitted to measurements")
-           : basis == Basis::Assumed ? Tr::tr("Basis: assumed that load does not slow the server")
+           : basis == Basis::Assumed ? Tr::tr("Basis: an assumed server")
                                      : Tr::tr("Basis: the scenario as written");
 }
 
@@ -200,10 +200,12 @@ void paintSweepKey(Canvas &canvas, QRectF row, const SweepTable &table)
 {
     const Theme &theme = canvas.theme;
     const bool heat = table.axes.size() == 2;
-    const bool doubted = table.basis == Basis::Assumed;
+    const bool doubted = table.basis == Basis::Assumed || !table.doubts.isEmpty();
+    const QString basis = table.doubts.isEmpty()
+                              ? basisInShort(table.basis)
+                              : Tr::tr("%1, with doubts").arg(basisInShort(table.basis));
     row.setLeft(row.left() + 8
-                + canvas.text(row, basisInShort(table.basis),
-                              {12, doubted ? QFont::DemiBold : QFont::Normal},
+                + canvas.text(row, basis, {12, doubted ? QFont::DemiBold : QFont::Normal},
                               doubted ? theme.backoff.strong : theme.muted()));
     const auto entry = [&](const QString &text) {
         const QRectF mark(row.left() + 10, row.center().y() - 6, 14, 12);

@@ -30,14 +30,32 @@ double parseTypedNumber(const QString &text, const FieldRange &range)
                               formatValue(range.max * typedPerStored(range), Unit::None)));
 }
 
-Distribution parseTypedSpread(const QString &text, const FieldRange &range, Distribution::Kind kind)
+std::vector<double> parseTypedNumbers(const QString &text, const FieldRange &range)
 {
-    using Kind = Distribution::Kind;
-    static const QRegularExpression separator(QStringLiteral("[,;\\s]+"));
+    static const QRegularExpression separator(QStringLiteral(R"([][,;:\s]+)"));
     std::vector<double> numbers;
     for (const QString &part : text.split(separator, Qt::SkipEmptyParts))
         numbers.push_back(parseTypedNumber(part, range));
+    return numbers;
+}
 
+LoadCurve parseTypedCurve(const QString &text, const FieldRange &range)
+{
+    const std::vector<double> numbers = parseTypedNumbers(text, range);
+    LoadCurve curve;
+    for (std::size_t at = 0; at < numbers.size(); at += 2) {
+        if (at + 1 == numbers.size() || curve.size() == kMaxCurvePoints
+            || (at > 0 && numbers[at] <= numbers[at - 2]))
+            throw InputError(Tr::tr("Type pairs with rising loads, such as 1: 1, 4: 2, 8: 6."));
+        curve.push_back({numbers[at], numbers[at + 1]});
+    }
+    return curve;
+}
+
+Distribution parseTypedSpread(const QString &text, const FieldRange &range, Distribution::Kind kind)
+{
+    using Kind = Distribution::Kind;
+    const std::vector<double> numbers = parseTypedNumbers(text, range);
     if (kind == Kind::List && !numbers.empty())
         return {kind, 0, 0, numbers};
     if (kind != Kind::Uniform && kind != Kind::Lognormal) {
@@ -80,6 +98,15 @@ QString fieldText(const FieldValue &value, const FieldRange &range)
             parts << typedNumber(number, range);
         return parts.join(QLatin1String(", "));
     }
+    if (const auto *curve = std::get_if<LoadCurve>(&value)) {
+        QStringList pairs;
+        for (const CurvePoint &point : *curve)
+            pairs << typedNumber(point.atOnce, range) + QLatin1String(": ")
+                         + typedNumber(point.stretch, range);
+        return pairs.join(QLatin1String(", "));
+    }
+    if (const auto *sentences = std::get_if<std::vector<std::string>>(&value))
+        return printable(*sentences).join(u' ');
     const bool needsWords =
         std::holds_alternative<std::nullptr_t>(value) && !range.unsetMeans.isEmpty();
     return needsWords ? range.nullMeans : QString();
@@ -98,6 +125,8 @@ FieldValue parseFieldText(const QString &text, const FieldRange &range, Distribu
     if (!range.nullMeans.isEmpty()
         && (typed.isEmpty() || says(range.nullMeans) || says(Tr::tr("none"))))
         return nullptr;
+    if (range.type == FieldType::Curve)
+        return parseTypedCurve(typed, range);
     if (range.type == FieldType::Spread)
         return parseTypedSpread(typed, range, kind);
     return parseTypedNumber(typed, range);

@@ -39,6 +39,8 @@ FieldRow::FieldRow(const FieldInfo &field)
             emit edited(name.empty() ? FieldValue(nullptr) : FieldValue(name));
         });
         ignoreWheel(m_choice);
+    } else if (type == FieldType::Sentences) {
+        control = m_sentences = new WrappedLabel({}, {12});
     } else {
         buildEntry();
         control = m_entry;
@@ -52,10 +54,15 @@ FieldRow::FieldRow(const FieldInfo &field)
                                                        : Tr::tr("%1, %2").arg(field.label, unit)),
                        1);
     }
-    row->addWidget(m_shape != nullptr ? m_shape : control, type == FieldType::Text ? 2 : 0);
-    row->insertWidget(1, m_mark, 0, Qt::AlignRight);
+    const bool needsOwnLine =
+        m_shape != nullptr || m_sentences != nullptr || type == FieldType::Curve;
+    if (needsOwnLine)
+        column->addWidget(control);
+    else
+        row->addWidget(control, type == FieldType::Text ? 2 : 0);
     if (m_shape != nullptr)
-        column->addWidget(m_entry);
+        row->addWidget(m_shape);
+    row->insertWidget(1, m_mark, 0, Qt::AlignRight);
     column->addWidget(m_help);
 }
 
@@ -75,6 +82,8 @@ void FieldRow::buildEntry()
             Tr::tr("Fixed, uniform, exponential, lognormal, or one value for each job"));
         ignoreWheel(m_shape);
         connect(m_shape, &QComboBox::activated, this, &FieldRow::changeShape);
+    } else if (range.type == FieldType::Curve) {
+        m_entry->setPlaceholderText(Tr::tr("Such as 1: 1, 4: 2, 8: 6"));
     } else if (range.type != FieldType::Text) {
         m_entry->setFixedWidth(104);
         m_entry->setAlignment(Qt::AlignRight);
@@ -95,6 +104,8 @@ void FieldRow::setValue(const FieldValue &value)
         m_flag->setChecked(std::get<bool>(value));
     if (m_choice != nullptr)
         m_choice->setCurrentText(m_field.range.display(value));
+    if (m_sentences != nullptr)
+        m_sentences->setText(fieldText(value, m_field.range));
     // What the user is typing stays, unless the value itself has changed.
     if (m_entry == nullptr || (m_value == value && m_entry->isModified()))
         return;

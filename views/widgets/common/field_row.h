@@ -39,6 +39,7 @@ private:
     QCheckBox *m_flag = nullptr;
     QComboBox *m_choice = nullptr;
     QComboBox *m_shape = nullptr;
+    QLabel *m_sentences = nullptr;
     QLineEdit *m_entry = nullptr;
     WrappedLabel *m_help = nullptr;
     QLabel *m_mark;

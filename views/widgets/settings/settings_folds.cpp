@@ -23,7 +23,7 @@ const Scenario &defaultScenario()
 const Field<Scenario> *firstChanged(const Controller &controller, const Topic &topic)
 {
     const auto found = std::ranges::find_if(topic.fields, [&](const Field<Scenario> *field) {
-        return field->range.type != FieldType::Text && !MainSettings::shows(*field)
+        return !field->range.isProse() && !MainSettings::shows(*field)
                && controller.value(*field) != field->get(defaultScenario());
     });
     return found == topic.fields.end() ? nullptr : *found;

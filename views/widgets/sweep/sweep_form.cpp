@@ -35,8 +35,8 @@ const std::vector<AimChoice> &aimChoices()
 
 bool isWorthVarying(const Setting &setting)
 {
-    return setting.path.find('.') != std::string::npos
-           && setting.field->range.type != FieldType::Text
+    return setting.path.find('.') != std::string::npos && !setting.field->range.isProse()
+           && setting.field->range.type != FieldType::Curve
            && !sections::kMeasured.contains(setting.path);
 }
 

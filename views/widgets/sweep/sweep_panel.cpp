@@ -180,7 +180,7 @@ void SweepPanel::refresh()
                           "The sweep simulates the %1 requests that had ended, and sends nothing."))
                           : Tr::tr("The sweep simulates the requests of this traffic, and sends "
                                    "nothing."));
-    if (m_sweep && (table().basis != Basis::None || m_sweep->isFitOutdated()))
+    if (m_sweep && table().needsBasis)
         basis << table().basisText;
     m_basis->setText(basis.join(u' '));
     m_basis->setVisible(!basis.isEmpty());
