@@ -5,6 +5,7 @@
 #include "probe.h"
 #include "scenario_writer.h"
 #include "subcommand.h"
+#include "summary_json.h"
 
 namespace qs {
 
@@ -13,8 +14,12 @@ namespace {
 ProbeOrder probeOrderOf(const QCommandLineParser &arguments)
 {
     ProbeOrder order;
-    readEndpoint(arguments, operands(arguments, 1, 1, Tr::tr("one URL")).first(), order.endpoint);
-    order.bodyBytes = wholeNumberOf(arguments, "body-bytes", 0, 1'000'000'000).value_or(0);
+    const QStringList urls =
+        operands(arguments, isSet(arguments, "curl") ? 0 : 1, 1, Tr::tr("one URL, or --curl"));
+    order.requests =
+        requestPlanOf(arguments, urls.isEmpty() ? std::nullopt : std::optional(urls.first()));
+    if (order.requests.bodies.size() > 1)
+        order.jobs = static_cast<int>(std::min<qsizetype>(order.requests.bodies.size(), kMaxJobs));
     order.jobs = wholeNumberOf(arguments, "jobs", 1, kMaxJobs).value_or(order.jobs);
 
     ProbeBounds &bounds = order.bounds;
@@ -24,7 +29,6 @@ ProbeOrder probeOrderOf(const QCommandLineParser &arguments)
         wholeNumberOf(arguments, "max-requests", 1, 100'000).value_or(bounds.maxRequests);
     if (const std::optional<int> seconds = wholeNumberOf(arguments, "max-seconds", 1, 3600))
         bounds.maxTime = std::chrono::seconds(*seconds);
-    checkProbeOrder(order);
     return order;
 }
 
@@ -33,8 +37,11 @@ Json probeToJson(const ProbeReport &report)
     const auto rounded = [](double value) { return jsonNumber(std::round(value * 1e3) / 1e3); };
     Json json{{"steps", Json::array()},
               {"server", nullptr},
+              {"client", nullptr},
+              {"trial", nullptr},
               {"worst_error", nullptr},
-              {"requests", report.traffic.requestsSent},
+              {"requests", report.requestsSent},
+              {"doubts", jsonTexts(report.doubts)},
               {"verdict", report.verdict().toStdString()}};
     for (const ProbeStep &step : report.steps) {
         const bool hasTimes = step.perSecond > 0;
@@ -45,12 +52,20 @@ Json probeToJson(const ProbeReport &report)
                                  {"p95_ms", hasTimes ? rounded(step.p95Ms) : Json()},
                                  {"errors", step.errors}});
     }
-    if (report.traffic.version != HttpVersion::Unknown)
-        json["protocol"] = httpVersionName(report.traffic.version).toStdString();
-    if (report.scenario) {
-        json["server"] = scenarioToJson(*report.scenario).value("server", Json::object());
-        json["worst_error"] = rounded(report.worstError);
-        json["rtt_ms"] = jsonMs(report.scenario->network.rtt);
+    if (report.version != HttpVersion::Unknown)
+        json["protocol"] = httpVersionName(report.version).toStdString();
+    if (report.server) {
+        const Json scenario = scenarioToJson(report.server->scenario);
+        json["server"] = scenario.value("server", Json::object());
+        json["client"] = scenario.at("client");
+        json["basis"] = scenario.at("measured").at("basis");
+        json["predicted_ms"] = jsonMs(report.prediction.mean);
+        json["worst_error"] = rounded(report.server->worstError);
+        json["rtt_ms"] = jsonMs(report.server->scenario.network.rtt);
+    }
+    if (report.trial) {
+        json["trial"] = summaryToJson(report.trial->measured);
+        json["trial"]["predicted_ms"] = jsonMs(report.trial->predicted.mean);
     }
     return json;
 }
@@ -58,32 +73,34 @@ Json probeToJson(const ProbeReport &report)
 Exit probeServer(const QCommandLineParser &arguments)
 {
     const ProbeOrder order = probeOrderOf(arguments);
-    Outputs outputs(arguments, {{"output", FileFormat::Scenario}}, {order.endpoint.caFile});
+    Outputs outputs(arguments, {{"output", FileFormat::Scenario}},
+                    inputsOfRequests(arguments, order.requests));
 
     printNote(announceProbe(order));
     ProgressBar bar;
-    std::size_t told = 0;
-    const auto tellSteps = [&](const std::vector<ProbeStep> &steps) {
+    const auto tell = [&](const QString &line) {
         bar.erase();
-        for (; told < steps.size(); ++told)
-            printNote(describeProbeStep(steps[told]));
+        printNote(line);
     };
-    const ProbeReport report =
-        runProbe(order, {[&](const LoadRamp &ramp) { tellSteps(ramp.steps()); },
-                         bar.follower(Tr::tr("probing"))});
-    bar.erase();
-    if (report.scenario)
-        tellSteps(report.steps);
-    printNote(report.verdict());
+    const ProbeReport report = runProbe(
+        order, {[&](const std::vector<ProbeStep> &steps, int) {
+                    if (steps.size() > 1 || steps.back().perSecond > 0)
+                        tell(describeProbeStep(steps.back()));
+                },
+                [&](const ClientSettings &) { tell(Tr::tr("Trying the advice on the server.")); },
+                bar.follower(Tr::tr("probing"))});
+    for (const QString &paragraph : report.paragraphs())
+        tell(paragraph);
 
     if (isSet(arguments, "json"))
         printJson(probeToJson(report));
-    if (!report.scenario)
+    if (!report.server)
         return Exit::Failed;
     if (report.end == RampEnd::Interrupted)
         outputs.markAsPartial();
     if (outputs.writesFile("output") || !isSet(arguments, "json"))
-        outputs.writeOrPrint([&](QIODevice &file) { writeScenario(file, *report.scenario); });
+        outputs.writeOrPrint(
+            [&](QIODevice &file) { writeScenario(file, report.server->scenario); });
     return outputs.exitCode(Exit::Ran);
 }
 
@@ -95,15 +112,16 @@ Subcommand probeSubcommand()
         valueOption("max-limit", "N", Tr::tr("Send at most this many at once. Default: 32.")),
         valueOption("max-seconds", "N", Tr::tr("Take at most this long. Default: 30.")),
         valueOption("max-requests", "N", Tr::tr("Send at most this many in all. Default: 5000.")),
-        valueOption("method", "M", Tr::tr("Default: GET.")),
-        valueOption("body-bytes", "N", Tr::tr("Send a body of so many zeros with each request.")),
-        valueOption("jobs", "N", Tr::tr("How many requests the scenario has. Default: 200.")),
+        valueOption("jobs", "N",
+                    Tr::tr("How many requests the advice is for. Default: 200, or one for each of "
+                           "--data-lines.")),
         valueOption("o|output", "FILE", Tr::tr("Write the scenario here, not to standard output.")),
         Outputs::forceOption(),
         jsonOption()};
     return {QStringLiteral("probe"), Tr::tr("URL [options]"),
-            Tr::tr("Measure a real server at rising concurrency, and make a scenario of it."),
-            own + endpointOptions(), probeServer};
+            Tr::tr("Measure a real server, advise a limit, a rate, a timeout and retries, and try "
+                   "them on it."),
+            own + requestOptions(), probeServer};
 }
 
 } // namespace qs

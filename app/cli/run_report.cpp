@@ -1,6 +1,7 @@
 #include "run_report.h"
 
 #include "csv_export.h"
+#include "doubts.h"
 #include "explain.h"
 #include "files.h"
 #include "har_export.h"
@@ -157,23 +158,47 @@ Summary RunReport::finish(const RunEnd &end)
     return summary;
 }
 
-void RunReport::printSummary(const Summary &summary) const
+Json RunReport::summaryAsJson(const Summary &summary) const
 {
-    if (isSet(m_arguments, "json")) {
-        Json json = summaryToJson(summary);
-        if (m_protocol)
-            json["protocol"] = m_protocol->name.toStdString();
-        printJson(json);
-        return;
+    Json json = summaryToJson(summary);
+    if (m_beside && m_beside->kind == Beside::Kind::Simulation) {
+        json["predicted"] = summaryToJson(m_beside->summaries.front());
+    } else if (m_beside) {
+        json["variants"] = Json::array({json});
+        for (const Summary &other : m_beside->summaries)
+            json["variants"].push_back(summaryToJson(other));
     }
+    if (m_protocol)
+        json["protocol"] = m_protocol->name.toStdString();
+    if (const QStringList doubts = doubtsAbout(*m_scenario); !doubts.isEmpty())
+        json["doubts"] = jsonTexts(doubts);
+    return json;
+}
+
+Rows RunReport::summaryAsRows(const Summary &summary) const
+{
     Rows rows;
     if (!m_scenario->name.empty())
         rows.append({QString::fromStdString(m_scenario->name)});
-    for (const auto &[label, value] : summaryRows(summary))
-        rows.append({label, value});
+    if (m_beside) {
+        std::vector<Summary> all = m_beside->summaries;
+        all.insert(all.begin(), summary);
+        rows << QStringList(QString()) + m_beside->headings << summariesSideBySide(all);
+    } else {
+        for (const auto &[label, value] : summaryRows(summary))
+            rows.append({label, value});
+    }
     if (m_protocol)
         rows.append({Tr::tr("Protocol"), m_protocol->description});
-    printResult(tabulate(rows));
+    for (const QString &doubt : doubtsAbout(*m_scenario))
+        rows.append({doubt});
+    return rows;
+}
+
+void RunReport::printSummary(const Summary &summary) const
+{
+    isSet(m_arguments, "json") ? printJson(summaryAsJson(summary))
+                               : printResult(tabulate(summaryAsRows(summary)));
 }
 
 } // namespace qs

@@ -21,6 +21,16 @@ public:
         QString description;
     };
 
+    /// Other runs, to be printed beside this one.
+    struct Beside
+    {
+        enum class Kind : std::uint8_t { Simulation, Alternatives };
+
+        Kind kind = Kind::Simulation;
+        QStringList headings; ///< This run's comes first.
+        std::vector<Summary> summaries;
+    };
+
     static QList<Option> options();
     /// Those of `options`, checked.
     static Outputs outputsOf(const QCommandLineParser &arguments, const QStringList &inputs);
@@ -34,6 +44,7 @@ public:
     void showBytes() { m_bytes.emplace(*m_scenario); }
     /// For the summary: what a real server was spoken to in.
     void setProtocol(const Protocol &protocol) { m_protocol = protocol; }
+    void setBeside(Beside beside) { m_beside = std::move(beside); }
     /// One line to standard error, clear of the progress bar.
     void note(const QString &line);
 
@@ -48,6 +59,8 @@ private:
     void record(const Event &event) override;
     void passOnOutput(const Printed &piece);
     void saveFiles(const RunEnd &end);
+    Json summaryAsJson(const Summary &summary) const;
+    Rows summaryAsRows(const Summary &summary) const;
     void printSummary(const Summary &summary) const;
 
     const QCommandLineParser &m_arguments;
@@ -59,6 +72,7 @@ private:
     std::optional<Trace> m_trace;
     std::optional<UploadProgress> m_bytes;
     std::optional<Protocol> m_protocol;
+    std::optional<Beside> m_beside;
     std::string m_printed; ///< The start of a line of a program's output.
     ProgressBar m_progress;
     bool m_live;

@@ -3,6 +3,7 @@
 #include "console.h"
 #include "fields.h"
 #include "format.h"
+#include "import.h"
 #include "platform.h"
 #include "program_file.h"
 #include "scenario_reader.h"
@@ -33,6 +34,27 @@ void refuseRepeats(const Subcommand &subcommand, const QCommandLineParser &argum
             throw InputError(Tr::tr("%1 is given more than once, but takes only one value")
                                  .arg(flagsOf(option).join(u'/')));
         }
+    }
+}
+
+void noteProgramIsNotRun(const QString &source)
+{
+    printNote(Tr::tr("%1 holds a program, which is not run; the client is the built-in one. "
+                     "Only a file that --code names is run.")
+                  .arg(source));
+}
+
+Variants variantsOf(const QString &source, const QStringList &overrides)
+{
+    try {
+        return loadVariants(source, overrides);
+    } catch (const InputError &) {
+        if (isWorkload(source))
+            throw InputError(
+                source,
+                Tr::tr(
+                    "is no scenario; if it holds requests, \"queuescope import\" makes one of it"));
+        throw;
     }
 }
 
@@ -210,13 +232,24 @@ QStringList inputsOfRun(const QString &source, const QCommandLineParser &argumen
 
 Scenario scenarioOf(const QString &source, const QStringList &overrides)
 {
-    Variants variants = loadVariants(source, overrides);
+    Variants variants = variantsOf(source, overrides);
     if (variants.size() > 1) {
-        printNote(
-            Tr::tr("%1 holds a comparison. This is its first variant; the window shows all %2.")
-                .arg(source, QString::number(variants.size())));
+        printNote(Tr::tr("%1 holds a comparison. This is its first variant; \"run\" and the window "
+                         "show all %2.")
+                      .arg(source, QString::number(variants.size())));
     }
     return std::move(variants.front());
+}
+
+Variants variantsToRun(const QString &source, const QCommandLineParser &arguments)
+{
+    Variants variants = variantsOf(source, overridesOf(arguments));
+    if (std::ranges::any_of(variants,
+                            [](const Scenario &variant) { return variant.program.has_value(); }))
+        noteProgramIsNotRun(source);
+    for (Scenario &variant : variants)
+        variant = asItRuns(std::move(variant));
+    return variants;
 }
 
 Scenario scenarioToRun(const QString &source, const QCommandLineParser &arguments)
@@ -227,9 +260,7 @@ Scenario scenarioToRun(const QString &source, const QCommandLineParser &argument
     } else if (isSet(arguments, "call")) {
         throw InputError(Tr::tr("--call is for --code"));
     } else if (scenario.program) {
-        printNote(Tr::tr("%1 holds a program, which is not run; the client is the built-in one. "
-                         "Only a file that --code names is run.")
-                      .arg(source));
+        noteProgramIsNotRun(source);
     }
     const std::size_t commands = scenario.commands.size();
     scenario = asItRuns(std::move(scenario));

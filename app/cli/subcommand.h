@@ -1,7 +1,7 @@
 #pragma once
 
 #include "input_error.h"
-#include "scenario.h"
+#include "variants.h"
 
 #include <QCommandLineParser>
 
@@ -78,7 +78,9 @@ QStringList overridesOf(const QCommandLineParser &arguments, QList<Shorthand> sh
 QStringList inputsOfRun(const QString &source, const QCommandLineParser &arguments);
 /// With the overrides. Of a comparison it is the first variant, and a note says so.
 Scenario scenarioOf(const QString &source, const QStringList &overrides);
-/// The same as it runs, with the program that `--code` names, and with no other.
+/// All its variants, with the overrides, and each with the built-in client.
+Variants variantsToRun(const QString &source, const QCommandLineParser &arguments);
+/// The first as it runs, with the program that `--code` names, and with no other.
 Scenario scenarioToRun(const QString &source, const QCommandLineParser &arguments);
 
 } // namespace qs

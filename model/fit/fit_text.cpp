@@ -24,8 +24,30 @@ QString describeRate(const RateSettings &rate)
             .arg(perSecond, formatCount(rate.count));
 }
 
-QString describeLoadModel(const LoadModel &model, const Measured &measured)
+QString describeCurve(const LoadModelFit &load, int most)
 {
+    const ServerFit alone{load};
+    const int knee = alone.knee(most, 1);
+    const QString slowdown = formatNumber(load.model.slowdownAt(most), 1);
+    if (knee * 4 > most * 3) {
+        return Tr::tr("Its throughput still rises at %1 at once, where each request takes %2 times "
+                      "as long.")
+            .arg(formatCount(most), slowdown);
+    }
+    return (alone.throughput(most, 1) < 0.95 * alone.throughput(knee, 1)
+                ? Tr::tr("It works best on about %1 at once; with more, its throughput falls.")
+                : Tr::tr("Its throughput levels off at about %1 at once; with more, each request "
+                         "gets slower."))
+        .arg(formatCount(knee));
+}
+
+QString describeLoadModel(const LoadModelFit &load, const Measured &measured)
+{
+    const LoadModel &model = load.model;
+    if (!model.curve.empty())
+        return describeCurve(load,
+                             std::min(measured.mostAtOnce,
+                                      static_cast<int>(std::lround(model.curve.back().atOnce))));
     if (model.hasQueue()) {
         return Tr::tr("It works on about %1 at once, and queues the rest.")
             .arg(formatCount(model.workers));
@@ -42,34 +64,45 @@ QString describeLoadModel(const LoadModel &model, const Measured &measured)
                             "slower.")
                          .arg(cores);
     }
-    if (model.contention > 0) {
-        return Tr::
-            tr("It slows as it gets busier: each extra request makes all of them take %1% longer.")
-                .arg(formatNumber(model.contention * 100, model.contention < 0.1 ? 2 : 0));
-    }
     return Tr::tr("It does not slow down between %1 and %2 at once.")
         .arg(formatCount(measured.leastAtOnce), formatCount(measured.mostAtOnce));
 }
 
 } // namespace
 
-QString describeServer(const ServerFit &fit)
+QString describeServer(const ServerFit &fit, const Measured &measured)
 {
     const LoadModel &model = fit.load.model;
-    if (!fit.refusals)
-        return describeLoadModel(model, fit.measured);
-    const int most = fit.refusals->maxInFlight;
-    if (most != kUnlimited && model.workers < most) {
-        return Tr::tr("It works on about %1 at once, queues %2 more, and refuses the rest.")
-            .arg(formatCount(model.workers), formatCount(most - model.workers));
+    const int most = fit.refusals.maxInFlight;
+    QStringList sentences;
+    if (fit.refusals.rate.isOn())
+        sentences << describeRate(fit.refusals.rate);
+    if (most == kUnlimited) {
+        if (sentences.isEmpty() || !model.isSteady())
+            sentences << describeLoadModel(fit.load, measured);
+    } else if (model.workers < most) {
+        sentences << Tr::tr("It works on about %1 at once, queues %2 more, and refuses the rest.")
+                         .arg(formatCount(model.workers), formatCount(most - model.workers));
+    } else {
+        sentences << Tr::tr("It accepts %1 at once, and refuses the rest.").arg(formatCount(most));
+        if (model.slowdownAt(most) > 1.2)
+            sentences << describeLoadModel(fit.load, measured);
     }
-    QStringList sentences{
-        most == kUnlimited
-            ? describeRate(fit.refusals->rate)
-            : Tr::tr("It accepts %1 at once, and refuses the rest.").arg(formatCount(most))};
-    if (model.isProcessorSharing() || model.workers < most)
-        sentences << describeLoadModel(model, fit.measured);
     return sentences.join(u' ');
+}
+
+QStringList doubtsAboutFit(const ServerFit &fit)
+{
+    QStringList doubts;
+    if (fit.refusals.isAmbiguous)
+        doubts << Tr::tr("The refusals do not show whether the server limits concurrency or rate.");
+    if (fit.refusals.isRough)
+        doubts << Tr::tr("The refusals grow with the load, but follow that limit only roughly.");
+    if (const int load = fit.load.unseenLoad(); load > 0) {
+        doubts << Tr::tr("Nothing was measured near %1 at once, so the knee may lie elsewhere.")
+                      .arg(formatCount(load));
+    }
+    return doubts;
 }
 
 } // namespace qs

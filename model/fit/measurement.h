@@ -1,8 +1,8 @@
 #pragma once
 
+#include "status.h"
 #include "timebase.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -11,15 +11,12 @@ namespace qs {
 /// One request, as its client saw it.
 struct Observation
 {
-    enum class Outcome : std::uint8_t {
-        Served,
-        Refused, ///< Such as by 429 or 503. If the load explains that, it cost the server nothing.
-        Unanswered, ///< It was load for this long, but how much work it needed is not known.
-    };
-
     Time start{};
     Time end{};
-    Outcome outcome = Outcome::Served;
+    /// `None` unless it failed. A failure that follows from the load cost the server nothing.
+    Status failure = Status::None;
+    /// If false, it was load for this long, but its time says nothing of the server's speed.
+    bool isTimed = true;
     std::uint32_t kind = 0; ///< Requests of one kind are taken to need about the same work.
 };
 
@@ -31,17 +28,6 @@ struct Measurement
     bool tiesAreInOrder = true;
     /// False if start times were estimated from coarse timestamps.
     bool hasExactTimes = true;
-
-    std::ptrdiff_t refusals() const
-    {
-        return std::ranges::count(requests, Observation::Outcome::Refused, &Observation::outcome);
-    }
 };
-
-constexpr Observation::Outcome outcomeOfHttp(int status)
-{
-    return status == 429 || status == 503 ? Observation::Outcome::Refused
-                                          : Observation::Outcome::Served;
-}
 
 } // namespace qs

@@ -1,352 +1,333 @@
 #include "refusal_fit.h"
 
 #include <algorithm>
-#include <functional>
+#include <array>
 #include <utility>
 
 namespace qs {
 
-// Each kind of rule gives every request a level: how many others were in flight, how many came in
-// the last second, how empty a bucket was. The right rule has the refusals above some level, and
-// the rest below it.
+// Each kind of limit gives every request a level: how many others were in flight, how many came in
+// the last second, how empty a bucket was. Under the right one, the refusals begin at some level.
+// A level never depends on what became of the request itself, so chance fits none.
 
 namespace {
 
-/// Requests before and after the first refusal that are looked at.
+/// Requests before and after the first failure that are looked at.
 constexpr std::ptrdiff_t kRefusalReach = 20'000;
-/// By how much the server's view of when a request came may differ from the client's.
-constexpr double kArrivalSlackMs = 2;
+/// The logarithm of how much likelier than chance a limit must make the failures.
+constexpr double kLeastGain = 9;
+/// The same for a rate over a concurrency limit, since many more rates are tried.
+constexpr double kCostOfRate = 4;
+/// The longest comes first and wins a tie, since it allows the least.
+constexpr std::array kWindowSeconds{60.0, 30.0, 20.0, 15.0, 12.0, 10.0, 9.0,  8.0, 7.0, 6.0,
+                                    5.0,  4.0,  3.0,  2.0,  1.0,  0.5,  0.25, 0.2, 0.1};
 
-struct TimedRequest
+struct Arrival
 {
     double start = 0;
     double end = 0;
-    bool refused = false;
-
-    /// The slack is applied in the direction that agrees with the outcome.
-    double slack() const { return refused ? kArrivalSlackMs : -kArrivalSlackMs; }
+    bool failed = false;
 };
 
-using TimedRequests = std::vector<TimedRequest>;
+using Arrivals = std::vector<Arrival>;
+
+struct FailureCount
+{
+    double failed = 0;
+    double all = 0;
+
+    double share() const { return all > 0 ? failed / all : 0; }
+    double logLikelihood() const
+    {
+        const auto term = [this](double count) {
+            return count > 0 ? count * std::log(count / all) : 0;
+        };
+        return term(failed) + term(all - failed);
+    }
+};
 
 struct Threshold
 {
     int level = 1;
-    /// The share of refusals that it misses, and the share of the rest that it would refuse.
-    double error = 2;
+    double gain = 0;
+    FailureCount above;
+    FailureCount below;
+    FailureCount farBelow; ///< Where no error in the timing can explain a failure.
+
+    double explainedShare() const { return above.failed / (above.failed + below.failed); }
 };
 
 class LevelCounts
 {
 public:
-    void add(std::size_t level, bool refused)
+    void add(std::size_t level, bool failed)
     {
-        m_counts.resize(std::max(m_counts.size(), level + 2));
-        ++(refused ? m_counts[level].refused : m_counts[level].taken);
-        ++(refused ? m_all.refused : m_all.taken);
+        m_counts.resize(std::max(m_counts.size(), level + 1));
+        for (FailureCount *count : {&m_counts[level], &m_all})
+            *count = {count->failed + (failed ? 1 : 0), count->all + 1};
     }
 
-    Threshold bestThreshold() const
+    Threshold likeliestThreshold() const
     {
         Threshold best;
-        Count below;
+        std::vector<FailureCount> sums(1);
         for (std::size_t level = 1; level < m_counts.size(); ++level) {
-            below.refused += m_counts[level - 1].refused;
-            below.taken += m_counts[level - 1].taken;
-            const double error = below.refused / std::max(m_all.refused, 1.0)
-                                 + (m_all.taken - below.taken) / std::max(m_all.taken, 1.0);
-            if (error < best.error)
-                best = {static_cast<int>(level), error};
+            const FailureCount below{sums.back().failed + m_counts[level - 1].failed,
+                                     sums.back().all + m_counts[level - 1].all};
+            sums.push_back(below);
+            const FailureCount above{m_all.failed - below.failed, m_all.all - below.all};
+            const double gain =
+                above.logLikelihood() + below.logLikelihood() - m_all.logLikelihood();
+            if (gain > best.gain && above.share() > below.share())
+                best = {static_cast<int>(level), gain, above, below, sums[level / 2]};
         }
         return best;
     }
 
 private:
-    struct Count
-    {
-        double refused = 0;
-        double taken = 0;
-    };
-
-    std::vector<Count> m_counts;
-    Count m_all;
+    std::vector<FailureCount> m_counts;
+    FailureCount m_all;
 };
 
-TimedRequests requestsAroundFirstRefusal(const Measurement &measurement)
+void countInFlight(const Arrivals &arrivals, LevelCounts &counts, double roundTripMs)
 {
-    const std::vector<Observation> &all = measurement.requests;
-    const auto first = std::ranges::find(all, Observation::Outcome::Refused, &Observation::outcome);
-    TimedRequests requests;
-    for (const Observation &request :
-         std::span(first - std::min(kRefusalReach, first - all.begin()),
-                   first + std::min(kRefusalReach, all.end() - first))) {
-        requests.push_back({toMs(request.start - all.front().start),
-                            toMs(request.end - all.front().start),
-                            request.outcome == Observation::Outcome::Refused});
-    }
-    return requests;
-}
-
-void countInFlight(const TimedRequests &requests, LevelCounts &counts)
-{
-    std::vector<double> starts;
     std::vector<double> ends;
-    for (const TimedRequest &request : requests) {
-        if (!request.refused) {
-            starts.push_back(request.start);
-            ends.push_back(request.end);
+    for (const Arrival &arrival : arrivals) {
+        for (; !ends.empty() && ends.front() <= arrival.start; ends.pop_back())
+            std::ranges::pop_heap(ends, std::greater());
+        counts.add(ends.size(), arrival.failed);
+        if (!arrival.failed) {
+            ends.push_back(arrival.end - roundTripMs);
+            std::ranges::push_heap(ends, std::greater());
         }
-    }
-    std::ranges::sort(ends);
-    const auto upTo = [](const std::vector<double> &times, double moment) {
-        return std::ranges::upper_bound(times, moment) - times.begin();
-    };
-    const auto inFlightAt = [&](double moment) {
-        return upTo(starts, moment) - upTo(ends, moment);
-    };
-    std::ptrdiff_t taken = 0;
-    for (const TimedRequest &request : requests) {
-        const std::ptrdiff_t level =
-            request.refused ? std::max(inFlightAt(request.start), inFlightAt(request.end))
-                            : taken++ - upTo(ends, request.start);
-        counts.add(std::max<std::ptrdiff_t>(level, 0), request.refused);
     }
 }
 
 /// `opening(moment)` is when the window that counts at that moment began.
 template <typename Opening>
-void countInWindow(const TimedRequests &requests, LevelCounts &counts, Opening opening)
+void countInWindow(const Arrivals &arrivals, LevelCounts &counts, Opening opening)
 {
     std::vector<double> taken;
-    for (const TimedRequest &request : requests) {
-        const double from = opening(request.start - request.slack());
-        counts.add(taken.end() - std::ranges::upper_bound(taken, from), request.refused);
-        if (!request.refused)
-            taken.push_back(request.start);
+    for (const Arrival &arrival : arrivals) {
+        counts.add(taken.end() - std::ranges::lower_bound(taken, opening(arrival.start)),
+                   arrival.failed);
+        if (!arrival.failed)
+            taken.push_back(arrival.start);
     }
 }
 
-void countInFixedWindow(const TimedRequests &requests, LevelCounts &counts, double spanMs)
-{
-    constexpr int kPhases = 25;
-    std::optional<LevelCounts> best;
-    for (int phase = 0; phase < kPhases; ++phase) {
-        const double edge = spanMs * phase / kPhases;
-        LevelCounts with = counts;
-        countInWindow(requests, with, [&](double moment) {
-            return edge + std::floor((moment - edge) / spanMs) * spanMs;
-        });
-        if (!best || with.bestThreshold().error < best->bestThreshold().error)
-            best = std::move(with);
-    }
-    counts = best.value_or(counts);
-}
-
-void countInBucket(const TimedRequests &requests, LevelCounts &counts, double perMs)
+void countInBucket(const Arrivals &arrivals, LevelCounts &counts, double perMs)
 {
     double missing = 0;
     double before = 0;
-    for (const TimedRequest &request : requests) {
+    for (const Arrival &arrival : arrivals) {
         missing =
-            std::max(0.0, missing - perMs * (request.start - std::exchange(before, request.start)));
-        const double slack = std::clamp(perMs * request.slack(), -0.25, 0.25);
-        counts.add(static_cast<std::size_t>(std::ceil(std::max(0.0, missing + slack))),
-                   request.refused);
-        missing += request.refused ? 0 : 1;
+            std::max(0.0, missing - perMs * (arrival.start - std::exchange(before, arrival.start)));
+        counts.add(static_cast<std::size_t>(std::ceil(missing)), arrival.failed);
+        missing += arrival.failed ? 0 : 1;
     }
 }
 
+/// When the server accepted requests again, after the longest time in which it had refused all.
+double reopeningIn(const Arrivals &arrivals)
+{
+    std::pair<double, double> longest;
+    double lastTaken = 0;
+    bool wasRefusing = false;
+    for (const Arrival &arrival : arrivals) {
+        if (std::exchange(wasRefusing, arrival.failed) && !arrival.failed)
+            longest = std::max(longest, {arrival.start - lastTaken, arrival.start});
+        lastTaken = arrival.failed ? lastTaken : arrival.start;
+    }
+    return longest.second;
+}
+
+/// Looks for the limit behind one status.
 class RefusalSearch
 {
 public:
-    explicit RefusalSearch(std::span<const Measurement> measurements)
+    RefusalSearch(std::span<const Measurement> measurements, Status status) : m_status(status)
     {
         for (const Measurement &measurement : measurements)
-            describe(m_all.emplace_back(requestsAroundFirstRefusal(measurement)));
+            add(measurement.requests);
+        std::ranges::sort(m_failedMs);
+        std::ranges::sort(m_takenMs);
     }
 
-    std::optional<RefusalRule> run()
+    void addTo(RefusalRule &rule)
     {
-        if (m_refusalsMs.empty())
-            return std::nullopt;
-        // A server that is full takes no more until a request has ended.
-        if (!m_sawAnEnd && m_reopened)
-            fitBucketToBurst();
-        const Threshold full = thresholdOf(countInFlight);
-        offer(full.error, {full.level});
-        // So few refusals count only if they came at a load that no accepted request saw.
-        if (m_refusalsMs.size() < 4 && full.error > 0 && m_takenBetween < 8)
-            return std::nullopt;
-        if (m_error > kMargin) {
-            tryWindows(RateAlgorithm::Sliding);
-            tryBuckets();
-            tryWindows(RateAlgorithm::Fixed);
+        const auto quick = [](const std::vector<double> &times) {
+            return times[times.size() / 10];
+        };
+        if (m_takenMs.empty())
+            return;
+        // A failure that is no quicker than a success does not show the round trip.
+        const double roundTripMs = quick(m_failedMs) < quick(m_takenMs) ? quick(m_failedMs) : 0;
+        Threshold full;
+        // The server has room again a moment before its client hears of it.
+        for (const double lagMs : {0.0, roundTripMs, roundTripMs + 1, roundTripMs + 3}) {
+            full = std::ranges::max(full,
+                                    thresholdOf([&](const Arrivals &arrivals, LevelCounts &counts) {
+                                        countInFlight(arrivals, counts, lagMs);
+                                    }),
+                                    {}, &Threshold::gain);
         }
-        if (m_error > (m_refusalsMs.size() < 8 ? 0.05 : 0.2))
-            return std::nullopt;
-        m_rule.isFromOneBurst = !m_sawAnEnd;
-        std::ranges::sort(m_refusalsMs);
-        m_rule.answerMs = m_refusalsMs[m_refusalsMs.size() / 2];
-        // A refusal that takes longer than a served request is a timeout, not admission control.
-        return m_rule.answerMs <= typicalServedMs() * 1.2 + kArrivalSlackMs ? std::optional(m_rule)
-                                                                            : std::nullopt;
+        tryWindows();
+        tryBuckets();
+        // A server that is kept full also accepts requests at a steady rate.
+        const bool isRate = m_best.gain > 1.2 * full.gain + kCostOfRate;
+        const Threshold &found = isRate ? m_best : full;
+        if (found.gain < kLeastGain + (isRate ? kCostOfRate : 0))
+            return;
+        if (isRate)
+            rule.rate = m_rate;
+        else
+            rule.maxInFlight = std::min(rule.maxInFlight, found.level);
+        rule.statuses[m_status] =
+            !isRate && found.farBelow.failed >= 3 ? found.farBelow.share() : 0;
+        rule.roundTrip = std::max(rule.roundTrip, fromMs(roundTripMs));
+        rule.isAmbiguous = rule.isAmbiguous || !m_sawAnEnd;
+        rule.isRough = rule.isRough || std::min(found.above.share(), found.explainedShare()) < 0.6;
     }
 
 private:
-    /// How much lower a rule's error must be than that of a simpler rule.
-    static constexpr double kMargin = 0.02;
-
-    void describe(const TimedRequests &requests)
+    void add(const std::vector<Observation> &all)
     {
-        const auto first = std::ranges::find(requests, true, &TimedRequest::refused);
+        const auto first = std::ranges::find(all, m_status, &Observation::failure);
+        Arrivals &arrivals = m_all.emplace_back();
         int taken = 0;
         int takenBetween = 0;
-        double lastRefusal = 0;
-        double refusalsOver = 0;
-        bool isTakenAgain = false;
-        for (auto request = first; request != requests.end(); ++request) {
-            if (request->refused) {
-                m_refusalsMs.push_back(request->end - request->start);
+        Time between{};
+        for (const Observation &request :
+             std::span(first - std::min(kRefusalReach, first - all.begin()),
+                       first + std::min(kRefusalReach, all.end() - first))) {
+            const Arrival &arrival = arrivals.emplace_back(
+                Arrival{toMs(request.start - all.front().start),
+                        toMs(request.end - all.front().start), request.failure == m_status});
+            (arrival.failed ? m_failedMs : m_takenMs).push_back(arrival.end - arrival.start);
+            if (arrival.failed) {
                 takenBetween = taken;
-                lastRefusal = request->start;
-                refusalsOver = std::max(refusalsOver, request->end + kArrivalSlackMs);
-                m_reopened = m_reopened || isTakenAgain;
-            } else {
+                between = request.start - first->start;
+            } else if (first != all.end() && request.start > first->start) {
                 ++taken;
-                isTakenAgain = isTakenAgain || request->start > first->end + kArrivalSlackMs;
-                m_reopenedMs = std::max(m_reopenedMs, request->start - requests.front().start);
+                m_lastTakenMs = std::max(m_lastTakenMs, arrival.start - arrivals.front().start);
             }
         }
-        if (first == requests.end())
-            return;
         m_takenBetween += takenBetween;
-        m_betweenMs += lastRefusal - first->start;
-        m_sawAnEnd = m_sawAnEnd || std::ranges::any_of(requests, [&](const TimedRequest &request) {
-                         return !request.refused && request.end > first->start - kArrivalSlackMs
-                                && request.end < refusalsOver;
-                     });
+        m_betweenMs += toMs(between);
+        m_sawAnEnd =
+            m_sawAnEnd
+            || (first != all.end() && std::ranges::any_of(all, [&](const Observation &request) {
+                    return request.failure != m_status && request.end > first->start
+                           && request.end < first->start + between;
+                }));
     }
 
-    double typicalServedMs() const
-    {
-        std::vector<double> times{0};
-        for (const TimedRequests &requests : m_all) {
-            for (const TimedRequest &request : requests) {
-                if (!request.refused)
-                    times.push_back(request.end - request.start);
-            }
-        }
-        std::ranges::sort(times);
-        return times[times.size() / 2];
-    }
-
-    Threshold
-    thresholdOf(const std::function<void(const TimedRequests &, LevelCounts &)> &count) const
+    template <typename Count>
+    Threshold thresholdOf(Count count) const
     {
         LevelCounts counts;
-        for (const TimedRequests &requests : m_all)
-            count(requests, counts);
-        return counts.bestThreshold();
+        for (const Arrivals &arrivals : m_all)
+            count(arrivals, counts);
+        return counts.likeliestThreshold();
     }
 
-    void offer(double error, const RefusalRule &rule)
+    // An outage also comes at some level of some rate, but explains little of the rest.
+    void offer(const Threshold &found, const RateSettings &rate)
     {
-        if (error < m_error - kMargin) {
-            m_error = error;
-            m_rule = rule;
+        if (found.gain > m_best.gain + 1 && found.above.share() > 0.5
+            && found.explainedShare() > 0.5) {
+            m_best = found;
+            m_rate = rate;
         }
     }
 
-    void tryWindows(RateAlgorithm algorithm)
+    void tryWindows()
     {
-        for (const double spanMs : {1e3, 6e4, 1e4, 5e3, 2e3, 500.0, 250.0, 200.0, 100.0}) {
-            // A window length can be tested only if the server accepted requests again that much
-            // later.
-            if (m_error <= kMargin
-                || spanMs * (algorithm == RateAlgorithm::Fixed ? 1 : 0.9) > m_reopenedMs)
+        for (const double seconds : kWindowSeconds) {
+            const double spanMs = seconds * 1e3;
+            const auto tryWindow = [&](RateAlgorithm algorithm, auto openingIn) {
+                const Threshold found =
+                    thresholdOf([&](const Arrivals &arrivals, LevelCounts &counts) {
+                        countInWindow(arrivals, counts, openingIn(arrivals));
+                    });
+                offer(found, {found.level, fromMs(spanMs), algorithm});
+            };
+            // A length can be tested only if the server accepted requests again that much later.
+            if (spanMs > m_lastTakenMs)
                 continue;
-            const Threshold found = thresholdOf([&](const TimedRequests &requests,
-                                                    LevelCounts &counts) {
-                if (algorithm == RateAlgorithm::Fixed)
-                    countInFixedWindow(requests, counts, spanMs);
-                else
-                    countInWindow(requests, counts, [&](double moment) { return moment - spanMs; });
+            // The first request after a window opens the next.
+            tryWindow(RateAlgorithm::Fixed, [&](const Arrivals &) {
+                return [&spanMs, opened = -spanMs](double moment) mutable {
+                    return opened = moment >= opened + spanMs ? moment : opened;
+                };
             });
-            offer(found.error, {.rate = {found.level, fromMs(spanMs), algorithm}});
+            // Windows follow the server's clock.
+            tryWindow(RateAlgorithm::Fixed, [&](const Arrivals &arrivals) {
+                return [&spanMs, edge = reopeningIn(arrivals) - 1](double moment) {
+                    return edge + std::floor((moment - edge) / spanMs) * spanMs;
+                };
+            });
+            tryWindow(RateAlgorithm::Sliding, [&](const Arrivals &) {
+                return [&spanMs](double moment) { return moment - spanMs; };
+            });
         }
     }
 
     // A bucket that is kept empty lets requests through at just its rate. One that had time to
-    // fill up may be faster than that.
+    // fill up is faster than that. Of rates that fit alike, this takes the middle one.
     void tryBuckets()
     {
-        if (m_takenBetween < 3 || m_betweenMs < 10 * kArrivalSlackMs)
+        if (m_takenBetween == 0 || m_betweenMs <= 0)
             return;
-        const double seen = m_takenBetween / m_betweenMs * 1e3;
-        std::vector<double> rates{std::max(1.0, std::round(seen / 5) * 5),
-                                  std::max(1.0, std::round(seen)), seen};
-        for (int step = 1; step < 200; ++step) {
-            rates.push_back(seen * std::pow(1.01, step));
-            if (step < 30)
-                rates.push_back(seen / std::pow(1.01, step));
-        }
-        Threshold best;
-        double bestRate = seen;
-        for (const double perSecond : rates) {
-            const Threshold found = thresholdOfBucket(perSecond);
-            if (found.error < best.error - kMargin / 4) {
-                best = found;
-                bestRate = perSecond;
-            }
-        }
-        offerBucket(best, bestRate);
-    }
-
-    // So few were let through that many rates fit alike. This takes the middle one.
-    void fitBucketToBurst()
-    {
-        const double seen = m_takenBetween / m_betweenMs * 1e3;
         std::vector<std::pair<Threshold, double>> best;
-        for (int step = -70; step <= 70; ++step) {
-            const double perSecond = seen * std::pow(1.02, step);
-            const Threshold found = thresholdOfBucket(perSecond);
-            if (!best.empty() && found.error < best.front().first.error)
+        for (int step = -70; step <= 210; ++step) {
+            const double perMs = m_takenBetween / m_betweenMs * std::pow(1.01, step);
+            const Threshold found = thresholdOf([&](const Arrivals &arrivals, LevelCounts &counts) {
+                countInBucket(arrivals, counts, perMs);
+            });
+            if (!best.empty() && found.gain > best.front().first.gain)
                 best.clear();
-            if (best.empty() || found.error == best.front().first.error)
-                best.emplace_back(found, perSecond);
+            if (best.empty() || found.gain == best.front().first.gain)
+                best.emplace_back(found, perMs);
         }
-        offerBucket(best[best.size() / 2].first, best[best.size() / 2].second);
+        const auto &[size, perMs] = best[best.size() / 2];
+        offer(size,
+              {size.level, std::max(Time(1), fromMs(size.level / perMs)), RateAlgorithm::Bucket});
     }
 
-    Threshold thresholdOfBucket(double perSecond) const
-    {
-        return thresholdOf([&](const TimedRequests &requests, LevelCounts &counts) {
-            countInBucket(requests, counts, perSecond / 1e3);
-        });
-    }
-
-    void offerBucket(const Threshold &size, double perSecond)
-    {
-        const Time per = std::max(Time(1), fromMs(size.level / perSecond * 1e3));
-        offer(size.error, {.rate = {size.level, per, RateAlgorithm::Bucket}});
-    }
-
-    std::vector<TimedRequests> m_all;
-    std::vector<double> m_refusalsMs;
-    int m_takenBetween = 0; ///< Between the first refusal of a measurement and its last.
+    Status m_status;
+    std::vector<Arrivals> m_all;
+    std::vector<double> m_failedMs;
+    std::vector<double> m_takenMs;
+    int m_takenBetween = 0; ///< Between the first failure of a measurement and its last.
     double m_betweenMs = 0;
-    double m_reopenedMs = 0; ///< The latest that a request was taken after a refusal.
-    bool m_reopened = false; ///< One was taken between refusals, and cannot have overtaken them.
-    bool m_sawAnEnd = false; ///< One that was taken ended while others were being refused.
-    double m_error = 2;
-    RefusalRule m_rule;
+    double m_lastTakenMs = 0; ///< The latest that a request was accepted after a failure.
+    bool m_sawAnEnd = false;  ///< One that was accepted ended while others were failing.
+    Threshold m_best;
+    RateSettings m_rate;
 };
 
 } // namespace
 
-std::optional<RefusalRule> fitRefusals(std::span<const Measurement> measurements)
+RefusalRule fitRefusals(std::span<const Measurement> measurements)
 {
-    return RefusalSearch(measurements).run();
+    constexpr std::size_t kMaxStatuses = 4;
+    std::map<Status, int> counts;
+    for (const Measurement &measurement : measurements) {
+        for (const Observation &request : measurement.requests) {
+            if (request.failure != Status::None)
+                ++counts[request.failure];
+        }
+    }
+    std::vector<std::pair<Status, int>> statuses(counts.begin(), counts.end());
+    std::ranges::sort(statuses, {}, &std::pair<Status, int>::second);
+    RefusalRule rule;
+    // The commonest comes last, and so has the last word on the rate.
+    for (const auto &[status, count] :
+         std::span(statuses).last(std::min(statuses.size(), kMaxStatuses)))
+        RefusalSearch(measurements, status).addTo(rule);
+    return rule;
 }
 
 } // namespace qs

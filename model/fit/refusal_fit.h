@@ -3,22 +3,29 @@
 #include "measurement.h"
 #include "settings.h"
 
+#include <map>
 #include <span>
 
 namespace qs {
 
-/// A rule that tells which requests the server refused.
+/// Which requests the server refuses, whatever it then answers.
 struct RefusalRule
 {
     int maxInFlight = kUnlimited; ///< Including those in its queue.
-    RateSettings rate;
-    double answerMs = 0; ///< How long a refusal takes, which is the network round trip.
-    /// All refusals came before any request had ended. A concurrency limit and a token bucket's
-    /// burst size then look the same.
-    bool isFromOneBurst = false;
+    RateSettings rate = {};
+    /// The failures that are refusals, each with the chance that it also comes without load.
+    std::map<Status, double> statuses = {};
+    Time roundTrip{}; ///< How long the quicker refusals take.
+    /// No request ended while they came, so a concurrency limit and a burst size look the same.
+    bool isAmbiguous = false;
+    /// Many requests beyond the limit were accepted, or many within it refused.
+    bool isRough = false;
+
+    bool isOn() const { return maxInFlight != kUnlimited || rate.isOn(); }
+    bool explains(Status failure) const { return statuses.contains(failure); }
 };
 
-/// Nothing if there were no refusals, or if they do not follow from the load.
-std::optional<RefusalRule> fitRefusals(std::span<const Measurement> measurements);
+/// It is off if no failures follow from the load.
+RefusalRule fitRefusals(std::span<const Measurement> measurements);
 
 } // namespace qs

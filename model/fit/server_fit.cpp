@@ -4,68 +4,76 @@
 
 namespace qs {
 
-void ServerFit::applyTo(Scenario &scenario) const
+bool failuresMatch(double simulated, double measured)
 {
-    scenario.server = load.model.server();
-    scenario.network.rtt = fromMs(load.model.roundTripMs);
-    scenario.measured = measured;
-    ServerSettings &server = scenario.server;
-    const RefusalRule rule = refusals.value_or(RefusalRule());
-    server.rate = rule.rate;
-    if (rule.maxInFlight != kUnlimited) {
-        server.capacity = std::min(server.capacity, rule.maxInFlight);
-        server.queue = rule.maxInFlight - server.capacity;
-    }
-    if (measured.basis == Basis::Fitted)
-        scenario.measured.fittedAs = server.loadFacts();
+    const double most = std::max(simulated, measured);
+    return std::abs(simulated - measured) <= std::max(0.2 * most, 3 * std::sqrt(most));
 }
 
-double ServerFit::throughput(double limit, double meanWorkMs) const
+// A queue gives the service time without the wait, so it also covers every lower load.
+int ServerFit::leastLoad() const
 {
-    const RefusalRule rule = refusals.value_or(RefusalRule());
-    const double served =
-        load.model.throughput(std::min<double>(limit, rule.maxInFlight), meanWorkMs);
-    return rule.rate.isOn() ? std::min(served, rule.rate.count / toSeconds(rule.rate.per)) : served;
+    return load.model.hasQueue() ? 1
+           : load.points.empty() ? kUnlimited
+                                 : static_cast<int>(std::lround(load.points.front().load));
+}
+
+void ServerFit::applyTo(Scenario &scenario) const
+{
+    ServerSettings &server = scenario.server = load.model.server();
+    scenario.network.rtt = refusals.roundTrip;
+    server.rate = refusals.rate;
+    if (refusals.maxInFlight != kUnlimited) {
+        server.capacity = std::min(server.capacity, refusals.maxInFlight);
+        server.queue = refusals.maxInFlight - server.capacity;
+    }
 }
 
 double ServerFit::delayMs(double limit, double meanWorkMs) const
 {
-    const double taken = std::min<double>(limit, refusals.value_or(RefusalRule()).maxInFlight);
-    return 1e3 * taken / load.model.throughput(taken, meanWorkMs);
+    const double taken = std::min<double>(limit, refusals.maxInFlight);
+    return std::max(meanWorkMs, 1e-3) * load.model.slowdownAt(taken) + toMs(refusals.roundTrip);
 }
 
-ServerFit fitServer(std::span<const Measurement> measurements)
+double ServerFit::throughput(double limit, double meanWorkMs) const
 {
-    const bool isExact = std::ranges::all_of(measurements, &Measurement::hasExactTimes);
-    ServerFit fit;
-    if (isExact)
-        fit.refusals = fitRefusals(measurements);
+    const double served =
+        1e3 * std::min<double>(limit, refusals.maxInFlight) / delayMs(limit, meanWorkMs);
+    const RateSettings &rate = refusals.rate;
+    return rate.isOn() ? std::min(served, rate.count / toSeconds(rate.per)) : served;
+}
+
+int ServerFit::knee(int most, double meanWorkMs) const
+{
+    double peak = 0;
+    for (int limit = 1; limit <= most; ++limit)
+        peak = std::max(peak, throughput(limit, meanWorkMs));
+    int limit = 1;
+    while (throughput(limit, meanWorkMs) < 0.96 * peak)
+        ++limit;
+    return limit;
+}
+
+ServerFit fitServer(std::span<const Measurement> measurements, const RefusalRule &refusals,
+                    int leastAtALoad)
+{
     std::vector<LoadProfile> profiles;
     for (const Measurement &measurement : measurements)
-        profiles.emplace_back(measurement, !fit.refusals);
-    const SampleSet samples(measurements, profiles);
-    fit.load = fitLoadModel(samples, isExact);
-    LoadModel &model = fit.load.model;
-    if (fit.refusals && model.roundTripMs == 0)
-        model.roundTripMs = std::min(fit.refusals->answerMs, samples.fastestMs());
-    const auto refusesMany = [](const Measurement &measurement) {
-        const auto refused = measurement.refusals();
-        return refused >= 10 && refused * 4 > std::ssize(measurement.requests);
-    };
-    fit.hasUnexplainedRefusals = !fit.refusals && std::ranges::any_of(measurements, refusesMany);
-    // A server that stays fast only by refusing requests is not unaffected by load.
-    if (fit.hasUnexplainedRefusals && model.parameterCount() == 0)
-        fit.load = {};
-    // A queue model gives the service time without queueing, so it also covers every lower load.
-    fit.measured = {fit.load.isKnown || fit.refusals ? Basis::Fitted : Basis::Assumed,
-                    model.hasQueue() ? 1 : samples.leastLoad(), samples.mostLoad()};
-
+        profiles.emplace_back(measurement, refusals);
+    ServerFit fit{fitLoadModel({measurements, profiles, leastAtALoad},
+                               std::ranges::all_of(measurements, &Measurement::hasExactTimes)),
+                  refusals, std::vector<double>(measurements.front().requests.size())};
     const LoadProfile &first = profiles.front();
-    const std::vector<double> works = first.works(model);
-    fit.workMs.resize(measurements.front().requests.size());
+    const std::vector<double> works = first.works(fit.load.model);
     for (std::size_t interval = 0; interval < works.size(); ++interval)
         fit.workMs[first.intervals()[interval].request] = works[interval];
     return fit;
+}
+
+void markAsFitted(Scenario &scenario)
+{
+    scenario.measured.basis = Basis::Fitted;
+    scenario.measured.fittedAs = scenario.server.loadFacts();
 }
 
 } // namespace qs

@@ -6,26 +6,40 @@
 
 namespace qs {
 
+/// By what share a scenario's run time may miss the measured one, for it to be called fitted.
+inline constexpr double kReplayTolerance = 0.1;
+
+/// Whether a simulation has as many failures as were measured, but for chance.
+bool failuresMatch(double simulated, double measured);
+
 /// What measurements show of a server under load.
 struct ServerFit
 {
-    Measured measured;
     LoadModelFit load;
-    std::optional<RefusalRule> refusals;
-    bool hasUnexplainedRefusals = false; ///< More than a few.
+    RefusalRule refusals;
     /// For each request of the first measurement, its service time on an idle server.
     /// It means nothing for one that was refused.
     std::vector<double> workMs;
 
-    /// Sets the server, the round trip and what was measured. The jobs' work is left to the caller.
+    bool isKnown() const { return load.isKnown || refusals.isOn(); }
+    /// The lowest load for which the model holds.
+    int leastLoad() const;
+    /// Sets the server and the round trip. The jobs' work is left to the caller.
     void applyTo(Scenario &scenario) const;
-    /// Requests served in a second, in the long run, for a client that keeps `limit` in flight.
-    double throughput(double limit, double meanWorkMs) const;
-    /// How long one that is served then takes.
+
+    /// How long a request that is served takes, for a client that keeps `limit` in flight.
     double delayMs(double limit, double meanWorkMs) const;
+    /// Requests that are then served in a second, in the long run.
+    double throughput(double limit, double meanWorkMs) const;
+    /// The lowest limit up to `most` that gives nearly all the throughput there is.
+    int knee(int most, double meanWorkMs) const;
 };
 
-/// The simplest server that explains all the measurements, of which there is at least one.
-ServerFit fitServer(std::span<const Measurement> measurements);
+/// There is at least one measurement. A load counts once `leastAtALoad` requests have met it.
+ServerFit fitServer(std::span<const Measurement> measurements, const RefusalRule &refusals,
+                    int leastAtALoad);
+
+/// Calls the scenario's server fitted, as it is now.
+void markAsFitted(Scenario &scenario);
 
 } // namespace qs

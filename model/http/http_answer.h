@@ -22,6 +22,7 @@ struct HttpAnswer
     /// What the body of an error says: one short line, without the request's secrets.
     QString message = {};
     bool wasSent = false;
+    bool openedConnection = false;
     bool hasBegunSending = false; ///< Some of the request's body has left.
     /// A connection that had served an earlier request died, and no answer came.
     bool lostReusedConnection = false;

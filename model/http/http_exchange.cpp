@@ -189,6 +189,7 @@ void HttpExchange::conclude()
             && (answer.status == Status::Dropped || answer.status == Status::NetworkFailed);
     }
     answer.hasBegunSending = m_hasBegunSending;
+    answer.openedConnection = m_hasConnected;
     if (status != 0 || answer.status == Status::Dropped)
         countSends(1);
     answer.wasSent = m_sendsCounted > 0;

@@ -61,6 +61,7 @@ void Capture::add(const Request &request, const QString &name, const QString &ur
     const QString label = jobName(name);
     m_rows.push_back(
         {request, static_cast<std::uint32_t>(m_names.size()), m_hostIndexes.value(host)});
+    m_rows.back().aborted = request.aborted || isGivenUp(request.status);
     m_names.append(label.isEmpty() ? JobGroup().name : label.toStdString()).push_back('\0');
 }
 
@@ -89,12 +90,12 @@ void Capture::sortByStart()
 
 bool Capture::alike(const Row &a, const Row &b) const
 {
-    return a.host == b.host && a.priority == b.priority && a.failed == b.failed
-           && nameOf(a) == nameOf(b);
+    return a.host == b.host && a.priority == b.priority && nameOf(a) == nameOf(b);
 }
 
 // Requests in a row that differ only in their numbers share a group, which keeps the file short.
-JobGroups Capture::jobs(Arrival arrival, const std::vector<double> &workMs) const
+JobGroups Capture::jobs(Arrival arrival, const std::vector<double> &workMs,
+                        const std::vector<int> &failures) const
 {
     const auto arrivalOf = [&](const Row &row) {
         const Time wait = arrival == Arrival::OnLeaving ? row.blocked : Time();
@@ -105,7 +106,7 @@ JobGroups Capture::jobs(Arrival arrival, const std::vector<double> &workMs) cons
         const Row &first = m_rows[next];
         JobGroup group{.count = 0,
                        .priority = first.priority,
-                       .failFirst = first.failed ? 1 : 0,
+                       .failFirst = failures[next],
                        .name = std::string(nameOf(first)),
                        .host = m_hosts[first.host]};
         std::vector<double> gaps;
@@ -116,7 +117,7 @@ JobGroups Capture::jobs(Arrival arrival, const std::vector<double> &workMs) cons
             if (row.retried)
                 continue;
             const Time at = arrivalOf(row);
-            if (!alike(first, row) || at < before)
+            if (!alike(first, row) || failures[next] != group.failFirst || at < before)
                 break;
             if (group.count++ == 0)
                 group.at = at;

@@ -25,17 +25,21 @@ public:
         Time blocked{};       ///< Spent inside the client, between `start` and `service`.
         Time sending{};       ///< The part of `service` in which the body went out.
         bool aborted = false; ///< The client gave up, so `service` is only how long it had waited.
-        bool retried = false; ///< A later request did its job: it was load, but makes no job.
+        bool retried = false; ///< Another row stands for its job: it was load, but makes none.
+        /// The same for requests that one could be a retry of the other; 0 if that is not known.
+        std::size_t identity = 0;
     };
 
     /// What a file tells of all its requests.
     struct Facts
     {
         int connections = kUnlimited; ///< For each host.
+        bool leavesOutWaits = false;  ///< No row's time holds its wait for a connection.
         bool hasStarts = true;
         Time timestampResolution{};     ///< The resolution of the timestamps, if it is coarse.
         bool timestampsAreEnds = false; ///< Each `start` is then a timestamp minus the `service`.
-        int users = 0; ///< The most threads or users that the tool ran; 0 if not said.
+        int users = 0;              ///< The most threads or users that the tool ran; 0 if not said.
+        bool isLoopOfUsers = false; ///< Coarse timestamps fit that many users who never pause.
     };
 
     struct Row : Request
@@ -69,8 +73,15 @@ public:
     void sortByStart();
     /// Whether, before that, the rows stood in the order of their starts and not of their ends.
     bool wasInOrderOfSending() const { return m_wasInOrderOfSending; }
-    /// Of rows that are sorted. `workMs` has a service time for each.
-    JobGroups jobs(Arrival arrival, const std::vector<double> &workMs) const;
+    /// Nothing but coarse timestamps says when the requests began.
+    bool hasGuessedStarts() const
+    {
+        return facts.timestampResolution > Time() && !facts.isLoopOfUsers;
+    }
+    /// Of rows that are sorted. The lists have a service time, and a count of attempts that fail,
+    /// for each.
+    JobGroups jobs(Arrival arrival, const std::vector<double> &workMs,
+                   const std::vector<int> &failures) const;
 
 private:
     bool alike(const Row &a, const Row &b) const;
@@ -84,10 +95,17 @@ private:
     bool m_wasInOrderOfSending = true;
 };
 
-/// 5xx, 429 or none.
+/// The client gave up before the answer, as nginx and Amazon's load balancer log it.
+constexpr bool isGivenUp(int status)
+{
+    return status == 499 || status == 460;
+}
+
+/// 5xx, 408, 429 or no answer.
 constexpr bool isFailedStatus(int status)
 {
-    return status <= 0 || status == 429 || status >= 500;
+    return status <= 0 || status == 408 || status == 429 || status == 444 || status >= 500
+           || isGivenUp(status);
 }
 
 } // namespace qs

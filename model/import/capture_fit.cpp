@@ -3,6 +3,7 @@
 #include "closed_loop.h"
 #include "fit_text.h"
 #include "format.h"
+#include "traffic_text.h"
 
 #include <numeric>
 #include <unordered_map>
@@ -41,13 +42,13 @@ std::optional<double> uplinkOf(const Capture &capture)
                : std::nullopt;
 }
 
-// A failure without a status may be a connection that a full server has closed.
-Observation::Outcome outcomeOfRow(const Capture::Row &row)
+// A failure without a status may be a connection that a full server has closed. One that the client
+// brought about is no doing of the server's.
+Status failureOf(const Capture::Row &row)
 {
-    if (row.aborted)
-        return Observation::Outcome::Unanswered;
-    return row.failed && row.status == 0 ? Observation::Outcome::Refused
-                                         : outcomeOfHttp(row.status);
+    if (!row.failed || row.aborted)
+        return Status::None;
+    return row.status < 100 ? Status::Dropped : static_cast<Status>(row.status);
 }
 
 bool goesToOneHost(const Capture &capture)
@@ -90,36 +91,48 @@ CaptureFit::CaptureFit(const std::vector<Capture> &captures)
     : m_captures(captures), m_uplink(uplinkOf(captures.front())),
       m_hasOneServer(std::ranges::all_of(captures, goesToOneHost))
 {
-    const Capture &first = captures.front();
-    if (m_hasOneServer && first.facts.hasStarts) {
-        const KindsOfRows kinds = kindsOf(captures);
-        std::vector<Measurement> measurements;
-        for (std::size_t index = 0; index < captures.size(); ++index) {
-            std::vector<std::uint32_t> unused;
-            measurements.push_back(
-                measure(captures[index], kinds[index], index == 0 ? m_rowOfRequest : unused));
-        }
-        m_fit = fitServer(measurements);
-    }
-
-    Measured &measured = m_fit.measured;
-    // The few requests with which a loop begins and ends are too little to call a server steady.
-    const bool isSteady =
-        m_fit.load.isKnown && m_fit.load.model.parameterCount() == 0 && !m_fit.refusals;
-    if (measured.basis == Basis::None
-        || (isSteady && captures.size() == 1 && findClosedLoop(first.rows())))
-        measured.basis = Basis::Assumed;
-    if (!first.facts.hasStarts)
+    if (!captures.front().facts.hasStarts)
         return;
-    // The fit's own range leaves out the requests that were refused, and the peak of a burst.
-    measured.mostAtOnce = 1;
+    for (const Capture &capture : captures)
+        m_mostAtOnce = std::max(m_mostAtOnce, mostInFlight(capture.rows()));
+    if (!m_hasOneServer || std::ranges::any_of(captures, &Capture::hasGuessedStarts))
+        return;
+    const KindsOfRows kinds = kindsOf(captures);
+    for (std::size_t index = 0; index < captures.size(); ++index)
+        measure(captures[index], kinds[index]);
+    const bool isExact = std::ranges::all_of(m_measurements, &Measurement::hasExactTimes);
+    fit(isExact ? fitRefusals(m_measurements) : RefusalRule());
+    // Refusals are too brief to show in the peak.
     for (const Capture &capture : captures) {
-        const std::optional<ClosedLoop> loop =
-            m_fit.refusals ? findClosedLoop(capture.rows()) : std::nullopt;
-        measured.mostAtOnce =
-            std::max(measured.mostAtOnce, loop ? loop->users : mostInFlight(capture.rows()));
+        if (const auto loop = m_fit.refusals.isOn() ? findClosedLoop(capture.rows()) : std::nullopt)
+            m_mostAtOnce = std::max(m_mostAtOnce, loop->users);
     }
-    measured.leastAtOnce = std::clamp(measured.leastAtOnce, 1, measured.mostAtOnce);
+}
+
+void CaptureFit::fit(const RefusalRule &refusals)
+{
+    constexpr int kLeastAtALoad = 8;
+    m_fit = fitServer(m_measurements, refusals, kLeastAtALoad);
+    // The few requests with which a loop begins and ends are too little to call a server steady.
+    // Nor is one steady that stays quick by failing.
+    const auto failsOften = [](const Capture &capture) {
+        return std::ranges::count(capture.rows(), true, &Capture::Row::failed) * 2 > capture.size();
+    };
+    if (m_fit.load.model.isSteady() && !refusals.isOn()
+        && ((m_captures.size() == 1 && findClosedLoop(m_captures.front().rows()))
+            || std::ranges::any_of(m_captures, failsOften)))
+        m_fit.load.isKnown = false;
+}
+
+void CaptureFit::retreat()
+{
+    m_hasFailedReplay = true;
+    if (m_fit.refusals.isOn()) {
+        fit({});
+        m_fit.load.isKnown = m_fit.load.isKnown && !m_fit.load.model.isSteady();
+    } else {
+        m_fit = {};
+    }
 }
 
 Time CaptureFit::servedFor(const Capture::Row &row) const
@@ -127,37 +140,45 @@ Time CaptureFit::servedFor(const Capture::Row &row) const
     return m_uplink && row.bytes > 0 ? std::max(Time(), row.service - row.sending) : row.service;
 }
 
-Measurement CaptureFit::measure(const Capture &capture, const std::vector<std::uint32_t> &kinds,
-                                std::vector<std::uint32_t> &rowOfRequest) const
+void CaptureFit::measure(const Capture &capture, const std::vector<std::uint32_t> &kinds)
 {
     const Capture::Rows &rows = capture.rows();
-    std::vector<Observation> requests;
-    for (const Capture::Row &row : rows) {
-        requests.push_back(
-            {row.end() - servedFor(row), row.end(), outcomeOfRow(row), kinds[requests.size()]});
-    }
-    rowOfRequest.resize(rows.size());
-    std::iota(rowOfRequest.begin(), rowOfRequest.end(), 0U);
-    std::ranges::stable_sort(rowOfRequest, {},
-                             [&](std::uint32_t row) { return requests[row].start; });
+    const auto startOf = [&](std::uint32_t row) { return rows[row].end() - servedFor(rows[row]); };
+    std::vector<std::uint32_t> order(rows.size());
+    std::iota(order.begin(), order.end(), 0U);
+    if (!std::ranges::is_sorted(order, {}, startOf))
+        std::ranges::stable_sort(order, {}, startOf);
 
     Measurement measurement{
         {}, capture.wasInOrderOfSending(), capture.facts.timestampResolution == Time()};
     measurement.requests.reserve(rows.size());
-    for (const std::uint32_t row : rowOfRequest)
-        measurement.requests.push_back(requests[row]);
-    return measurement;
+    for (const std::uint32_t row : order)
+        measurement.requests.push_back(
+            {startOf(row), rows[row].end(), failureOf(rows[row]), !rows[row].aborted, kinds[row]});
+    if (m_measurements.empty())
+        m_rowOfRequest = std::move(order);
+    m_measurements.push_back(std::move(measurement));
+}
+
+Measured CaptureFit::range() const
+{
+    return {Basis::Assumed, std::min(m_fit.leastLoad(), m_mostAtOnce), m_mostAtOnce};
 }
 
 void CaptureFit::applyTo(Scenario &scenario) const
 {
     m_fit.applyTo(scenario);
     scenario.network.uplinkBytesPerSecond = m_uplink;
+    scenario.measured = range();
+    for (const QString &doubt : doubts())
+        scenario.measured.doubts.push_back(doubt.toStdString());
+    if (isFitted())
+        markAsFitted(scenario);
 }
 
 bool CaptureFit::explainsRefusal(const Capture::Row &row) const
 {
-    return m_fit.refusals && outcomeOfRow(row) == Observation::Outcome::Refused;
+    return m_fit.refusals.explains(failureOf(row));
 }
 
 std::vector<double> CaptureFit::workOfFirst() const
@@ -166,7 +187,7 @@ std::vector<double> CaptureFit::workOfFirst() const
     std::vector<double> works;
     for (const Capture::Row &row : rows)
         works.push_back(toMs(servedFor(row)));
-    for (std::size_t request = 0; request < m_rowOfRequest.size(); ++request) {
+    for (std::size_t request = 0; request < m_fit.workMs.size(); ++request) {
         const std::uint32_t row = m_rowOfRequest[request];
         if (!explainsRefusal(rows[row]))
             works[row] = toMs(fromMs(m_fit.workMs[request]));
@@ -188,60 +209,70 @@ std::vector<double> CaptureFit::workOfFirst() const
     return works;
 }
 
-QString CaptureFit::caveat() const
+QStringList CaptureFit::doubts() const
 {
-    const Measured &measured = m_fit.measured;
-    if (m_fit.refusals && m_fit.refusals->isFromOneBurst) {
-        return Tr::tr(
-            "All refusals came before any request had ended, so the capture does not show whether "
-            "the server limits concurrency or rate. Run \"queuescope probe URL\" to find out.");
-    }
-    if (m_fit.load.worstError > kRoughFitError) {
-        return Tr::tr("The fit is %1% off at some of the measured loads, so treat it as rough. Run "
-                      "\"queuescope probe URL\" for more data.")
-            .arg(formatNumber(m_fit.load.worstError * 100, 0));
-    }
-    if (const int load = m_fit.load.mostUncertainLoad; load > 0) {
-        return Tr::tr("Other models fit nearly as well, and differ most at %1 at once. Add a "
-                      "capture at that concurrency to tell them apart.")
-            .arg(formatCount(load));
-    }
-    if (measured.leastAtOnce > 1 && m_fit.load.model.isProcessorSharing()) {
-        return Tr::tr("Nothing was measured below %1 at once. Add a capture of one request at a "
-                      "time to cover that.")
-            .arg(formatCount(measured.leastAtOnce));
-    }
-    return Tr::tr("Nothing was measured above %1 at once.").arg(formatCount(measured.mostAtOnce));
+    QStringList doubts = isFitted() ? doubtsAboutFit(m_fit) : QStringList();
+    if (m_hasFailedReplay)
+        doubts << Tr::tr(
+            "The model that fitted best did not reproduce the capture, and was given up.");
+    if (const int least = range().leastAtOnce;
+        least > 1 && isFitted() && !m_fit.load.model.isSteady())
+        doubts << Tr::tr("Nothing was measured below %1 at once.").arg(formatCount(least));
+    return doubts;
 }
 
-QString CaptureFit::verdict() const
+QString CaptureFit::describeKnee() const
 {
-    if (m_fit.measured.basis == Basis::Fitted) {
-        return Tr::tr("The server is fitted to %1. %2 %3")
-            .arg(plural(std::ssize(m_captures), Tr::tr("the capture"), Tr::tr("%1 captures")),
-                 describeServer(m_fit), caveat());
-    }
+    const std::vector<double> works = workOfFirst();
+    const double meanMs =
+        std::reduce(works.begin(), works.end()) / static_cast<double>(works.size());
+    const int most = std::min(m_mostAtOnce, kMaxLiveConnections * 100);
+    const int knee = m_fit.knee(most, meanMs);
+    const bool levelsOff =
+        m_fit.refusals.isOn() || m_fit.load.model.hasQueue() || knee * 4 <= most * 3;
+    return (levelsOff ? Tr::tr("Its knee is at about %1 requests a second.")
+                      : Tr::tr("No knee shows up to about %1 requests a second."))
+        .arg(formatNumber(std::max(m_fit.throughput(knee, meanMs), m_fit.throughput(most, meanMs)),
+                          meanMs > 100 ? 1 : 0));
+}
+
+QString CaptureFit::whyAssumed() const
+{
     const QString assumed = Tr::tr("each request is assumed to take the same time under any load");
     if (!m_hasOneServer) {
         return Tr::tr("The requests went to several hosts, so no server is fitted, and %1. Run "
                       "\"queuescope probe URL\" to measure one of them.")
             .arg(assumed);
     }
-    if (m_fit.hasUnexplainedRefusals) {
-        return Tr::tr("Many requests failed, but the failures do not follow the load, so %1. Run "
-                      "\"queuescope probe URL\" to see when the server refuses requests.")
-            .arg(assumed);
+    if (std::ranges::any_of(m_captures, &Capture::hasGuessedStarts)) {
+        return Tr::tr(
+                   "%1 Timestamps in whole seconds do not show which requests overlapped, so %2. "
+                   "To fit the "
+                   "server, log milliseconds (in nginx, $msec), or run \"queuescope probe URL\".")
+            .arg(describeSlowSeconds(m_captures.front()), assumed)
+            .trimmed();
     }
-    const int most = m_fit.measured.mostAtOnce;
     const QString wanted =
-        most == 0  ? Tr::tr("import two captures with start times, taken at different concurrency")
-        : most < 4 ? Tr::tr("import this together with a capture at 16 at once")
-        : m_fit.measured.leastAtOnce > 1 || m_captures.size() == 1
+        m_mostAtOnce == 0
+            ? Tr::tr("import two captures with start times, taken at different concurrency")
+        : m_mostAtOnce < 4 ? Tr::tr("import this together with a capture at 16 at once")
+        : m_fit.leastLoad() > 1 || m_captures.size() == 1
             ? Tr::tr("import this together with a capture of one request at a time")
             : Tr::tr("import longer captures of the same requests");
     return Tr::tr("Nothing here shows how the server behaves under load, so %1. To measure it, %2, "
                   "or run \"queuescope probe URL\".")
         .arg(assumed, wanted);
+}
+
+QString CaptureFit::verdict() const
+{
+    const QString finding =
+        !isFitted()
+            ? whyAssumed()
+            : Tr::tr("The server is fitted to %1. %2 %3")
+                  .arg(plural(std::ssize(m_captures), Tr::tr("the capture"), Tr::tr("%1 captures")),
+                       describeServer(m_fit, range()), describeKnee());
+    return (QStringList(finding) + doubts()).join(u' ');
 }
 
 } // namespace qs

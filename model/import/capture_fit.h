@@ -12,6 +12,10 @@ class CaptureFit
 public:
     explicit CaptureFit(const std::vector<Capture> &captures);
 
+    bool isFitted() const { return m_fit.isKnown(); }
+    /// For a fit that does not reproduce its capture: gives up its refusals, or else all of it.
+    void retreat();
+
     /// Sets the server, the uplink, the round trip and what was measured.
     void applyTo(Scenario &scenario) const;
     /// For each row of the first capture, its service time on an idle server.
@@ -22,16 +26,22 @@ public:
     QString verdict() const;
 
 private:
-    Measurement measure(const Capture &capture, const std::vector<std::uint32_t> &kinds,
-                        std::vector<std::uint32_t> &rowOfRequest) const;
+    void measure(const Capture &capture, const std::vector<std::uint32_t> &kinds);
+    void fit(const RefusalRule &refusals);
     Time servedFor(const Capture::Row &row) const;
-    QString caveat() const;
+    Measured range() const;
+    QStringList doubts() const;
+    QString describeKnee() const;
+    QString whyAssumed() const;
 
     const std::vector<Capture> &m_captures;
     std::optional<double> m_uplink;
     bool m_hasOneServer = true;
-    ServerFit m_fit;
+    bool m_hasFailedReplay = false;
+    std::vector<Measurement> m_measurements;   ///< None if the captures allow no fit.
     std::vector<std::uint32_t> m_rowOfRequest; ///< For the first measurement.
+    int m_mostAtOnce = 0;
+    ServerFit m_fit;
 };
 
 } // namespace qs

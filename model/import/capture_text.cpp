@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kReadingShare = 0.6;
 
-constexpr qint64 kHeadBytes = 4096;
+constexpr qint64 kHeadBytes = 16384;
 
 QChar firstMark(const QString &head)
 {
@@ -24,7 +24,7 @@ QChar firstMark(const QString &head)
 
 bool isHar(const QString &head)
 {
-    static const QRegularExpression start(QStringLiteral(R"(\A\s*\{\s*"log"\s*:)"));
+    static const QRegularExpression start(QStringLiteral(R"(\A\s*\{\s*"log"\s*:\s*\{)"));
     return head.contains(start);
 }
 
@@ -89,10 +89,36 @@ std::string_view CaptureText::take()
     return piece;
 }
 
+void CaptureText::forEachLine(const std::function<void(std::string_view)> &read)
+{
+    constexpr std::size_t kMaxLineBytes = 1 << 20;
+    const auto readIfFilled = [&](std::string_view line) {
+        if (const std::size_t last = line.find_last_not_of(" \t\r"); last != std::string_view::npos)
+            read(line.substr(0, last + 1));
+    };
+    std::string rest;
+    std::int64_t number = 1;
+    try {
+        for (std::string_view piece = take(); !piece.empty(); piece = take()) {
+            rest += piece;
+            std::size_t from = 0;
+            for (std::size_t end = 0; (end = rest.find('\n', from)) != std::string::npos;
+                 from = end + 1, ++number)
+                readIfFilled(std::string_view(rest).substr(from, end - from));
+            if (rest.erase(0, from).size() > kMaxLineBytes)
+                throw InputError(
+                    Tr::tr("is longer than the limit of %1 MiB").arg(kMaxLineBytes >> 20));
+        }
+        readIfFilled(rest);
+    } catch (const InputError &error) {
+        throw InputError(Tr::tr("line %1").arg(number), error.message());
+    }
+}
+
 bool isWorkload(const QString &path)
 {
     static const QRegularExpression endings(
-        QStringLiteral(R"(\.(har|csv|tsv|jtl|xml|gz|jsonl|ndjson)$)"),
+        QStringLiteral(R"(\.(har|csv|tsv|jtl|xml|gz|jsonl|ndjson|log(\.\d+)?)$)"),
         QRegularExpression::CaseInsensitiveOption);
     QFile file(path);
     if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
@@ -103,7 +129,8 @@ bool isWorkload(const QString &path)
     const bool isJson = firstMark(head) == u'{';
     const bool isTable = path.endsWith(QLatin1String(".txt"), Qt::CaseInsensitive) && !isJson;
     return path.contains(endings) || isTable || isHar(head) || isK6Lines(head)
-           || (!isJson && !otherTextFormat(head).isEmpty());
+           || (isJson ? isJsonLog(head) : isAccessLog(head))
+           || (!head.contains(QLatin1String("\"jobs\"")) && !otherTextFormat(head).isEmpty());
 }
 
 Capture readCapture(const QString &path, const Progress &progress)
@@ -116,10 +143,18 @@ Capture readCapture(const QString &path, const Progress &progress)
     if (isK6Lines(head))
         return readK6Lines(text);
     // Both hold responses, which may look like anything.
-    if (!isHar(head) && !head.contains(QLatin1String("<testResults")))
-        refuseIfNamed(otherTextFormat(head));
+    if (isHar(head))
+        return readHar(text);
+    if (head.contains(QLatin1String("<testResults")))
+        return readJMeterXml(text);
+    refuseIfNamed(otherTextFormat(head));
+    if (isJsonLog(head))
+        return readJsonLog(text);
     const QChar mark = firstMark(head);
-    return mark == u'{' ? readHar(text) : mark == u'<' ? readJMeterXml(text) : readTable(text);
+    return mark == u'{'        ? readHar(text)
+           : mark == u'<'      ? readJMeterXml(text)
+           : isAccessLog(head) ? readAccessLog(text)
+                               : readTable(text);
 }
 
 } // namespace qs

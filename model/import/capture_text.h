@@ -26,6 +26,8 @@ public:
     /// What has been read and not yet taken, reading more if there is none. Empty at the end.
     std::string_view peek();
     std::string_view take();
+    /// Of the rest, each line that is not blank. It names the line in any `InputError`.
+    void forEachLine(const std::function<void(std::string_view)> &read);
     /// For the work that follows the reading, from 0 to 1.
     void reportLaterWork(double fraction) const;
 
@@ -42,6 +44,12 @@ private:
     Progress m_progress;
 };
 
+/// By the start of the file.
+bool isAccessLog(const QString &head);
+bool isJsonLog(const QString &head);
+
+Capture readAccessLog(CaptureText &text);
+Capture readJsonLog(CaptureText &text);
 Capture readHar(CaptureText &text);
 Capture readJMeterXml(CaptureText &text);
 Capture readK6Lines(CaptureText &text);

@@ -4,13 +4,16 @@
 #include "closed_loop.h"
 #include "format.h"
 #include "input_error.h"
+#include "retries.h"
 #include "simulate.h"
+#include "summary.h"
+#include "traffic_text.h"
 
 namespace qs {
 
 namespace {
 
-/// Turns a capture into jobs, and checks the scenario's run time against the capture's.
+/// Turns a capture into jobs and a server, and checks that they reproduce it.
 class ScenarioMaker
 {
 public:
@@ -18,45 +21,89 @@ public:
         : m_captures(std::move(captures)), m_first(m_captures.front()),
           m_progress(std::move(progress))
     {
-        m_scenario.client = client;
-        m_scenario.network.connections = m_first.facts.connections;
+        m_blank.client = client;
+        m_blank.network.connections = m_first.facts.connections;
     }
 
     Imported make(Arrivals arrivals)
     {
         for (Capture &capture : m_captures)
             prepare(capture);
-        m_notes = m_first.notes();
         if (m_first.size() == 0)
-            return {m_scenario, m_notes};
+            return {m_blank, m_first.notes()};
         const Time span = m_first.rows().back().start - m_first.rows().front().start;
         if (toMs(span) > kMaxMs)
             throw InputError(Tr::tr("its start times span %1, which is too long for a scenario")
                                  .arg(formatTime(span)));
-        const Time length = lengthOf(m_first.rows());
-        if (length > m_scenario.stop / 2)
-            m_scenario.stop = kNever;
+        m_length = lengthOf(m_first.rows());
+        if (m_length > m_blank.stop / 2)
+            m_blank.stop = kNever;
+        takeRetries();
 
         report(0.1);
-        const CaptureFit fit(m_captures);
+        CaptureFit fit(m_captures);
         report(0.6);
+        const Arrivals asMeasured = arrivals == Arrivals::Ready ? Arrivals::Auto : arrivals;
+        while (!build(fit, asMeasured) && fit.isFitted())
+            fit.retreat();
+        if (arrivals != asMeasured)
+            build(fit, arrivals);
+        const QString verdict = fit.verdict();
+        const QString traffic = m_first.facts.hasStarts ? describeTraffic(m_first) : QString();
+        m_scenario.description = QString(verdict + u' ' + traffic).trimmed().toStdString();
+        m_notes << traffic << verdict;
+        m_notes.removeAll(QString());
+        return {m_scenario, m_notes};
+    }
+
+private:
+    struct Replay
+    {
+        double excess = 0; ///< By what share a run of the scenario is longer than the capture.
+        double refusals = 0;
+    };
+
+    /// Returns whether the scenario reproduces the capture.
+    bool build(const CaptureFit &fit, Arrivals arrivals)
+    {
+        m_scenario = m_blank;
+        m_notes = m_first.notes();
+        m_arrival = Capture::Arrival::AtStart;
         fit.applyTo(m_scenario);
         m_workMs = fit.workOfFirst();
-        noteFailures(fit);
+        const std::int64_t refusals = takeFailures(fit);
         if (const std::optional<double> uplink = m_scenario.network.uplinkBytesPerSecond) {
             m_notes << Tr::tr("The bodies were sent at %1 in total, so that is the uplink speed. "
                               "Service times exclude the time spent sending.")
                            .arg(formatValue(*uplink, Unit::BytesPerSecond));
         }
         chooseArrivals(arrivals);
-        m_scenario.jobs = m_first.jobs(m_arrival, m_workMs);
-        if (m_first.facts.hasStarts)
-            matchLength(length);
-        m_scenario.description = fit.verdict().toStdString();
-        return {m_scenario, m_notes << fit.verdict()};
+        m_scenario.jobs = m_first.jobs(m_arrival, m_workMs, m_failures);
+        if (!m_first.facts.hasStarts)
+            return true;
+        const Replay replay = matchLength();
+        return std::abs(replay.excess) <= kReplayTolerance
+               && failuresMatch(replay.refusals, static_cast<double>(refusals));
     }
 
-private:
+    void takeRetries()
+    {
+        m_retries = findRetries(m_first);
+        std::int64_t count = 0;
+        for (const RetryChain &chain : m_retries) {
+            for (const std::uint32_t row : std::span(chain).subspan(1))
+                m_first.rows()[row].retried = true;
+            count += std::ssize(chain) - 1;
+        }
+        if (count == 0)
+            return;
+        m_blank.client.retry = retriesLike(m_retries, m_first.rows());
+        m_first.note(
+            Tr::tr("Taken as retries, since they repeat a request that had just failed: %1. "
+                   "They are no new jobs, and the client retries as they did.")
+                .arg(formatCount(count)));
+    }
+
     void report(double fraction) const
     {
         if (m_progress && !m_progress(fraction))
@@ -68,19 +115,27 @@ private:
         if (capture.facts.timestampResolution > Time() && capture.size() > 0)
             estimateStartTimes(capture);
         capture.sortByStart();
+        if (capture.facts.leavesOutWaits)
+            addWaitsForConnections(capture);
     }
 
-    void noteFailures(const CaptureFit &fit)
+    /// Returns how many the fitted server is to refuse.
+    std::int64_t takeFailures(const CaptureFit &fit)
     {
         std::int64_t refused = 0;
-        std::int64_t failed = 0;
-        for (Capture::Row &row : m_first.rows()) {
-            if (fit.explainsRefusal(row)) {
-                row.failed = false;
-                refused += row.retried ? 0 : 1;
-            }
-            failed += row.failed && !row.retried ? 1 : 0;
+        m_failures.clear();
+        for (const Capture::Row &row : m_first.rows()) {
+            refused += fit.explainsRefusal(row) ? 1 : 0;
+            m_failures.push_back(row.failed && !fit.explainsRefusal(row) ? 1 : 0);
         }
+        for (const RetryChain &chain : m_retries) {
+            for (const std::uint32_t row : std::span(chain).subspan(1))
+                m_failures[chain.front()] += m_failures[row];
+            m_workMs[chain.front()] = m_workMs[chain.back()];
+        }
+        std::int64_t failed = 0;
+        for (std::size_t row = 0; row < m_failures.size(); ++row)
+            failed += m_failures[row] > 0 && !m_first.rows()[row].retried ? 1 : 0;
         if (failed > 0) {
             m_notes << plural(
                 failed,
@@ -95,11 +150,13 @@ private:
                               Tr::tr("%1 requests were refused because of load, so their service "
                                      "times are copied from those that were served."));
         }
+        return refused;
     }
 
     void chooseArrivals(Arrivals arrivals)
     {
-        const bool looks = arrivals != Arrivals::Recorded && m_first.facts.hasStarts;
+        const bool looks = arrivals != Arrivals::Recorded && m_first.facts.hasStarts
+                           && !m_first.hasGuessedStarts();
         const std::optional<ClosedLoop> loop =
             looks ? findClosedLoop(m_first.rows()) : std::nullopt;
         if (arrivals != Arrivals::Ready && !(loop && loop->usersStayToTheEnd)) {
@@ -132,60 +189,73 @@ private:
         }
     }
 
-    /// By what share a run of the scenario is longer than `length`.
-    double excessOver(Time length) const
+    Replay replay() const
     {
         RunBounds bounds;
         bounds.isInterrupted = [this] { return m_progress && !m_progress(0.8); };
-        const Time took = simulate(m_scenario, {}, bounds).at;
+        const Roster roster(m_scenario);
+        Tally tally(roster);
+        Summary summary = tally.summary(simulate(m_scenario, {&tally}, bounds));
         report(0.9);
-        return toMs(took - length) / std::max(toMs(length), 1e-3);
+        return {toMs(summary.end.at - m_length) / std::max(toMs(m_length), 1e-3),
+                static_cast<double>(summary.statuses[Status::TooManyRequests]
+                                    + summary.statuses[Status::Unavailable])};
     }
 
     // A browser also holds requests back for other reasons than its connections, and not every
     // client that speaks HTTP/1.1 has a browser's connection limit.
-    void matchLength(Time length)
+    Replay matchLength()
     {
         constexpr double kTolerance = 0.04;
-        double excess = excessOver(length);
+        Replay best = replay();
         const auto keepIfCloser = [&](const auto &change, const QString &note) {
             const Scenario before = m_scenario;
             change();
-            if (const double now = excessOver(length); std::abs(now) < std::abs(excess) - 0.01) {
-                excess = now;
+            if (const Replay now = replay(); std::abs(now.excess) < std::abs(best.excess) - 0.01) {
+                best = now;
                 m_notes << note;
             } else {
                 m_scenario = before;
             }
         };
         const auto wasHeld = [](const Capture::Row &row) { return row.blocked > Time(); };
-        if (excess < -kTolerance && m_arrival == Capture::Arrival::AtStart
+        if (best.excess < -kTolerance && m_arrival == Capture::Arrival::AtStart
             && m_scenario.client.limit == kUnlimited
             && std::ranges::any_of(m_first.rows(), wasHeld)) {
             keepIfCloser(
-                [&] { m_scenario.jobs = m_first.jobs(Capture::Arrival::OnLeaving, m_workMs); },
+                [&] {
+                    m_scenario.jobs =
+                        m_first.jobs(Capture::Arrival::OnLeaving, m_workMs, m_failures);
+                },
                 Tr::tr("The client held requests back for longer than its connection limit "
                        "explains, so each job arrives at the time its request was sent."));
         }
-        if (excess > kTolerance && m_scenario.network.connections != kUnlimited) {
+        if (best.excess > kTolerance && m_scenario.network.connections != kUnlimited) {
             keepIfCloser([&] { m_scenario.network.connections = kUnlimited; },
                          Tr::tr("However, the capture had more requests in flight than that, so "
                                 "connections are unlimited."));
         }
-        if (std::abs(excess) > 0.05) {
+        if (std::abs(best.excess) > 0.05) {
             m_notes << Tr::tr("The scenario takes %1 as imported, but the capture took %2, so "
                               "treat its times as rough.")
-                           .arg(formatTime(fromMs(toMs(length) * (1 + excess))),
-                                formatTime(length));
+                           .arg(formatTime(fromMs(toMs(m_length) * (1 + best.excess))),
+                                formatTime(m_length));
+            m_scenario.measured.doubts.push_back(m_notes.last().toStdString());
         }
+        return best;
     }
 
     std::vector<Capture> m_captures;
     Capture &m_first;
     Progress m_progress;
+    Time m_length{};
+    std::vector<RetryChain> m_retries;
+    Scenario m_blank; ///< Before any fit.
     Scenario m_scenario;
     QStringList m_notes;
-    std::vector<double> m_workMs; ///< For each row of the first capture.
+    // For each row of the first capture.
+    std::vector<double> m_workMs;
+    std::vector<int> m_failures;
     Capture::Arrival m_arrival = Capture::Arrival::AtStart;
 };
 

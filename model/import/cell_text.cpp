@@ -223,6 +223,15 @@ Time DateTimeReader::read(const QString &cell) const
     return *moment;
 }
 
+double epochUnit(double number)
+{
+    return number >= 1e17   ? 1e-6
+           : number >= 1e14 ? 1e-3
+           : number >= 1e11 ? 1
+           : number >= 1e9  ? 1e3
+                            : 1;
+}
+
 std::optional<Time> readIsoDateTime(const QString &text)
 {
     const std::optional<Stamp> stamp = splitStamp(text.trimmed());

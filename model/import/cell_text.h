@@ -51,6 +51,10 @@ private:
     bool m_manyDates = false;
 };
 
+/// Milliseconds in the unit of a Unix timestamp, which follows from its magnitude. Anything smaller
+/// is an offset in milliseconds.
+double epochUnit(double number);
+
 std::optional<Time> readIsoDateTime(const QString &text);
 
 } // namespace qs

@@ -3,6 +3,7 @@
 #include "format.h"
 
 #include <queue>
+#include <set>
 
 namespace qs {
 
@@ -103,23 +104,22 @@ std::optional<ClosedLoop> loopOf(const Capture::Rows &rows, const std::vector<Ti
 using RowsByStamp = std::map<Time, std::vector<Capture::Row *>>;
 
 // In a closed loop, the requests of each whole step of the clock add up to that step for each user.
-int usersOfCoarseLoop(const RowsByStamp &byStamp, const Capture::Facts &facts, std::size_t rows)
+// So do those of any steady traffic, so the tool must have said how many users it ran.
+bool fitsLoopOfUsers(const RowsByStamp &byStamp, const Capture::Facts &facts, std::int64_t rows)
 {
+    if (facts.users < 1 || facts.users > rows)
+        return false;
     if (byStamp.size() < 3)
-        return facts.users;
-    const auto first = std::next(byStamp.begin());
+        return true;
     const auto last = std::prev(byStamp.end());
     double busyMs = 0;
-    for (auto stamp = first; stamp != last; ++stamp) {
+    for (auto stamp = std::next(byStamp.begin()); stamp != last; ++stamp) {
         for (const Capture::Row *row : stamp->second)
             busyMs += toMs(row->service);
     }
     const double load =
         busyMs / toMs(last->first - byStamp.begin()->first - facts.timestampResolution);
-    const double users = facts.users > 0 ? facts.users : std::round(load);
-    return users >= 1 && users <= static_cast<double>(rows) && std::abs(load / users - 1) < 0.1
-               ? static_cast<int>(users)
-               : 0;
+    return std::abs(load / facts.users - 1) < 0.1;
 }
 
 } // namespace
@@ -154,6 +154,17 @@ std::optional<ClosedLoop> findClosedLoop(const Capture::Rows &rows)
     return !loop || (atPeak && atPeak->usersStayToTheEnd) ? atPeak : loop;
 }
 
+void addWaitsForConnections(Capture &capture)
+{
+    std::map<std::uint32_t, std::multiset<Time>> busyUntil; // By host.
+    for (Capture::Row &row : capture.rows()) {
+        std::multiset<Time> &ends = busyUntil[row.host];
+        if (std::ssize(ends) >= capture.facts.connections)
+            row.blocked = std::max(row.blocked, ends.extract(ends.begin()).value() - row.start);
+        ends.insert(row.end());
+    }
+}
+
 void estimateStartTimes(Capture &capture)
 {
     const Capture::Facts &facts = capture.facts;
@@ -167,7 +178,8 @@ void estimateStartTimes(Capture &capture)
     if (byStamp.size() * 3 > capture.rows().size() * 2 || capture.size() < 6)
         return;
 
-    const int users = usersOfCoarseLoop(byStamp, facts, capture.rows().size());
+    capture.facts.isLoopOfUsers = fitsLoopOfUsers(byStamp, facts, capture.size());
+    const int users = facts.isLoopOfUsers ? facts.users : 0;
     ClosedLoopReplay loop(std::max(users, 1), byStamp.begin()->first);
     for (const auto &[stamp, rows] : byStamp) {
         for (std::ptrdiff_t rank = 0; rank < std::ssize(rows); ++rank) {

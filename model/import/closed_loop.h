@@ -24,6 +24,9 @@ int mostInFlight(const Capture::Rows &rows);
 Time lengthOf(const Capture::Rows &rows);
 std::optional<ClosedLoop> findClosedLoop(const Capture::Rows &rows);
 
+/// Blocks each request until one of its host's connections is free. The rows are in order of start.
+void addWaitsForConnections(Capture &capture);
+
 /// Estimates start times for rows whose timestamps are too coarse, and adds a note. The rows are in
 /// the order of their file.
 void estimateStartTimes(Capture &capture);

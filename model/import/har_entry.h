@@ -16,6 +16,7 @@ public:
     void addRequestHeader(const std::string &name, const std::string &value);
 
     QString url() const { return textOf("request.url").trimmed(); }
+    QString method() const { return textOf("request.method"); }
     /// Throws if it has none.
     Time start() const;
     int status() const;

@@ -66,9 +66,9 @@ public:
     Capture finish()
     {
         if (!m_sawEntries)
-            throw InputError(
-                Tr::tr("is JSON, but not a HAR file: it has no list log.entries. The only other "
-                       "supported JSON is the output of \"k6 --out json=FILE\""));
+            throw InputError(Tr::tr(
+                "is JSON, but not a HAR file: it has no list log.entries. Other JSON must have one "
+                "request on each line, as an access log or \"k6 --out json=FILE\" has"));
         takeWorkerAnswers();
         if (m_capture.size() > 0) {
             m_capture.note(Tr::tr(
@@ -119,6 +119,8 @@ private:
                 m_headerName = value.substr(0, kMaxHeaderLength);
             else if (inRequestHeader() && m_path.back() == "value")
                 m_headerValue = value.substr(0, kMaxHeaderLength);
+            else if (m_path.size() == 3 && m_path[1] == "creator" && m_path[2] == "name")
+                m_isOfPlaywright = value == "Playwright";
         }
         if (m_path.size() < kEntryDepth || m_path.size() > kEntryDepth + 1 || !inEntries())
             return true;
@@ -157,6 +159,7 @@ private:
         request.blocked = fromMs(m_entry.blockedMs());
         request.sending = fromMs(m_entry.sendingMs());
         request.aborted = m_entry.isAborted();
+        request.identity = qHashMulti(0, m_entry.method(), m_entry.url(), m_entry.bodyBytes());
         return {request, m_entry.url(), m_entry.isHttp1()};
     }
 
@@ -198,6 +201,7 @@ private:
         // No browser speaks a later version without TLS.
         const bool old = anySays ? m_onHttp1 > m_onLaterHttp : m_withoutTls * 2 > m_capture.size();
         m_capture.facts.connections = old ? 6 : kUnlimited;
+        m_capture.facts.leavesOutWaits = old && m_isOfPlaywright;
         m_capture.note(
             old ? Tr::tr("Most requests were HTTP/1.x, so each host is limited to 6 connections.")
             : anySays ? Tr::tr("Most requests were not HTTP/1.x, so connections are unlimited.")
@@ -218,6 +222,7 @@ private:
     std::int64_t m_onLaterHttp = 0;
     std::int64_t m_withoutTls = 0;
     bool m_sawEntries = false;
+    bool m_isOfPlaywright = false;
 };
 
 } // namespace

@@ -6,8 +6,6 @@ namespace qs {
 
 namespace {
 
-constexpr std::size_t kMaxK6LineBytes = 1 << 20;
-
 std::optional<double> k6Number(const Json &data)
 {
     const auto value = data.find("value");
@@ -72,23 +70,7 @@ void readK6Line(Capture &capture, std::string_view line)
 Capture readK6Lines(CaptureText &text)
 {
     Capture capture;
-    std::string rest;
-    std::int64_t number = 1;
-    try {
-        for (std::string_view piece = text.take(); !piece.empty(); piece = text.take()) {
-            rest += piece;
-            std::size_t from = 0;
-            for (std::size_t end = 0; (end = rest.find('\n', from)) != std::string::npos;
-                 from = end + 1, ++number)
-                readK6Line(capture, std::string_view(rest).substr(from, end - from));
-            if (rest.erase(0, from).size() > kMaxK6LineBytes)
-                throw InputError(
-                    Tr::tr("is longer than the limit of %1 MiB").arg(kMaxK6LineBytes >> 20));
-        }
-        readK6Line(capture, rest);
-    } catch (const InputError &error) {
-        throw InputError(Tr::tr("line %1").arg(number), error.message());
-    }
+    text.forEachLine([&](std::string_view line) { readK6Line(capture, line); });
     capture.note(Tr::tr("Read as k6 results: only http_req_duration points are used, and time is "
                         "taken as the end time."));
     return capture;

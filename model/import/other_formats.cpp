@@ -71,6 +71,8 @@ QString otherTextFormat(const QString &head)
     const QString k6 = Tr::tr("run k6 with \"--out json=FILE\" or \"--out csv=FILE\"");
     const QString jmeter =
         Tr::tr("import the results that \"jmeter -n -t PLAN -l FILE.jtl\" writes");
+    const QString makeTable =
+        Tr::tr("make a table of it, with the columns \"start\", \"duration (ms)\" and \"status\"");
     const OtherFormat formats[] = {
         {R"(\A\s*Summary:\s+Total:)", Tr::tr("hey's summary"), Tr::tr("run hey with \"-o csv\"")},
         {R"re(\A\s*\{\s*"(root_group|metrics|options|state)"\s*:\s*\{[\s\S]*"(root_group|http_req\w+|summaryTrendStats)")re",
@@ -90,10 +92,22 @@ QString otherTextFormat(const QString &head)
         {R"(\A\s*\{\s*"aggregate"\s*:)", Tr::tr("Artillery's report of totals"), useAnotherTool()},
         {R"(\A\s*\{\s*"constants"\s*:)", Tr::tr("Chrome's NetLog"), exportHar()},
         {R"(\A\s*\{[\s\S]*"traceEvents"\s*:\s*\[)", Tr::tr("a performance trace"), exportHar()},
-        {R"re(\A\S+ \S+ \S+ \[\d\d/\w+/\d{4}:[^\]]+\] ")re", Tr::tr("a web server's access log"),
-         Tr::tr("have the server log a table with each request's duration: for nginx, "
-                "\"$msec,$request_time,$status,$uri\" under the header "
-                "\"time,request_time,status,url\"")}};
+        {R"re(\A\s*\{\s*"summary"\s*:\s*\{\s*"successRate"|\A\s*Summary:\s+Success rate:)re",
+         Tr::tr("oha's summary"), Tr::tr("run oha with \"--output-format csv\"")},
+        {R"re(\A\s*\{\s*"(title|url)"\s*:.*"connections"\s*:)re", Tr::tr("autocannon's summary"),
+         useAnotherTool()},
+        {R"re(\A\{"log":".*"stream":)re", Tr::tr("Docker's own log file"),
+         Tr::tr("save the output of \"docker logs\"")},
+        {R"(\A\s*\[\s*\{)", Tr::tr("a list in JSON"),
+         Tr::tr("put each request on a line of its own; \"jq -c '.[]'\" does that")},
+        {R"((?m)^#Fields: )", Tr::tr("a W3C log, as of IIS or CloudFront"), makeTable},
+        {R"(\A(https?|h2|grpcs|wss?) \d{4}-\S+ app/)", Tr::tr("the log of an AWS load balancer"),
+         makeTable},
+        {R"((?m)\] \S+ \S+/\S+ (-?\d+/){4}\+?\d+ -?\d+ )", Tr::tr("HAProxy's log"), makeTable},
+        {R"re((?m)^\[\d{4}-\S+\] "[A-Z]+ )re", Tr::tr("Envoy's text log"),
+         Tr::tr("have Envoy log JSON")},
+        {R"(\A\d{4}/\d\d/\d\d [\d:]+ \[(warn|error|notice|info)\] \d+#\d+(?![\s\S]*\] "))",
+         Tr::tr("nginx's error log"), Tr::tr("import its access log")}};
     return describeFormat(formats, head);
 }
 

@@ -29,6 +29,10 @@ const ColumnNames kColumnNames[] = {
      "responsetime offset statuscode",
      {"responsetime", "offset", "", "", "statuscode", "", "", "", "", "", ""},
      1000},
+    {Dialect::Oha,
+     "requeststart requestduration",
+     {"requestduration", "requeststart", "", "", "status", "", "", "", "", "", ""},
+     1000},
     {Dialect::JMeter,
      "timestamp elapsed",
      {"elapsed", "timestamp", "sentbytes size", "priority", "success responsecode status",
@@ -36,7 +40,7 @@ const ColumnNames kColumnNames[] = {
      1},
     {Dialect::Nginx,
      "requesttime",
-     {"requesttime", "start starttime msec timeiso8601 timestamp datetime time date",
+     {"requesttime", "start starttime msec timeiso8601 timelocal timestamp datetime time date",
       "requestlength", "", "status", "uri requesturi path url request", "url host", "", "", "", ""},
      1000},
     {Dialect::Plain,
@@ -87,8 +91,10 @@ void placeColumn(TableLayout &layout, const QStringList &headings, const ColumnN
                     Tr::tr("row %1: the columns \"%2\" and \"%3\" mean the same; remove one")
                         .arg(layout.headerRow)
                         .arg(place->heading, heading));
-            const bool toolKnows = column == Column::Duration
-                                   || (column == Column::Start && names.dialect == Dialect::Hey);
+            const bool toolKnows =
+                column == Column::Duration
+                || (column == Column::Start
+                    && (names.dialect == Dialect::Hey || names.dialect == Dialect::Oha));
             place = {index, heading, *unit > 0 ? unit : toolKnows ? names.timeUnit : std::nullopt};
         }
         if (place)
@@ -180,12 +186,12 @@ TableLayout TableLayout::find(std::string_view head)
                    });
     }
     if (!best[Column::Duration]) {
-        throw InputError(
-            Tr::tr("none of its first %1 rows is a header with a duration. A table "
-                   "needs a column such as "
-                   "\"duration (ms)\". Other files must be HAR, or the results of JMeter, k6 or "
-                   "hey; JMeter's need a header unless they have its default columns")
-                .arg(kMaxTitleRows));
+        throw InputError(Tr::tr("none of its first %1 rows is a header with a duration. A table "
+                                "needs a column such as "
+                                "\"duration (ms)\". Other files must be HAR, an access log, or the "
+                                "results of JMeter, k6, oha or "
+                                "hey; JMeter's need a header unless they have its default columns")
+                             .arg(kMaxTitleRows));
     }
     return best;
 }

@@ -24,7 +24,7 @@ enum class Column : std::uint8_t {
 
 inline constexpr std::size_t kColumnKinds = static_cast<std::size_t>(Column::Users) + 1;
 
-enum class Dialect : std::uint8_t { Plain, JMeter, K6, Hey, Nginx };
+enum class Dialect : std::uint8_t { Plain, JMeter, K6, Hey, Oha, Nginx };
 
 /// Where a table's header is, and what its columns mean.
 struct TableLayout

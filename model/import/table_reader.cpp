@@ -82,6 +82,7 @@ private:
                                  .arg(formatCount(kMaxWorkloadRequests)));
 
         m_rows.push_back(number);
+        m_hasUrls = m_hasUrls || at(cells, Column::Url).contains(u'/');
         for (std::size_t kind = 0; kind < static_cast<std::size_t>(Column::Kind); ++kind)
             m_cells.append(cells.at(kind).toStdString()).push_back('\0');
         for (const Column column : {Column::Duration, Column::Start, Column::Size}) {
@@ -207,17 +208,6 @@ private:
                && std::abs(number * 1e3 - std::round(number * 1e3)) > 1e-4;
     }
 
-    // A Unix timestamp's unit follows from its magnitude. Anything smaller is an offset in
-    // milliseconds.
-    static double epochUnit(double number)
-    {
-        return number >= 1e17   ? 1e-6
-               : number >= 1e14 ? 1e-3
-               : number >= 1e11 ? 1
-               : number >= 1e9  ? 1e3
-                                : 1;
-    }
-
     bool hasFailed(const QString &cell) const
     {
         static const QRegularExpression good(
@@ -261,9 +251,19 @@ private:
                 cells.at(kind) = QString::fromUtf8(&packed[from]);
                 from = packed.find('\0', from) + 1;
             }
-            if (rows[done] != kDroppedRow)
+            if (isDoneInsideJMeter(cells))
+                m_capture.skip(Tr::tr("Skipped as samplers that sent no request: %1."));
+            else if (rows[done] != kDroppedRow)
                 addRequest(rows[done], cells);
         }
+    }
+
+    // Such as a Debug Sampler. In some files no sample has a URL.
+    bool isDoneInsideJMeter(const Cells &cells) const
+    {
+        return m_hasUrls && m_layout.dialect == Dialect::JMeter && at(cells, Column::Url) == u"null"
+               && at(cells, Column::Size) == u"0"
+               && at(cells, Column::Status).compare(u"true", Qt::CaseInsensitive) == 0;
     }
 
     // A heading such as "time" can mean either.
@@ -307,10 +307,13 @@ private:
         if (timestampsAreEnds())
             request.start -= request.service;
         const QString &url = at(cells, Column::Url);
+        const QString &name = at(cells, Column::Name);
+        if (!name.isEmpty()
+            && (m_layout.dialect == Dialect::Plain || m_layout.dialect == Dialect::Nginx))
+            request.identity = qHashMulti(0, name, url);
         const bool onlyHost =
             m_layout.dialect == Dialect::Plain && !url.isEmpty() && !url.contains(u'/');
-        m_capture.add(request, at(cells, Column::Name),
-                      onlyHost ? QLatin1String("http://") + url : url);
+        m_capture.add(request, name, onlyHost ? QLatin1String("http://") + url : url);
     }
 
     // k6 and nginx write a request down once it has ended.
@@ -326,7 +329,12 @@ private:
     {
         m_capture.facts.hasStarts = m_layout[Column::Start].has_value();
         m_capture.facts.timestampsAreEnds = timestampsAreEnds();
-        if (m_capture.facts.hasStarts && timestampsAreEnds() && m_stampsAreSeconds)
+        // Offsets that are whole seconds, or a single moment, are taken to mean just that.
+        const Capture::Rows &rows = m_capture.rows();
+        const bool isOfClock =
+            !rows.empty() && rows.front().start != rows.back().start
+            && (styleOf(Column::Start).moments || toSeconds(rows.front().start) >= 1e9);
+        if (m_capture.facts.hasStarts && (timestampsAreEnds() || isOfClock) && m_stampsAreSeconds)
             m_capture.facts.timestampResolution = std::chrono::seconds(1);
 
         if (m_layout.headerRow == 0)
@@ -346,6 +354,8 @@ private:
             m_capture.note(Tr::tr(
                 "Read as hey results: times are in seconds. hey omits requests that ended in an "
                 "error, such as a timeout or a refused connection, so they are missing here too."));
+        if (m_layout.dialect == Dialect::Oha)
+            m_capture.note(Tr::tr("Read as oha results: times are in seconds."));
         if (styleOf(Column::Duration).bare)
             m_capture.note(Tr::tr("The durations have no unit, and are taken as milliseconds."));
         if (styleOf(Column::Start).bare && m_layout.dialect == Dialect::Plain)
@@ -362,6 +372,7 @@ private:
     std::array<ColumnStyle, 3> m_styles{};
     SubResults m_subResults;
     std::int64_t m_dropped = 0;
+    bool m_hasUrls = false;
     // Whether it is so in every row.
     bool m_startsAreRounded = true;
     bool m_durationsAreWhole = true;

@@ -1,6 +1,6 @@
 #include "load_ramp.h"
 
-#include <algorithm>
+#include "draw.h"
 
 namespace qs {
 
@@ -9,287 +9,324 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int kTriesForFirstSuccess = 8;
-/// After a refusal without Retry-After. It keeps refusals to 20 a second.
-constexpr Time kPauseAfterRefusal = 50ms;
-/// A rate limit shows only over several of its windows.
-constexpr Time kTimeAtRefusals = 4s;
-
-/// 1, 2, 3, 4, 6, 8, 12, 16, ...
-int limitAfter(int limit)
-{
-    const bool isPowerOfTwo = (limit & (limit - 1)) == 0;
-    return std::max(limit + 1, isPowerOfTwo ? limit * 3 / 2 : limit * 4 / 3);
-}
-
-int stepsFrom(int limit, int top)
-{
-    return limit >= top ? 1 : 1 + stepsFrom(limitAfter(limit), top);
-}
-
-// Only at twice the knee is it clear whether more load just queues or lowers the throughput. If the
-// steps are too noisy to show a knee, the load goes to four times.
-bool hasLevelledOff(const std::vector<ProbeStep> &steps)
-{
-    const ProbeStep &last = steps.back();
-    const double most = std::ranges::max(steps, {}, &ProbeStep::perSecond).perSecond;
-    return last.limit >= 4 && std::ranges::any_of(steps, [&](const ProbeStep &lower) {
-               const double doubt = std::hypot(last.uncertainty, lower.uncertainty);
-               return (lower.limit * 2 <= last.limit && doubt < 0.15
-                       && most < lower.perSecond * 1.05)
-                      || (lower.limit * 4 <= last.limit
-                          && last.perSecond * (1 + doubt) < lower.perSecond * 1.5);
-           });
-}
-
-double nearestRank(const std::vector<double> &sorted, std::size_t percent)
-{
-    return sorted.empty() ? 0 : sorted[(sorted.size() * percent + 99) / 100 - 1];
-}
+constexpr double kShareOfRequests = 0.6;
+constexpr double kShareOfQuota = 0.35;
+/// What a step takes at the least: one round to warm up, and two to be timed.
+constexpr int kRoundsOfStep = 3;
 
 } // namespace
 
-double LoadRamp::CurrentStep::uncertainty() const
-{
-    if (timed < 2 || sumMs <= 0)
-        return 1;
-    return std::sqrt(std::max(0.0, timed * sumOfSquares / (sumMs * sumMs) - 1) / (timed - 1));
-}
-
-LoadRamp::LoadRamp(const ProbeBounds &bounds) : m_bounds(bounds)
+LoadRamp::LoadRamp(const ProbeBounds &bounds, ProbeLog &log) : m_bounds(bounds), m_log(log)
 {
     beginStep(Time(), 1);
 }
 
-void LoadRamp::beginStep(Time now, int limit)
+int LoadRamp::stepsFrom(int limit) const
 {
-    const int stepsLeft = stepsFrom(limit, m_bounds.maxLimit);
-    const int requestsLeft = m_bounds.maxRequests - static_cast<int>(m_statuses.size());
-    m_limit = limit;
-    m_step = {.first = m_statuses.size(),
+    return limit >= m_bounds.maxLimit ? 1 : 1 + stepsFrom(limitAfter(limit));
+}
+
+int LoadRamp::requestsLeft() const
+{
+    const std::int64_t sent = std::ssize(m_log.requests);
+    return std::min(static_cast<int>(std::ceil(m_bounds.maxRequests * kShareOfRequests)
+                                     - static_cast<double>(sent)),
+                    m_log.quotas.allowance(sent, m_bounds.longestWait(), kShareOfQuota));
+}
+
+Time LoadRamp::opensAt() const
+{
+    return std::max(m_quietUntil,
+                    m_log.quotas.opensAt(std::ssize(m_log.requests), m_bounds.longestWait()));
+}
+
+// A slow server gets one round at each limit, which shows its queue only if none overtakes another.
+Time LoadRamp::nextTurnAt() const
+{
+    return isSlow() ? m_log.requests.back().start + m_quickest / 200 : Time();
+}
+
+Time LoadRamp::patience() const
+{
+    if (m_successes == 0)
+        return kNever;
+    return std::max<Time>(
+        1s,
+        10 * (m_steps.empty() ? m_quickest : std::max(m_quickest, fromMs(m_steps.back().p50Ms))));
+}
+
+int LoadRamp::awaited(Time now) const
+{
+    return static_cast<int>(std::ranges::count_if(m_inFlight, [&](std::size_t request) {
+        return now - m_log.requests[request].start < patience();
+    }));
+}
+
+void LoadRamp::beginStep(Time now, int limit, Role role)
+{
+    const int shares = (role == Role::Rising ? stepsFrom(limit) : 2) + 1;
+    const Time timeShare = (lastSend() - now) / shares;
+    m_step = {.limit = limit,
+              .role = role,
+              .first = m_log.requests.size(),
               .began = now,
-              .timeShare = (lastSend() - now) / stepsLeft,
-              .requestShare = std::max(requestsLeft / stepsLeft, 3 * limit)};
+              .timeShare =
+                  role == Role::Repeat ? std::min(timeShare, m_bounds.maxTime / 20) : timeShare};
+    m_restingUntil.clear();
 }
 
 bool LoadRamp::hasEnough(Time now) const
 {
-    if (std::max(now, m_quietUntil) >= lastSend() || std::ssize(m_statuses) >= m_bounds.maxRequests)
+    const RampStep &step = m_step;
+    if (std::max(now, opensAt()) >= lastSend() || requestsLeft() <= 0)
         return true;
     if (m_successes == 0)
-        return sentInStep() >= kTriesForFirstSuccess;
-    if (m_step.refusals > 0)
-        return now - m_step.firstRefusal >= kTimeAtRefusals && m_step.refusals >= kMinRefusals;
-    const Time elapsed = now - m_step.began;
-    const bool isSure = m_step.timed >= std::max(12, 2 * m_limit) && elapsed >= 800ms
-                        && m_step.uncertainty() < 0.015;
-    return isSure || sentInStep() >= m_step.requestShare
-           || (elapsed >= m_step.timeShare && sentInStep() >= std::max(3, 2 * m_limit))
-           || (m_step.failures >= 10 && m_step.failures * 4 > sentInStep() * 3);
+        return sentInStep() >= std::max(kTriesForFirstSuccess, step.limit);
+    // A rate limit shows only over several of its windows.
+    if (step.role == Role::Hold) {
+        const Time refusing =
+            m_failuresInARow > 0 ? std::max(now, m_quietUntil) - m_lastSuccess : Time();
+        return now - step.began >= std::max<Time>(m_bounds.maxTime / 10,
+                                                  std::max(m_longestRefusing, refusing) * 5 / 2);
+    }
+    if (isSlow()) {
+        const bool mayStillBeCold = m_log.requests.size() == 1 && now < m_bounds.maxTime / 6;
+        return sentInStep() >= step.limit && !mayStillBeCold;
+    }
+    // A published quota is spent sparingly.
+    const int share =
+        m_log.quotas.isEmpty() ? (requestsLeft() + sentInStep()) / (stepsFrom(step.limit) + 1) : 5;
+    return step.isSure(now)
+           || (sentInStep() >= std::max(share, kRoundsOfStep * step.limit)
+               && step.timed.count >= step.limit)
+           || (now - step.began >= step.timeShare
+               && step.timed.count + step.failures >= std::max(2, step.limit));
 }
 
-std::optional<std::size_t> LoadRamp::take(Time now)
+bool LoadRamp::take(Time now)
 {
-    if (m_end != RampEnd::None || std::ssize(m_inFlight) >= m_limit)
-        return std::nullopt;
+    m_restingUntil.erase(m_restingUntil.begin(), m_restingUntil.upper_bound(now));
+    if (m_end != RampEnd::None || awaited(now) + std::ssize(m_restingUntil) >= m_step.limit)
+        return false;
     m_step.isDraining = m_step.isDraining || hasEnough(now);
-    if (m_step.isDraining || now < m_quietUntil)
-        return std::nullopt;
-    m_inFlight.push_back(m_statuses.size());
-    m_statuses.push_back(Status::None);
-    m_measurement.requests.push_back({now, now, Observation::Outcome::Unanswered});
-    return m_inFlight.back();
+    if (m_step.isDraining || now < nextTurnAt())
+        return false;
+    // After a wait one goes alone, to hear how much of the quota is back.
+    const bool isScouting = opensAt() > m_quietUntil && !m_inFlight.empty();
+    if (now < opensAt() || isScouting || std::ssize(m_inFlight) >= m_bounds.maxLimit) {
+        m_step.hasWaited = true;
+        return false;
+    }
+    m_inFlight.push_back(m_log.requests.size());
+    m_log.noteStart(now);
+    return true;
 }
 
-void LoadRamp::receive(Time now, std::size_t request, Status status, std::optional<Time> retryAfter)
+void LoadRamp::receive(Time now, std::size_t request, const HttpAnswer &answer)
 {
     std::erase(m_inFlight, request);
-    m_statuses[request] = status;
-    Observation &seen = m_measurement.requests[request];
-    seen.end = now;
-    if (retryAfter && !isSuccess(status)) {
-        m_retryAfter = std::max(m_retryAfter, retryAfter);
-        m_quietUntil = std::max(m_quietUntil, after(now, *retryAfter));
-    }
-
-    if (isSuccess(status)) {
+    m_log.noteEnd(now, request, answer);
+    const SentRequest &sent = m_log.requests[request];
+    if (sent.hasFailed()) {
+        noteFailure(now, sent);
+    } else if (isSuccess(sent.status)) {
+        if (std::exchange(m_failuresInARow, 0) > 0 && m_successes > 0)
+            m_longestRefusing = std::max(m_longestRefusing, sent.start - m_lastSuccess);
         ++m_successes;
-        // The first also pays for finding the host, and for waking the server.
-        if (request > 0)
-            seen.outcome = Observation::Outcome::Served;
-        if (request >= m_step.first + m_limit) {
-            const double ms = toMs(now - seen.start);
-            ++m_step.timed;
-            m_step.sumMs += ms;
-            m_step.sumOfSquares += ms * ms;
-        }
-    } else if (outcomeOfHttp(code(status)) == Observation::Outcome::Refused) {
-        seen.outcome = Observation::Outcome::Refused;
-        noteRefusal(now);
-    } else if (status != Status::Cancelled) {
-        ++m_step.failures;
-        const bool mayPass = isRetried(status) || code(status) >= 500;
-        if (status == Status::Timeout || (m_successes == 0 && !mayPass))
-            m_step.isDraining = true;
+        m_quickest = std::min(m_quickest, now - sent.start);
+        m_lastSuccess = now;
+        m_lastServedStart = std::max(m_lastServedStart, sent.start);
+        if (sent.start >= m_step.warmAt)
+            m_step.timed.add(sent.ms());
     }
+    const auto isOfFirstRound = [&](std::size_t other) {
+        return other < m_step.first + m_step.limit
+               && now - m_log.requests[other].start < patience();
+    };
+    if (sentInStep() >= m_step.limit && std::ranges::none_of(m_inFlight, isOfFirstRound))
+        m_step.warmAt = std::min(m_step.warmAt, now);
 }
 
-void LoadRamp::noteRefusal(Time now)
+// The slot rests for a random while, which shows at what gaps the server accepts requests, and for
+// longer the longer it refuses all.
+void LoadRamp::noteFailure(Time now, const SentRequest &request)
 {
-    m_step.firstRefusal = std::min(m_step.firstRefusal, now);
-    m_quietUntil = std::max(m_quietUntil, now + kPauseAfterRefusal);
-    ++m_step.refusals;
+    ++m_step.failures;
+    const double growth = std::pow(1.3, std::min(++m_failuresInARow / m_step.limit, 20));
+    const double restMs = std::min(Draw(1, static_cast<std::uint32_t>(m_log.requests.size()),
+                                        m_failuresInARow, Purpose::Jitter)
+                                           .uniform(2, 40)
+                                       * growth,
+                                   500.0);
+    m_restingUntil.insert(now + fromMs(restMs));
+    m_step.msLost += request.start >= m_step.warmAt ? request.ms() + restMs : 0;
+    if (request.retryAfter) {
+        m_quietUntil = std::max(m_quietUntil, after(now, *request.retryAfter));
+        m_isRefusing = m_isRefusing || m_successes > 0;
+    }
+    const bool mayPass =
+        isRetried(request.status) || code(request.status) >= 500 || opensAt() > now;
+    if ((m_successes == 0 && !mayPass)
+        || (request.retryAfter && m_successes > 0 && m_step.role != Role::Hold))
+        m_step.isDraining = true;
 }
 
-Time LoadRamp::deadlineOf(std::size_t request) const
+void LoadRamp::giveUp(Time now, std::size_t request, Status status)
 {
-    // The rest of the time is for the fit.
-    return std::min(m_measurement.requests[request].start + m_bounds.requestTimeout(),
-                    m_bounds.maxTime * 19 / 20);
+    std::erase(m_inFlight, request);
+    m_log.noteEnd(now, request, {status});
 }
 
 std::vector<std::size_t> LoadRamp::advance(Time now)
 {
     std::vector<std::size_t> givenUp;
-    while (!m_inFlight.empty() && deadlineOf(m_inFlight.front()) <= now) {
-        const std::size_t request = givenUp.emplace_back(m_inFlight.front());
-        const bool hadItsTime =
-            now - m_measurement.requests[request].start >= m_bounds.requestTimeout();
-        receive(now, request, hadItsTime ? Status::Timeout : Status::Cancelled);
+    for (const std::size_t request : std::vector(m_inFlight)) {
+        const Time start = m_log.requests[request].start;
+        const bool hangs =
+            now - start >= std::max(patience(), m_bounds.hangsAfter()) && m_lastServedStart > start;
+        if (hangs || now >= deadline()) {
+            giveUp(now, request, hangs ? Status::Timeout : Status::Cancelled);
+            givenUp.push_back(request);
+        }
     }
-    if (m_end != RampEnd::None || !m_inFlight.empty() || !(m_step.isDraining || hasEnough(now)))
-        return givenUp;
-
-    m_step.isRepeat ? endRepeat(now) : endStep(now);
+    if (m_end == RampEnd::None && awaited(now) == 0 && (m_step.isDraining || hasEnough(now)))
+        endStep(now);
     return givenUp;
+}
+
+std::vector<std::size_t> LoadRamp::stop(Time now, RampEnd reason)
+{
+    std::vector<std::size_t> givenUp = m_inFlight;
+    for (const std::size_t request : givenUp)
+        giveUp(now, request, Status::Cancelled);
+    if (m_end == RampEnd::None && m_step.role == Role::Rising && m_step.timed.count >= m_step.limit)
+        m_steps.push_back(m_step.finish(now, std::span(m_log.requests).subspan(m_step.first)));
+    m_end = reason;
+    return givenUp;
+}
+
+Time LoadRamp::nextWake(Time now) const
+{
+    const auto rested = m_restingUntil.upper_bound(now);
+    const auto ifLater = [now](Time moment) { return moment > now ? moment : kNever; };
+    return earliest(rested == m_restingUntil.end() ? kNever : *rested, ifLater(opensAt()),
+                    ifLater(nextTurnAt()));
 }
 
 void LoadRamp::endStep(Time now)
 {
-    if (sentInStep() > 0)
-        m_steps.push_back(summariseStep(now));
-    const RampEnd reason = reasonToStop(now);
-    if (reason == RampEnd::None)
-        beginStep(now, nextLimit(now));
-    else if (reason == RampEnd::ThroughputLevelledOff)
+    // A step that was cut short in its first round has timed only the opening of connections.
+    const bool isCutShort = m_step.timed.count + m_step.failures == 0 && !m_steps.empty()
+                            && !isSlow() && m_lastServedStart >= m_step.began;
+    if (sentInStep() == 0 || isCutShort) {
+        m_end = m_reason != RampEnd::None
+                    ? m_reason
+                    : std::max(lackOfMeans(now, m_step.limit), RampEnd::OutOfTime);
+        return;
+    }
+    const ProbeStep step = m_step.finish(now, std::span(m_log.requests).subspan(m_step.first));
+    if (m_step.role == Role::Hold) {
+        m_end = m_reason;
+    } else if (m_step.role == Role::Rising) {
+        m_steps.push_back(step);
+        riseOrEnd(now);
+    } else if (m_repeats.empty() && !m_warmUp && changeOfSpeed(m_steps.front(), step) > 0
+               && lastSend() - now > m_bounds.maxTime / 8) {
+        for (SentRequest &request : std::span(m_log.requests).first(m_step.first))
+            request.isTimed = false;
+        m_warmUp = m_step.began;
+        m_steps = {step};
+        riseOrEnd(now);
+    } else {
+        m_repeats.push_back(step);
         repeatOrEnd(now);
-    else
-        m_end = reason;
+    }
 }
 
-void LoadRamp::endRepeat(Time now)
+void LoadRamp::riseOrEnd(Time now)
 {
-    if (sentInStep() > 0)
-        m_repeats.push_back(summariseStep(now));
-    if (m_step.refusals > 0)
-        m_end = RampEnd::Refused;
-    else if (hasTimedOut())
-        m_end = RampEnd::Errors;
+    m_isRefusing = m_isRefusing || haveFailuresRisen(m_steps);
+    m_reason = reasonToStop(now);
+    if (m_reason == RampEnd::None)
+        beginStep(now, nextLimit(now));
+    else if (m_reason == RampEnd::NothingSucceeds || m_reason == RampEnd::Unanswered)
+        m_end = m_reason;
+    else if (m_isRefusing
+             || (m_reason == RampEnd::ThroughputLevelledOff && m_step.failures * 10 > sentInStep()))
+        beginStep(now, m_step.limit, Role::Hold);
     else
         repeatOrEnd(now);
 }
 
 void LoadRamp::repeatOrEnd(Time now)
 {
+    const std::size_t wanted =
+        m_steps.size() == 1 || isSlow()                                        ? 0
+        : m_reason == RampEnd::ThroughputLevelledOff && m_log.quotas.isEmpty() ? 2
+                                                                               : 1;
     const int limit = (m_repeats.empty() ? m_steps.front() : m_steps.back()).limit;
-    if (m_repeats.size() == 2 || !hasTimeForAStep(now) || !hasRequestsFor(limit)) {
-        m_end = RampEnd::ThroughputLevelledOff;
-        return;
-    }
-    beginStep(now, limit);
-    m_step.isRepeat = true;
-}
-
-void LoadRamp::interrupt(Time now)
-{
-    if (m_end != RampEnd::None)
-        return;
-    while (!m_inFlight.empty())
-        receive(now, m_inFlight.front(), Status::Cancelled);
-    if (m_step.timed >= m_limit && !m_step.isRepeat)
-        m_steps.push_back(summariseStep(now));
-    m_end = RampEnd::Interrupted;
-}
-
-Time LoadRamp::nextWake(Time now) const
-{
-    return std::min(m_inFlight.empty() ? kNever : deadlineOf(m_inFlight.front()),
-                    m_quietUntil > now ? m_quietUntil : kNever);
-}
-
-ProbeStep LoadRamp::summariseStep(Time now) const
-{
-    std::vector<double> times;
-    for (std::size_t request = m_step.first; request < m_statuses.size(); ++request) {
-        const Observation &seen = m_measurement.requests[request];
-        if (isSuccess(m_statuses[request]))
-            times.push_back(toMs(seen.end - seen.start));
-    }
-    std::ranges::sort(times);
-    const auto succeeded = static_cast<double>(times.size());
-    const int errors = m_step.refusals + m_step.failures;
-    // Little's law leaves out the filling and the draining, but holds only while every slot is
-    // busy.
-    const bool wasBusy = m_step.refusals == 0 && m_step.sumMs > 0 && m_quietUntil <= m_step.began;
-    const double perSecond =
-        wasBusy ? 1e3 * m_limit * m_step.timed / m_step.sumMs * succeeded / (succeeded + errors)
-                : succeeded / std::max(toSeconds(now - m_step.began), 1e-6);
-    return {m_limit,
-            sentInStep(),
-            errors,
-            perSecond,
-            nearestRank(times, 50),
-            nearestRank(times, 95),
-            m_step.uncertainty(),
-            m_step.first};
+    if (m_isRefusing)
+        beginStep(now, m_steps.back().limit, Role::Hold);
+    else if (m_repeats.size() < wanted && lackOfMeans(now, limit) == RampEnd::None
+             && opensAt() <= now)
+        beginStep(now, limit, Role::Repeat);
+    else
+        m_end = m_reason;
 }
 
 RampEnd LoadRamp::reasonToStop(Time now) const
 {
+    const ProbeStep &step = m_steps.back();
     if (m_successes == 0)
         return RampEnd::NothingSucceeds;
-    if (m_step.refusals > 0)
+    if (step.perSecond == 0 && step.errors == 0)
+        return RampEnd::Unanswered;
+    // Refusals end the rise once more load brings no more successes.
+    const auto servesAsMany = [&](const ProbeStep &lower) {
+        return lower.limit < step.limit && lower.perSecond * 1.1 > step.perSecond;
+    };
+    if (m_isRefusing
+        && (m_quietUntil > m_step.began || m_failuresInARow > 4 * step.limit
+            || std::ranges::any_of(m_steps, servesAsMany)))
         return RampEnd::Refused;
-    const ProbeStep &step = m_steps.back();
-    const auto errorShare = [](const ProbeStep &of) { return 1.0 * of.errors / of.requests; };
-    if (hasTimedOut() || (step.errors >= 5 && errorShare(step) > errorShare(m_steps.front()) + 0.3))
-        return RampEnd::Errors;
-
     if (hasLevelledOff(m_steps))
         return RampEnd::ThroughputLevelledOff;
     if (step.limit >= m_bounds.maxLimit)
         return RampEnd::MaxLimitReached;
-    if (!hasTimeForAStep(now))
-        return RampEnd::OutOfTime;
-    if (!hasRequestsFor(nextLimit(now)))
-        return RampEnd::OutOfRequests;
-    return RampEnd::None;
+    return lackOfMeans(now, nextLimit(now));
 }
 
-bool LoadRamp::hasTimedOut() const
+RampEnd LoadRamp::lackOfMeans(Time now, int limit) const
 {
-    return std::ranges::count(m_statuses, Status::Timeout) > 0;
+    if (requestsLeft() < (isSlow() ? 1 : 2) * limit) {
+        const bool isQuota = m_log.quotas.allowance(std::ssize(m_log.requests),
+                                                    m_bounds.longestWait(), kShareOfQuota)
+                             == requestsLeft();
+        return isQuota ? RampEnd::OutOfQuota : RampEnd::OutOfRequests;
+    }
+    const Time round = m_steps.empty() ? Time() : fromMs(m_steps.back().p50Ms);
+    return std::max(now, opensAt()) + round < lastSend() ? RampEnd::None : RampEnd::OutOfTime;
 }
 
-bool LoadRamp::hasTimeForAStep(Time now) const
-{
-    return std::max(now, m_quietUntil) + fromMs(m_steps.back().p50Ms) < lastSend();
-}
-
-bool LoadRamp::hasRequestsFor(int limit) const
-{
-    return std::ssize(m_statuses) + std::ptrdiff_t{2} * limit <= m_bounds.maxRequests;
-}
-
-// A slow server leaves time for only a few steps, so each must raise the limit further.
+// With little time or few requests there are only a few steps, so each raises the limit further. It
+// goes no higher than a server that is already at its knee could answer in time.
 int LoadRamp::nextLimit(Time now) const
 {
-    const double stepMs = std::max(2 * m_steps.back().p50Ms + m_steps.back().p95Ms, 1.0);
-    const double affordable = toMs(lastSend() - now) / stepMs;
-    int limit = limitAfter(m_limit);
-    const int stepsLeft = stepsFrom(limit, m_bounds.maxLimit);
-    if (affordable < stepsLeft)
-        limit = m_limit * (affordable * 3 < stepsLeft ? 4 : 2);
-    return std::min(limit, m_bounds.maxLimit);
+    const ProbeStep &last = m_steps.back();
+    const double roundMs = std::max(last.p50Ms, 1.0);
+    const double warmUpMs = m_step.warmAt == kNever ? roundMs : toMs(m_step.warmAt - m_step.began);
+    int limit = limitAfter(last.limit);
+    int requests = 0;
+    for (int later = limit; later <= m_bounds.maxLimit; later = limitAfter(later))
+        requests += kRoundsOfStep * later;
+    const double shareOfTime =
+        toMs(lastSend() - now) / ((warmUpMs + kRoundsOfStep * roundMs) * stepsFrom(limit));
+    if (shareOfTime < 1 || requestsLeft() < requests)
+        limit = last.limit * (isSlow() && shareOfTime < 0.3 ? 4 : 2);
+    const double answerable =
+        std::min(0.9 * last.limit * toMs(deadline() - now) / roundMs, requestsLeft() / 2.0);
+    return std::min(std::max(last.limit + 1, static_cast<int>(std::min<double>(limit, answerable))),
+                    m_bounds.maxLimit);
 }
 
 } // namespace qs

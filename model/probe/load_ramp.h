@@ -1,132 +1,96 @@
 #pragma once
 
-#include "measurement.h"
-#include "status.h"
+#include "ramp_step.h"
 
-#include <optional>
+#include <set>
 
 namespace qs {
-
-struct ProbeBounds
-{
-    int maxLimit = 32;
-    int maxRequests = 5000;
-    Time maxTime = std::chrono::seconds(30);
-
-    /// How long one request may go unanswered.
-    Time requestTimeout() const { return maxTime / 3; }
-};
-
-/// Fewer refusals are not enough to fit a concurrency limit or a rate limit.
-inline constexpr int kMinRefusals = 3;
-
-/// What the server did at one concurrency.
-struct ProbeStep
-{
-    int limit = 0;
-    int requests = 0;
-    int errors = 0;       ///< Refusals too.
-    double perSecond = 0; ///< Of those that succeeded, as are the times.
-    double p50Ms = 0;
-    double p95Ms = 0;
-    double uncertainty = 0; ///< The standard error of `perSecond`, as a share of it.
-    std::size_t firstRequest = 0;
-};
 
 enum class RampEnd : std::uint8_t {
     None,
     NothingSucceeds,
     MaxLimitReached,
-    ThroughputLevelledOff, ///< Throughput has levelled off.
+    ThroughputLevelledOff,
     Refused,
-    Errors,
+    Unanswered,
     OutOfTime,
     OutOfRequests,
+    OutOfQuota,
     Interrupted,
 };
 
-/// Decides what a probe sends and when. Like the scheduler it does no I/O and reads no clock.
+/// Decides what a probe sends and when, until the server is measured. Like the scheduler it does no
+/// I/O and reads no clock. It leaves some of the probe's time and requests for the trial.
 ///
-/// Each step keeps `limit` requests in flight until it knows how long they take, and then lets them
-/// all end before the next begins. A temporary slowdown looks just like a knee, so before it stops
-/// at one it repeats the first and the last step.
+/// A slow start, or a temporary slowdown, looks just like an effect of the load. So it ends by
+/// repeating its first step, and at a knee also its last.
 class LoadRamp
 {
 public:
-    explicit LoadRamp(const ProbeBounds &bounds);
+    /// The log outlives it.
+    LoadRamp(const ProbeBounds &bounds, ProbeLog &log);
 
-    /// The number of a request to send now, if one is due.
-    std::optional<std::size_t> take(Time now);
-    void receive(Time now, std::size_t request, Status status, std::optional<Time> retryAfter = {});
-    /// Times out what is overdue, and ends the step if it is through. Returns the requests that it
-    /// has given up.
+    /// Whether to send a request now. If so, it is the last of the log.
+    bool take(Time now);
+    void receive(Time now, std::size_t request, const HttpAnswer &answer);
+    /// Ends the step if it is through. Returns the requests that it has given up.
     std::vector<std::size_t> advance(Time now);
-    void interrupt(Time now);
-    /// One has been sent that `take` did not give, and counts toward the bound.
-    void spendRequest() { --m_bounds.maxRequests; }
-    bool hasRequestsLeft() const { return std::ssize(m_statuses) < m_bounds.maxRequests; }
+    /// Gives up all that are in flight.
+    std::vector<std::size_t> stop(Time now, RampEnd reason);
     Time nextWake(Time now) const;
 
-    RampEnd end() const { return m_end; }
-    /// Whether any request got no answer in its time.
-    bool hasTimedOut() const;
-    int limit() const { return m_limit; }
+    /// `None` while it goes on.
+    RampEnd end() const { return m_inFlight.empty() ? m_end : RampEnd::None; }
+    int limit() const { return m_step.limit; }
     const std::vector<ProbeStep> &steps() const { return m_steps; }
     /// The steps that were taken a second time, as they went then.
     const std::vector<ProbeStep> &repeats() const { return m_repeats; }
-    const Measurement &measurement() const { return m_measurement; }
-    /// For each request of the measurement.
-    const std::vector<Status> &statuses() const { return m_statuses; }
-    /// The longest wait that the server has asked for.
-    std::optional<Time> retryAfter() const { return m_retryAfter; }
+    /// If the server was slower at first: when the steps began again.
+    std::optional<Time> warmUp() const { return m_warmUp; }
 
 private:
-    /// The step under way.
-    struct CurrentStep
-    {
-        std::size_t first = 0;
-        Time began{};
-        Time timeShare{};
-        int requestShare = 0;
-        int refusals = 0;
-        int failures = 0;
-        Time firstRefusal = kNever;
-        bool isDraining = false;
-        bool isRepeat = false;
-        // Of those that succeeded after the first round, which meets an empty server.
-        int timed = 0;
-        double sumMs = 0;
-        double sumOfSquares = 0;
+    using Role = RampStep::Role;
 
-        double uncertainty() const;
-    };
-
-    void beginStep(Time now, int limit);
-    void endStep(Time now);
-    void endRepeat(Time now);
-    void repeatOrEnd(Time now);
+    void beginStep(Time now, int limit, Role role = Role::Rising);
     bool hasEnough(Time now) const;
-    void noteRefusal(Time now);
-    ProbeStep summariseStep(Time now) const;
+    void endStep(Time now);
+    void riseOrEnd(Time now);
+    void repeatOrEnd(Time now);
     RampEnd reasonToStop(Time now) const;
-    bool hasTimeForAStep(Time now) const;
-    bool hasRequestsFor(int limit) const;
+    RampEnd lackOfMeans(Time now, int limit) const;
     int nextLimit(Time now) const;
-    int sentInStep() const { return static_cast<int>(m_statuses.size() - m_step.first); }
-    Time lastSend() const { return m_bounds.maxTime * 4 / 5; }
-    Time deadlineOf(std::size_t request) const;
+    int stepsFrom(int limit) const;
+    void noteFailure(Time now, const SentRequest &request);
+    void giveUp(Time now, std::size_t request, Status status);
+
+    /// Those in flight that are not overdue. A step waits only for these.
+    int awaited(Time now) const;
+    Time patience() const;
+    Time opensAt() const;
+    Time nextTurnAt() const;
+    int requestsLeft() const;
+    bool isSlow() const { return m_successes > 0 && m_quickest >= std::chrono::seconds(1); }
+    int sentInStep() const { return static_cast<int>(m_log.requests.size() - m_step.first); }
+    Time lastSend() const { return m_bounds.maxTime * 11 / 20; }
+    Time deadline() const { return m_bounds.maxTime * (m_successes > 0 ? 14 : 18) / 20; }
 
     ProbeBounds m_bounds;
-    Measurement m_measurement;
-    std::vector<Status> m_statuses;
+    ProbeLog &m_log;
     std::vector<ProbeStep> m_steps;
     std::vector<ProbeStep> m_repeats;
     std::vector<std::size_t> m_inFlight; ///< Oldest first.
-    CurrentStep m_step;
-    int m_limit = 0;
+    std::multiset<Time> m_restingUntil;  ///< For each slot whose request has just failed.
+    RampStep m_step;
     int m_successes = 0;
+    int m_failuresInARow = 0;
+    Time m_quickest = kNever;
+    Time m_lastSuccess{};
+    Time m_lastServedStart{};
+    Time m_longestRefusing{}; ///< Between two successes, with only failures between them.
     Time m_quietUntil{};
-    std::optional<Time> m_retryAfter;
+    bool m_isRefusing = false;
+    std::optional<Time> m_warmUp;
+    RampEnd m_reason = RampEnd::None; ///< Why the load stopped rising.
     RampEnd m_end = RampEnd::None;
 };
 

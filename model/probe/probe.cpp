@@ -1,169 +1,184 @@
 #include "probe.h"
 
-#include "format.h"
-#include "http_client.h"
+#include "run_against.h"
 
 #include <QEventLoop>
-#include <QRegularExpression>
 
 namespace qs {
 
 namespace {
 
-OutgoingRequest requestOf(const ProbeOrder &order, const QUrl &url)
-{
-    const QByteArray &method = order.endpoint.method;
-    OutgoingRequest request{method, url};
-    if (order.bodyBytes > 0 || method == "POST" || method == "PUT" || method == "PATCH")
-        request.body = std::make_unique<Body>(order.bodyBytes);
-    if (order.bodyBytes > 0 && method != "PUT")
-        request.headers = {{"Content-Type", "application/octet-stream"}};
-    return request;
-}
+using namespace std::chrono_literals;
 
-/// Carries the requests of a `LoadRamp`, in real time.
+constexpr int kMaxTrials = 2;
+/// With the ramp, no more than half of a quota that does not come back soon is used.
+constexpr double kShareOfQuotaInAll = 0.5;
+
+/// Carries out a probe in real time.
 class ProbeDriver final : public QObject
 {
 public:
     ProbeDriver(const ProbeOrder &order, const ProbeWatcher &watcher)
-        : m_order(order), m_watcher(watcher), m_url(urlFor(order.endpoint, "probe")),
-          // The probe gives up a request first. This only cuts one that Qt does not let go of.
-          m_client(order.endpoint,
-                   {.stallTimeout = order.bounds.requestTimeout() + std::chrono::seconds(1)}),
-          m_ramp(order.bounds)
+        : m_order(order), m_watcher(watcher), m_sender(order.requests, order.bounds.maxRequests),
+          m_ramp(order.bounds, m_log)
     {
-        m_wake.setSingleShot(true);
-        m_wake.setTimerType(Qt::PreciseTimer);
-        connect(&m_wake, &QTimer::timeout, this, &ProbeDriver::advance);
-        connect(&m_poll, &QTimer::timeout, this, &ProbeDriver::poll);
+        m_clock.start();
     }
 
     ProbeReport run()
     {
-        m_clock.start();
-        m_wake.start(0);
-        QTimer::singleShot(0, this, &ProbeDriver::poll);
-        m_poll.start(50);
-        m_loop.exec();
-        while (!m_exchanges.empty())
-            abort(m_exchanges.begin()->first);
-        m_traffic.requestsSent = m_client.requestsSent();
-        return reportOnRamp(m_ramp, m_order, m_traffic);
+        runRamp();
+        std::optional<ProbedServer> server = adviseOn(m_log, m_ramp, m_order);
+        std::vector<TrialRun> trials;
+        // A trial that misses its prediction is one more measurement.
+        while (server && std::ssize(trials) < kMaxTrials) {
+            const std::optional<TrialRun> trial = tryOut(server->scenario);
+            if (!trial)
+                break;
+            trials.push_back(*trial);
+            if (trial->holds() || std::ssize(trials) == kMaxTrials)
+                break;
+            server = adviseOn(m_log, m_ramp, m_order);
+        }
+        ProbeReport report = reportOn(m_log, m_ramp, m_order, std::move(server), trials);
+        report.requestsSent = m_sender.requestsSent();
+        report.end = m_isStopped ? RampEnd::Interrupted : report.end;
+        return report;
     }
 
 private:
     Time now() const { return Time(m_clock.nsecsElapsed() / 1000); }
+    /// The rest of the time is for the last fit.
+    Time timeLeft() const { return m_order.bounds.maxTime * 19 / 20 - now(); }
 
-    void poll()
+    bool isStopped()
     {
-        if (m_watcher.progress && !m_watcher.progress(toMs(now()) / toMs(m_order.bounds.maxTime))) {
-            m_ramp.interrupt(now());
-            m_loop.quit();
-        }
+        m_isStopped = m_isStopped
+                      || (m_watcher.progress
+                          && !m_watcher.progress(toMs(now()) / toMs(m_order.bounds.maxTime)));
+        return m_isStopped;
     }
 
-    void advance()
+    void runRamp()
     {
-        const int limit = m_ramp.limit();
-        for (const std::size_t request : m_ramp.advance(now()))
-            abort(request);
-        if (m_ramp.end() != RampEnd::None) {
-            m_loop.quit();
-            return;
-        }
-        if (m_ramp.limit() != limit && m_watcher.stepEnded)
-            m_watcher.stepEnded(m_ramp);
-        const Time before = now();
-        while (const std::optional<std::size_t> request = m_ramp.take(now()))
-            send(*request, false);
-        const Time wait =
-            std::clamp<Time>(m_ramp.nextWake(before) - now(), {}, std::chrono::milliseconds(100));
-        m_wake.start(std::chrono::ceil<std::chrono::milliseconds>(wait));
+        QEventLoop loop;
+        QTimer wake;
+        wake.setSingleShot(true);
+        wake.setTimerType(Qt::PreciseTimer);
+        const auto advance = [&] {
+            const Time before = now();
+            advanceRamp();
+            if (m_ramp.end() != RampEnd::None)
+                loop.quit();
+            wake.start(std::chrono::ceil<std::chrono::milliseconds>(
+                std::clamp<Time>(m_ramp.nextWake(before) - now(), {}, 50ms)));
+        };
+        connect(&wake, &QTimer::timeout, &loop, advance);
+        connect(&m_sender, &RequestSender::ended, &loop,
+                [&](std::size_t serial, const HttpAnswer &answer) {
+                    m_ramp.receive(now(), serial, answer);
+                    advance();
+                });
+        wake.start(0);
+        loop.exec();
     }
 
-    void send(std::size_t number, bool isResend)
+    void advanceRamp()
     {
-        OutgoingRequest request = requestOf(m_order, m_url);
-        if (isResend)
-            request.connection = OutgoingRequest::Connection::New;
-        HttpExchange &exchange = m_client.send(std::move(request));
-        m_exchanges[number] = &exchange;
-        connect(&exchange, &HttpExchange::sent, this, [this, isRepeat = false]() mutable {
-            if (std::exchange(isRepeat, true))
-                noteResend();
+        const bool isSpent = m_sender.requestsLeft() <= 0 && m_log.requests.empty();
+        const std::vector<std::size_t> givenUp =
+            isStopped() ? m_ramp.stop(now(), RampEnd::Interrupted)
+            : isSpent   ? m_ramp.stop(now(), RampEnd::OutOfRequests)
+                        : m_ramp.advance(now());
+        for (const std::size_t request : givenUp)
+            m_sender.abort(request);
+        const std::vector<ProbeStep> &steps = m_ramp.steps();
+        if (!steps.empty()
+            && std::exchange(m_lastStepTold, steps.back().firstRequest) != steps.back().firstRequest
+            && m_watcher.stepEnded)
+            m_watcher.stepEnded(steps, m_ramp.limit());
+        while (m_sender.requestsLeft() > 0 && m_ramp.take(now()))
+            m_sender.send(std::ssize(m_log.requests));
+    }
+
+    void waitUntil(Time moment)
+    {
+        QEventLoop loop;
+        QTimer poll;
+        connect(&poll, &QTimer::timeout, &loop, [&] {
+            if (isStopped() || now() >= moment)
+                loop.quit();
         });
-        connect(&exchange, &HttpExchange::ended, this,
-                [this, number](const HttpAnswer &answer) { receive(number, answer); });
+        poll.start(10ms);
+        loop.exec();
     }
 
-    void receive(std::size_t number, const HttpAnswer &answer)
+    /// When the server's rate is whole again, and any wait that it asked for is over. A published
+    /// quota that takes too long to come back is spared instead.
+    Time restedAt(const ServerSettings &server) const
     {
-        m_exchanges.erase(number);
-        if (m_ramp.end() != RampEnd::None)
-            return;
-        // A server may close an idle connection at any time, unaware of a request on its way.
-        if (answer.lostReusedConnection && (!answer.wasSent || m_ramp.hasRequestsLeft())) {
-            if (answer.wasSent)
-                noteResend();
-            send(number, true);
-            return;
-        }
-        if (answer.version != HttpVersion::Unknown)
-            m_traffic.version = answer.version;
-        if (!answer.message.isEmpty())
-            m_traffic.lastError = answer;
-        m_ramp.receive(now(), number, answer.status, answer.retryAfter);
-        advance();
+        Time rested = now();
+        for (const SentRequest &request : m_log.requests)
+            rested = std::max(rested, after(request.end, request.retryAfter.value_or(Time())));
+        const bool isSpared =
+            !m_log.quotas.isEmpty() && server.rate.per > m_order.bounds.longestWait();
+        return server.rate.isOn() && !isSpared
+                   ? std::max(rested, after(m_log.requests.back().end, server.rate.per))
+                   : rested;
     }
 
-    void noteResend()
+    std::optional<TrialRun> tryOut(const Scenario &advised)
     {
-        ++m_traffic.resent;
-        m_ramp.spendRequest();
-    }
+        const Time start = restedAt(advised.server);
+        const std::int64_t sent = std::ssize(m_log.requests);
+        const int allowed =
+            m_log.quotas.allowance(sent, m_order.bounds.longestWait(), kShareOfQuotaInAll);
+        const int jobs =
+            isStopped()
+                ? 0
+                : jobsForTrial(advised, {timeLeft() - (start - now()),
+                                         std::min<std::int64_t>(m_sender.requestsLeft(), allowed)});
+        if (jobs == 0)
+            return std::nullopt;
+        if (m_watcher.trialBegan)
+            m_watcher.trialBegan(advised.client);
+        Scenario scenario = withJobCount(advised, jobs);
+        const Prediction predicted = predict(scenario);
+        waitUntil(start);
+        if (isStopped())
+            return std::nullopt;
 
-    void abort(std::size_t number) { m_exchanges.extract(number).mapped()->abort(); }
+        const QObject listener;
+        connect(&m_sender, &RequestSender::started, &listener, [this] { m_log.noteStart(now()); });
+        connect(&m_sender, &RequestSender::aborted, &listener,
+                [this](std::size_t serial) { m_log.noteEnd(now(), serial, {Status::Cancelled}); });
+        connect(&m_sender, &RequestSender::ended, &listener,
+                [&](std::size_t serial, const HttpAnswer &answer) {
+                    m_log.noteEnd(now(), serial, answer);
+                    m_log.requests[serial].isTimed =
+                        std::cmp_greater_equal(serial, sent + advised.client.limit);
+                });
+        scenario.stop = std::max(timeLeft(), Time());
+        const Roster roster(scenario);
+        Tally tally(roster);
+        const RunEnd end = runAgainst(scenario, m_sender, {&tally},
+                                      {.isInterrupted = [this] { return isStopped(); }}, sent);
+        if (m_isStopped)
+            return std::nullopt;
+        return TrialRun{advised.client, predicted, tally.summary(end)};
+    }
 
     const ProbeOrder &m_order;
     const ProbeWatcher &m_watcher;
-    QUrl m_url;
-    HttpClient m_client;
+    RequestSender m_sender;
+    ProbeLog m_log;
     LoadRamp m_ramp;
-    ProbeTraffic m_traffic;
-    std::map<std::size_t, HttpExchange *> m_exchanges;
     QElapsedTimer m_clock;
-    QEventLoop m_loop;
-    QTimer m_wake;
-    QTimer m_poll;
+    std::optional<std::size_t> m_lastStepTold;
+    bool m_isStopped = false;
 };
 
 } // namespace
-
-void checkProbeOrder(const ProbeOrder &order)
-{
-    static const QRegularExpression word(QStringLiteral(R"(\A[A-Z]{1,20}\z)"));
-    if (order.endpoint.url.trimmed().isEmpty())
-        throw InputError(Tr::tr("the URL is empty"));
-    const QByteArray &method = order.endpoint.method;
-    if (!QString::fromLatin1(method).contains(word) || method == "CONNECT")
-        throw InputError(Tr::tr("the method must be one such as GET, HEAD, POST or PUT"));
-    if (method == "HEAD" && order.bodyBytes > 0)
-        throw InputError(Tr::tr("a HEAD request cannot have a body"));
-    checkEndpoint(order.endpoint);
-}
-
-QString announceProbe(const ProbeOrder &order)
-{
-    const QString method = QString::fromLatin1(order.endpoint.method);
-    const QString what = order.bodyBytes > 0
-                             ? Tr::tr("%1 requests with a body of %2")
-                                   .arg(method, formatBytes(static_cast<double>(order.bodyBytes)))
-                             : Tr::tr("%1 requests").arg(method);
-    return Tr::
-        tr("The probe sends %1 to %2: from 1 up to %3 at once, at most %4 of them, for at most %5.")
-            .arg(what, shownHost(order.endpoint), formatCount(order.bounds.maxLimit),
-                 formatCount(order.bounds.maxRequests), formatTime(order.bounds.maxTime));
-}
 
 ProbeReport runProbe(const ProbeOrder &order, const ProbeWatcher &watcher)
 {

@@ -179,4 +179,34 @@ QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
     return rows;
 }
 
+QList<QStringList> summariesSideBySide(const std::vector<Summary> &summaries)
+{
+    QList<QStringList> rows;
+    const auto addRow = [&](const QString &label, const auto &textOf) {
+        QStringList row{label};
+        for (const Summary &summary : summaries)
+            row << textOf(summary);
+        if (row.count(QString()) < std::ssize(summaries))
+            rows << row;
+    };
+    const auto addTime = [&](const QString &label, std::optional<TimeStatistics> Summary::*times,
+                             Time TimeStatistics::*figure) {
+        addRow(label, [&](const Summary &run) {
+            const std::optional<TimeStatistics> &known = run.*times;
+            return known ? formatTime(*known.*figure) : QString();
+        });
+    };
+    addRow(Tr::tr("Jobs"), outcomesText);
+    addRow(Tr::tr("Attempts"), attemptsText);
+    addRow(Tr::tr("Run time"), [](const Summary &run) { return formatTime(run.makespan); });
+    addRow(Tr::tr("Most in flight"),
+           [](const Summary &run) { return formatCount(run.end.totals.peakInFlight); });
+    addTime(Tr::tr("p50 reply time"), &Summary::reply, &TimeStatistics::p50);
+    addTime(Tr::tr("p95 reply time"), &Summary::reply, &TimeStatistics::p95);
+    addTime(Tr::tr("p95 total time"), &Summary::latency, &TimeStatistics::p95);
+    addTime(Tr::tr("Slowest bystander"), &Summary::bystander, &TimeStatistics::max);
+    addRow(Tr::tr("Ended early"), [](const Summary &run) { return endReasonText(run.end.reason); });
+    return rows;
+}
+
 } // namespace qs

@@ -18,5 +18,7 @@ QString boundText(const RunEnd &end, const Scenario &scenario);
 QString summarySentence(const Summary &summary);
 /// The whole summary, as rows of a label and a value.
 QList<std::pair<QString, QString>> summaryRows(const Summary &summary);
+/// The main figures of several runs: in each row a label, and then a value for each run.
+QList<QStringList> summariesSideBySide(const std::vector<Summary> &summaries);
 
 } // namespace qs

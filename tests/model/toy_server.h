@@ -27,19 +27,32 @@ struct ToyServer
     double doublesAt = 1e12; ///< Work grows with the square of the requests that it finds there.
     double burst = 1e6;      ///< The size of a bucket of tokens, of which a request takes one.
     double refillPerMs = 1e6;
-    int slowFromMs = 0; ///< For a while it has half its speed, as when other work takes its cores.
+    int slowFromMs = 0; ///< For a while it has `slowSpeed`, as when other work takes its cores.
     int slowUntilMs = 0;
+    double slowSpeed = 0.5;
+    unsigned failsOneIn = 0; ///< By chance, and after the work.
+    unsigned hangsOneIn = 0;
+    int quota = 1'000'000; ///< In each window, which the first request after the last one opens.
+    int windowMs = 1000;
+    int refusesWith = 503;
 
     void take(std::size_t request)
     {
         const double share = static_cast<double>(draws() % 1000) / 1000;
         const double crowd = static_cast<double>(open.size() + 1) / doublesAt;
-        if (open.size() < mostAtOnce && spent + 1 <= burst) {
+        if (ageMs >= windowEndMs) {
+            windowEndMs = ageMs + windowMs;
+            used = 0;
+        }
+        if (hangsOneIn > 0 && draws() % hangsOneIn == 0)
+            return;
+        if (open.size() < mostAtOnce && spent + 1 <= burst && used < quota) {
             ++spent;
+            ++used;
             open.emplace_back(request,
                               (leastMs + (mostMs - leastMs) * share) * (1 + crowd * crowd));
         } else {
-            refused.push_back({request, 503});
+            refused.push_back({request, refusesWith});
         }
     }
 
@@ -48,14 +61,15 @@ struct ToyServer
         std::vector<Answer> answers = std::exchange(refused, {});
         spent = std::max(0.0, spent - refillPerMs);
         ++ageMs;
-        const double speed = ageMs > slowFromMs && ageMs <= slowUntilMs ? 0.5 : 1;
+        const double speed = ageMs > slowFromMs && ageMs <= slowUntilMs ? slowSpeed : 1;
         const std::size_t busy = std::min(workers, open.size());
         const double beyond = std::max(0.0, static_cast<double>(busy) - cores);
         for (std::size_t place = 0; place < busy; ++place) {
             auto &[request, leftMs] = open[place];
             leftMs -= speed * cores / (cores + beyond) / (1 + contention * beyond);
             if (leftMs <= 0)
-                answers.push_back({request});
+                answers.push_back(
+                    {request, failsOneIn > 0 && draws() % failsOneIn == 0 ? 503 : 200});
         }
         std::erase_if(open, [](const auto &each) { return each.second <= 0; });
         return answers;
@@ -65,6 +79,8 @@ struct ToyServer
     std::vector<Answer> refused = {};
     double spent = 0;
     int ageMs = 0;
+    int used = 0;
+    int windowEndMs = 0;
     std::mt19937 draws{1}; // NOLINT(cert-msc32-c,cert-msc51-cpp): a test is the same every time.
 };
 

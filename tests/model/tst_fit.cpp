@@ -140,10 +140,67 @@ private slots:
         }
     }
 
+    void theCurveStandsWhereNoNamedModelHolds()
+    {
+        const ToyServer square{.leastMs = 50, .mostMs = 50, .doublesAt = 6};
+        QVERIFY(!importOf(square, {1, 2, 3, 4, 6, 8, 12}).scenario.server.curve.empty());
+        QVERIFY(importOf({.cores = 4}, {1, 2, 3, 4, 6, 8, 12}).scenario.server.curve.empty());
+    }
+
+    void theWorkersOfAQueueAreCountedWhateverTheWork()
+    {
+        int right = 0;
+        for (unsigned seed = 1; seed <= 30; ++seed) {
+            ToyServer server{.workers = 2 + seed % 7, .leastMs = seed % 2 == 0 ? 5.0 : 80.0};
+            server.draws.seed(seed);
+            right +=
+                std::cmp_equal(
+                    importOf(server, {seed % 3 == 0 ? int{kJobs} : 20}).scenario.server.capacity,
+                    server.workers)
+                    ? 1
+                    : 0;
+        }
+        QCOMPARE(right, 30);
+    }
+
+    void failuresByChanceAreNoLimitOfTheServers()
+    {
+        for (unsigned seed = 1; seed <= 60; ++seed) {
+            ToyServer server{.leastMs = seed % 2 == 0 ? 20.0 : 100.0, .failsOneIn = 2 + seed % 5};
+            server.draws.seed(seed);
+            const Scenario scenario = importOf(server, {2 + static_cast<int>(seed % 9)}).scenario;
+            QVERIFY2(!scenario.server.dependsOnLoad(), qPrintable(QString::number(seed)));
+            QCOMPARE(scenario.measured.basis, Basis::Assumed);
+        }
+    }
+
+    void whatIsCalledFittedReplaysItsCapture()
+    {
+        int fitted = 0;
+        for (unsigned seed = 1; seed <= 60; ++seed) {
+            ToyServer server =
+                std::array{ToyServer{.mostAtOnce = 5}, ToyServer{.burst = 5, .refillPerMs = 0.03},
+                           ToyServer{.workers = 3, .mostAtOnce = 7},
+                           ToyServer{.mostAtOnce = 4, .failsOneIn = 3}}
+                    .at(seed % 4);
+            server.draws.seed(seed);
+            const int limit = 4 + static_cast<int>(seed % 11);
+            const Scenario scenario = importOf(server, {limit}).scenario;
+            if (scenario.measured.basis != Basis::Fitted)
+                continue;
+            ++fitted;
+            const double ratio =
+                toMs(simulate(scenario, {}).at) / ToyLoad(server, kJobs, limit).totalMs;
+            QVERIFY2(std::abs(ratio - 1) <= 0.1,
+                     qPrintable(u"%1 with seed %2"_s.arg(ratio).arg(seed)));
+        }
+        QVERIFY2(fitted >= 30, qPrintable(QString::number(fitted)));
+    }
+
     void aKneeBetweenTwoCapturesIsInDoubt()
     {
         const QString verdict = importOf({.cores = 4}, {2, 16}).notes.last();
-        QVERIFY2(verdict.contains(u"differ most at 6 at once"), qPrintable(verdict));
+        QVERIFY2(verdict.contains(u"Nothing was measured near 6 at once"), qPrintable(verdict));
     }
 
     void aClosedLoopIsReadyAtZeroUnlessToldOtherwise()

@@ -158,27 +158,6 @@ private slots:
         QVERIFY(bodyBytes < 0 || server.requests.size() == 1);
     }
 
-    void aProbeCountsWhatItSendsAgain_data()
-    {
-        QTest::addColumn<QString>("options");
-        QTest::newRow("GET") << QString();
-        QTest::newRow("POST") << u"--method POST --body-bytes 5"_s;
-    }
-
-    void aProbeCountsWhatItSendsAgain()
-    {
-        const QFETCH(QString, options);
-        const MockServer server([](const MockCall &call) {
-            call.earlierOnConnection == 6 ? call.close() : call.answer(200);
-        });
-        const UploadOutcome probe(u"qs probe %1 --max-limit 1 --max-requests 40 --json %2"_s.arg(
-            server.url(u"/"_s), options));
-        QCOMPARE(parseJson(probe.output.toStdString())["requests"].get<qsizetype>(),
-                 server.requests.size());
-        QVERIFY(server.requests.size() <= 40);
-        QVERIFY2(probe.errors.contains("closed a connection without answering"), probe.errors);
-    }
-
     void anAnswersBodyComesInPiecesAndMustBeWhole()
     {
         QTcpSocket *socket = nullptr;

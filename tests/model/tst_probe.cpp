@@ -1,36 +1,59 @@
-#include "mock_server.h"
 #include "probe.h"
 #include "suite.h"
-#include "toy_server.h"
-#include "upload_runs.h"
+#include "toy_client.h"
 
 namespace qs::test {
 
 using namespace Qt::StringLiterals;
 using namespace std::chrono_literals;
 
+/// What a toy server says in its headers.
+struct Manners
+{
+    std::optional<Time> retryAfter = {};
+    bool statesQuota = false;
+};
+
 namespace {
 
-/// A whole probe in virtual time.
+/// A probe in virtual time, without its trial.
 struct ToyProbe
 {
-    explicit ToyProbe(ToyServer server, const ProbeBounds &bounds = {},
-                      std::optional<Time> retryAfter = {})
-        : ramp(bounds)
+    explicit ToyProbe(ToyServer server, const ProbeBounds &bounds = {}, const Manners &manners = {},
+                      int jobs = 200)
+        : ramp(bounds, log)
     {
+        std::vector<HttpHeaders> headers;
         for (; ramp.end() == RampEnd::None; now += 1ms) {
             for (const auto &[request, status] : server.workForOneMs()) {
-                if (ramp.statuses()[request] == Status::None)
-                    ramp.receive(now, request, static_cast<Status>(status), retryAfter);
+                if (log.requests[request].status == Status::None)
+                    ramp.receive(now, request,
+                                 {.status = static_cast<Status>(status),
+                                  .headers = headers[request],
+                                  .retryAfter = manners.retryAfter});
             }
             ramp.advance(now);
-            while (const std::optional<std::size_t> request = ramp.take(now))
-                server.take(*request);
+            while (ramp.take(now)) {
+                server.take(headers.size());
+                headers.push_back(manners.statesQuota ? quotaOf(server) : HttpHeaders());
+            }
             mostOpen = std::max(mostOpen, server.open.size());
         }
-        report = reportOnRamp(ramp, {.bounds = bounds});
+        const ProbeOrder order{.bounds = bounds, .jobs = jobs};
+        report = reportOn(log, ramp, order, adviseOn(log, ramp, order), {});
     }
 
+    static HttpHeaders quotaOf(const ToyServer &server)
+    {
+        return {{"RateLimit-Limit", QByteArray::number(server.quota)},
+                {"RateLimit-Remaining", QByteArray::number(server.quota - server.used)},
+                {"RateLimit-Reset",
+                 QByteArray::number((server.windowEndMs - server.ageMs + 999) / 1000)}};
+    }
+
+    const Scenario &scenario() const { return report.server.value().scenario; }
+
+    ProbeLog log;
     LoadRamp ramp;
     Time now{};
     std::size_t mostOpen = 0;
@@ -61,8 +84,7 @@ private slots:
         for (const double doublesAt : {3, 4, 5, 6, 8, 12}) {
             const QString verdict =
                 ToyProbe({.leastMs = 27, .mostMs = 33, .doublesAt = doublesAt}).report.verdict();
-            QVERIFY2(verdict.contains(u"throughput falls") || verdict.contains(u"% lower at"),
-                     qPrintable(verdict));
+            QVERIFY2(verdict.contains(u"throughput falls"), qPrintable(verdict));
         }
     }
 
@@ -73,7 +95,7 @@ private slots:
         const ToyProbe probe(server);
         QVERIFY2(probe.report.finding.contains(says), qPrintable(probe.report.verdict()));
         QVERIFY(probe.now <= 30s);
-        Scenario scenario = probe.report.scenario.value();
+        Scenario scenario = probe.scenario();
         QCOMPARE(scenario.jobCount(), 200);
         for (const int limit : {5, 7, 14}) {
             scenario.client.limit = limit;
@@ -98,13 +120,13 @@ private slots:
             for (int fromMs = 1000; fromMs <= 10'000; fromMs += 1000) {
                 const ToyProbe probe(
                     {.cores = 3, .slowFromMs = fromMs, .slowUntilMs = fromMs + lastsMs});
-                Scenario scenario = probe.report.scenario.value();
+                Scenario scenario = probe.scenario();
                 scenario.client.limit = 10;
                 if (std::abs(toMs(simulate(scenario, {}).at) / realMs - 1) < 0.1)
                     continue;
                 ++misled;
-                const QString &basis = probe.report.basis;
-                QVERIFY2(basis.contains(u"speed changed") || basis.contains(u"rough"),
+                const QString basis = probe.report.doubts.join(u' ');
+                QVERIFY2(basis.contains(u"speed changed") || basis.contains(u"% off"),
                          qPrintable(basis));
             }
         }
@@ -121,7 +143,7 @@ private slots:
             server.draws.seed(seed);
             const ToyProbe probe(server);
             repeated += probe.ramp.repeats().size() == 2 ? 1 : 0;
-            warned += probe.report.basis.contains(u"speed changed") ? 1 : 0;
+            warned += probe.report.doubts.join(u' ').contains(u"warm-up") ? 1 : 0;
         }
         QVERIFY(repeated >= 90);
         QVERIFY(warned <= 2);
@@ -129,30 +151,29 @@ private slots:
 
     void aSingleRefusalIsNotTakenForProof()
     {
-        const QString verdict = ToyProbe({.mostAtOnce = 5}, {}, 60s).report.verdict();
+        const QString verdict = ToyProbe({.mostAtOnce = 5}, {}, {60s}).report.verdict();
         QVERIFY2(verdict.contains(u"too few"), qPrintable(verdict));
         QVERIFY(!ToyProbe({.mostAtOnce = 5}).report.verdict().contains(u"too few"));
     }
 
     void itStopsAtARefusalAndWaitsAsLongAsItIsAskedTo()
     {
-        const ToyProbe probe({.mostAtOnce = 5}, {}, 1s);
+        const ToyProbe probe({.mostAtOnce = 5}, {}, {1s});
         QCOMPARE(probe.ramp.end(), RampEnd::Refused);
         QCOMPARE(probe.report.steps.back().limit, 6);
         QCOMPARE(probe.report.finding, u"It accepts 5 at once, and refuses the rest."_s);
-        const std::vector<Observation> &requests = probe.ramp.measurement().requests;
-        for (const Observation &refusal : requests) {
-            const auto isTooSoon = [&](const Observation &other) {
+        const std::vector<SentRequest> &requests = probe.log.requests;
+        for (const SentRequest &refusal : requests) {
+            const auto isTooSoon = [&](const SentRequest &other) {
                 return other.start >= refusal.end && other.start < refusal.end + 1s;
             };
-            QVERIFY(refusal.outcome != Observation::Outcome::Refused
-                    || std::ranges::none_of(requests, isTooSoon));
+            QVERIFY(!refusal.hasFailed() || std::ranges::none_of(requests, isTooSoon));
         }
     }
 
     void itKeepsItsBounds()
     {
-        QVERIFY(ToyProbe({}, {.maxRequests = 50}).ramp.statuses().size() <= 50);
+        QVERIFY(ToyProbe({}, {.maxRequests = 50}).log.requests.size() <= 50);
         QCOMPARE(ToyProbe({}, {.maxLimit = 5}).mostOpen, 5);
         QVERIFY(ToyProbe({.leastMs = 2000, .mostMs = 9000}).now <= 30s);
         QVERIFY(ToyProbe({}, {.maxTime = 2s}).now <= 2s);
@@ -161,73 +182,125 @@ private slots:
     void aServerThatHangsIsGivenUp()
     {
         const ToyProbe probe({.workers = 0});
-        QVERIFY(!probe.report.scenario);
+        QVERIFY(!probe.report.server);
         QCOMPARE(probe.mostOpen, 1);
-        QVERIFY(probe.report.finding.startsWith(u"The server did not answer within 10 s"));
+        QVERIFY(probe.report.finding.startsWith(u"The server did not answer within 27 s"));
     }
 
-    void aServerThatLetsNothingSucceedGetsAClearMessage_data()
+    void aServerThatDropsRequestsInSilenceGetsATimeoutThatFits()
     {
-        QTest::addColumn<int>("status");
-        QTest::addColumn<QByteArray>("says");
-        QTest::newRow("login") << 401 << "requires a login"_ba;
-        QTest::newRow("redirect") << 302 << "does not follow redirects"_ba;
-        QTest::newRow("method") << 405 << "does not accept GET"_ba;
-        QTest::newRow("missing") << 404 << "answered 404"_ba;
+        const ToyProbe probe({.workers = 4, .hangsOneIn = 50});
+        QVERIFY2(std::abs(probe.scenario().server.hangRate - 0.02) < 0.015,
+                 qPrintable(probe.report.verdict()));
+        QVERIFY(probe.scenario().client.timeout <= 2s);
+        QCOMPARE(probe.scenario().server.errorRate, 0);
     }
 
-    void aServerThatLetsNothingSucceedGetsAClearMessage()
+    void aSlowServerHasNoErrors()
     {
-        QFETCH(const int, status);
-        QFETCH(const QByteArray, says);
-        const MockServer server([&](const MockCall &call) { call.answer(status); });
-        const UploadOutcome outcome(u"qs probe %1"_s.arg(server.url(u"/"_s)));
-        QCOMPARE(outcome.exitCode, 1);
-        QVERIFY2(outcome.errors.startsWith("The probe sends GET") && outcome.errors.contains(says),
-                 outcome.errors);
-        QVERIFY(server.requests.size() <= 8);
+        const ToyProbe probe({.workers = 4, .leastMs = 3000, .mostMs = 3000});
+        const ServerSettings &server = probe.scenario().server;
+        QCOMPARE(server.errorRate + server.dropRate + server.hangRate, 0);
+        QCOMPARE(probe.scenario().client.limit, 4);
+        QVERIFY(probe.scenario().client.timeout > 12s);
     }
 
-    void earlyHintsAreNotTakenForSuccess()
+    void aWarmUpAndAPauseAreNamedAndLeftOut()
     {
-        const MockServer server([](const MockCall &call) {
-            call.answer(103);
-            call.answer(404);
-        });
-        const UploadOutcome outcome(u"qs probe %1"_s.arg(server.url(u"/"_s)));
-        QCOMPARE(outcome.exitCode, 1);
-        // Later versions of Qt than 6.4 read on to the final answer.
-        const bool mayReadOn = !QLatin1String(qVersion()).startsWith("6.4."_L1);
-        QVERIFY2(outcome.errors.contains("final answer could not be read")
-                     || (mayReadOn && outcome.errors.contains("answered 404")),
-                 outcome.errors);
+        for (const auto &[server, says] :
+             {std::pair(ToyServer{.workers = 4, .slowUntilMs = 2500, .slowSpeed = 0.4}, u"warm-up"),
+              {{.workers = 4, .slowFromMs = 4000, .slowUntilMs = 5500, .slowSpeed = 0},
+               u"paused once"}}) {
+            const ToyProbe probe(server);
+            QVERIFY2(probe.report.doubts.join(u' ').contains(says),
+                     qPrintable(probe.report.verdict()));
+            QCOMPARE(probe.scenario().client.limit, 4);
+            QVERIFY(std::abs(toMs(probe.report.prediction.mean)
+                                 / ToyLoad({.workers = 4}, 200, 4).totalMs
+                             - 1)
+                    < 0.1);
+        }
     }
 
-    void aClosedPortIsSaidToBeOne()
+    void failuresByChanceAreNoLimit()
     {
-        MockServer server;
-        const QString url = server.url(u"/"_s);
-        server.close();
-        const UploadOutcome outcome(u"qs probe %1"_s.arg(url));
-        QCOMPARE(outcome.exitCode, 1);
-        QVERIFY2(outcome.errors.contains("nothing seems to be listening"), outcome.errors);
+        for (unsigned seed = 1; seed <= 12; ++seed) {
+            ToyServer server{.leastMs = 20, .mostMs = 30, .failsOneIn = 1 + seed * seed + 1};
+            server.draws.seed(seed);
+            const ToyProbe probe(server);
+            QVERIFY2(!probe.scenario().server.dependsOnLoad()
+                         && probe.scenario().client.limit >= 24,
+                     qPrintable(probe.report.verdict()));
+            QVERIFY(std::abs(probe.scenario().server.errorRate - 1.0 / server.failsOneIn) < 0.03);
+        }
     }
 
-    void secretsGoToTheServerAndNowhereElse()
+    void theAdviceLosesNothingAndIsNearlyTheQuickest_data()
     {
-        const MockServer server([](const MockCall &call) { call.answer(200); });
-        Invocation program(u"qs probe '%1' -H 'X-Token: secret-a' --method put --body-bytes 10 "
-                           "--max-requests 20 --jobs 7 -o s.json --json"_s.arg(
-                               server.url(u"/path?key=secret-b"_s)));
-        QTRY_COMPARE_WITH_TIMEOUT(program.state(), QProcess::NotRunning, kPatienceMs);
-        QCOMPARE(program.finish(), 0);
-        QCOMPARE(server.heads.first(), "PUT /path?key=secret-b");
-        QVERIFY(server.requests.first().contains("secret-a") && server.requests.size() <= 20);
-        const QByteArray printed = program.readAllStandardOutput();
-        QVERIFY(!(printed + program.readAllStandardError() + program.file("s.json"))
-                     .contains("secret"));
-        QVERIFY(parseJson(printed.toStdString())["steps"][0]["limit"] == 1);
-        QVERIFY(parseJson(program.file("s.json").toStdString())["jobs"][0]["count"] == 7);
+        QTest::addColumn<ToyServer>("server");
+        QTest::addColumn<Manners>("manners");
+        QTest::addColumn<double>("bestSeconds"); // For 2,000 jobs.
+        QTest::newRow("workers") << ToyServer{.workers = 5} << Manners{} << 40.0;
+        for (const int status : {403, 429, 502, 503}) {
+            QTest::addRow("full, %d", status)
+                << ToyServer{.mostAtOnce = 7, .refusesWith = status} << Manners{} << 200.0 / 7;
+            QTest::addRow("a bucket, %d", status)
+                << ToyServer{.burst = 10, .refillPerMs = 0.06, .refusesWith = status} << Manners{}
+                << 33.2;
+        }
+        QTest::newRow("a short queue")
+            << ToyServer{.workers = 3, .mostAtOnce = 5} << Manners{} << 200.0 / 3;
+        QTest::newRow("a bucket of one")
+            << ToyServer{.burst = 1, .refillPerMs = 0.025} << Manners{} << 80.0;
+        QTest::newRow("slower than one at once")
+            << ToyServer{.burst = 3, .refillPerMs = 0.004} << Manners{} << 499.0;
+        QTest::newRow("a bucket that asks for a wait")
+            << ToyServer{.burst = 20, .refillPerMs = 0.01} << Manners{.retryAfter = 1s} << 198.0;
+        QTest::newRow("a hidden second") << ToyServer{.quota = 40} << Manners{} << 49.1;
+        const ToyServer window{.workers = 10, .quota = 150, .windowMs = 3000};
+        QTest::newRow("a hidden window") << window << Manners{} << 39.5;
+        QTest::newRow("a stated window") << window << Manners{.statesQuota = true} << 39.5;
+        const ToyServer minute{.quota = 300, .windowMs = 60'000, .refusesWith = 429};
+        QTest::newRow("a hidden minute") << minute << Manners{} << 360.5;
+        QTest::newRow("a stated minute") << minute << Manners{.statesQuota = true} << 360.5;
+    }
+
+    void theAdviceLosesNothingAndIsNearlyTheQuickest()
+    {
+        QFETCH(const ToyServer, server);
+        QFETCH(const Manners, manners);
+        QFETCH(const double, bestSeconds);
+        const ToyProbe probe(server, {}, manners, 2000);
+        const ToyClient followed(server, probe.scenario());
+        const QString said = u"%1 ms, %2 refused: "_s.arg(followed.totalMs).arg(followed.refused)
+                             + probe.report.verdict();
+        QVERIFY2(followed.lost == 0 && followed.totalMs <= 1250 * bestSeconds, qPrintable(said));
+        QVERIFY2(std::abs(toMs(probe.report.prediction.mean) / followed.totalMs - 1) <= 0.1,
+                 qPrintable(said));
+        QCOMPARE(probe.scenario().server.errorRate, 0);
+    }
+
+    void aPublishedQuotaIsNotUsedUp()
+    {
+        for (const int windowMs : {1000, 5000, 60'000, 3'600'000}) {
+            for (const int quota : {10, 60, 300}) {
+                const ToyProbe probe({.quota = quota, .windowMs = windowMs}, {},
+                                     {.statesQuota = true});
+                QVERIFY(std::ranges::none_of(probe.log.requests, &SentRequest::hasFailed));
+                QVERIFY(windowMs < 60'000 || std::ssize(probe.log.requests) * 2 <= quota);
+                QCOMPARE(probe.scenario().server.rate.count, quota);
+                QCOMPARE(toMs(probe.scenario().server.rate.per), windowMs);
+            }
+        }
+    }
+
+    void theRetriesOutlastAQuotaThatNoProbeCouldSee()
+    {
+        const ToyServer server{.workers = 4, .quota = 1500, .windowMs = 60'000, .refusesWith = 429};
+        const ToyProbe probe(server, {}, {}, 5000);
+        QVERIFY(
+            probe.report.doubts.join(u' ').contains(u"a quota beyond that would not have shown"));
+        QCOMPARE(ToyClient(server, probe.scenario()).lost, 0);
     }
 };
 

@@ -1,8 +1,13 @@
 #include "suite.h"
 #include "window_driver.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTcpServer>
@@ -59,6 +64,10 @@ private slots:
         QCOMPARE(m_requests, 0);
         ui.click("runProbe");
         QTRY_VERIFY_WITH_TIMEOUT(hasEnded(ui), 60'000);
+        QCOMPARE(ui.find<QLabel>("probeVerdict").text(), u"Send 1 at once."_s);
+        QVERIFY(ui.find<QLabel>("probeBasis").text().contains(u"Tried on the server with"));
+        ui.find<QPushButton>("copyAdvice").menu()->actions().first()->trigger();
+        QVERIFY(QApplication::clipboard()->text().contains(u"QUEUESCOPE_LIMIT ?? 1"));
         ui.click("playProbe");
         QCOMPARE(ui.bench.mode(), Mode::Simulated);
         QCOMPARE(ui.result().ok, 200);
@@ -73,6 +82,29 @@ private slots:
         ui.click("sweep");
         QCOMPARE(ui.bench.scenario().jobCount(), 200);
         QVERIFY(ui.find<QWidget>("runSweep").isVisible());
+    }
+
+    void aPastedCommandFillsTheFormAndNothingIsPostedUnasked()
+    {
+        WindowDriver ui("classic");
+        fillForm(ui, "200");
+        ui.find<QLineEdit>("probeUrl")
+            .setText(u"curl 'http://127.0.0.1:%1/a' \\\n -H 'X-Key: secret' -d 'id={n}'"_s.arg(
+                m_server.serverPort()));
+        QVERIFY(ui.find<QLineEdit>("probeUrl").text().endsWith(u"/a"));
+        QVERIFY(ui.find<QPlainTextEdit>("probeHeaders").toPlainText().contains(u"X-Key: secret"));
+        QCOMPARE(ui.find<QPlainTextEdit>("probeBody").toPlainText(), u"id={n}"_s);
+        QString question;
+        QTimer::singleShot(0, this, [&] {
+            auto *box = qobject_cast<QMessageBox *>(QApplication::activeModalWidget());
+            QVERIFY(box != nullptr);
+            question = box->text();
+            box->reject();
+        });
+        ui.click("runProbe");
+        QVERIFY2(question.contains(u"up to 5,000 requests that can change data"),
+                 qPrintable(question));
+        QVERIFY(hasEnded(ui));
     }
 
     void aLoginIsAskedForInWords()

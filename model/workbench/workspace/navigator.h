@@ -42,6 +42,7 @@ public:
     void openLesson(const QString &source);
     /// What the probe on screen has found, if anything.
     void setProbed(std::optional<Scenario> scenario) { m_probed = std::move(scenario); }
+    const std::optional<Scenario> &probed() const { return m_probed; }
     /// Opens that, if there is one. False if the user backs out.
     bool openProbed();
 

@@ -50,7 +50,7 @@ QWidget *StartPage::makeWays()
         Tr::tr("Run your own JavaScript or Python on the stage, and have it checked."));
     auto *find =
         new HomeCard("wayFind", HomeIcon::Curve, Tr::tr("Find a limit for my server"),
-                     Tr::tr("Measure a real server, and then try every limit on a model of it."));
+                     Tr::tr("Paste a request, and get a limit and retries that were tried on it."));
     connect(m_continue, &QPushButton::clicked, this, &StartPage::continueLastWork);
     connect(m_learn, &QPushButton::clicked, this,
             [this] { m_navigator.startAt(Workspace::Side::Lessons); });

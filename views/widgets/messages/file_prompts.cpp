@@ -105,6 +105,14 @@ bool askToAdopt(QWidget *parent, const QString &doubt)
                         Tr::tr("&Skip them"), Tr::tr("Go &back"));
 }
 
+bool askToChangeData(QWidget *parent, const QString &announcement)
+{
+    return askCarefully(
+        parent, Tr::tr("Requests that change data"),
+        Tr::tr("%1\n\nThe server will carry out each one. Send them?").arg(announcement),
+        Tr::tr("&Send them"), Tr::tr("Go &back"));
+}
+
 bool askToEndTraffic(QWidget *parent, const QString &question)
 {
     return askCarefully(parent, Tr::tr("Real traffic"), question, Tr::tr("&End it"),

@@ -26,6 +26,9 @@ bool askToReplaceChanges(QWidget *parent, const QString &name);
 /// no.
 bool askToAdopt(QWidget *parent, const QString &doubt);
 
+/// Asks whether requests that can change data are to be sent. Enter and Esc both say no.
+bool askToChangeData(QWidget *parent, const QString &announcement);
+
 /// Asks whether an upload or a watch is to end. Enter and Esc both say no.
 bool askToEndTraffic(QWidget *parent, const QString &question);
 

@@ -1,22 +1,27 @@
 #include "probe_panel.h"
 
 #include "appearance.h"
+#include "client_code.h"
+#include "file_prompts.h"
 #include "flat_style.h"
 #include "format.h"
 #include "probe_form.h"
+#include "probe_verdict.h"
 #include "probe_view.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QHideEvent>
+#include <QMenu>
 #include <QPointer>
 
 namespace qs {
 
 ProbePanel::ProbePanel(Navigator &navigator)
     : m_navigator(navigator), m_go(new QPushButton),
-      m_play(new QPushButton(Tr::tr("Play the scenario"))), m_form(new ProbeForm(m_go)),
-      m_heading(new WrappedLabel({}, kStrongType)), m_detail(new WrappedLabel({}, {13})),
-      m_view(new ProbeView)
+      m_play(new QPushButton(Tr::tr("Play the advice"))),
+      m_copy(new QPushButton(Tr::tr("Copy as code"))), m_form(new ProbeForm(m_go)),
+      m_verdict(new ProbeVerdict), m_view(new ProbeView)
 {
     m_go->setObjectName(QStringLiteral("runProbe"));
     m_go->setProperty(FlatStyle::kPrimary, true);
@@ -24,36 +29,40 @@ ProbePanel::ProbePanel(Navigator &navigator)
     m_play->setObjectName(QStringLiteral("playProbe"));
     m_play->setProperty(FlatStyle::kPrimary, true);
     m_play->setToolTip(
-        Tr::tr("Simulates 200 requests to the fitted server. Nothing is sent to the real one."));
-    m_heading->setObjectName(QStringLiteral("probeVerdict"));
-    m_detail->setObjectName(QStringLiteral("probeBasis"));
-    auto *words = new QVBoxLayout;
-    words->setSpacing(2);
-    for (QLabel *label : {m_heading, m_detail}) {
-        label->setMinimumWidth(1);
-        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        words->addWidget(label);
-    }
+        Tr::tr("Simulates the advice on the fitted server. Nothing is sent to the real one."));
+    m_copy->setObjectName(QStringLiteral("copyAdvice"));
+    m_copy->setMenu(new QMenu(m_copy));
+    m_copy->menu()->addAction(Tr::tr("&JavaScript"), this,
+                              [this] { copyAdvice(Language::JavaScript); });
+    m_copy->menu()->addAction(Tr::tr("&Python"), this, [this] { copyAdvice(Language::Python); });
+    auto *buttons = new QVBoxLayout;
+    buttons->addWidget(m_play);
+    buttons->addWidget(m_copy);
+    buttons->addStretch();
     auto *verdict = new QWidget;
+    verdict->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     auto *row = new QHBoxLayout(verdict);
     row->setContentsMargins(20, 10, 14, 8);
-    row->addLayout(words, 1);
-    row->addWidget(m_play);
+    row->addWidget(m_verdict, 1);
+    row->addLayout(buttons);
     auto *close = new GlyphButton(Glyph::Cross, Tr::tr("Close the probe"));
     connect(close, &QPushButton::clicked, &navigator, &Navigator::toggleProbe);
-    row->addWidget(close);
+    row->addWidget(close, 0, Qt::AlignTop);
     followTypeSize(this, [verdict] { zoomType(*verdict); });
     packed<QVBoxLayout>({m_form, divider(Qt::Horizontal), verdict, m_view}, this);
     setFocusProxy(m_form);
 
     connect(m_form, &ProbeForm::edited, this, &ProbePanel::describeOrder);
+    connect(m_form, &ProbeForm::failed, this, [this](const QString &message) {
+        m_verdict->complain(Tr::tr("These records cannot be sent"), message);
+    });
     connect(m_form, &ProbeForm::entered, m_go, &QPushButton::click);
     connect(m_go, &QPushButton::clicked, this,
             [this] { m_task.isBusy() ? m_task.stop() : start(); });
     connect(m_play, &QPushButton::clicked, &navigator, &Navigator::openProbed);
     connect(&m_task, &Task::failed, this, [this](const QString &message) {
         setRunning(false);
-        say(message, {}, true);
+        m_verdict->complain(message, {});
     });
     setRunning(false);
     describeOrder();
@@ -70,67 +79,97 @@ void ProbePanel::describeOrder()
 {
     offer({});
     m_go->setEnabled(false);
-    m_view->setReport({}, ProbeBounds().maxLimit, 0);
-    const QString question = Tr::tr("How many requests does your server work on at once?");
+    m_view->setSteps({}, ProbeBounds().maxLimit, 0);
+    const QString question = Tr::tr("How fast can you send to your server, and lose nothing?");
     if (!m_form->hasAddress()) {
-        say(question, Tr::tr("A probe raises the load step by step, and fits a scenario to the "
-                             "results. Only probe a server that you are allowed to load-test."));
+        m_verdict->say(
+            question,
+            {Tr::tr(
+                "A probe raises the load step by step, works out a limit, a rate, a timeout and "
+                "retries, and tries them. Only probe a server that you are allowed to "
+                "load-test.")});
         return;
     }
     try {
         const ProbeOrder order = m_form->order();
-        say(question, announceProbe(order));
-        m_view->setReport({}, order.bounds.maxLimit, 0);
+        m_verdict->say(question, {announceProbe(order)});
+        m_view->setSteps({}, order.bounds.maxLimit, 0);
         m_go->setEnabled(true);
     } catch (const InputError &error) {
-        say(Tr::tr("This cannot be probed yet"), error.message(), true);
+        m_verdict->complain(Tr::tr("This cannot be probed yet"), error.message());
     }
 }
 
 void ProbePanel::start()
 {
+    // A file that the form names may have changed since it was last read.
+    describeOrder();
+    if (!m_go->isEnabled())
+        return;
     m_order = m_form->order();
-    offer({});
+    if (m_order.requests.changesData() && !askToChangeData(this, announceProbe(m_order)))
+        return;
     setRunning(true);
     // The panel may go while the probe runs, so its reports come by way of the application.
-    const auto tell = [panel = QPointer(this), order = m_order](const LoadRamp &ramp) {
-        QMetaObject::invokeMethod(
-            qApp, [panel, report = reportOnRamp(ramp, order), limit = ramp.limit()] {
-                if (panel)
-                    panel->showSoFar(report, limit);
-            });
+    const auto tell = [panel = QPointer(this)](const std::function<void(ProbePanel &)> &show) {
+        QMetaObject::invokeMethod(qApp, [panel, show] {
+            if (panel && panel->m_task.isBusy())
+                show(*panel);
+        });
+    };
+    const auto tellSteps = [tell](const std::vector<ProbeStep> &steps, int nextLimit) {
+        tell([=](ProbePanel &panel) { panel.showSteps(steps, nextLimit); });
+    };
+    const auto tellTrial = [tell](const ClientSettings &advice) {
+        tell([=](ProbePanel &panel) {
+            panel.m_verdict->say(Tr::tr("Trying the advice on the server…"),
+                                 {describePace(advice)});
+            panel.m_view->setCurrentLimit(advice.limit);
+        });
     };
     m_task.start(
-        [order = m_order, tell](const Progress &progress) {
-            return runProbe(order, {tell, progress});
+        [order = m_order, tellSteps, tellTrial](const Progress &progress) {
+            return runProbe(order, {tellSteps, tellTrial, progress});
         },
-        [this](ProbeReport report) { finish(std::move(report)); });
-    showSoFar({}, 1);
+        [this](const ProbeReport &report) { finish(report); });
+    showSteps({}, 1);
 }
 
-void ProbePanel::showSoFar(const ProbeReport &report, int currentLimit)
+void ProbePanel::showSteps(const std::vector<ProbeStep> &steps, int currentLimit)
 {
-    if (!m_task.isBusy())
-        return;
-    say(Tr::tr("Measuring %1 at once…").arg(formatCount(currentLimit)), announceProbe(m_order));
-    m_view->setReport(report, m_order.bounds.maxLimit, currentLimit);
+    m_verdict->say(Tr::tr("Measuring %1 at once…").arg(formatCount(currentLimit)),
+                   {announceProbe(m_order)});
+    m_view->setSteps(steps, m_order.bounds.maxLimit, currentLimit);
 }
 
-void ProbePanel::finish(ProbeReport report)
+void ProbePanel::finish(const ProbeReport &report)
 {
-    m_view->setReport(report.scenario ? report : ProbeReport(), m_order.bounds.maxLimit, 0);
-    const bool hasScenario = report.scenario.has_value();
-    offer(std::move(report.scenario));
     setRunning(false);
-    say(report.finding, report.basis, !hasScenario);
+    if (report.server) {
+        m_view->setResult(report.steps, *report.server);
+        offer(report.server->scenario);
+        m_verdict->say(report.pace, {report.recovery, report.proof, report.paragraphs().first()},
+                       report.doubts);
+    } else {
+        m_view->setSteps({}, m_order.bounds.maxLimit, 0);
+        m_verdict->complain(report.finding, report.quotation);
+    }
     if (isVisible())
-        hasScenario ? m_play->setFocus() : m_form->setFocus();
+        report.server ? m_play->setFocus() : m_form->setFocus();
 }
 
 void ProbePanel::offer(std::optional<Scenario> scenario)
 {
     m_play->setVisible(scenario.has_value());
+    m_copy->setVisible(scenario.has_value());
     m_navigator.setProbed(std::move(scenario));
+}
+
+void ProbePanel::copyAdvice(Language language) const
+{
+    if (const std::optional<Scenario> &scenario = m_navigator.probed())
+        QApplication::clipboard()->setText(
+            QString::fromStdString(clientAsProgram(*scenario, language).source));
 }
 
 void ProbePanel::setRunning(bool running)
@@ -139,13 +178,6 @@ void ProbePanel::setRunning(bool running)
         m_go->setFocus();
     m_form->setLocked(running);
     m_go->setText(running ? Tr::tr("Stop") : Tr::tr("Start the probe"));
-}
-
-void ProbePanel::say(const QString &heading, const QString &detail, bool isProblem)
-{
-    m_heading->setText(heading);
-    m_heading->setForegroundRole(isProblem ? QPalette::BrightText : QPalette::WindowText);
-    m_detail->setText(detail);
 }
 
 } // namespace qs

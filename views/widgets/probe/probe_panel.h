@@ -8,9 +8,10 @@
 namespace qs {
 
 class ProbeForm;
+class ProbeVerdict;
 class ProbeView;
 
-/// Probes a real server, draws its curves as they come, and offers the scenario that it ends with.
+/// Probes a real server, draws its curves as they come, and offers its advice.
 class ProbePanel final : public Card
 {
     Q_OBJECT
@@ -25,19 +26,19 @@ protected:
 private:
     void describeOrder();
     void start();
-    void showSoFar(const ProbeReport &report, int currentLimit);
-    void finish(ProbeReport report);
+    void showSteps(const std::vector<ProbeStep> &steps, int currentLimit);
+    void finish(const ProbeReport &report);
 
     void offer(std::optional<Scenario> scenario);
+    void copyAdvice(Language language) const;
     void setRunning(bool running);
-    void say(const QString &heading, const QString &detail, bool isProblem = false);
 
     Navigator &m_navigator;
     QPushButton *m_go;
     QPushButton *m_play;
+    QPushButton *m_copy;
     ProbeForm *m_form;
-    WrappedLabel *m_heading;
-    WrappedLabel *m_detail;
+    ProbeVerdict *m_verdict;
     ProbeView *m_view;
     ProbeOrder m_order; ///< The last that was started.
     Task m_task;

@@ -14,32 +14,40 @@ ProbeView::ProbeView()
     setMinimumHeight(180);
 }
 
-void ProbeView::setReport(const ProbeReport &report, int maxLimit, int currentLimit)
+void ProbeView::setSteps(const std::vector<ProbeStep> &steps, int maxLimit, int currentLimit)
 {
     m_curves = {.maxLimit = maxLimit, .currentLimit = currentLimit};
     QStringList lines;
-    for (const ProbeStep &step : report.steps) {
+    for (const ProbeStep &step : steps) {
         m_curves.steps.push_back(
             {1.0 * step.limit, step.perSecond, step.p50Ms, step.p95Ms, step.errors > 0});
         lines << describeProbeStep(step).trimmed();
     }
     setAccessibleDescription(lines.join(u'\n'));
     setToolTip(lines.join(u'\n'));
-
-    if (report.fit.measured.basis == Basis::Fitted) {
-        constexpr int kPoints = 100;
-        const int top = report.fit.measured.mostAtOnce;
-        // Once it is over, the steps may as well have all the room.
-        if (currentLimit == 0)
-            m_curves.maxLimit = top;
-        for (int point = 0; point <= kPoints; ++point) {
-            const double limit = std::pow(std::max(top, 2), 1.0 * point / kPoints);
-            m_curves.fittedPerSecond
-                << QPointF(limit, report.fit.throughput(limit, report.meanWorkMs));
-            m_curves.fittedDelayMs << QPointF(limit, report.fit.delayMs(limit, report.meanWorkMs));
-        }
-    }
     update();
+}
+
+void ProbeView::setCurrentLimit(int limit)
+{
+    m_curves.currentLimit = limit;
+    update();
+}
+
+void ProbeView::setResult(const std::vector<ProbeStep> &steps, const ProbedServer &server)
+{
+    constexpr int kPoints = 100;
+    const int top = std::max(steps.back().limit, 2);
+    setSteps(steps, top, 0);
+    // A published quota holds no step back, so the steps are drawn against the server without it.
+    ServerFit fit = server.fit;
+    if (fit.refusals.statuses.empty())
+        fit.refusals.rate = {};
+    for (int point = 0; fit.isKnown() && point <= kPoints; ++point) {
+        const double limit = std::pow(top, 1.0 * point / kPoints);
+        m_curves.fittedPerSecond << QPointF(limit, fit.throughput(limit, server.meanWorkMs));
+        m_curves.fittedDelayMs << QPointF(limit, fit.delayMs(limit, server.meanWorkMs));
+    }
 }
 
 void ProbeView::paintEvent(QPaintEvent * /*event*/)

@@ -16,7 +16,10 @@ public:
     ProbeView();
 
     /// `currentLimit` is the concurrency that is being measured, or 0.
-    void setReport(const ProbeReport &report, int maxLimit, int currentLimit);
+    void setSteps(const std::vector<ProbeStep> &steps, int maxLimit, int currentLimit);
+    void setCurrentLimit(int limit);
+    /// With the curves of the fitted server.
+    void setResult(const std::vector<ProbeStep> &steps, const ProbedServer &server);
     const ProbeCurves &curves() const { return m_curves; }
 
 protected:

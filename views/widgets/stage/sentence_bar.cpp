@@ -2,6 +2,7 @@
 
 #include "appearance.h"
 #include "controls.h"
+#include "doubts.h"
 #include "explain.h"
 #include "fleet_text.h"
 #include "summary_text.h"
@@ -91,7 +92,7 @@ void SentenceBar::refresh()
     } else if (const Summary *summary = m_state.runs().size() > 1 ? nullptr : m_state.summary()) {
         lead =
             summary->end.reason == EndReason::Complete ? Tr::tr("Finished.") : Tr::tr("Stopped.");
-        rest = summarySentence(*summary);
+        rest = (QStringList(summarySentence(*summary)) + doubtsAbout(trace.scenario())).join(u' ');
     } else if (m_state.runs().isBusy() && trace.size() == 0) {
         rest = Tr::tr("Getting ready…");
     } else {

@@ -48,7 +48,6 @@ QAction *WorkspaceActions::addSwitch(const char *name, const QString &text,
 
 void WorkspaceActions::makeSideSwitches()
 {
-    using Side = Workspace::Side;
     home = addSwitch(
         "start", Tr::tr("&Home"), {Qt::ALT | Qt::Key_Home},
         Tr::tr("The start page, with all the presets"), [this] { m_navigator.toggleHome(); },
@@ -56,13 +55,13 @@ void WorkspaceActions::makeSideSwitches()
     lessons = addSwitch(
         "lessons", Tr::tr("Less&ons"), {Qt::CTRL | Qt::Key_L},
         Tr::tr("A course that leads to a limiter of your own"),
-        [this] { m_navigator.toggle(Side::Lessons); },
-        [](const Workspace &now) { return now.isAt(Side::Lessons); });
+        [this] { m_navigator.toggle(Workspace::Side::Lessons); },
+        [](const Workspace &now) { return now.isAt(Workspace::Side::Lessons); });
     code = addSwitch(
         "code", Tr::tr("Co&de"), {Qt::CTRL | Qt::Key_J},
         Tr::tr("Write a limiter in JavaScript or Python, and watch it run"),
-        [this] { m_navigator.toggle(Side::Code); },
-        [](const Workspace &now) { return now.isAt(Side::Code); });
+        [this] { m_navigator.toggle(Workspace::Side::Code); },
+        [](const Workspace &now) { return now.isAt(Workspace::Side::Code); });
 }
 
 void WorkspaceActions::makePageSwitches()

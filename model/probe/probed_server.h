@@ -1,0 +1,31 @@
+#pragma once
+
+#include "advice.h"
+#include "load_ramp.h"
+#include "server_fit.h"
+
+#include <QStringList>
+
+namespace qs {
+
+/// The model that a probe's log gives of its server.
+struct ProbedServer
+{
+    /// With one group of jobs, and the default client.
+    Scenario scenario;
+    ServerFit fit;
+    double meanWorkMs = 0;
+    AdviceBounds bounds;
+    /// By what share the scenario's reply times miss the measured ones, at the step where that is
+    /// most.
+    double worstError = 0;
+    /// It reproduces the steps, and nothing has been seen that it leaves out.
+    bool isSound = false;
+    QString finding; ///< What the server does.
+    QStringList doubts;
+};
+
+/// At least one request has succeeded.
+ProbedServer modelServer(ProbeLog log, const std::vector<ProbeStep> &steps, const JobGroup &jobs);
+
+} // namespace qs
