@@ -34,7 +34,7 @@ QString describeCurve(const LoadModelFit &load, int most)
                       "as long.")
             .arg(formatCount(most), slowdown);
     }
-    return (alone.throughput(most, 1) < 0.95 * alone.throughput(knee, 1)
+    return (alone.throughput(most, 1) < 0.98 * alone.throughput(knee, 1)
                 ? Tr::tr("It works best on about %1 at once; with more, its throughput falls.")
                 : Tr::tr("Its throughput levels off at about %1 at once; with more, each request "
                          "gets slower."))

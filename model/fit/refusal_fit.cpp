@@ -175,7 +175,7 @@ public:
         tryWindows();
         tryBuckets();
         // A server that is kept full also accepts requests at a steady rate.
-        const bool isRate = m_best.gain > 1.2 * full.gain + kCostOfRate;
+        const bool isRate = m_best.gain > (m_sawAnEnd ? 1.2 : 1) * full.gain + kCostOfRate;
         const Threshold &found = isRate ? m_best : full;
         if (found.gain < kLeastGain + (isRate ? kCostOfRate : 0))
             return;

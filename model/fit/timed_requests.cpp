@@ -217,7 +217,7 @@ std::optional<int> TimedRequests::workersInOrder() const
     }
     // The logarithm of how much likelier each request is with the queue than with any curve.
     const double gain = std::log(missOf(durations(), kFactorRounds) / best.first);
-    const bool isClear = gain > 0.15 && gain * static_cast<double>(m_samples.size()) > 10;
+    const bool isClear = gain > 0.04 && gain * static_cast<double>(m_samples.size()) > 10;
     return isClear && isWorkTheSameWithoutAWait(best.second) ? std::optional(best.second)
                                                              : std::nullopt;
 }

@@ -31,6 +31,10 @@ std::vector<RetryChain> findRetries(const Capture &capture)
             && std::adjacent_find(chain.begin(), chain.end(), isNoRetry) == chain.end())
             chains.push_back(std::move(chain));
     }
+    // Nothing then shows that the client retries at all.
+    if (std::ranges::all_of(chains,
+                            [&](const RetryChain &chain) { return rows[chain.back()].failed; }))
+        chains.clear();
     return chains;
 }
 

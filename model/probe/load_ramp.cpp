@@ -9,6 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int kTriesForFirstSuccess = 8;
+constexpr int kRefusalsForARule = 15;
 constexpr double kShareOfRequests = 0.6;
 constexpr double kShareOfQuota = 0.35;
 /// What a step takes at the least: one round to warm up, and two to be timed.
@@ -86,8 +87,9 @@ bool LoadRamp::hasEnough(Time now) const
     if (step.role == Role::Hold) {
         const Time refusing =
             m_failuresInARow > 0 ? std::max(now, m_quietUntil) - m_lastSuccess : Time();
-        return now - step.began >= std::max<Time>(m_bounds.maxTime / 10,
-                                                  std::max(m_longestRefusing, refusing) * 5 / 2);
+        return step.failures >= (m_quietUntil > Time() ? kRefusalsForARule : 0)
+               && now - step.began >= std::max<Time>(m_bounds.maxTime / 10,
+                                                     std::max(m_longestRefusing, refusing) * 5 / 2);
     }
     if (isSlow()) {
         const bool mayStillBeCold = m_log.requests.size() == 1 && now < m_bounds.maxTime / 6;
@@ -265,10 +267,16 @@ void LoadRamp::repeatOrEnd(Time now)
         : m_reason == RampEnd::ThroughputLevelledOff && m_log.quotas.isEmpty() ? 2
                                                                                : 1;
     const int limit = (m_repeats.empty() ? m_steps.front() : m_steps.back()).limit;
+    // Only the next window shows how long one is, if the server does not say.
+    const Time renewal =
+        m_repeats.empty() ? m_log.quotas.awaitedRenewal(m_bounds.longestWait()) : Time();
+    const bool awaitsRenewal = renewal > Time() && renewal < lastSend() && !m_isRefusing;
+    m_quietUntil = awaitsRenewal ? std::max(m_quietUntil, renewal) : m_quietUntil;
     if (m_isRefusing)
         beginStep(now, m_steps.back().limit, Role::Hold);
-    else if (m_repeats.size() < wanted && lackOfMeans(now, limit) == RampEnd::None
-             && opensAt() <= now)
+    else if (awaitsRenewal
+             || (m_repeats.size() < wanted && lackOfMeans(now, limit) == RampEnd::None
+                 && opensAt() <= now))
         beginStep(now, limit, Role::Repeat);
     else
         m_end = m_reason;
@@ -279,15 +287,15 @@ RampEnd LoadRamp::reasonToStop(Time now) const
     const ProbeStep &step = m_steps.back();
     if (m_successes == 0)
         return RampEnd::NothingSucceeds;
-    if (step.perSecond == 0 && step.errors == 0)
+    if (m_lastServedStart < m_step.began && step.errors == 0)
         return RampEnd::Unanswered;
     // Refusals end the rise once more load brings no more successes.
     const auto servesAsMany = [&](const ProbeStep &lower) {
         return lower.limit < step.limit && lower.perSecond * 1.1 > step.perSecond;
     };
     if (m_isRefusing
-        && (m_quietUntil > m_step.began || m_failuresInARow > 4 * step.limit
-            || std::ranges::any_of(m_steps, servesAsMany)))
+        && ((m_quietUntil > m_step.began && step.limit >= 6) || m_failuresInARow > 4 * step.limit
+            || (m_quietUntil <= m_step.began && std::ranges::any_of(m_steps, servesAsMany))))
         return RampEnd::Refused;
     if (hasLevelledOff(m_steps))
         return RampEnd::ThroughputLevelledOff;

@@ -101,6 +101,12 @@ QStringList doubtsAboutSpeed(const LoadRamp &ramp)
                                formatNumber(again.perSecond, 1));
         }
     }
+    if (const auto step = std::ranges::find(ramp.steps(), true, &ProbeStep::hasDrifted);
+        step != ramp.steps().end())
+        doubts
+            << Tr::tr(
+                   "Its speed changed during the step at %1 at once, so the fit may be off there.")
+                   .arg(formatCount(step->limit));
     return doubts;
 }
 
@@ -207,8 +213,8 @@ void addAdvice(ProbeReport &report, ProbedServer &server, const ProbeLog &log, c
     measured.basis = Basis::Assumed;
     if (server.isSound && !cache && (trials.empty() || (report.trial && report.trial->holds())))
         markAsFitted(scenario);
-    QStringList description{report.pace, report.finding, report.proof};
-    scenario.description = (description << report.doubts).join(u' ').toStdString();
+    const QStringList description{report.pace, report.finding, report.proof};
+    scenario.description = (description + report.doubts << report.basis).join(u' ').toStdString();
 }
 
 } // namespace

@@ -39,6 +39,11 @@ Time Quota::window() const
     return seen <= 1min ? 1min : seen <= 1h ? 1h : commonWindowFrom(seen);
 }
 
+bool Quota::mayReturnWithin(Time patience) const
+{
+    return (isWindowGuessed() && longestReset > Time() ? longestReset : window()) <= patience;
+}
+
 void QuotaWatch::note(std::int64_t request, Time start, Time end,
                       const std::vector<QuotaReading> &readings)
 {
@@ -55,7 +60,7 @@ void QuotaWatch::note(std::int64_t request, Time start, Time end,
         // Answers that overtake each other also make it rise, but only a little.
         quota.hasRenewed = quota.hasRenewed
                            || (!isFirst && reading.resetIn && remaining > quota.remaining
-                               && remaining + 2 >= reading.limit);
+                               && (isDue || remaining + 2 >= reading.limit));
         quota.limit = reading.limit;
         quota.statedWindow = reading.window;
         quota.remainingAtFirst = isFirst ? remaining : quota.remainingAtFirst;
@@ -90,11 +95,21 @@ int QuotaWatch::allowance(std::int64_t sent, Time patience, double share) const
 {
     std::int64_t least = kUnlimited;
     for (const auto &[limit, quota] : m_quotas) {
-        if (quota.window() > patience)
+        if (!quota.mayReturnWithin(patience))
             least = std::min<std::int64_t>(
                 least, leftOf(quota, sent) - std::llround((1 - share) * quota.remainingAtFirst));
     }
     return static_cast<int>(std::max<std::int64_t>(least, 0));
+}
+
+Time QuotaWatch::awaitedRenewal(Time patience) const
+{
+    Time latest{};
+    for (const auto &[limit, quota] : m_quotas) {
+        if (quota.isWindowGuessed() && quota.mayReturnWithin(patience))
+            latest = std::max(latest, quota.resetAt);
+    }
+    return latest;
 }
 
 // After a reset one request goes alone, and its answer says how many may follow.
@@ -102,7 +117,7 @@ Time QuotaWatch::opensAt(std::int64_t sent, Time patience) const
 {
     Time latest{};
     for (const auto &[limit, quota] : m_quotas) {
-        if (quota.window() <= patience && leftOf(quota, sent) <= (limit + 6) / 10)
+        if (quota.mayReturnWithin(patience) && leftOf(quota, sent) <= (limit + 6) / 10)
             latest = std::max(latest, quota.resetAt);
     }
     return latest;

@@ -25,6 +25,7 @@ struct Quota
     Time window() const;
     /// The server has not said how long it is, and no whole one has gone by.
     bool isWindowGuessed() const { return !statedWindow && !hasRenewed; }
+    bool mayReturnWithin(Time patience) const;
     RateSettings rate() const { return {limit, window(), RateAlgorithm::Fixed}; }
 };
 
@@ -45,6 +46,9 @@ public:
     int allowance(std::int64_t sent, Time patience, double share) const;
     /// When the next may go, for the others. A tenth of each is left over.
     Time opensAt(std::int64_t sent, Time patience) const;
+
+    /// When the quotas will have come back whose windows are only guessed, and may be short; or 0.
+    Time awaitedRenewal(Time patience) const;
 
 private:
     std::map<int, Quota> m_quotas; ///< By limit.

@@ -6,9 +6,27 @@ namespace qs {
 
 namespace {
 
+constexpr double kTimerNoiseMs = 1;
+
 double nearestRank(const std::vector<double> &sorted, std::size_t percent)
 {
     return sorted.empty() ? 0 : sorted[(sorted.size() * percent + 99) / 100 - 1];
+}
+
+/// Whether the first third of the times differs from the last, by more than chance explains.
+bool differsBetweenEnds(std::span<const double> times, int limit)
+{
+    TimeSums early;
+    TimeSums late;
+    for (std::size_t index = 0; index < times.size() / 3; ++index) {
+        early.add(times[index]);
+        late.add(times[times.size() - 1 - index]);
+    }
+    const double doubt = std::hypot(early.uncertainty(), late.uncertainty());
+    return early.count >= std::max(4, limit)
+           && std::abs(early.meanMs() - late.meanMs()) > kTimerNoiseMs
+           && std::abs(std::log(early.meanMs() / late.meanMs()))
+                  > std::max(2 * kReplayTolerance, 5 * doubt);
 }
 
 } // namespace
@@ -45,6 +63,7 @@ ProbeStep RampStep::finish(Time now, std::span<SentRequest> requests) const
         if (request.isTimed && isSuccess(request.status))
             sums.add(times.emplace_back(request.ms()));
     }
+    const bool hasDrifted = differsBetweenEnds(times, limit);
     std::ranges::sort(times);
 
     // Little's law leaves out the filling and the draining.
@@ -62,6 +81,7 @@ ProbeStep RampStep::finish(Time now, std::span<SentRequest> requests) const
             nearestRank(times, 95),
             std::hypot(sums.uncertainty(), std::sqrt(failedShare / std::max(timed.count, 1))),
             first,
+            hasDrifted,
             failures == 0 && !hasWaited};
 }
 
@@ -105,7 +125,6 @@ bool haveFailuresRisen(const std::vector<ProbeStep> &steps)
 
 double changeOfSpeed(const ProbeStep &first, const ProbeStep &again)
 {
-    constexpr double kTimerNoiseMs = 1;
     if (first.perSecond <= 0 || again.perSecond <= 0
         || std::abs(first.meanMs - again.meanMs) < kTimerNoiseMs)
         return 0;

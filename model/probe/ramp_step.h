@@ -18,7 +18,8 @@ struct ProbeStep
     double p95Ms = 0;
     double uncertainty = 0; ///< The standard error of `perSecond`, as a share of it.
     std::size_t firstRequest = 0;
-    bool wasSteady = true; ///< Every slot was in use all the time.
+    bool hasDrifted = false; ///< Its speed changed significantly while it lasted.
+    bool wasSteady = true;   ///< Every slot was in use all the time.
 };
 
 /// The count, the mean and the spread of some times.

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Predicts six real servers from a probe and from two captures, and then measures them.
+"""Probes real servers, follows each probe's advice, and holds that against the best setting.
 
-usage: prediction.py PROGRAM [pool|cpu|busy|limit_conn|limit_req|steady|million ...]
+usage: prediction.py PROGRAM [NAME ...]     with the names of real_servers.py, or million
 """
 import http.client
 import json
+import os
 import random
 import subprocess
 import sys
@@ -13,27 +14,26 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from heapq import heappop, heappush
 from pathlib import Path
-from statistics import median
 
 from measuring import cost_of, verdict
 from real_servers import SERVERS
 
-JOBS = 150
+# So many that each run takes several seconds, and outlasts a quota's window.
+JOBS = dict.fromkeys(SERVERS, 600) | {"cpu": 120, "steady": 3000, "express": 1000,
+                                      "express_minute": 700}
+# The best setting is looked for among these limits, with a retry after each short pause.
+LIMITS = (2, 3, 5, 7, 10, 16, 32)
+RETRY_SECONDS = 0.02
 CAPTURED = (2, 16)
-# Neither a capture nor a step of a probe is at any of these.
-UNSEEN = (5, 7, 10, 14, 20)
-# The best limit is looked for among these.
-LIMITS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 14, 20)
-RETRY_MS = 100
 TOLERANCE = 0.10
 
 Row = tuple[float, float, int]  # The start and the duration in seconds, and the status.
 
 
-def load(port: int, limit: int, retries: bool) -> list[Row]:
+def load(port: int, limit: int, count: int, retries: bool) -> list[Row]:
     """`limit` threads work through the jobs. The rows are in order of end, as tools write them."""
     rows: list[Row] = []
-    jobs = iter(range(JOBS))
+    jobs = iter(range(count))
     began = time.perf_counter()
 
     def user(_: int) -> None:
@@ -41,13 +41,18 @@ def load(port: int, limit: int, retries: bool) -> list[Row]:
         for _job in jobs:
             while True:
                 start = time.perf_counter()
-                connection.request("GET", "/")
-                response = connection.getresponse()
-                response.read()
-                rows.append((start - began, time.perf_counter() - start, response.status))
-                if response.status == 200 or not retries:
+                try:
+                    connection.request("GET", "/")
+                    response = connection.getresponse()
+                    response.read()
+                    status = response.status
+                except ConnectionError:
+                    connection.close()
+                    status = 0
+                rows.append((start - began, time.perf_counter() - start, status))
+                if status == 200 or not retries:
                     break
-                time.sleep(RETRY_MS / 1000)
+                time.sleep(RETRY_SECONDS)
         connection.close()
 
     with ThreadPoolExecutor(limit) as users:
@@ -61,61 +66,65 @@ def write_as_hey(path: Path, rows: list[Row]) -> str:
     return str(path)
 
 
-def rest() -> None:
-    """Lets a server's rate recover between runs."""
-    time.sleep(0.3)
+def best_setting(name: str) -> tuple[float, int]:
+    """The shortest run time, and its limit. Each run has a fresh server, and so a full quota."""
+    times = []
+    for limit in (10, 32) if name.startswith("express") else LIMITS[-3:] if name == "steady" \
+            else LIMITS:
+        with SERVERS[name]() as port:
+            rows = load(port, limit, JOBS[name], True)
+        times.append((max(start + took for start, took, _ in rows), limit))
+    return min(times)
 
 
-def total_ms(port: int, limit: int) -> float:
-    """Until every job has succeeded. A short run is noisy, so it is made three times."""
-    totals: list[float] = []
-    while not totals or (len(totals) < 3 and totals[0] < 2000):
-        rest()
-        totals.append(1000 * max(start + took for start, took, _ in load(port, limit, True)))
-    return median(totals)
+def follow(program: str, scenario: Path, port: int, jobs: int) -> tuple[float, int]:
+    """Runs the printed program in Node. Gives its time, with Node's start, and the jobs lost."""
+    code = subprocess.check_output([program, "code", scenario], text=True)
+    settings = {"QUEUESCOPE_URL": f"http://127.0.0.1:{port}", "QUEUESCOPE_JOBS": str(jobs)}
+    began = time.perf_counter()
+    lines = subprocess.check_output(["node", "-e", code], text=True, env=os.environ | settings)
+    return time.perf_counter() - began, jobs - lines.count(" 200\n")
 
 
-def best_of(totals: dict[int, float]) -> int:
-    """By the sweep's rule: the least limit that is within 2% of the least time."""
-    return min(limit for limit, ms in totals.items() if ms <= min(totals.values()) * 1.02)
-
-
-def predict(program: str, scenario: Path) -> tuple[dict[int, float], int]:
-    retry = {"max": 1000, "base_ms": RETRY_MS, "factor": 1, "hold_slot": True}
-    sweep = json.loads(subprocess.check_output(
-        [program, "sweep", scenario, "--json", "--set", f"client.retry={json.dumps(retry)}",
-         "--vary", "client.limit=" + ",".join(map(str, LIMITS))]))
-    totals = {limit: point["mean"]["makespan_ms"] for limit, point in zip(LIMITS, sweep["points"])}
-    return totals, int(sweep["best"]["client.limit"])
-
-
-def judge(source: str, scenario: Path, program: str, real: dict[int, float]) -> bool:
-    predicted, best = predict(program, scenario)
-    errors = [predicted[limit] / real[limit] - 1 for limit in UNSEEN]
-    print(f"  {source}: {json.loads(scenario.read_text())['description']}")
-    close = verdict("    " + ", ".join(f"{error:+.1%} at {limit}"
-                                       for limit, error in zip(UNSEEN, errors)),
-                    all(abs(error) <= TOLERANCE for error in errors))
-    return verdict(f"    best limit {best}, measured {best_of(real)}",
-                   abs(best - best_of(real)) <= 1) and close
+def error_from_captures(program: str, name: str, folder: Path, limit: int) -> float:
+    """Of the run time at a limit, as an import of two captures at other limits predicts it."""
+    with SERVERS[name]() as port:
+        captures = [write_as_hey(folder / f"{each}.csv", load(port, each, 150, False))
+                    for each in CAPTURED]
+        measured = max(start + took for start, took, _ in load(port, limit, 150, True))
+    retry = {"max": 1000, "base_ms": 1000 * RETRY_SECONDS, "factor": 1, "hold_slot": True}
+    summary = subprocess.check_output(
+        [program, "run", "-", "--json", "--set", f"client.limit={limit}",
+         "--set", f"client.retry={json.dumps(retry)}"],
+        input=cost_of([program, "import", *captures]).output, text=True)
+    return float(json.loads(summary)["makespan_ms"]) / 1000 / measured - 1
 
 
 def try_server(program: str, name: str, folder: Path) -> bool:
-    print(f"{name}:", flush=True)
-    probed, imported = folder / "probed.json", folder / "imported.json"
+    scenario, jobs = folder / "probed.json", JOBS[name]
     with SERVERS[name]() as port:
-        probe = cost_of([program, "probe", f"http://127.0.0.1:{port}/", "--jobs", str(JOBS),
-                         "-o", str(probed)])
-        captures = []
-        for limit in CAPTURED:
-            rest()
-            captures.append(write_as_hey(folder / f"{limit}.csv", load(port, limit, False)))
-        cost_of([program, "import", *captures, "-o", str(imported)])
-        real = {limit: total_ms(port, limit) for limit in LIMITS}
-    print("  measured, ms: " + ", ".join(f"{ms:.0f} at {limit}" for limit, ms in real.items()))
-    return all([verdict(f"  the probe took {probe.seconds:.1f} s of 30", probe.seconds <= 30),
-                judge("from the probe", probed, program, real),
-                judge("from two captures", imported, program, real)])
+        probe = cost_of([program, "probe", f"http://127.0.0.1:{port}/{{n}}", "--jobs", str(jobs),
+                         "-o", str(scenario), "--json"])
+        # The probe has used some of any quota, which must lose no job either.
+        _, lost_at_once = follow(program, scenario, port, jobs)
+    with SERVERS[name]() as port:
+        seconds, lost = follow(program, scenario, port, jobs)
+    best, best_limit = best_setting(name)
+    report = json.loads(probe.output)
+    error = report["predicted_ms"] / 1000 / seconds - 1
+    print(f"{name}, {jobs} jobs ({report['basis']}): {report['verdict']}")
+    results = [
+        verdict(f"  the probe took {probe.seconds:.1f} s of 30", probe.seconds <= 30),
+        verdict(f"  jobs lost: {lost_at_once} straight after it, {lost} on a fresh server",
+                lost + lost_at_once == 0),
+        verdict(f"  {seconds:.2f} s, which is {seconds / best:.2f} times the best, at {best_limit}",
+                seconds <= 1.25 * best),
+        verdict(f"  the prediction is {error:+.1%} off", abs(error) <= TOLERANCE)]
+    if not name.startswith("express"):
+        errors = [error_from_captures(program, name, folder, limit) for limit in (5, 10)]
+        results.append(verdict(f"  from two captures: {errors[0]:+.1%} at 5, {errors[1]:+.1%} at 10",
+                               all(abs(each) <= TOLERANCE for each in errors)))
+    return all(results)
 
 
 def try_million_rows(program: str, folder: Path) -> bool:
@@ -130,13 +139,20 @@ def try_million_rows(program: str, folder: Path) -> bool:
         heappush(free, end)
         rows.append((start, end - start, 200))
     rows.sort(key=lambda row: row[0] + row[1])
-    scenario = folder / "million.json"
-    cost = cost_of([program, "import", write_as_hey(folder / "million.csv", rows),
-                    "-o", str(scenario)])
-    workers = json.loads(scenario.read_text()).get("server", {}).get("capacity")
-    return verdict(f"a million rows: read, fitted and saved in {cost.seconds:.1f} s of 10, with "
-                   f"{cost.peak_mib:.0f} MiB; {workers} workers found of 8",
-                   cost.seconds <= 10 and workers == 8)
+    scenario, log = folder / "million.json", folder / "access.log"
+    log.write_text("".join(
+        f'192.0.2.1 - - [{1.77e9 + start + took:.3f}] "GET /item/{number} HTTP/1.1" 200 512 "-" '
+        f'"Mozilla/5.0 (X11; Linux x86_64)" {took:.3f}\n'
+        for number, (start, took, _) in enumerate(rows)))
+    results = []
+    for kind, path in ("CSV", write_as_hey(folder / "million.csv", rows)), ("a log", str(log)):
+        cost = cost_of([program, "import", path, "-o", str(scenario)])
+        workers = json.loads(scenario.read_text()).get("server", {}).get("capacity")
+        results.append(verdict(
+            f"a million rows of {kind}: read, fitted and saved in {cost.seconds:.1f} s of 10, with "
+            f"{cost.peak_mib:.0f} MiB; {workers} workers found of 8",
+            cost.seconds <= 10 and workers == 8))
+    return all(results)
 
 
 def main(program: str, names: list[str]) -> bool:

@@ -32,7 +32,7 @@ class AccessLogsTest : public QObject
     static QByteArray twice(QByteArray line)
     {
         line.replace('\'', '"');
-        return QByteArray(line).replace('@', '0') + "\r\n\r\n" + line.replace('@', '1');
+        return QByteArray(line).replace('@', '0') + "\r\n\r\n" + QByteArray(line).replace('@', '1');
     }
 
     static QByteArray combined(const char *end)

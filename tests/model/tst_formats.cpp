@@ -260,7 +260,7 @@ private slots:
 
     void usersInALoopAreFoundBehindWholeSeconds()
     {
-        QByteArray text = "metric_name,timestamp,metric_value\n";
+        QByteArray text = "metric_name,timestamp,metric_value\nvus,1700000000,3\n";
         for (int request = 0; request < 45; ++request)
             text += "http_req_duration," + QByteArray::number(1'700'000'000 + request / 15)
                     + ",199.7\n";

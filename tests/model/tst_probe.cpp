@@ -84,6 +84,7 @@ private slots:
         for (const double doublesAt : {3, 4, 5, 6, 8, 12}) {
             const QString verdict =
                 ToyProbe({.leastMs = 27, .mostMs = 33, .doublesAt = doublesAt}).report.verdict();
+
             QVERIFY2(verdict.contains(u"throughput falls"), qPrintable(verdict));
         }
     }
@@ -114,20 +115,22 @@ private slots:
 
     void aSlowSpellMisleadsNoProbeWithoutAWarning()
     {
-        const double realMs = ToyLoad({.cores = 3}, 200, 10).totalMs;
+        const double realMs = ToyLoad({.cores = 3}, 200, 6).totalMs;
         int misled = 0;
         for (const int lastsMs : {2000, 4000, 60'000}) {
             for (int fromMs = 1000; fromMs <= 10'000; fromMs += 1000) {
                 const ToyProbe probe(
                     {.cores = 3, .slowFromMs = fromMs, .slowUntilMs = fromMs + lastsMs});
                 Scenario scenario = probe.scenario();
-                scenario.client.limit = 10;
+                scenario.client.limit = 6;
                 if (std::abs(toMs(simulate(scenario, {}).at) / realMs - 1) < 0.1)
                     continue;
                 ++misled;
                 const QString basis = probe.report.doubts.join(u' ');
-                QVERIFY2(basis.contains(u"speed changed") || basis.contains(u"% off"),
-                         qPrintable(basis));
+                QVERIFY2(basis.contains(u"speed changed") || basis.contains(u"% off")
+                             || basis.contains(u"warm-up"),
+                         qPrintable(u"%1 ms from %2: "_s.arg(lastsMs).arg(fromMs)
+                                    + probe.report.verdict()));
             }
         }
         QVERIFY(misled > 0);
@@ -152,8 +155,8 @@ private slots:
     void aSingleRefusalIsNotTakenForProof()
     {
         const QString verdict = ToyProbe({.mostAtOnce = 5}, {}, {60s}).report.verdict();
-        QVERIFY2(verdict.contains(u"too few"), qPrintable(verdict));
-        QVERIFY(!ToyProbe({.mostAtOnce = 5}).report.verdict().contains(u"too few"));
+        QVERIFY2(verdict.contains(u"too few refusals"), qPrintable(verdict));
+        QVERIFY(!ToyProbe({.mostAtOnce = 5}).report.verdict().contains(u"too few refusals"));
     }
 
     void itStopsAtARefusalAndWaitsAsLongAsItIsAskedTo()

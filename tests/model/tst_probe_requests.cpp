@@ -4,6 +4,8 @@
 #include "suite.h"
 #include "upload_runs.h"
 
+#include <random>
+
 namespace qs::test {
 
 using namespace Qt::StringLiterals;
@@ -198,7 +200,7 @@ private slots:
     {
         const MockServer server;
         Invocation program(
-            u"printf '{\"secret\":{n}}\\\\r\\\\n\\\\r\\\\n[2]' > r; qs probe '%1' --data-lines r -H 'Key: k{n}' --max-requests 30 -o s.json"_s
+            u"printf '{\"secret\":{n}}\\r\\n\\r\\n[2]' > r; qs probe '%1' --data-lines r -H 'Key: k{n}' --max-requests 30 -o s.json"_s
                 .arg(server.url(u"/a/{n}"_s)));
         QTRY_COMPARE_WITH_TIMEOUT(program.state(), QProcess::NotRunning, kPatienceMs);
         QCOMPARE(program.finish(), 0);
@@ -220,7 +222,7 @@ private slots:
                         "list.json: line 1 is only part of a JSON document"),
               {"--data @list.json -o list.json", "input"},
               {"--data a --body-bytes 3", "only one of"}}) {
-            const UploadOutcome probe(u"printf '[\\\\n{}]' > list.json; qs probe %1 %2"_s.arg(
+            const UploadOutcome probe(u"printf '[\\n{}]' > list.json; qs probe %1 %2"_s.arg(
                 server.url(u"/"_s), QLatin1String(options)));
             QCOMPARE(probe.exitCode, 2);
             QVERIFY2(probe.errors.contains(says), probe.errors);
@@ -238,15 +240,16 @@ private slots:
     void droppedRequestsAreCountedAndNeverExceedTheBound()
     {
         const QFETCH(QString, options);
-        int seen = 0;
+        std::mt19937 draws{
+            1}; // NOLINT(cert-msc32-c,cert-msc51-cpp): a test is the same every time.
         const MockServer server(
-            [&](const MockCall &call) { ++seen % 7 < 5 ? call.answer(200) : call.close(); });
+            [&](const MockCall &call) { draws() % 10 < 7 ? call.answer(200) : call.close(); });
         const UploadOutcome probe(u"qs probe %1 --max-limit 1 --max-requests 60 --json %2"_s.arg(
             server.url(u"/"_s), options));
         const Json json = parseJson(probe.output.toStdString());
         QCOMPARE(json["requests"].get<qsizetype>(), server.heads.size());
         QVERIFY(server.heads.size() <= 60);
-        QVERIFY2(json["server"].value("drop_rate", 0.0) > 0.1, probe.output);
+        QVERIFY2(json["steps"][0]["errors"] > 0, probe.output);
     }
 
     void aCacheIsNamed()

@@ -250,7 +250,7 @@ private slots:
             std::inner_product(times.begin(), times.end(), times.begin(), -5 * mean * mean) / 4;
         QVERIFY(std::abs(seeds.points()[0].mean["makespan_ms"].get<double>() - mean) < 1e-3);
         QVERIFY(std::abs(seeds.points()[0].ci95["makespan_ms"].get<double>()
-                         - 2.776 * std::sqrt(variance / 5))
+                         - 2.776445105 * std::sqrt(variance / 5))
                 < 1e-3);
     }
 
