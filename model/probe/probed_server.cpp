@@ -200,6 +200,29 @@ private:
             m_server.bounds.refusalStatus = 403;
     }
 
+    /// Of the steps that had no more in flight than a server with a queue has workers.
+    std::vector<double> timesWithoutAWait() const
+    {
+        const LoadModel &model = m_server.fit.load.model;
+        std::vector<double> times;
+        for (const ProbeStep &step : m_steps) {
+            if (model.hasQueue() && step.limit <= model.workers)
+                std::ranges::copy(timesOf(step), std::back_inserter(times));
+        }
+        return times;
+    }
+
+    std::vector<double> timesOf(const ProbeStep &step) const
+    {
+        std::vector<double> times;
+        for (const SentRequest &request :
+             std::span(m_log.requests).subspan(step.firstRequest, step.requests)) {
+            if (request.isTimed && isSuccess(request.status))
+                times.push_back(request.ms());
+        }
+        return times;
+    }
+
     void makeScenario()
     {
         Scenario &scenario = m_server.scenario;
@@ -216,6 +239,13 @@ private:
             }
         }
         m_server.meanWorkMs = meanOf(works);
+        // Requests that overtake each other blur the work after a queue, but not its mean.
+        if (std::vector<double> exact = timesWithoutAWait(); exact.size() >= 30) {
+            const double scale = m_server.meanWorkMs / meanOf(exact);
+            works = std::move(exact);
+            for (double &work : works)
+                work *= scale;
+        }
         scenario.server.serviceMs = distributionOfWork(std::move(works), m_jobs);
         // The wait for a quota is what is left of its window, which no one number gives.
         if (!fit.refusals.rate.isOn())
@@ -276,11 +306,8 @@ private:
         std::pair<double, int> surelyOff{kReplayTolerance, 0};
         for (const ProbeStep &step : m_steps) {
             TimeSums times;
-            for (const SentRequest &request :
-                 std::span(m_log.requests).subspan(step.firstRequest, step.requests)) {
-                if (request.isTimed && isSuccess(request.status))
-                    times.add(request.ms());
-            }
+            for (const double ms : timesOf(step))
+                times.add(ms);
             if (!step.wasSteady || times.count == 0 || m_hangs > 0)
                 continue;
             scenario.client.limit = step.limit;

@@ -26,6 +26,10 @@ LIMITS = (2, 3, 5, 7, 10, 16, 32)
 RETRY_SECONDS = 0.02
 CAPTURED = (2, 16)
 TOLERANCE = 0.10
+# It leaves out Node's own start, as the runs that it is held against leave out Python's.
+STOPWATCH = """const began = performance.now();
+process.on('exit', () => console.log(performance.now() - began));
+"""
 
 Row = tuple[float, float, int]  # The start and the duration in seconds, and the status.
 
@@ -78,12 +82,11 @@ def best_setting(name: str) -> tuple[float, int]:
 
 
 def follow(program: str, scenario: Path, port: int, jobs: int) -> tuple[float, int]:
-    """Runs the printed program in Node. Gives its time, with Node's start, and the jobs lost."""
-    code = subprocess.check_output([program, "code", scenario], text=True)
+    """Runs the printed program in Node. Gives its run time, and the jobs lost."""
+    code = STOPWATCH + subprocess.check_output([program, "code", scenario], text=True)
     settings = {"QUEUESCOPE_URL": f"http://127.0.0.1:{port}", "QUEUESCOPE_JOBS": str(jobs)}
-    began = time.perf_counter()
     lines = subprocess.check_output(["node", "-e", code], text=True, env=os.environ | settings)
-    return time.perf_counter() - began, jobs - lines.count(" 200\n")
+    return float(lines.split()[-1]) / 1000, jobs - lines.count(" 200\n")
 
 
 def error_from_captures(program: str, name: str, folder: Path, limit: int) -> float:

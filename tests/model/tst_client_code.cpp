@@ -60,7 +60,7 @@ private slots:
              R"(client={"limit":4,"rate":{"count":3,"per_ms":700,"algorithm":"fixed"},"start_delay_ms":40})",
              R"(client={"limit":2,"rate":{"count":3,"per_ms":900},"retry":{"max":2,"base_ms":50}} jobs.0.every_ms=130)",
              R"(client={"limit":4,"rate":{"count":4,"per_ms":1300,"algorithm":"bucket"}})",
-             R"(client={"limit":3,"rate":{"count":2,"per_ms":900,"algorithm":"bucket"},"retry":{"max":4,"base_ms":70,"jitter":"equal","hold_slot":true,"also_on":403}} measured.doubts=["coding:x\nexit(1);\u2028exit(1);"])",
+             R"(client={"limit":3,"rate":{"count":2,"per_ms":900,"algorithm":"bucket"},"retry":{"max":4,"base_ms":70,"jitter":"equal","hold_slot":true,"also_on":403}} measured.requests=9 measured.doubts=["coding:x\nexit(1);\u2028exit(1);"])",
              R"(client={"limit":4,"timeout_ms":900,"rate":{"count":5,"per_ms":2100},"retry":{"max":4,"base_ms":70,"cap_ms":200,"hold_slot":true}})",
              R"(client={"limit":5,"strategy":"batch","batch":{"pause_ms":300},"retry":{"max":2,"hold_slot":true}})",
              R"(client={"retry":{"max":5,"base_ms":10}} server.capacity=4 server.retry_after_ms=2000 jobs.0.every_ms={"exponential":50})"})

@@ -31,7 +31,7 @@ QPlainTextEdit *probeTextBox(const char *name)
     auto *box = new QPlainTextEdit;
     box->setObjectName(QLatin1String(name));
     box->setTabChangesFocus(true);
-    box->setFixedHeight(48);
+    box->setFixedHeight(3 * box->fontMetrics().lineSpacing() + 10);
     return box;
 }
 

@@ -148,8 +148,8 @@ void ProbePanel::finish(const ProbeReport &report)
     if (report.server) {
         m_view->setResult(report.steps, *report.server);
         offer(report.server->scenario);
-        m_verdict->say(report.pace, {report.recovery, report.proof, report.paragraphs().first()},
-                       report.doubts);
+        m_verdict->say(report.pace, {report.recovery, report.proof}, report.doubts,
+                       report.paragraphs().first());
     } else {
         m_view->setSteps({}, m_order.bounds.maxLimit, 0);
         m_verdict->complain(report.finding, report.quotation);

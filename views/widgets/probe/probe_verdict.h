@@ -4,8 +4,8 @@
 
 namespace qs {
 
-/// What the probe has to say: a heading, its reasons, and its doubts. It takes the height that they
-/// need, up to a bound, and then scrolls.
+/// What the probe has to say: a heading, the details, its doubts, and what it rests on. It takes
+/// the height that they need, up to a bound, and then scrolls.
 class ProbeVerdict final : public QScrollArea
 {
     Q_OBJECT
@@ -13,7 +13,8 @@ class ProbeVerdict final : public QScrollArea
 public:
     ProbeVerdict();
 
-    void say(const QString &heading, const QStringList &details, const QStringList &doubts = {});
+    void say(const QString &heading, const QStringList &details, const QStringList &doubts = {},
+             const QString &basis = {});
     void complain(const QString &heading, const QString &detail);
 
     QSize sizeHint() const override;
@@ -26,6 +27,7 @@ private:
     WrappedLabel *m_heading;
     WrappedLabel *m_detail;
     WrappedLabel *m_doubts;
+    WrappedLabel *m_basis;
 };
 
 } // namespace qs

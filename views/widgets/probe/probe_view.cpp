@@ -11,7 +11,7 @@ ProbeView::ProbeView()
     setObjectName(QStringLiteral("probePlot"));
     setAccessibleName(Tr::tr("Throughput and delay at each concurrency"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    setMinimumHeight(180);
+    setMinimumHeight(150);
 }
 
 void ProbeView::setSteps(const std::vector<ProbeStep> &steps, int maxLimit, int currentLimit)
