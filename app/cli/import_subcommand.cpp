@@ -1,3 +1,4 @@
+#include "cell_text.h"
 #include "console.h"
 #include "import.h"
 #include "outputs.h"
@@ -20,6 +21,14 @@ Arrivals arrivalsOf(const QCommandLineParser &arguments)
     return Arrivals::Auto;
 }
 
+std::optional<double> durationUnitOf(const QCommandLineParser &arguments)
+{
+    const std::optional<double> unit = unitSize(valueOf(arguments, "duration-unit"), Unit::Ms);
+    if (isSet(arguments, "duration-unit") && unit.value_or(kMaxMs) > 1e3)
+        throw badOption(arguments, "duration-unit", Tr::tr("s, ms, us or ns"));
+    return unit;
+}
+
 Exit importFiles(const QCommandLineParser &arguments)
 {
     const QStringList paths =
@@ -30,8 +39,8 @@ Exit importFiles(const QCommandLineParser &arguments)
     const Arrivals arrivals = arrivalsOf(arguments);
     Outputs outputs(arguments, {{"output", FileFormat::Scenario}}, paths);
     ProgressBar bar;
-    const std::optional<Imported> imported =
-        importWorkloads(paths, arrivals, bar.follower(Tr::tr("importing")));
+    const std::optional<Imported> imported = importWorkloads(
+        paths, arrivals, bar.follower(Tr::tr("importing")), durationUnitOf(arguments));
     bar.erase();
     if (!imported)
         return Exit::Interrupted;
@@ -48,13 +57,16 @@ Subcommand importSubcommand()
     return {
         QStringLiteral("import"),
         Tr::tr("FILE... [options]"),
-        Tr::tr("Make a scenario of a HAR file or a load test's results, and fit its server to all "
+        Tr::tr("Make a scenario of an access log, a HAR file or a load test's results, and fit its "
+               "server to all "
                "the files."),
         {valueOption("o|output", "FILE",
                      Tr::tr("Write the scenario here, not to standard output.")),
          valueOption("arrivals", "recorded|ready|auto",
                      Tr::tr("Jobs arrive as recorded, or are all ready at time 0. Default: ready "
                             "for a closed loop, otherwise recorded.")),
+         valueOption("duration-unit", "s|ms|us|ns",
+                     Tr::tr("The unit of the durations in an access log that does not name one.")),
          Outputs::forceOption()},
         importFiles};
 }

@@ -25,8 +25,8 @@ ProbeOrder probeOrderOf(const QCommandLineParser &arguments)
     ProbeBounds &bounds = order.bounds;
     bounds.maxLimit =
         wholeNumberOf(arguments, "max-limit", 1, kMaxLiveConnections).value_or(bounds.maxLimit);
-    bounds.maxRequests =
-        wholeNumberOf(arguments, "max-requests", 1, 100'000).value_or(bounds.maxRequests);
+    bounds.maxRequests = wholeNumberOf(arguments, "max-requests", 1, 100'000)
+                             .value_or(usualMaxRequests(order.requests));
     if (const std::optional<int> seconds = wholeNumberOf(arguments, "max-seconds", 1, 3600))
         bounds.maxTime = std::chrono::seconds(*seconds);
     return order;

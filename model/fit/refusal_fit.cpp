@@ -119,7 +119,7 @@ void countInWindow(const Arrivals &arrivals, LevelCounts &counts, Opening openin
 void countInBucket(const Arrivals &arrivals, LevelCounts &counts, double perMs)
 {
     double missing = 0;
-    double before = 0;
+    double before = arrivals.empty() ? 0 : arrivals.front().start;
     for (const Arrival &arrival : arrivals) {
         missing =
             std::max(0.0, missing - perMs * (arrival.start - std::exchange(before, arrival.start)));
@@ -132,7 +132,7 @@ void countInBucket(const Arrivals &arrivals, LevelCounts &counts, double perMs)
 double reopeningIn(const Arrivals &arrivals)
 {
     std::pair<double, double> longest;
-    double lastTaken = 0;
+    double lastTaken = arrivals.empty() ? 0 : arrivals.front().start;
     bool wasRefusing = false;
     for (const Arrival &arrival : arrivals) {
         if (std::exchange(wasRefusing, arrival.failed) && !arrival.failed)
@@ -202,8 +202,7 @@ private:
              std::span(first - std::min(kRefusalReach, first - all.begin()),
                        first + std::min(kRefusalReach, all.end() - first))) {
             const Arrival &arrival = arrivals.emplace_back(
-                Arrival{toMs(request.start - all.front().start),
-                        toMs(request.end - all.front().start), request.failure == m_status});
+                Arrival{toMs(request.start), toMs(request.end), request.failure == m_status});
             (arrival.failed ? m_failedMs : m_takenMs).push_back(arrival.end - arrival.start);
             if (arrival.failed) {
                 takenBetween = taken;
@@ -258,16 +257,20 @@ private:
                 continue;
             // The first request after a window opens the next.
             tryWindow(RateAlgorithm::Fixed, [&](const Arrivals &) {
-                return [&spanMs, opened = -spanMs](double moment) mutable {
+                return [&spanMs,
+                        opened = -std::numeric_limits<double>::infinity()](double moment) mutable {
                     return opened = moment >= opened + spanMs ? moment : opened;
                 };
             });
-            // Windows follow the server's clock.
-            tryWindow(RateAlgorithm::Fixed, [&](const Arrivals &arrivals) {
-                return [&spanMs, edge = reopeningIn(arrivals) - 1](double moment) {
-                    return edge + std::floor((moment - edge) / spanMs) * spanMs;
-                };
-            });
+            // Windows follow the server's clock, which in its own log is that of the requests.
+            for (const bool isSameClock : {true, false}) {
+                tryWindow(RateAlgorithm::Fixed, [&](const Arrivals &arrivals) {
+                    return [&spanMs,
+                            edge = isSameClock ? 0 : reopeningIn(arrivals) - 1](double moment) {
+                        return edge + std::floor((moment - edge) / spanMs) * spanMs;
+                    };
+                });
+            }
             tryWindow(RateAlgorithm::Sliding, [&](const Arrivals &) {
                 return [&spanMs](double moment) { return moment - spanMs; };
             });

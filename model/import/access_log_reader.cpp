@@ -36,30 +36,39 @@ public:
         if (!stamp)
             throw InputError(
                 Tr::tr("\"%1\" is not a date and a time").arg(printable(match.captured(2))));
-        m_briefDurations += *duration < 100 ? 1 : -1;
+
         m_entries.add({*stamp, *duration, match.capturedView(5).toInt(), 0, match.captured(1),
                        match.captured(3), match.captured(4)});
     }
 
-    Capture finish()
+    Capture finish(std::optional<double> unitMs)
     {
         if (m_entries.isEmpty()) {
             throw InputError(Tr::tr(
                 "is a web server's access log, but does not say how long each request took. Add "
                 "$request_time to the end of nginx's log_format, or %D to Apache's LogFormat"));
         }
+        const QString note =
+            Tr::tr("Read as an access log, with the duration that follows the usual fields.");
+        if (m_form == DurationForm::Seconds && unitMs)
+            return m_entries.finish(note, true, *unitMs / 1e3);
         if (m_form != DurationForm::WholeNumber)
+            return m_entries.finish(note, !m_hasTraefiksFields, 1);
+        // No request takes only a few microseconds, and few servers take a second for most.
+        const double median = m_entries.medianDuration();
+        if (unitMs || median >= 1000) {
             return m_entries.finish(
-                Tr::tr("Read as an access log, with the duration that follows the usual fields."),
-                !m_hasTraefiksFields);
-        if (m_briefDurations > 0) {
-            throw InputError(Tr::tr(
-                "is an access log whose lines end in a whole number that is too small for Apache's "
-                "%D, so its unit is unknown. Write the unit after it, as in 250ms"));
+                Tr::tr(
+                    "Read as Apache's access log: the last number is taken as the duration, in %1.")
+                    .arg(nameOfUnit(unitMs.value_or(1e-3))),
+                false, unitMs.value_or(1e-3));
         }
-        return m_entries.finish(
-            Tr::tr("Read as Apache's access log: the last number is taken as %D, in microseconds."),
-            false, 1e-3);
+        if (m_entries.leastDuration() < 20 && median >= 20)
+            return m_entries.finishWithGuess(note, false, 1);
+        throw InputError(Tr::tr("is an access log whose lines end in a whole number, such as %1, "
+                                "but its unit is unknown. "
+                                "Import it with --duration-unit us for Apache's %D, or ms or s")
+                             .arg(formatNumber(median)));
     }
 
 private:
@@ -108,8 +117,8 @@ private:
 
     LogEntries m_entries;
     std::optional<DurationForm> m_form;
-    std::int64_t m_briefDurations = 0; ///< Less the others.
-    bool m_hasTraefiksFields = false;  ///< It stamps the start.
+
+    bool m_hasTraefiksFields = false; ///< It stamps the start.
 };
 
 } // namespace
@@ -119,11 +128,11 @@ bool isAccessLog(const QString &head)
     return head.contains(commonLogLine());
 }
 
-Capture readAccessLog(CaptureText &text)
+Capture readAccessLog(CaptureText &text, std::optional<double> unitMs)
 {
     AccessLogReader reader;
     text.forEachLine([&](std::string_view line) { reader.readLine(line); });
-    return reader.finish();
+    return reader.finish(unitMs);
 }
 
 } // namespace qs

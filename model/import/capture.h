@@ -35,6 +35,7 @@ public:
     {
         int connections = kUnlimited; ///< For each host.
         bool leavesOutWaits = false;  ///< No row's time holds its wait for a connection.
+        QString doubt;                ///< About how it was read, if there is one.
         bool hasStarts = true;
         Time timestampResolution{};     ///< The resolution of the timestamps, if it is coarse.
         bool timestampsAreEnds = false; ///< Each `start` is then a timestamp minus the `service`.

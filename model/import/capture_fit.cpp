@@ -212,6 +212,10 @@ std::vector<double> CaptureFit::workOfFirst() const
 QStringList CaptureFit::doubts() const
 {
     QStringList doubts = isFitted() ? doubtsAboutFit(m_fit) : QStringList();
+    for (const Capture &capture : m_captures) {
+        if (!capture.facts.doubt.isEmpty())
+            doubts << capture.facts.doubt;
+    }
     if (m_hasFailedReplay)
         doubts << Tr::tr(
             "The model that fitted best did not reproduce the capture, and was given up.");
@@ -248,7 +252,8 @@ QString CaptureFit::whyAssumed() const
         return Tr::tr(
                    "%1 Timestamps in whole seconds do not show which requests overlapped, so %2. "
                    "To fit the "
-                   "server, log milliseconds (in nginx, $msec), or run \"queuescope probe URL\".")
+                   "server, log milliseconds (nginx: $msec; Apache: %{msec}t), or run \"queuescope "
+                   "probe URL\".")
             .arg(describeSlowSeconds(m_captures.front()), assumed)
             .trimmed();
     }

@@ -96,13 +96,14 @@ void CaptureText::forEachLine(const std::function<void(std::string_view)> &read)
         if (const std::size_t last = line.find_last_not_of(" \t\r"); last != std::string_view::npos)
             read(line.substr(0, last + 1));
     };
+    const char *const ends = peek().find('\n') == std::string_view::npos ? "\r\n" : "\n";
     std::string rest;
     std::int64_t number = 1;
     try {
         for (std::string_view piece = take(); !piece.empty(); piece = take()) {
             rest += piece;
             std::size_t from = 0;
-            for (std::size_t end = 0; (end = rest.find('\n', from)) != std::string::npos;
+            for (std::size_t end = 0; (end = rest.find_first_of(ends, from)) != std::string::npos;
                  from = end + 1, ++number)
                 readIfFilled(std::string_view(rest).substr(from, end - from));
             if (rest.erase(0, from).size() > kMaxLineBytes)
@@ -133,7 +134,7 @@ bool isWorkload(const QString &path)
            || (!head.contains(QLatin1String("\"jobs\"")) && !otherTextFormat(head).isEmpty());
 }
 
-Capture readCapture(const QString &path, const Progress &progress)
+Capture readCapture(const QString &path, const Progress &progress, std::optional<double> unitMs)
 {
     QFile file;
     openForReading(file, path);
@@ -149,11 +150,11 @@ Capture readCapture(const QString &path, const Progress &progress)
         return readJMeterXml(text);
     refuseIfNamed(otherTextFormat(head));
     if (isJsonLog(head))
-        return readJsonLog(text);
+        return readJsonLog(text, unitMs);
     const QChar mark = firstMark(head);
     return mark == u'{'        ? readHar(text)
            : mark == u'<'      ? readJMeterXml(text)
-           : isAccessLog(head) ? readAccessLog(text)
+           : isAccessLog(head) ? readAccessLog(text, unitMs)
                                : readTable(text);
 }
 

@@ -48,14 +48,16 @@ private:
 bool isAccessLog(const QString &head);
 bool isJsonLog(const QString &head);
 
-Capture readAccessLog(CaptureText &text);
-Capture readJsonLog(CaptureText &text);
+Capture readAccessLog(CaptureText &text, std::optional<double> unitMs);
+Capture readJsonLog(CaptureText &text, std::optional<double> unitMs);
 Capture readHar(CaptureText &text);
 Capture readJMeterXml(CaptureText &text);
 Capture readK6Lines(CaptureText &text);
 Capture readTable(CaptureText &text);
 
-/// Reads a file of any format, or standard input for `-`.
-Capture readCapture(const QString &path, const Progress &progress);
+/// Reads a file of any format, or standard input for `-`. `unitMs` is that of the durations in an
+/// access log that does not name one.
+Capture readCapture(const QString &path, const Progress &progress,
+                    std::optional<double> unitMs = {});
 
 } // namespace qs

@@ -69,7 +69,7 @@ Capture captureOfTrace(const Trace &trace)
 } // namespace
 
 std::optional<Imported> importWorkloads(const QStringList &paths, Arrivals arrivals,
-                                        const Progress &progress)
+                                        const Progress &progress, std::optional<double> unitMs)
 {
     try {
         std::vector<Capture> captures;
@@ -77,7 +77,7 @@ std::optional<Imported> importWorkloads(const QStringList &paths, Arrivals arriv
         for (const QString &path : paths) {
             within(placeOfCapture(path), [&] {
                 const double from = share * static_cast<double>(captures.size());
-                captures.push_back(readCapture(path, partOf(progress, from, share)));
+                captures.push_back(readCapture(path, partOf(progress, from, share), unitMs));
                 if (paths.size() > 1)
                     checkComparable(captures.back());
             });

@@ -31,9 +31,11 @@ bool isWorkload(const QString &path);
 /// Makes a scenario of a HAR file or a table of requests. Unset if `progress` cancels.
 std::optional<Imported> importWorkload(const QString &path, const Progress &progress = {});
 /// The same of one or more captures of one workload: the jobs are those of the first, and the
-/// server is fitted to all.
+/// server is fitted to all. `unitMs` is that of the durations in an access log that does not name
+/// one.
 std::optional<Imported> importWorkloads(const QStringList &paths, Arrivals arrivals,
-                                        const Progress &progress = {});
+                                        const Progress &progress = {},
+                                        std::optional<double> unitMs = {});
 /// The same of the requests that an upload made, or that a watched server got. Throws an
 /// `InputError` if none has ended.
 std::optional<Imported> importTrace(const Trace &trace, const Progress &progress = {});

@@ -8,7 +8,17 @@ namespace qs {
 
 namespace {
 
-enum class LogField : std::uint8_t { Duration, Stamp, Status, Target, Method, Client, Size, Count };
+enum class LogField : std::uint8_t {
+    Duration,
+    Stamp,
+    Status,
+    Target,
+    Method,
+    Client,
+    Size,
+    Id,
+    Count
+};
 
 constexpr auto kLogFields = static_cast<std::size_t>(LogField::Count);
 
@@ -22,7 +32,8 @@ constexpr std::array<const char *, kLogFields> kLogFieldNames{
     "requesturi requesturl requestpath originalurl uri url path request",
     "requestmethod httpmethod method",
     "clientip remoteaddr remoteip remoteaddress clienthost ip",
-    "requestlength bytesreceived bytesread requestsize requestcontentsize"};
+    "requestlength bytesreceived bytesread requestsize requestcontentsize",
+    "reqid requestid"};
 
 struct KeyMeaning
 {
@@ -60,8 +71,11 @@ public:
         // A container's runtime may put a prefix before each line.
         const bool isJson =
             Json::sax_parse(line.substr(std::min(line.find('{'), line.size())), this);
-        const std::optional<double> ms = isJson ? durationMs() : std::nullopt;
-        if (!ms || (textOf(LogField::Status).isEmpty() && textOf(LogField::Target).isEmpty())) {
+        const std::optional<double> duration = isJson ? durationInLine() : std::nullopt;
+        if (isJson && joinsLines(duration.has_value()))
+            return;
+        if (!duration
+            || (textOf(LogField::Status).isEmpty() && textOf(LogField::Target).isEmpty())) {
             m_entries.skipLine();
             return;
         }
@@ -74,12 +88,12 @@ public:
         const QString target = textOf(LogField::Target);
         const QString status = textOf(LogField::Status);
         m_entries.add(
-            {*moment, *ms, status.isEmpty() ? code(Status::Ok) : status.toInt(),
+            {*moment, *duration, status.isEmpty() ? code(Status::Ok) : status.toInt(),
              textOf(LogField::Size).toDouble(), textOf(LogField::Client), textOf(LogField::Method),
              target.contains(QLatin1String(" HTTP/")) ? target.section(u' ', 1, 1) : target});
     }
 
-    Capture finish()
+    Capture finish(std::optional<double> givenUnitMs)
     {
         if (m_entries.isEmpty()) {
             throw InputError(Tr::tr(
@@ -87,7 +101,19 @@ public:
                 "\"status\" or a \"uri\", and a field such as \"request_time\" or "
                 "\"duration_ms\""));
         }
-        return m_entries.finish(m_note, m_stampsAreEnds);
+        const QString note = Tr::tr("Read as a log of JSON lines: \"%1\" is taken as the duration")
+                                 .arg(printable(m_durationKey));
+        if (m_namesUnit)
+            return m_entries.finish(note + u'.', m_stampsAreEnds, 1);
+        if (const std::optional<double> unit = givenUnitMs ? givenUnitMs : m_usualUnitMs)
+            return m_entries.finish(Tr::tr("%1, in %2.").arg(note, nameOfUnit(*unit)),
+                                    m_stampsAreEnds, *unit);
+        const double median = m_entries.medianDuration();
+        return m_entries.finishWithGuess(note + u'.', m_stampsAreEnds,
+                                         median >= 3e6              ? 1e-6
+                                         : median >= 3e4            ? 1e-3
+                                         : median > 0 && median < 1 ? 1e3
+                                                                    : 1);
     }
 
     bool key(string_t &name) override
@@ -132,6 +158,8 @@ private:
         QString text;
     };
 
+    using Values = std::array<Value, kLogFields>;
+
     const Value &valueOf(LogField field) const
     {
         return m_values.at(static_cast<std::size_t>(field));
@@ -149,44 +177,67 @@ private:
         return true;
     }
 
-    std::optional<double> durationMs()
+    /// Some servers log a request's URL as it comes, and its duration as it ends. Returns whether
+    /// this line is the first of two.
+    bool joinsLines(bool hasDuration)
     {
-        const Value &value = valueOf(LogField::Duration);
-        bool isBare = false;
-        const double number = value.text.toDouble(&isBare);
-        if (value.meaning == nullptr)
-            return std::nullopt;
-        const double unit = value.meaning->unitMs.value_or(usualUnitOf(value.meaning->key));
-        if (m_entries.isEmpty()) {
-            const QString name = !isBare        ? Tr::tr("the unit that it names")
-                                 : unit == 1e3  ? Tr::tr("seconds")
-                                 : unit == 1    ? Tr::tr("milliseconds")
-                                 : unit == 1e-3 ? Tr::tr("microseconds")
-                                 : unit < 1     ? Tr::tr("nanoseconds")
-                                                : Tr::tr("the unit that it names");
-            m_note = Tr::tr("Read as a log of JSON lines: \"%1\" is taken as the duration, in %2.")
-                         .arg(printable(value.meaning->key), name);
+        constexpr qsizetype kMaxOpen = 100'000;
+        const QString id = textOf(LogField::Id);
+        if (id.isEmpty() || hasDuration != textOf(LogField::Target).isEmpty())
+            return false;
+        if (!hasDuration && m_begun.size() < kMaxOpen)
+            m_begun.insert(id, m_values);
+        const Values begun = hasDuration ? m_begun.take(id) : Values();
+        for (std::size_t field = 0; field < kLogFields; ++field) {
+            if (m_values.at(field).meaning == nullptr)
+                m_values.at(field) = begun.at(field);
         }
-        return isBare ? number * unit : readMsWithUnit(value.text);
+        return !hasDuration;
     }
 
-    /// nginx and Caddy log seconds, Traefik nanoseconds, and most others milliseconds.
-    double usualUnitOf(const QString &key) const
+    /// In milliseconds if the line names the unit, and otherwise as it stands.
+    std::optional<double> durationInLine()
+    {
+        const Value &value = valueOf(LogField::Duration);
+        if (value.meaning == nullptr)
+            return std::nullopt;
+        bool isBare = false;
+        const double number = value.text.toDouble(&isBare);
+        if (m_entries.isEmpty()) {
+            m_durationKey = value.meaning->key;
+            m_namesUnit = !isBare || value.meaning->unitMs;
+            m_usualUnitMs = usualUnitOf(m_durationKey);
+        }
+        if (value.meaning->key != m_durationKey)
+            return std::nullopt;
+        return isBare ? number * value.meaning->unitMs.value_or(1) : readMsWithUnit(value.text);
+    }
+
+    /// As nginx, Caddy and zap, Traefik, pino and Envoy have it.
+    std::optional<double> usualUnitOf(const QString &key) const
     {
         const auto is = [this](LogField field, QStringView name) {
             return valueOf(field).meaning != nullptr && valueOf(field).meaning->key == name;
         };
-        if (key == u"request_time" || (key == u"duration" && is(LogField::Stamp, u"ts")))
+        if (key == u"request_time"
+            || (is(LogField::Stamp, u"ts") && textOf(LogField::Duration).contains(u'.')))
             return 1e3;
-        return is(LogField::Status, u"DownstreamStatus") ? 1e-6 : 1;
+        if (is(LogField::Status, u"DownstreamStatus"))
+            return 1e-6;
+        return key == u"responseTime" || is(LogField::Status, u"response_code") ? std::optional(1.0)
+                                                                                : std::nullopt;
     }
 
     LogEntries m_entries;
     std::unordered_map<std::string, KeyMeaning> m_meanings;
     const KeyMeaning *m_meaning = nullptr; ///< Of the key that was read last.
-    std::array<Value, kLogFields> m_values;
+    Values m_values;
+    QHash<QString, Values> m_begun; ///< By id.
     bool m_stampsAreEnds = true;
-    QString m_note;
+    // As the first request has them.
+    QString m_durationKey;
+    bool m_namesUnit = false;
+    std::optional<double> m_usualUnitMs;
 };
 
 } // namespace
@@ -201,11 +252,11 @@ bool isJsonLog(const QString &head)
     return head.count(line) >= 2 || head.contains(alone);
 }
 
-Capture readJsonLog(CaptureText &text)
+Capture readJsonLog(CaptureText &text, std::optional<double> unitMs)
 {
     JsonLogReader reader;
     text.forEachLine([&](std::string_view line) { reader.readLine(line); });
-    return reader.finish();
+    return reader.finish(unitMs);
 }
 
 } // namespace qs

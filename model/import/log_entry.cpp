@@ -9,12 +9,13 @@ namespace qs {
 
 void LogEntries::add(const LogEntry &entry)
 {
-    if (!(entry.ms >= 0 && entry.ms <= kMaxMs))
+    if (!(entry.duration >= 0 && entry.duration <= 1e18))
         throw InputError(Tr::tr("its duration is negative, or too large"));
     m_stampsAreSeconds = m_stampsAreSeconds && entry.stamp % std::chrono::seconds(1) == Time();
+    m_durations.push_back(entry.duration);
     const int status = std::clamp(entry.status, 0, 999);
     m_capture.add({.start = entry.stamp,
-                   .service = fromMs(entry.ms),
+
                    .bytes = std::clamp(entry.bytes, 0.0, kMaxBodyBytes),
                    .failed = isFailedStatus(status),
                    .status = status,
@@ -31,8 +32,8 @@ void LogEntries::skipLine()
 
 Capture LogEntries::finish(const QString &note, bool stampsAreEnds, double unitMs)
 {
-    for (Capture::Row &row : m_capture.rows()) {
-        row.service = fromMs(toMs(row.service) * unitMs);
+    for (auto duration = m_durations.begin(); Capture::Row & row : m_capture.rows()) {
+        row.service = fromMs(std::min(*duration++ * unitMs, kMaxMs));
         row.start -= stampsAreEnds ? row.service : Time();
     }
     m_capture.facts.timestampsAreEnds = stampsAreEnds;
@@ -42,6 +43,33 @@ Capture LogEntries::finish(const QString &note, bool stampsAreEnds, double unitM
                    + (stampsAreEnds ? Tr::tr(" The timestamp is taken as the end time.")
                                     : Tr::tr(" The timestamp is taken as the start time.")));
     return std::move(m_capture);
+}
+
+Capture LogEntries::finishWithGuess(const QString &note, bool stampsAreEnds, double unitMs)
+{
+    m_capture.facts.doubt =
+        Tr::tr("The log does not give the unit of its durations. They are taken as %1, so the "
+               "median is %2; "
+               "if that is wrong, import it with --duration-unit.")
+            .arg(nameOfUnit(unitMs),
+                 formatTime(fromMs(std::min(medianDuration() * unitMs, kMaxMs))));
+    return finish(note, stampsAreEnds, unitMs);
+}
+
+double LogEntries::medianDuration() const
+{
+    std::vector<double> durations = m_durations;
+    const auto middle = durations.begin() + std::ssize(durations) / 2;
+    std::nth_element(durations.begin(), middle, durations.end());
+    return *middle;
+}
+
+QString nameOfUnit(double unitMs)
+{
+    return unitMs > 1       ? Tr::tr("seconds")
+           : unitMs == 1    ? Tr::tr("milliseconds")
+           : unitMs == 1e-3 ? Tr::tr("microseconds")
+                            : Tr::tr("nanoseconds");
 }
 
 std::optional<Time> readLogStamp(const QString &text)

@@ -4,9 +4,30 @@
 
 namespace qs {
 
+namespace {
+
+/// Whether clients also ask again for what they have got, as a site's visitors do.
+bool repeatsSuccesses(const Capture::Rows &rows)
+{
+    std::vector<std::size_t> served;
+    for (const Capture::Row &row : rows) {
+        if (!row.failed && row.identity != 0)
+            served.push_back(row.identity);
+    }
+    std::ranges::sort(served);
+    return (served.end() - std::unique(served.begin(), served.end())) * 100 > std::ssize(served);
+}
+
+Time medianOf(std::vector<Time> waits)
+{
+    std::ranges::sort(waits);
+    return waits.empty() ? Time() : waits[waits.size() / 2];
+}
+
+} // namespace
+
 std::vector<RetryChain> findRetries(const Capture &capture)
 {
-    constexpr Time kLongestWait = std::chrono::minutes(2);
     constexpr std::size_t kMaxAttemptsInVain = 10;
     const Capture::Rows &rows = capture.rows();
     std::unordered_map<std::size_t, RetryChain> ofFailed;
@@ -19,10 +40,12 @@ std::vector<RetryChain> findRetries(const Capture &capture)
             found->second.push_back(index);
     }
 
+    const Time longestWait =
+        std::chrono::seconds(!ofFailed.empty() && repeatsSuccesses(rows) ? 1 : 120);
     const auto isNoRetry = [&](std::uint32_t before, std::uint32_t next) {
         const Time wait = rows[next].start - rows[before].end();
         const Time overlap = capture.facts.timestampResolution + std::chrono::milliseconds(5);
-        return !rows[before].failed || wait < -overlap || wait > kLongestWait;
+        return !rows[before].failed || wait < -overlap || wait > longestWait;
     };
     std::vector<RetryChain> chains;
     for (auto &[identity, chain] : ofFailed) {
@@ -41,15 +64,17 @@ std::vector<RetryChain> findRetries(const Capture &capture)
 RetrySettings retriesLike(const std::vector<RetryChain> &chains, const Capture::Rows &rows)
 {
     RetrySettings retry{.factor = 1};
-    std::vector<Time> waits;
+    std::array<std::vector<Time>, 2> waits; // Before the first retry, and before the second.
     for (const RetryChain &chain : chains) {
         retry.max = std::max(retry.max, static_cast<int>(chain.size()) - 1);
-        for (std::size_t next = 1; next < chain.size(); ++next)
-            waits.push_back(
+        for (std::size_t next = 1; next < chain.size() && next <= waits.size(); ++next)
+            waits.at(next - 1).push_back(
                 std::max(Time(), rows[chain[next]].start - rows[chain[next - 1]].end()));
     }
-    std::ranges::sort(waits);
-    retry.base = waits.empty() ? Time() : waits[waits.size() / 2];
+    retry.base = medianOf(waits[0]);
+    if (retry.base > Time())
+        retry.factor =
+            std::clamp(std::round(2 * toMs(medianOf(waits[1])) / toMs(retry.base)) / 2, 1.0, 4.0);
     return retry;
 }
 

@@ -11,7 +11,7 @@ using RetryChain = std::vector<std::uint32_t>;
 /// anyway. The rows are in order of start.
 std::vector<RetryChain> findRetries(const Capture &capture);
 
-/// A client that retries as often as the longest chain did, after their median wait.
+/// A client that retries as often as the longest chain did, and backs off as most did.
 RetrySettings retriesLike(const std::vector<RetryChain> &chains, const Capture::Rows &rows);
 
 } // namespace qs

@@ -60,7 +60,6 @@ std::vector<Pause> findPauses(const ProbeLog &log)
 
 std::optional<std::size_t> findShutOut(const ProbeLog &log)
 {
-    constexpr int kLeastFailures = 12;
     const std::vector<SentRequest> &requests = log.requests;
     const auto isServed = [](const SentRequest &request) { return isSuccess(request.status); };
     const auto afterLast = std::find_if(requests.rbegin(), requests.rend(), isServed).base();
@@ -76,7 +75,9 @@ std::optional<std::size_t> findShutOut(const ProbeLog &log)
         });
     const bool isToldToWait = std::ranges::any_of(
         last, [](const SentRequest &request) { return request.retryAfter > Time(); });
-    const bool hasLasted = failures >= kLeastFailures && last.back().start - first->start > 1s;
+    const bool hasLasted =
+        failures >= kFailuresOfShutOut
+        && (last.back().start - first->start > 1s || rejectsItsContent(first->status));
     const bool isFirstTime =
         std::count_if(requests.begin(), first,
                       [&](const SentRequest &request) {

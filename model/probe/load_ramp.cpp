@@ -166,6 +166,11 @@ void LoadRamp::noteFailure(Time now, const SentRequest &request)
         m_quietUntil = std::max(m_quietUntil, after(now, *request.retryAfter));
         m_isRefusing = m_isRefusing || m_successes > 0;
     }
+    if (m_successes > 0 && m_failuresInARow >= kFailuresOfShutOut
+        && rejectsItsContent(request.status)) {
+        m_reason = RampEnd::Refused;
+        m_step.isDraining = true;
+    }
     const bool mayPass =
         isRetried(request.status) || code(request.status) >= 500 || opensAt() > now;
     if ((m_successes == 0 && !mayPass)
@@ -227,7 +232,9 @@ void LoadRamp::endStep(Time now)
         return;
     }
     const ProbeStep step = m_step.finish(now, std::span(m_log.requests).subspan(m_step.first));
-    if (m_step.role == Role::Hold) {
+    if (m_step.role == Role::Hold || m_reason == RampEnd::Refused) {
+        if (m_step.role == Role::Rising)
+            m_steps.push_back(step);
         m_end = m_reason;
     } else if (m_step.role == Role::Rising) {
         m_steps.push_back(step);

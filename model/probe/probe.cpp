@@ -19,7 +19,10 @@ class ProbeDriver final : public QObject
 {
 public:
     ProbeDriver(const ProbeOrder &order, const ProbeWatcher &watcher)
-        : m_order(order), m_watcher(watcher), m_sender(order.requests, order.bounds.maxRequests),
+        : m_order(order), m_watcher(watcher),
+          // The probe gives up a request first. The timeout only cuts one that Qt does not let go
+          // of.
+          m_sender(order.requests, order.bounds.maxRequests, order.bounds.maxTime),
           m_ramp(order.bounds, m_log)
     {
         m_clock.start();
@@ -31,7 +34,7 @@ public:
         std::optional<ProbedServer> server = adviseOn(m_log, m_ramp, m_order);
         std::vector<TrialRun> trials;
         // A trial that misses its prediction is one more measurement.
-        while (server && std::ssize(trials) < kMaxTrials) {
+        while (server && !server->acceptsNoMore && std::ssize(trials) < kMaxTrials) {
             const std::optional<TrialRun> trial = tryOut(server->scenario);
             if (!trial)
                 break;
@@ -85,7 +88,8 @@ private:
 
     void advanceRamp()
     {
-        const bool isSpent = m_sender.requestsLeft() <= 0 && m_log.requests.empty();
+        const bool isSpent = m_sender.requestsLeft() <= 0
+                             && std::ranges::count(m_log.requests, kNever, &SentRequest::end) == 0;
         const std::vector<std::size_t> givenUp =
             isStopped() ? m_ramp.stop(now(), RampEnd::Interrupted)
             : isSpent   ? m_ramp.stop(now(), RampEnd::OutOfRequests)

@@ -3,6 +3,8 @@
 #include "http_answer.h"
 #include "quota_watch.h"
 
+#include <array>
+
 namespace qs {
 
 struct ProbeBounds
@@ -16,6 +18,16 @@ struct ProbeBounds
     /// A request that others have overtaken for this long is taken to hang.
     Time hangsAfter() const { return std::max<Time>(maxTime / 6, std::chrono::seconds(2)); }
 };
+
+/// A 4xx that says what is wrong with the request itself, and nothing of the load.
+inline bool rejectsItsContent(Status status)
+{
+    return std::ranges::count(std::array{400, 401, 404, 409, 410, 412, 413, 415, 422}, code(status))
+           > 0;
+}
+
+/// After so many failures in a row, the server is taken to accept no more.
+inline constexpr int kFailuresOfShutOut = 12;
 
 /// One request of a probe.
 struct SentRequest

@@ -117,6 +117,10 @@ QStringList doubtsAboutAdvice(const ProbeReport &report, const ProbedServer &ser
     const Prediction &prediction = report.prediction;
     QStringList doubts;
     for (const Quota &quota : log.quotas.quotasFor(1)) {
+        if (quota.window() > std::chrono::seconds(10) && scenario.jobCount() > quota.remaining) {
+            doubts << Tr::tr("The run time holds for a full quota; the probe has left %1 of %2.")
+                          .arg(formatCount(quota.remaining), formatCount(quota.limit));
+        }
         if (const RateSettings &rate = scenario.server.rate;
             quota.limit == rate.count && (quota.isWindowGuessed() || quota.window() != rate.per))
             doubts << Tr::tr(
@@ -158,8 +162,8 @@ QStringList doubtsAboutAdvice(const ProbeReport &report, const ProbedServer &ser
 QStringList doubtsAboutTrials(const ProbeReport &report, const std::vector<TrialRun> &trials)
 {
     if (trials.empty())
-        return {Tr::tr("The advice has not been tried on the server: too little time, or too few "
-                       "requests, were left.")};
+        return {Tr::tr("The advice has not been tried on the server: too little time or quota was "
+                       "left, or it accepted no more.")};
     if (!report.trial)
         return {doubtAboutTrial(trials.back()),
                 Tr::tr("The advice has been changed since, and not tried again.")};
@@ -169,6 +173,17 @@ QStringList doubtsAboutTrials(const ProbeReport &report, const std::vector<Trial
         return {Tr::tr(
             "A first trial missed its prediction, so the server was fitted and tried again.")};
     return {};
+}
+
+QString describeChanges(const ProbeLog &log, const RequestPlan &plan)
+{
+    const QString accepted =
+        Tr::tr("The server accepted %1 of them, so it has their data.")
+            .arg(formatCount(std::ranges::count_if(log.requests, isSuccess, &SentRequest::status)));
+    return std::cmp_greater(plan.bodies.size(), log.requests.size())
+               ? Tr::tr("%1 No record after number %2 was sent.")
+                     .arg(accepted, formatCount(std::ssize(log.requests)))
+               : accepted;
 }
 
 void addAdvice(ProbeReport &report, ProbedServer &server, const ProbeLog &log, const LoadRamp &ramp,
@@ -199,6 +214,9 @@ void addAdvice(ProbeReport &report, ProbedServer &server, const ProbeLog &log, c
                             describeHttpVersion(log.version, order.requests.endpoint),
                             formatCount(report.steps.back().limit), whyItStopped(report.end));
 
+    if (order.requests.changesData())
+        report.basis += u' ' + describeChanges(log, order.requests);
+
     const std::optional<QString> cache =
         doubtAboutCache(log, order.requests.varies() || order.requests.changesData());
     if (cache)
@@ -213,11 +231,21 @@ void addAdvice(ProbeReport &report, ProbedServer &server, const ProbeLog &log, c
     measured.basis = Basis::Assumed;
     if (server.isSound && !cache && (trials.empty() || (report.trial && report.trial->holds())))
         markAsFitted(scenario);
-    const QStringList description{report.pace, report.finding, report.proof};
+    const QStringList description{Tr::tr("A simulation of this advice:"), report.pace,
+                                  report.finding, report.proof};
     scenario.description = (description + report.doubts << report.basis).join(u' ').toStdString();
 }
 
 } // namespace
+
+int usualMaxRequests(const RequestPlan &plan)
+{
+    constexpr qsizetype kEnoughForAProbe = 100;
+    const int usual = ProbeBounds().maxRequests;
+    return plan.changesData() && plan.bodies.size() >= kEnoughForAProbe
+               ? static_cast<int>(std::min<qsizetype>(plan.bodies.size(), usual))
+               : usual;
+}
 
 QString announceProbe(const ProbeOrder &order)
 {

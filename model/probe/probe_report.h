@@ -40,6 +40,8 @@ struct ProbeReport
     QString verdict() const { return paragraphs().join(u' '); }
 };
 
+/// Unless the user says otherwise, no record that changes data goes twice, if there are enough.
+int usualMaxRequests(const RequestPlan &plan);
 /// What will be sent, and at most how much of it.
 QString announceProbe(const ProbeOrder &order);
 QString describeProbeStep(const ProbeStep &step);

@@ -134,6 +134,14 @@ private:
         const std::optional<Time> wait = m_log.retryAfter();
         const bool isQuota =
             wait || refused.status == Status::TooManyRequests || code(refused.status) == 403;
+        m_server.acceptsNoMore = true;
+        if (!isQuota && rejectsItsContent(refused.status)) {
+            m_server.doubts << Tr::tr("After %1 had succeeded, the server rejected every request "
+                                      "(%2), so the probe ended early. If they were duplicates, "
+                                      "put {n} in the request, or give more records.")
+                                   .arg(formatCount(served), statusInWords(refused.status));
+            return;
+        }
         if (!isQuota) {
             m_isReproduced = false;
             m_server.bounds.mostAtOnce = std::max(1, static_cast<int>(inFlight) / 2);
@@ -189,11 +197,6 @@ private:
                     << Tr::tr(
                            "The server also states a quota of %1, which the scenario leaves out.")
                            .arg(named(other));
-        }
-        if (quota.window() > 10s && m_jobs > quota.remaining) {
-            m_server.doubts
-                << Tr::tr("The run time holds for a full quota; %1 of %2 were left when last seen.")
-                       .arg(formatCount(quota.remaining), formatCount(quota.limit));
         }
         // Those who state a quota in X-RateLimit headers refuse with 429 or, as GitHub does, 403.
         if (!quota.statedWindow && refusals.statuses.empty())

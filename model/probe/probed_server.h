@@ -21,7 +21,8 @@ struct ProbedServer
     double worstError = 0;
     /// It reproduces the steps, and nothing has been seen that it leaves out.
     bool isSound = false;
-    QString finding; ///< What the server does.
+    bool acceptsNoMore = false; ///< It has come to refuse every request.
+    QString finding;            ///< What the server does.
     QStringList doubts;
 };
 

@@ -23,7 +23,7 @@ Time commonWindowFrom(Time least)
         if (common >= least)
             return common;
     }
-    return least;
+    return std::min<Time>(least, std::chrono::days(366));
 }
 
 // The first request of a window sees all of it ahead. One that follows the clock may be nearly
@@ -31,7 +31,7 @@ Time commonWindowFrom(Time least)
 Time Quota::window() const
 {
     if (statedWindow)
-        return *statedWindow;
+        return std::min<Time>(*statedWindow, std::chrono::days(366));
     const Time seen = std::max<Time>(1s, std::chrono::ceil<std::chrono::seconds>(longestReset));
     const bool wasFull = remainingAtFirst + 1 >= limit && longestReset > Time();
     if (hasRenewed || (wasFull && commonWindowFrom(seen) <= seen + 1s))

@@ -9,8 +9,10 @@ constexpr int kMaxTriesToSend = 3;
 
 } // namespace
 
-RequestSender::RequestSender(RequestPlan plan, std::int64_t maxRequests)
-    : m_plan(std::move(plan)), m_client(m_plan.sharedEndpoint(), {}), m_maxRequests(maxRequests)
+RequestSender::RequestSender(RequestPlan plan, std::int64_t maxRequests,
+                             std::optional<Time> stallTimeout)
+    : m_plan(std::move(plan)), m_client(m_plan.sharedEndpoint(), {stallTimeout}),
+      m_maxRequests(maxRequests)
 {}
 
 // HEAD can have no body.
@@ -32,7 +34,8 @@ void RequestSender::post(std::size_t serial)
 {
     InFlight &flight = m_inFlight.at(serial);
     OutgoingRequest request = m_plan.requestFor(flight.number);
-    const bool mustGoOnce = m_hasSeenResend || requestsLeft() < m_maxRequests / 2 + kMostSendsByQt;
+    const bool mustGoOnce =
+        m_hasSeenResend || requestsLeft() < kMostSendsByQt * (std::ssize(m_inFlight) + 1);
     if (request.body ? !m_plan.hasBody() : mustGoOnce && request.method != "HEAD")
         request.body = std::make_unique<Body>(request.body ? flight.zeroBytes : 0);
     if (flight.tries++ > 0)

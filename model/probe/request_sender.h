@@ -19,7 +19,8 @@ class RequestSender final : public QObject
 public:
     static constexpr std::int64_t kNoBound = std::numeric_limits<std::int64_t>::max();
 
-    explicit RequestSender(RequestPlan plan, std::int64_t maxRequests = kNoBound);
+    explicit RequestSender(RequestPlan plan, std::int64_t maxRequests = kNoBound,
+                           std::optional<Time> stallTimeout = {});
 
     /// How many more can be sent for certain.
     std::int64_t requestsLeft() const;

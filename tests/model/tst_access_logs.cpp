@@ -86,6 +86,14 @@ private slots:
         QTest::newRow("Google") << twice(
             "{'httpRequest':{'requestUrl':'https://h/a/"
             "@','status':200,'latency':'0.25s'},'timestamp':'2026-01-05T10:00:0@Z'}");
+        QTest::newRow("slog") << twice(
+            "{'time':'2026-01-05T10:00:0@.1Z','path':'/a/@','status':200,'duration':250000000}");
+        QTest::newRow("structlog") << twice(
+            "{'timestamp':'2026-01-05T10:00:0@.1Z','path':'/a/@','status':200,'duration':0.25}");
+        QTest::newRow("Fastify") << twice("{'time':177000000@250,'reqId':'r@','req':{'url':'/a/"
+                                          "@'}}\n{'time':177000000@500,'reqId':'r@','res':{'"
+                                          "statusCode':200},'responseTime':250}");
+        QTest::newRow("old line ends") << combined(" 0.250").replace("\n", "");
         QTest::newRow("a prefix") << twice(
             "web-1 | {'date':'05/Jan/2026:10:00:0@ +0000','request':'GET /a/@ "
             "HTTP/1.1','status':200,'duration_us':250000}");
@@ -125,6 +133,25 @@ private slots:
         QVERIFY(isWorkload(fileWith(bytes)));
         const QString refusal = refusalOf([&] { importOf(bytes); });
         QVERIFY2(refusal.contains(says), qPrintable(refusal));
+    }
+
+    void aGuessedUnitIsInDoubtAndCanBeGiven()
+    {
+        const QString path =
+            fileWith(twice("{'time':177000000@,'uri':'/a','status':200,'took':0.25}"));
+        QVERIFY(importWorkload(path).value().scenario.measured.doubts.at(0).find("--duration-unit")
+                != std::string::npos);
+        const Scenario given = importWorkloads({path}, Arrivals::Auto, {}, 1).value().scenario;
+        QVERIFY(given.measured.doubts.empty()
+                && given.jobs[0].serviceMs == Distribution::fixed(0.25));
+    }
+
+    void aVisitorWhoComesBackIsNoRetry()
+    {
+        QCOMPARE(importOf("start,duration,status,url\n0,10,502,/a\n5,10,200,/b\n9000,10,200,/"
+                          "b\n40000,10,200,/a\n")
+                     .scenario.jobCount(),
+                 4);
     }
 
     void anOwnerIsToldTheConcurrencyAndTheKnee()

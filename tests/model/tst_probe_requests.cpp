@@ -214,6 +214,25 @@ private slots:
         QVERIFY(parseJson(program.file("s.json").toStdString())["jobs"][0]["count"] == 2);
     }
 
+    void noRecordGoesTwiceIfThereAreEnoughAndDuplicatesAreNoLimit()
+    {
+        QSet<QByteArray> stored;
+        const MockServer server([&](const MockCall &call) {
+            call.answer(stored.contains(call.body) ? 409 : 201);
+            stored << call.body;
+        });
+        const QString probe =
+            u"seq %2 > r; qs probe %1 --data-lines r --json"_s.arg(server.url(u"/"_s));
+        QCOMPARE(UploadOutcome(probe.arg(120)).exitCode, 0);
+        QCOMPARE(stored.size(), server.requests.size());
+        const UploadOutcome few(probe.arg(u"201 230"_s));
+        QVERIFY2(
+            few.errors.contains("After 30 had succeeded, the server rejected every request (409)"),
+            few.errors);
+        const Json model = parseJson(few.output.toStdString())["server"];
+        QVERIFY(!model.contains("rate") && !model.contains("error_rate"));
+    }
+
     void whatCannotBeSentIsNamedBeforeAnythingIs()
     {
         const MockServer server;

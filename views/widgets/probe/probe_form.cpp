@@ -31,7 +31,7 @@ QPlainTextEdit *probeTextBox(const char *name)
     auto *box = new QPlainTextEdit;
     box->setObjectName(QLatin1String(name));
     box->setTabChangesFocus(true);
-    box->setFixedHeight(3 * box->fontMetrics().lineSpacing() + 10);
+    box->setFixedHeight(3 * box->fontMetrics().lineSpacing() + 7);
     return box;
 }
 
@@ -72,7 +72,7 @@ ProbeForm::ProbeForm(QWidget *go)
     m_records->setToolTip(Tr::tr("Send each line of a file as one body, in turn"));
     m_caFile->setObjectName(QStringLiteral("probeCaFile"));
     m_caFile->setPlaceholderText(
-        Tr::tr("A PEM file to trust, for a server whose certificate the system does not"));
+        Tr::tr("Optional: a PEM file to trust, such as for a self-signed server"));
     m_chooseCaFile->setAccessibleName(Tr::tr("Choose the trusted certificates"));
     layOut(go);
     useRecords({});
@@ -185,18 +185,21 @@ void ProbeForm::useRecords(const QString &path)
 {
     try {
         const QByteArrayList records = path.isEmpty() ? QByteArrayList() : bodiesInLinesOf(path);
-        m_body->clear();
-        m_bodies = records;
+        // The body that was typed comes back when the records go.
+        m_body->setPlainText(
+            std::exchange(m_typedBody, path.isEmpty() ? QString() : m_body->toPlainText()));
+        m_bodies = path.isEmpty() ? m_bodies : records;
     } catch (const InputError &error) {
         emit failed(error.message());
         return;
     }
     m_body->setReadOnly(!path.isEmpty());
-    m_records->setText(path.isEmpty() ? Tr::tr("Records…") : Tr::tr("No records"));
+    m_records->setText(path.isEmpty() ? Tr::tr("Records…") : Tr::tr("Remove"));
     m_body->setPlaceholderText(path.isEmpty() ? Tr::tr("None. {n} becomes the request's number.")
                                               : Tr::tr("The %1 lines of %2")
                                                     .arg(formatCount(m_bodies.size()),
                                                          printable(QFileInfo(path).fileName())));
+    m_maxRequests->setValue(usualMaxRequests({{}, m_bodies}));
     if (m_bodies.size() > 1)
         m_jobs->setValue(static_cast<int>(m_bodies.size()));
     if (!path.isEmpty() && m_method->currentText() == u"GET")

@@ -53,6 +53,7 @@ private:
     QPushButton *m_chooseCaFile;
     /// Byte for byte, which a box for text would not keep.
     QByteArrayList m_bodies;
+    QString m_typedBody; ///< While records take its place.
     bool m_allowsHttp2 = true;
     qsizetype m_addressLength = 0;
 };

@@ -102,13 +102,15 @@ void ProbePanel::describeOrder()
 
 void ProbePanel::start()
 {
-    // A file that the form names may have changed since it was last read.
-    describeOrder();
-    if (!m_go->isEnabled())
+    try {
+        m_order = m_form->order();
+    } catch (const InputError &) {
+        describeOrder(); // A file that the form names has changed.
         return;
-    m_order = m_form->order();
+    }
     if (m_order.requests.changesData() && !askToChangeData(this, announceProbe(m_order)))
         return;
+    offer({});
     setRunning(true);
     // The panel may go while the probe runs, so its reports come by way of the application.
     const auto tell = [panel = QPointer(this)](const std::function<void(ProbePanel &)> &show) {
@@ -137,7 +139,9 @@ void ProbePanel::start()
 
 void ProbePanel::showSteps(const std::vector<ProbeStep> &steps, int currentLimit)
 {
-    m_verdict->say(Tr::tr("Measuring %1 at once…").arg(formatCount(currentLimit)),
+    const bool isRepeat = !steps.empty() && currentLimit <= steps.back().limit;
+    m_verdict->say(isRepeat ? Tr::tr("Checking the measurements…")
+                            : Tr::tr("Measuring %1 at once…").arg(formatCount(currentLimit)),
                    {announceProbe(m_order)});
     m_view->setSteps(steps, m_order.bounds.maxLimit, currentLimit);
 }
@@ -167,9 +171,15 @@ void ProbePanel::offer(std::optional<Scenario> scenario)
 
 void ProbePanel::copyAdvice(Language language) const
 {
-    if (const std::optional<Scenario> &scenario = m_navigator.probed())
-        QApplication::clipboard()->setText(
-            QString::fromStdString(clientAsProgram(*scenario, language).source));
+    const std::optional<Scenario> &scenario = m_navigator.probed();
+    if (!scenario)
+        return;
+    QApplication::clipboard()->setText(
+        QString::fromStdString(clientAsProgram(*scenario, language).source));
+    m_copy->setMinimumWidth(m_copy->width());
+    m_copy->setText(Tr::tr("Copied"));
+    QTimer::singleShot(std::chrono::seconds(2), m_copy,
+                       [button = m_copy] { button->setText(Tr::tr("Copy as code")); });
 }
 
 void ProbePanel::setRunning(bool running)
