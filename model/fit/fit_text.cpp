@@ -29,6 +29,8 @@ QString describeCurve(const LoadModelFit &load, int most)
     const ServerFit alone{load};
     const int knee = alone.knee(most, 1);
     const QString slowdown = formatNumber(load.model.slowdownAt(most), 1);
+    if (load.model.slowdownAt(most) < 1.15)
+        return Tr::tr("It hardly slows down up to %1 at once.").arg(formatCount(most));
     if (knee * 4 > most * 3) {
         return Tr::tr("Its throughput still rises at %1 at once, where each request takes %2 times "
                       "as long.")

@@ -21,6 +21,8 @@ struct HttpAnswer
     std::optional<Time> retryAfter = {};
     /// What the body of an error says: one short line, without the request's secrets.
     QString message = {};
+    /// The status that the server sent, if its body says otherwise and `status` follows that.
+    std::optional<Status> sentAs = {};
     bool wasSent = false;
     bool openedConnection = false;
     bool hasBegunSending = false; ///< Some of the request's body has left.

@@ -35,7 +35,9 @@ std::optional<Time> parseRetryAfter(const QByteArray &value, const QDateTime &no
     const QByteArray text = value.trimmed();
     if (text.isEmpty())
         return std::nullopt;
-    if (std::ranges::all_of(text, [](char digit) { return digit >= '0' && digit <= '9'; }))
+    // The standard has whole seconds, but some servers add decimals.
+    static const QRegularExpression seconds(QStringLiteral(R"(\A\d+(\.\d+)?\z)"));
+    if (QString::fromLatin1(text).contains(seconds))
         return fromMs(std::min(text.toDouble() * 1e3, kMaxMs));
     const QDateTime date = parseHttpDate(QString::fromLatin1(text), now.date().year());
     if (!date.isValid())

@@ -105,6 +105,14 @@ void checkRequestPlan(const RequestPlan &plan)
         throw InputError(Tr::tr("the method must be one such as GET, HEAD, POST or PUT"));
     if (method == "HEAD" && plan.hasBody())
         throw InputError(Tr::tr("a HEAD request cannot have a body"));
+    static const QRegularExpression variable(QStringLiteral(R"(\{\{[\w.$-]{1,40}\}\})"));
+    QString text = plan.endpoint.url;
+    for (const auto &[name, value] : plan.endpoint.headers)
+        text += QString::fromUtf8(value);
+    if (const auto match = variable.match(text); match.hasMatch())
+        throw InputError(
+            Tr::tr("the request has %1, which is not filled in; put its value in its place")
+                .arg(match.captured()));
     checkEndpoint(plan.endpoint);
 }
 

@@ -62,30 +62,26 @@ std::optional<std::size_t> findShutOut(const ProbeLog &log)
 {
     const std::vector<SentRequest> &requests = log.requests;
     const auto isServed = [](const SentRequest &request) { return isSuccess(request.status); };
-    const auto afterLast = std::find_if(requests.rbegin(), requests.rend(), isServed).base();
+    const Time lastServed = std::find_if(requests.rbegin(), requests.rend(), isServed)->start;
     // Those that were on their way together may have been accepted in any order.
     const auto first = std::ranges::find_if(requests, [&](const SentRequest &request) {
-        return request.hasFailed() && (request.end + 20ms > (afterLast - 1)->start);
+        return request.hasFailed() && request.end + 20ms > lastServed;
     });
-    const std::span last(first, requests.end());
-    const auto failures = std::ranges::count_if(last, &SentRequest::hasFailed);
-    const bool hadFailedBefore =
-        std::any_of(requests.begin(), first, [&](const SentRequest &request) {
-            return failures > 0 && request.status == first->status && request.retryAfter;
-        });
-    const bool isToldToWait = std::ranges::any_of(
-        last, [](const SentRequest &request) { return request.retryAfter > Time(); });
-    const bool hasLasted =
-        failures >= kFailuresOfShutOut
-        && (last.back().start - first->start > 1s || rejectsItsContent(first->status));
+    if (first == requests.end())
+        return std::nullopt;
+    const std::span before(requests.begin(), first);
+    const std::span after(first, requests.end());
+    const auto longestWaitIn = [](std::span<const SentRequest> some) {
+        return some.empty() ? Time()
+                            : std::ranges::max(some, {}, &SentRequest::retryAfter)
+                                  .retryAfter.value_or(Time());
+    };
+    const auto failures = std::ranges::count_if(after, &SentRequest::hasFailed);
+    const bool hasLasted = failures >= kFailuresOfShutOut && after.back().start - first->start > 1s;
     const bool isFirstTime =
-        std::count_if(requests.begin(), first,
-                      [&](const SentRequest &request) {
-                          return failures > 0 && request.status == first->status;
-                      })
-            * 10
-        < failures;
-    if ((isToldToWait && !hadFailedBefore) || (hasLasted && isFirstTime))
+        std::ranges::count(before, after.back().status, &SentRequest::status) * 10 < failures;
+    if (log.rejectsEverything() || longestWaitIn(after) > 3 * longestWaitIn(before)
+        || (hasLasted && isFirstTime))
         return first - requests.begin();
     return std::nullopt;
 }

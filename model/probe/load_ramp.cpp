@@ -10,6 +10,7 @@ using namespace std::chrono_literals;
 
 constexpr int kTriesForFirstSuccess = 8;
 constexpr int kRefusalsForARule = 15;
+constexpr int kEnoughFailures = 60;
 constexpr double kShareOfRequests = 0.6;
 constexpr double kShareOfQuota = 0.35;
 /// What a step takes at the least: one round to warm up, and two to be timed.
@@ -45,6 +46,12 @@ Time LoadRamp::opensAt() const
 Time LoadRamp::nextTurnAt() const
 {
     return isSlow() ? m_log.requests.back().start + m_quickest / 200 : Time();
+}
+
+bool LoadRamp::isSlow() const
+{
+    constexpr double kSlowMs = 800;
+    return m_successes > 0 && std::max(toMs(m_quickest), m_alone.meanMs()) >= kSlowMs;
 }
 
 Time LoadRamp::patience() const
@@ -92,13 +99,13 @@ bool LoadRamp::hasEnough(Time now) const
                                                      std::max(m_longestRefusing, refusing) * 5 / 2);
     }
     if (isSlow()) {
-        const bool mayStillBeCold = m_log.requests.size() == 1 && now < m_bounds.maxTime / 6;
+        const bool mayStillBeCold = m_log.requests.size() < 3 && now < m_bounds.maxTime / 8;
         return sentInStep() >= step.limit && !mayStillBeCold;
     }
     // A published quota is spent sparingly.
     const int share =
         m_log.quotas.isEmpty() ? (requestsLeft() + sentInStep()) / (stepsFrom(step.limit) + 1) : 5;
-    return step.isSure(now)
+    return step.isSure(now) || step.failures >= kEnoughFailures
            || (sentInStep() >= std::max(share, kRoundsOfStep * step.limit)
                && step.timed.count >= step.limit)
            || (now - step.began >= step.timeShare
@@ -134,6 +141,8 @@ void LoadRamp::receive(Time now, std::size_t request, const HttpAnswer &answer)
     } else if (isSuccess(sent.status)) {
         if (std::exchange(m_failuresInARow, 0) > 0 && m_successes > 0)
             m_longestRefusing = std::max(m_longestRefusing, sent.start - m_lastSuccess);
+        if (m_steps.empty() && m_successes > 0)
+            m_alone.add(sent.ms());
         ++m_successes;
         m_quickest = std::min(m_quickest, now - sent.start);
         m_lastSuccess = now;
@@ -154,7 +163,9 @@ void LoadRamp::receive(Time now, std::size_t request, const HttpAnswer &answer)
 void LoadRamp::noteFailure(Time now, const SentRequest &request)
 {
     ++m_step.failures;
-    const double growth = std::pow(1.3, std::min(++m_failuresInARow / m_step.limit, 20));
+    const double growth =
+        std::pow(1.3, std::min(++m_failuresInARow / m_step.limit, 20))
+        * (m_step.role == Role::Hold ? 1 + 2.0 * m_step.failures / kEnoughFailures : 1);
     const double restMs = std::min(Draw(1, static_cast<std::uint32_t>(m_log.requests.size()),
                                         m_failuresInARow, Purpose::Jitter)
                                            .uniform(2, 40)
@@ -166,8 +177,7 @@ void LoadRamp::noteFailure(Time now, const SentRequest &request)
         m_quietUntil = std::max(m_quietUntil, after(now, *request.retryAfter));
         m_isRefusing = m_isRefusing || m_successes > 0;
     }
-    if (m_successes > 0 && m_failuresInARow >= kFailuresOfShutOut
-        && rejectsItsContent(request.status)) {
+    if (m_successes > 0 && m_log.rejectsEverything()) {
         m_reason = RampEnd::Refused;
         m_step.isDraining = true;
     }
@@ -244,6 +254,7 @@ void LoadRamp::endStep(Time now)
         for (SentRequest &request : std::span(m_log.requests).first(m_step.first))
             request.isTimed = false;
         m_warmUp = m_step.began;
+        m_alone = {};
         m_steps = {step};
         riseOrEnd(now);
     } else {
@@ -270,7 +281,7 @@ void LoadRamp::riseOrEnd(Time now)
 void LoadRamp::repeatOrEnd(Time now)
 {
     const std::size_t wanted =
-        m_steps.size() == 1 || isSlow()                                        ? 0
+        m_steps.size() == 1 || m_quickest >= 400ms                             ? 0
         : m_reason == RampEnd::ThroughputLevelledOff && m_log.quotas.isEmpty() ? 2
                                                                                : 1;
     const int limit = (m_repeats.empty() ? m_steps.front() : m_steps.back()).limit;
@@ -337,7 +348,7 @@ int LoadRamp::nextLimit(Time now) const
     const double shareOfTime =
         toMs(lastSend() - now) / ((warmUpMs + kRoundsOfStep * roundMs) * stepsFrom(limit));
     if (shareOfTime < 1 || requestsLeft() < requests)
-        limit = last.limit * (isSlow() && shareOfTime < 0.3 ? 4 : 2);
+        limit = last.limit * (isSlow() && shareOfTime < 0.6 ? 4 : 2);
     const double answerable =
         std::min(0.9 * last.limit * toMs(deadline() - now) / roundMs, requestsLeft() / 2.0);
     return std::min(std::max(last.limit + 1, static_cast<int>(std::min<double>(limit, answerable))),

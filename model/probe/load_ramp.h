@@ -69,7 +69,8 @@ private:
     Time opensAt() const;
     Time nextTurnAt() const;
     int requestsLeft() const;
-    bool isSlow() const { return m_successes > 0 && m_quickest >= std::chrono::seconds(1); }
+    /// It then gets one round at each limit.
+    bool isSlow() const;
     int sentInStep() const { return static_cast<int>(m_log.requests.size() - m_step.first); }
     Time lastSend() const { return m_bounds.maxTime * 11 / 20; }
     Time deadline() const { return m_bounds.maxTime * (m_successes > 0 ? 14 : 18) / 20; }
@@ -83,6 +84,7 @@ private:
     RampStep m_step;
     int m_successes = 0;
     int m_failuresInARow = 0;
+    TimeSums m_alone; ///< The first step, without its first request.
     Time m_quickest = kNever;
     Time m_lastSuccess{};
     Time m_lastServedStart{};

@@ -39,9 +39,12 @@ public:
             if (!trial)
                 break;
             trials.push_back(*trial);
-            if (trial->holds() || std::ssize(trials) == kMaxTrials)
+            if (trial->holds()
+                || (std::ssize(trials) == kMaxTrials && trial->measured.unfinished() == 0))
                 break;
             server = adviseOn(m_log, m_ramp, m_order);
+            if (trial->measured.failed > 0)
+                break;
         }
         ProbeReport report = reportOn(m_log, m_ramp, m_order, std::move(server), trials);
         report.requestsSent = m_sender.requestsSent();
@@ -165,8 +168,14 @@ private:
         scenario.stop = std::max(timeLeft(), Time());
         const Roster roster(scenario);
         Tally tally(roster);
-        const RunEnd end = runAgainst(scenario, m_sender, {&tally},
-                                      {.isInterrupted = [this] { return isStopped(); }}, sent);
+        const RunEnd end =
+            runAgainst(scenario, m_sender, {&tally},
+                       {.isInterrupted =
+                            [this] {
+                                return isStopped() || m_log.rejectsEverything()
+                                       || m_log.retryAfter() > m_order.bounds.maxTime;
+                            }},
+                       sent);
         if (m_isStopped)
             return std::nullopt;
         return TrialRun{advised.client, predicted, tally.summary(end)};

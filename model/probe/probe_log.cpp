@@ -24,6 +24,10 @@ void ProbeLog::noteEnd(Time now, std::size_t request, const HttpAnswer &answer)
     sent.retryAfter = sent.hasFailed() ? answer.retryAfter : std::nullopt;
     quotas.note(static_cast<std::int64_t>(request), sent.start, now,
                 readQuotas(answer.headers, QDateTime::currentDateTimeUtc()));
+    m_rejectedInARow = rejectsItsContent(sent.status) ? m_rejectedInARow + 1
+                       : isSuccess(sent.status)       ? 0
+                                                      : m_rejectedInARow;
+    hidesFailures = hidesFailures || answer.sentAs;
     if (answer.version != HttpVersion::Unknown)
         version = answer.version;
     if (!answer.message.isEmpty())

@@ -22,7 +22,8 @@ struct ProbeBounds
 /// A 4xx that says what is wrong with the request itself, and nothing of the load.
 inline bool rejectsItsContent(Status status)
 {
-    return std::ranges::count(std::array{400, 401, 404, 409, 410, 412, 413, 415, 422}, code(status))
+    return std::ranges::count(std::array{400, 401, 402, 404, 409, 410, 412, 413, 415, 422},
+                              code(status))
            > 0;
 }
 
@@ -57,12 +58,18 @@ struct ProbeLog
     std::vector<SentRequest> requests; ///< In order of start.
     QuotaWatch quotas;
     HttpAnswer lastError; ///< Of those that came with a message. It is shown, but never saved.
+    bool hidesFailures = false; ///< Some answer had a status of success, and a body that said no.
     HttpVersion version = HttpVersion::Unknown;
 
     void noteStart(Time now) { requests.push_back({now}); }
     void noteEnd(Time now, std::size_t request, const HttpAnswer &answer);
+    /// Whether the last answers have all rejected their requests for their content.
+    bool rejectsEverything() const { return m_rejectedInARow >= kFailuresOfShutOut; }
     /// The longest wait that the server has asked for.
     std::optional<Time> retryAfter() const;
+
+private:
+    int m_rejectedInARow = 0;
 };
 
 } // namespace qs

@@ -39,6 +39,9 @@ QString whyNothingSucceeded(const ProbeLog &log, const Endpoint &endpoint)
                    "such as \"Authorization: Bearer ...\".")
             .arg(number);
     }
+    if (status == Status::BadCertificate)
+        return Tr::tr("The server's certificate is not trusted. Name its PEM file as the "
+                      "certificate (--cacert); curl's -k is ignored.");
     if (code(status) / 100 == 3) {
         return Tr::
             tr("The server redirects (%1), and a probe does not follow redirects. Give the final "
@@ -131,12 +134,22 @@ QStringList doubtsAboutAdvice(const ProbeReport &report, const ProbedServer &ser
     if (scenario.client.limit * 10 >= most * 9 && scenario.jobCount() > most
         && server.fit.refusals.maxInFlight == kUnlimited
         && report.end != RampEnd::ThroughputLevelledOff)
-        doubts << Tr::tr("Nothing above %1 at once was tried, and more may be quicker.")
+        doubts << (report.end == RampEnd::MaxLimitReached
+                       ? Tr::tr("Nothing above %1 at once was tried; allow the probe more, which "
+                                "may be quicker.")
+                   : report.end == RampEnd::OutOfTime
+                       ? Tr::tr("Nothing above %1 at once was measured; give the probe more time, "
+                                "since more may be quicker.")
+                       : Tr::tr("Nothing above %1 at once was measured, and more may be quicker."))
                       .arg(formatCount(most));
     if (toMs(prediction.longest - prediction.shortest)
         > 2 * kReplayTolerance * toMs(prediction.mean)) {
         doubts << Tr::tr("Failures come by chance, so the run time can be anything from %1 to %2.")
                       .arg(formatTime(prediction.shortest), formatTime(prediction.longest));
+    }
+    if (log.hidesFailures) {
+        doubts << Tr::tr("The server also fails with a status of success. Such answers count here "
+                         "as 429 or 422, so your client must read each body too.");
     }
     if (prediction.jobsLost > 0)
         doubts << Tr::tr("Even with this advice, the scenario loses %1 jobs.")
@@ -202,7 +215,10 @@ void addAdvice(ProbeReport &report, ProbedServer &server, const ProbeLog &log, c
     report.pace = describePace(scenario.client);
     report.recovery = describeRecovery(scenario.client);
     report.proof = report.trial ? describeTrial(*report.trial) : QString();
-    if (!report.trial || report.trial->measured.jobs < order.jobs) {
+    if (!server.breakdown.isEmpty()) {
+        report.proof.clear();
+        report.doubts << server.breakdown;
+    } else if (!report.trial || report.trial->measured.jobs < order.jobs) {
         report.proof = Tr::tr("%1 %2 should take %3.")
                            .arg(report.proof,
                                 plural(order.jobs, Tr::tr("1 request"), Tr::tr("All %1 requests")),
@@ -305,7 +321,11 @@ ProbeReport reportOn(const ProbeLog &log, const LoadRamp &ramp, const ProbeOrder
 {
     ProbeReport report{.steps = ramp.steps(), .end = ramp.end(), .version = log.version};
     report.quotation = quotationOf(log.lastError);
-    if (server)
+    constexpr int kLeastForAdvice = 10;
+    if (server && !server->breakdown.isEmpty()
+        && std::ranges::count_if(log.requests, isSuccess, &SentRequest::status) < kLeastForAdvice)
+        report.finding = std::exchange(server, std::nullopt).value().breakdown;
+    else if (server)
         addAdvice(report, *server, log, ramp, order, trials);
     else if (ramp.end() == RampEnd::Interrupted)
         report.finding = Tr::tr("The probe was stopped before it had measured anything.");
@@ -317,9 +337,11 @@ ProbeReport reportOn(const ProbeLog &log, const LoadRamp &ramp, const ProbeOrder
 
 QString quotationOf(const HttpAnswer &error)
 {
-    return error.message.isEmpty() ? QString()
-                                   : Tr::tr("The server answered %1: %2.")
-                                         .arg(QString::number(code(error.status)), error.message);
+    return error.message.isEmpty()
+               ? QString()
+               : Tr::tr("The server answered %1: %2.")
+                     .arg(QString::number(code(error.sentAs.value_or(error.status))),
+                          error.message);
 }
 
 } // namespace qs

@@ -46,6 +46,16 @@ QString statusInWords(Status status)
     return isHttp(status) ? QString::number(code(status)) : explainStatus(status);
 }
 
+QString adviceOnBreakdown(Status status)
+{
+    if (code(status) == 401 || code(status) == 402)
+        return Tr::tr("Renew the credentials or the credit, and probe again.");
+    return rejectsItsContent(status)
+               ? Tr::tr("If they were duplicates, put {n} in the request, or give more records.")
+               : Tr::tr(
+                   "The load may have brought the server down, so the advice keeps to half of it.");
+}
+
 class ServerModeller
 {
 public:
@@ -69,6 +79,7 @@ public:
         makeScenario();
         setChances();
         replaySteps();
+        doubtQuickAnswers();
         const bool isKnown = m_server.fit.isKnown();
         m_server.isSound = isKnown && m_isReproduced;
         m_server.finding =
@@ -126,32 +137,36 @@ private:
 
     void explainShutOut(std::size_t first, RefusalRule &refusals)
     {
-        const SentRequest &refused = m_log.requests[first];
-        const auto earlier = std::span(m_log.requests).first(first);
-        const auto inFlight = std::ranges::count_if(
-            earlier, [&](const SentRequest &other) { return other.end > refused.start; });
-        const auto served = std::ranges::count_if(m_log.requests, isSuccess, &SentRequest::status);
+        const std::span<const SentRequest> requests = m_log.requests;
+        const auto hasStatusOfLast = [&](const SentRequest &request) {
+            return request.status
+                   == std::find_if(requests.rbegin(), requests.rend(),
+                                   std::mem_fn(&SentRequest::hasFailed))
+                          ->status;
+        };
+        const SentRequest &refused =
+            *std::ranges::find_if(requests.subspan(first), hasStatusOfLast);
+        const auto inFlight =
+            std::ranges::count_if(requests.first(first), [&](const SentRequest &other) {
+                return other.end > refused.start;
+            });
+        const auto served = std::ranges::count_if(requests, isSuccess, &SentRequest::status);
         const std::optional<Time> wait = m_log.retryAfter();
-        const bool isQuota =
-            wait || refused.status == Status::TooManyRequests || code(refused.status) == 403;
         m_server.acceptsNoMore = true;
-        if (!isQuota && rejectsItsContent(refused.status)) {
-            m_server.doubts << Tr::tr("After %1 had succeeded, the server rejected every request "
-                                      "(%2), so the probe ended early. If they were duplicates, "
-                                      "put {n} in the request, or give more records.")
-                                   .arg(formatCount(served), statusInWords(refused.status));
-            return;
-        }
-        if (!isQuota) {
+        if (!wait && refused.status != Status::TooManyRequests && code(refused.status) != 403) {
             m_isReproduced = false;
-            m_server.bounds.mostAtOnce = std::max(1, static_cast<int>(inFlight) / 2);
-            m_server.doubts << Tr::tr("After %1 had succeeded, every request failed (%2), and the "
-                                      "server did not recover.")
-                                   .arg(formatCount(served), statusInWords(refused.status));
+            m_server.breakdown = Tr::tr("After %1 had succeeded, every request failed (%2). %3")
+                                     .arg(formatCount(served), statusInWords(refused.status),
+                                          adviceOnBreakdown(refused.status));
+            if (!rejectsItsContent(refused.status))
+                m_server.bounds.mostAtOnce = std::max(1, static_cast<int>(inFlight) / 2);
             return;
         }
         refusals.statuses[refused.status] = 0;
-        if (!m_log.quotas.isEmpty())
+        const auto isUsedUp = [](const Quota &quota) {
+            return quota.remaining == 0 && quota.window() > 10s;
+        };
+        if (std::ranges::any_of(m_log.quotas.quotasFor(1), isUsedUp))
             return;
         m_isReproduced = false;
         if (inFlight >= m_server.bounds.mostAtOnce && refused.status != Status::TooManyRequests) {
@@ -165,12 +180,17 @@ private:
                             : *wait > refused.end && *wait == commonWindowFrom(*wait)
                                 ? *wait
                                 : commonWindowFrom(refused.end + *wait - 2s);
+        if (refusals.rate.isOn())
+            m_server.doubts << Tr::tr("It also limits requests to about %1 a second, which the "
+                                      "scenario leaves out.")
+                                   .arg(formatNumber(
+                                       refusals.rate.count / toSeconds(refusals.rate.per), 1));
         refusals.rate = {static_cast<int>(served), window, RateAlgorithm::Fixed};
-        m_server.doubts << Tr::tr("The server refused everything after %1 requests (%2), until the "
-                                  "probe ended. That is taken as its quota for %3, but the quota "
-                                  "may be larger, or last longer.")
-                               .arg(formatCount(served), statusInWords(refused.status),
-                                    formatTime(window));
+        m_server.doubts
+            << Tr::tr("After %1 requests, the server refused everything (%2) for longer than the "
+                      "probe could wait. That is taken as its quota for %3, but the quota "
+                      "may be larger, or last longer.")
+                   .arg(formatCount(served), statusInWords(refused.status), formatTime(window));
     }
 
     void takePublishedQuota(RefusalRule &refusals)
@@ -277,7 +297,7 @@ private:
         }
         ServerSettings &server = m_server.scenario.server;
         for (const auto &[status, share] : shares) {
-            (isHttp(status) ? server.errorRate : server.dropRate) += share;
+            (isHttp(status) ? server.errorRate : server.dropRate) += isRetried(status) ? share : 0;
             if (share > 0 && !isRetried(status)) {
                 m_isReproduced = false;
                 m_server.doubts << Tr::tr("%1% of the requests failed (%2) in a way that is not "
@@ -296,6 +316,18 @@ private:
                 Tr::tr("%1 requests were still unanswered when many later ones had ended. They are "
                        "taken to hang, but may only have been slow."));
         }
+    }
+
+    void doubtQuickAnswers()
+    {
+        const std::vector<LoadPoint> &points = m_server.fit.load.points;
+        if (points.empty() || points.back().value * 3 > points.front().value
+            || points.front().error > 0.2)
+            return;
+        m_isReproduced = false;
+        m_server.doubts << Tr::tr("Answers came %1 times as quickly under load. They may be "
+                                  "refusals that look like successes, so check what they say.")
+                               .arg(formatNumber(points.front().value / points.back().value, 0));
     }
 
     /// Runs the scenario at each step's limit, and holds its reply times against the step's.
@@ -328,10 +360,12 @@ private:
         }
         if (std::abs(simulatedMs - measuredMs) > kReplayTolerance * measuredMs) {
             m_isReproduced = false;
-            m_server.doubts << Tr::tr("Run as it was measured, the scenario takes %1, and not %2.")
-                                   .arg(formatTime(fromMs(simulatedMs)),
-                                        formatTime(fromMs(measuredMs)));
+            m_server.doubts
+                << Tr::tr(
+                       "The scenario does not reproduce the steps: it takes %1 for what took %2.")
+                       .arg(formatTime(fromMs(simulatedMs)), formatTime(fromMs(measuredMs)));
         } else if (surelyOff.second > 0) {
+            m_isReproduced = m_isReproduced && surelyOff.first < 2.5 * kReplayTolerance;
             m_server.doubts << Tr::tr("At %1 at once, the scenario is %2% off the measurement.")
                                    .arg(formatCount(surelyOff.second),
                                         formatNumber(100 * surelyOff.first, 0));

@@ -22,6 +22,7 @@ struct ProbedServer
     /// It reproduces the steps, and nothing has been seen that it leaves out.
     bool isSound = false;
     bool acceptsNoMore = false; ///< It has come to refuse every request.
+    QString breakdown;          ///< Why, if that is no quota.
     QString finding;            ///< What the server does.
     QStringList doubts;
 };

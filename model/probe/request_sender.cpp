@@ -1,5 +1,7 @@
 #include "request_sender.h"
 
+#include "failure_in_success.h"
+
 namespace qs {
 
 namespace {
@@ -11,8 +13,8 @@ constexpr int kMaxTriesToSend = 3;
 
 RequestSender::RequestSender(RequestPlan plan, std::int64_t maxRequests,
                              std::optional<Time> stallTimeout)
-    : m_plan(std::move(plan)), m_client(m_plan.sharedEndpoint(), {stallTimeout}),
-      m_maxRequests(maxRequests)
+    : m_plan(std::move(plan)), m_secrets(secretsOf(m_plan.endpoint)),
+      m_client(m_plan.sharedEndpoint(), {stallTimeout}), m_maxRequests(maxRequests)
 {}
 
 // HEAD can have no body.
@@ -47,6 +49,11 @@ void RequestSender::post(std::size_t serial)
         m_hasSeenResend = ++m_inFlight.at(serial).sends > 1 || m_hasSeenResend;
         emit sent(serial);
     });
+    connect(flight.exchange, &HttpExchange::received, this,
+            [this, serial](const QByteArray &piece) {
+                QByteArray &body = m_inFlight.at(serial).startOfBody;
+                body += piece.left(kMaxDisguisedErrorBytes + 1 - body.size());
+            });
     connect(flight.exchange, &HttpExchange::ended, this,
             [this, serial](const HttpAnswer &answer) { finish(serial, answer); });
 }
@@ -61,6 +68,7 @@ void RequestSender::finish(std::size_t serial, HttpAnswer answer)
         return;
     }
     m_inFlight.erase(serial);
+    findFailureInSuccess(answer, flight.startOfBody, m_secrets);
     if (flight.sends > 1)
         answer = {Status::Dropped};
     emit ended(serial, answer);

@@ -48,12 +48,14 @@ private:
         int sends = 0;
         int mostSends = 1;
         int tries = 0;
+        QByteArray startOfBody = {};
     };
 
     void post(std::size_t serial);
     void finish(std::size_t serial, HttpAnswer answer);
 
     RequestPlan m_plan;
+    QStringList m_secrets;
     HttpClient m_client;
     std::int64_t m_maxRequests;
     std::int64_t m_committed = 0; ///< What has left, and the most that still may.

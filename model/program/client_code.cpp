@@ -96,6 +96,7 @@ QStringList featuresOf(const Scenario &scenario)
         {"job-slot", inSlots && keepsSlot},
         {"attempt-slot", inSlots && !keepsSlot},
         {"later", later},
+        {"clock", client.rate.isOn() || (retries && retry.obeyRetryAfter)},
         {"probed", scenario.measured.requests > 0},
         {"all", !later && !batches && !workers},
         {"delay", delays},

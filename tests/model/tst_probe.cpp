@@ -208,6 +208,32 @@ private slots:
         QVERIFY(probe.scenario().client.timeout > 12s);
     }
 
+    void slowAnswersOfManyLengthsStillReachTheHighestLimit()
+    {
+        for (unsigned seed = 1; seed <= 10; ++seed) {
+            ToyServer server{.leastMs = 500, .mostMs = 3000};
+            server.draws.seed(seed);
+            const ToyProbe probe(server);
+            QVERIFY2(probe.scenario().client.limit >= 28, qPrintable(probe.report.verdict()));
+        }
+    }
+
+    void aLongWaitAfterShortOnesIsAQuota()
+    {
+        ProbeLog log;
+        for (int request = 0; request < 60; ++request) {
+            log.noteStart(request * 100ms);
+            const bool isRefused = request % 20 == 19;
+            log.noteEnd(request * 100ms + 50ms, request,
+                        {.status = isRefused ? Status::TooManyRequests : Status::Ok,
+                         .retryAfter = request == 59 ? 114s : 1s});
+        }
+        const ProbedServer server =
+            modelServer(log, {{.limit = 1, .requests = 60, .wasSteady = false}}, {.count = 300});
+        QVERIFY(server.scenario.server.rate == (RateSettings{57, 2min, RateAlgorithm::Fixed})
+                && !server.isSound);
+    }
+
     void aWarmUpAndAPauseAreNamedAndLeftOut()
     {
         for (const auto &[server, says] :

@@ -1,4 +1,5 @@
 #include "curl_command.h"
+#include "failure_in_success.h"
 #include "mock_server.h"
 #include "quota_watch.h"
 #include "suite.h"
@@ -196,6 +197,24 @@ private slots:
         QTEST(quotas.join(u", "_s), "gives");
     }
 
+    void aFailureInsideASuccessIsFound()
+    {
+        for (const auto &[body, status] :
+             {std::pair("{'status':'OVER_QUERY_LIMIT','results':[]}", 429),
+              {"{'errors':[{'extensions':{'code':'THROTTLED'}}]}", 429},
+              {"{'ok':false,'error':'channel_not_found'}", 422},
+              {"{'errors':[{'message':'no such field'}],'data':null}", 422},
+              {"{'errors':[],'data':1,'extensions':{'throttled':false}}", 200},
+              {"{'title':'Rate limit exceeded on login','status':'open'}", 200},
+              {"{'errors':false}", 200},
+              {"{ throttled", 200}}) {
+            HttpAnswer answer{Status::Ok};
+            findFailureInSuccess(answer, QByteArray(body).replace('\'', '"'), {});
+            QVERIFY2(code(answer.status) == status && answer.message.isEmpty() == (status == 200),
+                     body);
+        }
+    }
+
     void recordsGoInTurnWithTheirNumbersAndAreNeverSaved()
     {
         const MockServer server;
@@ -226,9 +245,8 @@ private slots:
         QCOMPARE(UploadOutcome(probe.arg(120)).exitCode, 0);
         QCOMPARE(stored.size(), server.requests.size());
         const UploadOutcome few(probe.arg(u"201 230"_s));
-        QVERIFY2(
-            few.errors.contains("After 30 had succeeded, the server rejected every request (409)"),
-            few.errors);
+        QVERIFY2(few.errors.contains("After 30 had succeeded, every request failed (409)"),
+                 few.errors);
         const Json model = parseJson(few.output.toStdString())["server"];
         QVERIFY(!model.contains("rate") && !model.contains("error_rate"));
     }

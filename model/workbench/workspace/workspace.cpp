@@ -13,7 +13,9 @@ std::optional<Workspace::Side> Workspace::sidePanel() const
 {
     if (m_lesson == OpenLesson::CodePage)
         return Side::Code;
-    return m_isPresenting && m_side == Side::Settings ? std::nullopt : std::optional(m_side);
+    // Beside a probe, the settings would seem to be its own.
+    const bool hidesSettings = m_isPresenting || page() == Page::Probe;
+    return hidesSettings && m_side == Side::Settings ? std::nullopt : std::optional(m_side);
 }
 
 bool Workspace::isOfPage(ControlGroup group) const
