@@ -77,8 +77,12 @@ QString describeServer(const ServerFit &fit, const Measured &measured)
     const LoadModel &model = fit.load.model;
     const int most = fit.refusals.maxInFlight;
     QStringList sentences;
-    if (fit.refusals.rate.isOn())
-        sentences << describeRate(fit.refusals.rate);
+    const RateSettings &rate = fit.refusals.rate;
+    if (fit.refusals.isRatePublished)
+        sentences << Tr::tr("It states a quota of %1 requests per %2.")
+                         .arg(formatCount(rate.count), formatTime(rate.per));
+    else if (rate.isOn())
+        sentences << describeRate(rate);
     if (most == kUnlimited) {
         if (sentences.isEmpty() || !model.isSteady())
             sentences << describeLoadModel(fit.load, measured);

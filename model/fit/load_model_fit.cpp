@@ -149,6 +149,19 @@ LoadModel modelOf(const Points &points)
     return curveThrough(points);
 }
 
+/// A load that a few requests met in passing would put their chance into the curve.
+Points withoutStrays(Points points)
+{
+    if (points.size() > 3) {
+        const double usual =
+            std::max(0.15, 3 * std::ranges::min(points, {}, &LoadPoint::error).error);
+        points.erase(std::remove_if(points.begin() + 1, points.end(),
+                                    [&](const LoadPoint &point) { return point.error > usual; }),
+                     points.end());
+    }
+    return points;
+}
+
 /// Whether they would tell a server that slows from one that does not.
 bool showLoad(const Points &points)
 {
@@ -175,7 +188,7 @@ int LoadModelFit::unseenLoad() const
 
 LoadModelFit fitLoadModel(const TimedRequests &requests, bool hasExactTimes)
 {
-    const Points points = requests.timesByLoad();
+    const Points points = withoutStrays(requests.timesByLoad());
     // A queue shows in the order of the answers, even at one load.
     if (const std::optional<int> workers =
             hasExactTimes ? requests.workersInOrder() : std::nullopt) {

@@ -15,6 +15,7 @@ struct RefusalRule
     RateSettings rate = {};
     /// The failures that are refusals, each with the chance that it also comes without load.
     std::map<Status, double> statuses = {};
+    bool isRatePublished = false;
     Time roundTrip{}; ///< How long the quicker refusals take.
     /// No request ended while they came, so a concurrency limit and a burst size look the same.
     bool isAmbiguous = false;

@@ -349,9 +349,10 @@ int LoadRamp::nextLimit(Time now) const
         toMs(lastSend() - now) / ((warmUpMs + kRoundsOfStep * roundMs) * stepsFrom(limit));
     if (shareOfTime < 1 || requestsLeft() < requests)
         limit = last.limit * (isSlow() && shareOfTime < 0.6 ? 4 : 2);
-    const double answerable =
-        std::min(0.9 * last.limit * toMs(deadline() - now) / roundMs, requestsLeft() / 2.0);
-    return std::min(std::max(last.limit + 1, static_cast<int>(std::min<double>(limit, answerable))),
+    const double answerable = std::min(0.9 * last.limit * toMs(deadline() - now) / roundMs,
+                                       requestsLeft() / (isSlow() ? 1.0 : 2.0));
+    return std::min(std::max(last.limit + 1 + last.limit / 4,
+                             static_cast<int>(std::min<double>(limit, answerable))),
                     m_bounds.maxLimit);
 }
 

@@ -32,10 +32,10 @@ public:
     {
         runRamp();
         std::optional<ProbedServer> server = adviseOn(m_log, m_ramp, m_order);
-        std::vector<TrialRun> trials;
+        std::vector<AdviceTrial> trials;
         // A trial that misses its prediction is one more measurement.
         while (server && !server->acceptsNoMore && std::ssize(trials) < kMaxTrials) {
-            const std::optional<TrialRun> trial = tryOut(server->scenario);
+            const std::optional<AdviceTrial> trial = tryOut(server->scenario);
             if (!trial)
                 break;
             trials.push_back(*trial);
@@ -134,7 +134,7 @@ private:
                    : rested;
     }
 
-    std::optional<TrialRun> tryOut(const Scenario &advised)
+    std::optional<AdviceTrial> tryOut(const Scenario &advised)
     {
         const Time start = restedAt(advised.server);
         const std::int64_t sent = std::ssize(m_log.requests);
@@ -178,7 +178,7 @@ private:
                        sent);
         if (m_isStopped)
             return std::nullopt;
-        return TrialRun{advised.client, predicted, tally.summary(end)};
+        return AdviceTrial{advised.client, predicted, tally.summary(end)};
     }
 
     const ProbeOrder &m_order;

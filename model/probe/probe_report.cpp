@@ -121,7 +121,8 @@ QStringList doubtsAboutAdvice(const ProbeReport &report, const ProbedServer &ser
     QStringList doubts;
     for (const Quota &quota : log.quotas.quotasFor(1)) {
         if (quota.window() > std::chrono::seconds(10) && scenario.jobCount() > quota.remaining) {
-            doubts << Tr::tr("The run time holds for a full quota; the probe has left %1 of %2.")
+            doubts << Tr::tr("The run time holds for a full quota; the server last said that %1 of "
+                             "%2 were left.")
                           .arg(formatCount(quota.remaining), formatCount(quota.limit));
         }
         if (const RateSettings &rate = scenario.server.rate;
@@ -172,7 +173,7 @@ QStringList doubtsAboutAdvice(const ProbeReport &report, const ProbedServer &ser
     return doubts;
 }
 
-QStringList doubtsAboutTrials(const ProbeReport &report, const std::vector<TrialRun> &trials)
+QStringList doubtsAboutTrials(const ProbeReport &report, const std::vector<AdviceTrial> &trials)
 {
     if (trials.empty())
         return {Tr::tr("The advice has not been tried on the server: too little time or quota was "
@@ -200,7 +201,7 @@ QString describeChanges(const ProbeLog &log, const RequestPlan &plan)
 }
 
 void addAdvice(ProbeReport &report, ProbedServer &server, const ProbeLog &log, const LoadRamp &ramp,
-               const ProbeOrder &order, const std::vector<TrialRun> &trials)
+               const ProbeOrder &order, const std::vector<AdviceTrial> &trials)
 {
     Scenario &scenario = server.scenario;
     Measured &measured = scenario.measured;
@@ -317,7 +318,7 @@ std::optional<ProbedServer> adviseOn(const ProbeLog &log, const LoadRamp &ramp,
 }
 
 ProbeReport reportOn(const ProbeLog &log, const LoadRamp &ramp, const ProbeOrder &order,
-                     std::optional<ProbedServer> server, const std::vector<TrialRun> &trials)
+                     std::optional<ProbedServer> server, const std::vector<AdviceTrial> &trials)
 {
     ProbeReport report{.steps = ramp.steps(), .end = ramp.end(), .version = log.version};
     report.quotation = quotationOf(log.lastError);

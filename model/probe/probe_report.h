@@ -1,8 +1,8 @@
 #pragma once
 
+#include "advice_trial.h"
 #include "probed_server.h"
 #include "request_plan.h"
-#include "trial_run.h"
 
 namespace qs {
 
@@ -24,8 +24,8 @@ struct ProbeReport
 
     /// Unset if nothing has succeeded. Its scenario's client is the advice.
     std::optional<ProbedServer> server = {};
-    Prediction prediction = {};         ///< For all the jobs.
-    std::optional<TrialRun> trial = {}; ///< Of the advice.
+    Prediction prediction = {};            ///< For all the jobs.
+    std::optional<AdviceTrial> trial = {}; ///< Of the advice.
 
     QString finding = {};   ///< What the server does, or why nothing succeeded.
     QString quotation = {}; ///< The server's own words. They are shown, but never saved.
@@ -54,6 +54,6 @@ std::optional<ProbedServer> adviseOn(const ProbeLog &log, const LoadRamp &ramp,
 
 /// `trials` are in the order in which they were made.
 ProbeReport reportOn(const ProbeLog &log, const LoadRamp &ramp, const ProbeOrder &order,
-                     std::optional<ProbedServer> server, const std::vector<TrialRun> &trials);
+                     std::optional<ProbedServer> server, const std::vector<AdviceTrial> &trials);
 
 } // namespace qs

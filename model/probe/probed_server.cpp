@@ -74,7 +74,10 @@ public:
         if (shutOut)
             explainShutOut(*shutOut, refusals);
         takePublishedQuota(refusals);
-        m_server.fit = fitServer({&m_measurement, 1}, refusals, 1);
+        // Of a slow server, or under a small quota, every request must count.
+        const auto timed = std::ranges::count(m_measurement.requests, true, &Observation::isTimed);
+        m_server.fit = fitServer({&m_measurement, 1}, refusals,
+                                 std::clamp(static_cast<int>(timed / 100), 1, 4));
         m_server.doubts << doubtsAboutFit(m_server.fit);
         makeScenario();
         setChances();
@@ -209,8 +212,11 @@ private:
         const bool isFoundStricter =
             refusals.rate.isOn()
             && (perSecond(refusals.rate) < 0.9 * perSecond(quota.rate()) || m_jobs <= quota.limit);
+        refusals.isRatePublished = !isFoundStricter;
         if (!isFoundStricter)
             refusals.rate = quota.rate();
+        if (std::ranges::count(m_log.requests, Status::TooManyRequests, &SentRequest::status) > 0)
+            refusals.statuses.emplace(Status::TooManyRequests, 0);
         for (const Quota &other : std::span(quotas).subspan(isFoundStricter ? 0 : 1)) {
             if (m_jobs > other.limit)
                 m_server.doubts
@@ -322,7 +328,7 @@ private:
     {
         const std::vector<LoadPoint> &points = m_server.fit.load.points;
         if (points.empty() || points.back().value * 3 > points.front().value
-            || points.front().error > 0.2)
+            || std::hypot(points.front().error, points.back().error) > 0.2)
             return;
         m_isReproduced = false;
         m_server.doubts << Tr::tr("Answers came %1 times as quickly under load. They may be "

@@ -118,7 +118,7 @@ Time QuotaWatch::opensAt(std::int64_t sent, Time patience) const
     Time latest{};
     for (const auto &[limit, quota] : m_quotas) {
         if (quota.mayReturnWithin(patience) && leftOf(quota, sent) <= (limit + 6) / 10)
-            latest = std::max(latest, quota.resetAt);
+            latest = std::max(latest, quota.resetAt + 50ms);
     }
     return latest;
 }

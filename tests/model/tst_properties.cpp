@@ -332,7 +332,8 @@ private slots:
                         msLeft, [&](const auto &each) { return servers[each.first] == own; }));
                     const double stretch =
                         std::max(1.0, n / server.cores.value_or(1e9))
-                        * (1 + server.contention * std::max(0.0, n - server.cores.value_or(1)));
+                        * (1 + server.contention * std::max(0.0, n - server.cores.value_or(1)))
+                        * ServerSettings{.curve = server.curve}.stretch(n);
                     left -= toMs(event.at - last) * server.speed / stretch;
                 }
                 last = event.at;

@@ -89,7 +89,7 @@ private slots:
         for (const char *text : {"0", "Sat, 05 Nov 1994 08:49:37 GMT"})
             QVERIFY2(parseRetryAfter(text, now) == Time(), text);
         QCOMPARE(parseRetryAfter("1.5", now), fromMs(1500));
- for (const char *text : {"", "-1", "1.", "soon", "Sun, 31 Nov 1994 08:49:37 GMT"})
+        for (const char *text : {"", "-1", "1.", "soon", "Sun, 31 Nov 1994 08:49:37 GMT"})
             QVERIFY2(!parseRetryAfter(text, now), text);
         QVERIFY(parseRetryAfter("99999999999999999999999", now) == fromMs(kMaxMs));
     }

@@ -135,7 +135,8 @@ private slots:
                 QVERIFY(mayForget || (now.wanted() & wanted) == wanted);
                 QCOMPARE(groupsNamed(namesOfGroups(now.wanted())), now.wanted());
                 QVERIFY(now.lesson() == OpenLesson::None || now.side() == Side::Lessons);
-                QVERIFY(now.sidePanel() || now.isPresenting());
+                QVERIFY(now.sidePanel() || now.isPresenting()
+                        || now.page() == Workspace::Page::Probe);
                 QVERIFY(now.page() != Page::Sweep || now.shows(ControlGroup::Sweep));
                 QVERIFY(now.page() != Page::Comparison || now.shows(ControlGroup::Compare));
                 const bool isFootTaken = now.isTouring() || now.lesson() == OpenLesson::CodePage;

@@ -11,7 +11,7 @@ ProbeView::ProbeView()
     setObjectName(QStringLiteral("probePlot"));
     setAccessibleName(Tr::tr("Throughput and delay at each concurrency"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    setMinimumHeight(150);
+    setMinimumHeight(140);
 }
 
 void ProbeView::setSteps(const std::vector<ProbeStep> &steps, int maxLimit, int currentLimit)
@@ -41,7 +41,7 @@ void ProbeView::setResult(const std::vector<ProbeStep> &steps, const ProbedServe
     setSteps(steps, top, 0);
     // A published quota holds no step back, so the steps are drawn against the server without it.
     ServerFit fit = server.fit;
-    if (fit.refusals.statuses.empty())
+    if (fit.refusals.isRatePublished)
         fit.refusals.rate = {};
     for (int point = 0; fit.isKnown() && point <= kPoints; ++point) {
         const double limit = std::pow(top, 1.0 * point / kPoints);

@@ -1,4 +1,4 @@
-#include "trial_run.h"
+#include "advice_trial.h"
 
 #include "format.h"
 #include "server_fit.h"
@@ -19,12 +19,12 @@ double failedAttemptsOf(const Summary &summary)
 
 } // namespace
 
-Time TrialRun::time() const
+Time AdviceTrial::time() const
 {
     return measured.unfinished() > 0 ? measured.end.at : measured.makespan;
 }
 
-bool TrialRun::holds() const
+bool AdviceTrial::holds() const
 {
     return measured.ok == measured.jobs && std::abs(predicted.missOf(time())) <= kReplayTolerance
            && failuresMatch(predicted.failedAttempts, failedAttemptsOf(measured));
@@ -52,7 +52,7 @@ int jobsForTrial(const Scenario &scenario, const TrialMeans &means)
     return fitting >= scenario.client.limit ? fitting : 0;
 }
 
-QString describeTrial(const TrialRun &trial)
+QString describeTrial(const AdviceTrial &trial)
 {
     const Summary &measured = trial.measured;
     const std::int64_t retries = measured.attempts - measured.jobs;
@@ -65,7 +65,7 @@ QString describeTrial(const TrialRun &trial)
              formatTime(trial.time()), formatTime(trial.predicted.mean));
 }
 
-QString doubtAboutTrial(const TrialRun &trial)
+QString doubtAboutTrial(const AdviceTrial &trial)
 {
     const Summary &measured = trial.measured;
     if (measured.ok < measured.jobs) {

@@ -5,7 +5,7 @@
 namespace qs {
 
 /// What came of trying a client on the real server.
-struct TrialRun
+struct AdviceTrial
 {
     ClientSettings client;
     Prediction predicted;
@@ -27,8 +27,8 @@ struct TrialMeans
 int jobsForTrial(const Scenario &scenario, const TrialMeans &means);
 
 /// `Tried on the server with 200 requests: all succeeded in 2.6 s (predicted: 2.5 s).`
-QString describeTrial(const TrialRun &trial);
+QString describeTrial(const AdviceTrial &trial);
 /// Of one that does not hold.
-QString doubtAboutTrial(const TrialRun &trial);
+QString doubtAboutTrial(const AdviceTrial &trial);
 
 } // namespace qs
