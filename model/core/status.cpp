@@ -8,7 +8,10 @@ bool isRetried(Status status)
            || status == Status::Refused || status == Status::Stalled
            || status == Status::UnknownHost || status == Status::ProxyFailed
            || status == Status::NetworkFailed || status == Status::ClosedEarly
-           || code(status) == 408 || code(status) == 502 || code(status) == 504;
+           || code(status) == 408 || code(status) == 502
+           || code(status) == 504
+           // Cloudflare's for an origin that it cannot reach, and "overloaded".
+           || (code(status) >= 520 && code(status) <= 524) || code(status) == 529;
 }
 
 bool isOverload(Status status)

@@ -59,7 +59,7 @@ QString describeLoadModel(const LoadModelFit &load, const Measured &measured)
             measured.leastAtOnce > 1 && *model.cores < measured.leastAtOnce * 1.05;
         const QString cores = (mayBeFewer ? Tr::tr("%1 or fewer") : Tr::tr("about %1"))
                                   .arg(formatNumber(*model.cores, *model.cores < 10 ? 1 : 0));
-        return model.contention > 0
+        return model.contention * (measured.mostAtOnce - *model.cores) > 0.08
                    ? Tr::tr("It works best on %1 at once; with more, its throughput falls.")
                          .arg(cores)
                    : Tr::tr("It runs at full speed with %1 at once; with more, each request gets "
@@ -103,9 +103,10 @@ QStringList doubtsAboutFit(const ServerFit &fit)
     if (fit.refusals.isAmbiguous)
         doubts << Tr::tr("The refusals do not show whether the server limits concurrency or rate.");
     if (fit.refusals.isRough)
-        doubts << Tr::tr("The refusals grow with the load, but follow that limit only roughly.");
+        doubts << Tr::tr("The refusals grow with the load, but follow that limit only roughly, so "
+                         "times may be far off.");
     if (const int load = fit.load.unseenLoad(); load > 0) {
-        doubts << Tr::tr("Nothing was measured near %1 at once, so the knee may lie elsewhere.")
+        doubts << Tr::tr("Too little was measured near %1 at once, so the knee may lie elsewhere.")
                       .arg(formatCount(load));
     }
     return doubts;

@@ -24,14 +24,17 @@ Time roundedUp(Time time, int digits)
 
 // Requests do not arrive just as evenly as they leave, so the client keeps a little under the
 // server's rate. A sliding window keeps within any window of the server's, wherever that begins.
-RateSettings rateWithin(const RateSettings &server)
+RateSettings rateWithin(const RateSettings &server, bool needsWideMargin)
 {
     if (!server.isOn())
         return {};
     const bool isBucket = server.algorithm == RateAlgorithm::Bucket;
     const int count = isBucket ? std::max(1, server.count * 3 / 4) : server.count;
     const double ms = toMs(server.per) * count / server.count;
-    return {count, roundedUp(fromMs(ms * 1.02 + (count < 4 ? 1 : 0)), 3),
+    // Without a burst, a single request that is a little late makes the next one early.
+    const double marginMs =
+        (count == 1 ? 0.08 * ms + 1 : 0.02 * ms) + (needsWideMargin ? 0.08 * ms : 0);
+    return {count, roundedUp(fromMs(ms + marginMs), 3),
             isBucket ? RateAlgorithm::Bucket : RateAlgorithm::Sliding};
 }
 
@@ -43,10 +46,10 @@ RetrySettings retriesFrom(Time base, const Scenario &scenario, const AdviceBound
     const Time outlasted =
         std::max<Time>(90s, server.rate.isOn() ? server.rate.per * 3 / 2 : Time());
     RetrySettings retry{.base = base,
-                        .cap = roundedUp(outlasted / 9, 1),
-                        .jitter = Jitter::Equal,
+                        .cap = std::max(base, roundedUp(outlasted / 9, 1)),
+                        .jitter = bounds.askedWait ? Jitter::None : Jitter::Equal,
                         .holdSlot = true,
-                        .alsoOn = bounds.refusalStatus};
+                        .alsoOn = bounds.retriedStatus};
     const double failing =
         1 - (1 - server.errorRate) * (1 - server.dropRate) * (1 - server.hangRate);
     const auto mayLoseOne = [&] {
@@ -67,7 +70,8 @@ std::vector<ClientSettings> candidatesFor(const Scenario &scenario, const Advice
     std::vector<Time> timeouts{roundedUp(std::max<Time>(10s, 4 * bounds.slowestReply), 1)};
     if (scenario.server.hangRate > 0)
         timeouts.push_back(roundedUp(std::max<Time>(250ms, 2 * bounds.slowestReply), 1));
-    const std::vector<Time> bases = hasChance(scenario.server)
+    const std::vector<Time> bases = bounds.askedWait ? std::vector{*bounds.askedWait}
+                                    : hasChance(scenario.server)
                                         ? std::vector<Time>{250ms, 50ms, 10ms}
                                         : std::vector<Time>{250ms};
     std::vector<ClientSettings> candidates;
@@ -75,10 +79,11 @@ std::vector<ClientSettings> candidatesFor(const Scenario &scenario, const Advice
          limit = std::min(limit + 1 + limit / 32, std::max(limit + 1, bounds.mostAtOnce))) {
         for (const Time timeout : timeouts) {
             for (const Time base : bases) {
-                candidates.push_back({.limit = limit,
-                                      .rate = rateWithin(scenario.server.rate),
-                                      .timeout = timeout,
-                                      .retry = retriesFrom(base, scenario, bounds)});
+                candidates.push_back(
+                    {.limit = limit,
+                     .rate = rateWithin(scenario.server.rate, bounds.needsWideMargin),
+                     .timeout = timeout,
+                     .retry = retriesFrom(base, scenario, bounds)});
             }
         }
     }

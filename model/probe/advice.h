@@ -30,7 +30,9 @@ struct AdviceBounds
 {
     int mostAtOnce = 1; ///< Nothing above what was measured is advised.
     Time slowestReply{};
-    std::optional<int> refusalStatus = {}; ///< If the server refuses with one that is not retried.
+    std::optional<int> retriedStatus = {}; ///< One that passes, but is not usually retried.
+    std::optional<Time> askedWait = {};    ///< The Retry-After of errors that come by chance.
+    bool needsWideMargin = false;          ///< A trial just under the server's rate was refused.
 };
 
 /// The gentlest client with which all the scenario's jobs succeed about as soon as with any.

@@ -24,6 +24,11 @@ Time AdviceTrial::time() const
     return measured.unfinished() > 0 ? measured.end.at : measured.makespan;
 }
 
+bool AdviceTrial::failedMoreThanPredicted() const
+{
+    return failedAttemptsOf(measured) > 1.5 * predicted.failedAttempts + 3;
+}
+
 bool AdviceTrial::holds() const
 {
     return measured.ok == measured.jobs && std::abs(predicted.missOf(time())) <= kReplayTolerance
@@ -69,7 +74,9 @@ QString doubtAboutTrial(const AdviceTrial &trial)
 {
     const Summary &measured = trial.measured;
     if (measured.ok < measured.jobs) {
-        return Tr::tr("In the trial, %1 of %2 jobs had not succeeded when it ended.")
+        return (measured.unfinished() == 0 ? Tr::tr("In the trial, %1 of %2 jobs failed.")
+                                           : Tr::tr("The trial ended with %1 of %2 jobs not done, "
+                                                    "so the run time may be far off."))
             .arg(formatCount(measured.jobs - measured.ok), formatCount(measured.jobs));
     }
     if (const double miss = trial.predicted.missOf(trial.time());

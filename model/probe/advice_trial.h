@@ -12,6 +12,7 @@ struct AdviceTrial
     Summary measured;
 
     Time time() const;
+    bool failedMoreThanPredicted() const;
     /// No job was lost, and the time and the failures are as predicted.
     bool holds() const;
 };

@@ -99,7 +99,7 @@ bool LoadRamp::hasEnough(Time now) const
                                                      std::max(m_longestRefusing, refusing) * 5 / 2);
     }
     if (isSlow()) {
-        const bool mayStillBeCold = m_log.requests.size() < 3 && now < m_bounds.maxTime / 8;
+        const bool mayStillBeCold = m_log.requests.size() < 3 && now < m_bounds.maxTime / 12;
         return sentInStep() >= step.limit && !mayStillBeCold;
     }
     // A published quota is spent sparingly.
@@ -141,9 +141,10 @@ void LoadRamp::receive(Time now, std::size_t request, const HttpAnswer &answer)
     } else if (isSuccess(sent.status)) {
         if (std::exchange(m_failuresInARow, 0) > 0 && m_successes > 0)
             m_longestRefusing = std::max(m_longestRefusing, sent.start - m_lastSuccess);
-        if (m_steps.empty() && m_successes > 0)
+        if (m_step.limit <= 2 && m_step.role == Role::Rising && m_successes > 0)
             m_alone.add(sent.ms());
         ++m_successes;
+        ++m_successesInARow;
         m_quickest = std::min(m_quickest, now - sent.start);
         m_lastSuccess = now;
         m_lastServedStart = std::max(m_lastServedStart, sent.start);
@@ -158,33 +159,42 @@ void LoadRamp::receive(Time now, std::size_t request, const HttpAnswer &answer)
         m_step.warmAt = std::min(m_step.warmAt, now);
 }
 
-// The slot rests for a random while, which shows at what gaps the server accepts requests, and for
-// longer the longer it refuses all.
+// A random while shows at what gaps the server accepts requests. It grows as the server goes on
+// refusing.
+Time LoadRamp::restAfterFailure() const
+{
+    constexpr double kLongestMs = 500;
+    const double inARow = std::pow(1.3, std::min(m_failuresInARow / m_step.limit, 20));
+    const double inAll =
+        m_step.role == Role::Hold ? 1 + 2.0 * m_step.failures / kEnoughFailures : 1;
+    const Draw draw(1, static_cast<std::uint32_t>(m_log.requests.size()), m_failuresInARow,
+                    Purpose::Jitter);
+    return fromMs(std::min(draw.uniform(2, 40) * inARow * inAll, kLongestMs));
+}
+
+// Retry-After holds back the whole probe, unless it comes with errors that have turned out to be
+// rare. Then it holds back only the slot, as it does in the advised client.
 void LoadRamp::noteFailure(Time now, const SentRequest &request)
 {
     ++m_step.failures;
-    const double growth =
-        std::pow(1.3, std::min(++m_failuresInARow / m_step.limit, 20))
-        * (m_step.role == Role::Hold ? 1 + 2.0 * m_step.failures / kEnoughFailures : 1);
-    const double restMs = std::min(Draw(1, static_cast<std::uint32_t>(m_log.requests.size()),
-                                        m_failuresInARow, Purpose::Jitter)
-                                           .uniform(2, 40)
-                                       * growth,
-                                   500.0);
-    m_restingUntil.insert(now + fromMs(restMs));
-    m_step.msLost += request.start >= m_step.warmAt ? request.ms() + restMs : 0;
-    if (request.retryAfter) {
+    ++m_failuresInARow;
+    const bool isAlone = std::exchange(m_successesInARow, 0) >= std::max(8, 2 * m_step.limit)
+                         && code(request.status) >= 500;
+    const bool isTurnedAway = request.retryAfter && m_successes > 0 && !isAlone;
+    const Time rest = restAfterFailure();
+    m_step.msLost += request.start >= m_step.warmAt ? request.ms() + toMs(rest) : 0;
+    m_restingUntil.insert(after(now, std::max(rest, request.retryAfter.value_or(Time()))));
+    if (request.retryAfter
+        && (!isAlone || m_quietUntil == Time() || *request.retryAfter > m_bounds.longestWait()))
         m_quietUntil = std::max(m_quietUntil, after(now, *request.retryAfter));
-        m_isRefusing = m_isRefusing || m_successes > 0;
-    }
-    if (m_successes > 0 && m_log.rejectsEverything()) {
-        m_reason = RampEnd::Refused;
-        m_step.isDraining = true;
-    }
+    m_step.wasTurnedAway = m_step.wasTurnedAway || isTurnedAway;
+    m_isRefusing = m_isRefusing || isTurnedAway;
+
+    const bool isShutOut = m_successes > 0 && m_log.rejectsEverything();
+    m_reason = isShutOut ? RampEnd::Refused : m_reason;
     const bool mayPass =
         isRetried(request.status) || code(request.status) >= 500 || opensAt() > now;
-    if ((m_successes == 0 && !mayPass)
-        || (request.retryAfter && m_successes > 0 && m_step.role != Role::Hold))
+    if (isShutOut || (m_successes == 0 && !mayPass) || (isTurnedAway && m_step.role != Role::Hold))
         m_step.isDraining = true;
 }
 
@@ -265,7 +275,9 @@ void LoadRamp::endStep(Time now)
 
 void LoadRamp::riseOrEnd(Time now)
 {
-    m_isRefusing = m_isRefusing || haveFailuresRisen(m_steps);
+    const bool failsMostly =
+        m_step.failures >= kRefusalsForARule && m_step.failures * 4 > sentInStep() * 3;
+    m_isRefusing = m_isRefusing || failsMostly || haveFailuresRisen(m_steps);
     m_reason = reasonToStop(now);
     if (m_reason == RampEnd::None)
         beginStep(now, nextLimit(now));
@@ -311,9 +323,10 @@ RampEnd LoadRamp::reasonToStop(Time now) const
     const auto servesAsMany = [&](const ProbeStep &lower) {
         return lower.limit < step.limit && lower.perSecond * 1.1 > step.perSecond;
     };
-    if (m_isRefusing
-        && ((m_quietUntil > m_step.began && step.limit >= 6) || m_failuresInARow > 4 * step.limit
-            || (m_quietUntil <= m_step.began && std::ranges::any_of(m_steps, servesAsMany))))
+    const bool gainsNothing = m_step.wasTurnedAway
+                                  ? step.limit >= 6
+                                  : step.errors > 1 && std::ranges::any_of(m_steps, servesAsMany);
+    if (m_isRefusing && (gainsNothing || m_failuresInARow > 4 * step.limit))
         return RampEnd::Refused;
     if (hasLevelledOff(m_steps))
         return RampEnd::ThroughputLevelledOff;

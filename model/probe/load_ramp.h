@@ -60,6 +60,7 @@ private:
     RampEnd lackOfMeans(Time now, int limit) const;
     int nextLimit(Time now) const;
     int stepsFrom(int limit) const;
+    Time restAfterFailure() const;
     void noteFailure(Time now, const SentRequest &request);
     void giveUp(Time now, std::size_t request, Status status);
 
@@ -83,8 +84,9 @@ private:
     std::multiset<Time> m_restingUntil;  ///< For each slot whose request has just failed.
     RampStep m_step;
     int m_successes = 0;
+    int m_successesInARow = 0;
     int m_failuresInARow = 0;
-    TimeSums m_alone; ///< The first step, without its first request.
+    TimeSums m_alone; ///< The lowest steps, without the first request.
     Time m_quickest = kNever;
     Time m_lastSuccess{};
     Time m_lastServedStart{};

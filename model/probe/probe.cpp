@@ -42,7 +42,8 @@ public:
             if (trial->holds()
                 || (std::ssize(trials) == kMaxTrials && trial->measured.unfinished() == 0))
                 break;
-            server = adviseOn(m_log, m_ramp, m_order);
+            server = adviseOn(m_log, m_ramp, m_order,
+                              trial->client.rate.isOn() && trial->failedMoreThanPredicted());
             if (trial->measured.failed > 0)
                 break;
         }

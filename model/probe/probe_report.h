@@ -50,7 +50,7 @@ QString quotationOf(const HttpAnswer &error);
 
 /// Fits a server to the log, and advises a client for it. Unset if nothing has succeeded.
 std::optional<ProbedServer> adviseOn(const ProbeLog &log, const LoadRamp &ramp,
-                                     const ProbeOrder &order);
+                                     const ProbeOrder &order, bool wasTrialRefused = false);
 
 /// `trials` are in the order in which they were made.
 ProbeReport reportOn(const ProbeLog &log, const LoadRamp &ramp, const ProbeOrder &order,

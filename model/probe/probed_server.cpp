@@ -73,6 +73,8 @@ public:
         RefusalRule refusals = fitRefusals({&m_measurement, 1});
         if (shutOut)
             explainShutOut(*shutOut, refusals);
+        else if (refusals.rate.isOn() && m_log.quotas.isEmpty())
+            doubtPenalty(refusals.rate);
         takePublishedQuota(refusals);
         // Of a slow server, or under a small quota, every request must count.
         const auto timed = std::ranges::count(m_measurement.requests, true, &Observation::isTimed);
@@ -196,6 +198,18 @@ private:
                    .arg(formatCount(served), statusInWords(refused.status), formatTime(window));
     }
 
+    void doubtPenalty(const RateSettings &rate)
+    {
+        const Time wait = m_log.retryAfter().value_or(Time());
+        if (wait < 5s || rate.algorithm == RateAlgorithm::Bucket)
+            return;
+        m_server.doubts
+            << Tr::tr(
+                   "The window of %1 rests on the server's asking for a wait of %2. If that is a "
+                   "penalty, the real window is shorter, and a steady pace may be much quicker.")
+                   .arg(formatTime(rate.per), formatTime(wait));
+    }
+
     void takePublishedQuota(RefusalRule &refusals)
     {
         const std::vector<Quota> quotas = m_log.quotas.quotasFor(m_jobs);
@@ -226,7 +240,7 @@ private:
         }
         // Those who state a quota in X-RateLimit headers refuse with 429 or, as GitHub does, 403.
         if (!quota.statedWindow && refusals.statuses.empty())
-            m_server.bounds.refusalStatus = 403;
+            m_server.bounds.retriedStatus = 403;
     }
 
     /// Of the steps that had no more in flight than a server with a queue has workers.
@@ -283,8 +297,26 @@ private:
         scenario.measured.mostAtOnce = m_server.bounds.mostAtOnce;
         for (const auto &[status, chance] : fit.refusals.statuses) {
             if (!isRetried(status) && code(status) >= 400 && code(status) < 600)
-                m_server.bounds.refusalStatus = code(status);
+                m_server.bounds.retriedStatus = code(status);
         }
+    }
+
+    /// The advice has room for one more status, and a server's own error may have it.
+    bool retries(Status status)
+    {
+        AdviceBounds &bounds = m_server.bounds;
+        const bool mayPass = code(status) > 505 && code(status) < 600;
+        if (mayPass
+            && m_server.fit.refusals.statuses.count(
+                   static_cast<Status>(bounds.retriedStatus.value_or(0)))
+                   == 0)
+            bounds.retriedStatus = bounds.retriedStatus > 500 ? bounds.retriedStatus : code(status);
+        for (const SentRequest &request : m_log.requests) {
+            if (request.status == status && request.retryAfter > Time())
+                bounds.askedWait = std::min(bounds.askedWait.value_or(kNever),
+                                            request.retryAfter.value_or(kNever));
+        }
+        return isRetried(status) || bounds.retriedStatus == code(status);
     }
 
     /// Of the failures that do not follow from the load.
@@ -303,8 +335,15 @@ private:
         }
         ServerSettings &server = m_server.scenario.server;
         for (const auto &[status, share] : shares) {
-            (isHttp(status) ? server.errorRate : server.dropRate) += isRetried(status) ? share : 0;
-            if (share > 0 && !isRetried(status)) {
+            const bool isCovered = share > 0 && retries(status);
+            (isHttp(status) ? server.errorRate : server.dropRate) += isCovered ? share : 0;
+            if (status == Status::TooManyRequests && share > 0.01) {
+                m_isReproduced = false;
+                m_server.doubts
+                    << Tr::tr("%1% of the requests got 429, by no rule that the probe could find. "
+                              "They are taken as chance, but the server may have a quota.")
+                           .arg(formatNumber(100 * share, 0));
+            } else if (share > 0 && !isCovered) {
                 m_isReproduced = false;
                 m_server.doubts << Tr::tr("%1% of the requests failed (%2) in a way that is not "
                                           "retried, so such jobs will be lost.")

@@ -63,6 +63,11 @@ ProbeStep RampStep::finish(Time now, std::span<SentRequest> requests) const
         if (request.isTimed && isSuccess(request.status))
             sums.add(times.emplace_back(request.ms()));
     }
+    // A step that failures cut short shows what it has.
+    for (const SentRequest &request : times.empty() ? requests : std::span<SentRequest>()) {
+        if (isSuccess(request.status))
+            sums.add(times.emplace_back(request.ms()));
+    }
     const bool hasDrifted = differsBetweenEnds(times, limit);
     std::ranges::sort(times);
 

@@ -57,6 +57,7 @@ struct RampStep
     double msLost = 0; ///< By the slots of failed requests, once the step is warm.
     bool isDraining = false;
     bool hasWaited = false;
+    bool wasTurnedAway = false; ///< With a wait for the whole probe.
 
     bool isSure(Time now) const;
     /// Marks which of its requests are timed, and sums them up.

@@ -125,7 +125,7 @@ def try_server(program: str, name: str, folder: Path) -> bool:
         verdict(f"  the prediction is {error:+.1%} off", abs(error) <= TOLERANCE)]
     if not name.startswith("express"):
         errors = [error_from_captures(program, name, folder, limit) for limit in (5, 10)]
-        results.append(verdict(f"  from two captures: {errors[0]:+.1%} at 5, {errors[1]:+.1%} at 10",
+        results.append(verdict(f"  two captures: {errors[0]:+.1%} at 5, {errors[1]:+.1%} at 10",
                                all(abs(each) <= TOLERANCE for each in errors)))
     return all(results)
 

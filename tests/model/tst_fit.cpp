@@ -199,7 +199,7 @@ private slots:
     void aKneeBetweenTwoCapturesIsInDoubt()
     {
         const QString verdict = importOf({.cores = 4}, {2, 16}).notes.last();
-        QVERIFY2(verdict.contains(u"Nothing was measured near 6 at once"), qPrintable(verdict));
+        QVERIFY2(verdict.contains(u"Too little was measured near 6 at once"), qPrintable(verdict));
     }
 
     void aClosedLoopIsReadyAtZeroUnlessToldOtherwise()

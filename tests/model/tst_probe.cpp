@@ -208,6 +208,37 @@ private slots:
         QVERIFY(probe.scenario().client.timeout > 12s);
     }
 
+    void rareErrorsThatAskForAWaitHideNoQuota()
+    {
+        for (unsigned seed = 1; seed <= 5; ++seed) {
+            ToyServer server{.leastMs = 15,
+                             .mostMs = 25,
+                             .failsOneIn = 100,
+                             .quota = 300,
+                             .windowMs = 3000,
+                             .refusesWith = 429};
+            server.draws.seed(seed);
+            const ToyProbe probe(server, {}, {1s}, 3000);
+            const RateSettings &rate = probe.scenario().server.rate;
+            QVERIFY2(rate.isOn() && std::abs(rate.count / toSeconds(rate.per) - 100) < 10,
+                     qPrintable(probe.report.verdict()));
+            QVERIFY(probe.scenario().client.retry.base == 1s);
+        }
+    }
+
+    void anErrorOfTheServersOwnIsRetried()
+    {
+        ProbeLog log;
+        for (int request = 0; request < 60; ++request) {
+            log.noteStart(request * 100ms);
+            log.noteEnd(request * 100ms + 50ms, request,
+                        {static_cast<Status>(request % 20 == 7 ? 509 : 200)});
+        }
+        const ProbedServer server =
+            modelServer(log, {{.limit = 1, .requests = 60, .wasSteady = false}}, {});
+        QVERIFY(server.bounds.retriedStatus == 509 && server.scenario.server.errorRate == 0.05);
+    }
+
     void slowAnswersOfManyLengthsStillReachTheHighestLimit()
     {
         for (unsigned seed = 1; seed <= 10; ++seed) {
