@@ -51,7 +51,7 @@ Time LoadRamp::nextTurnAt() const
 bool LoadRamp::isSlow() const
 {
     constexpr double kSlowMs = 800;
-    return m_successes > 0 && std::max(toMs(m_quickest), m_alone.meanMs()) >= kSlowMs;
+    return m_successes > 0 && std::max(toMs(m_quickest), m_earlyTimes.meanMs()) >= kSlowMs;
 }
 
 Time LoadRamp::patience() const
@@ -141,8 +141,8 @@ void LoadRamp::receive(Time now, std::size_t request, const HttpAnswer &answer)
     } else if (isSuccess(sent.status)) {
         if (std::exchange(m_failuresInARow, 0) > 0 && m_successes > 0)
             m_longestRefusing = std::max(m_longestRefusing, sent.start - m_lastSuccess);
-        if (m_step.limit <= 2 && m_step.role == Role::Rising && m_successes > 0)
-            m_alone.add(sent.ms());
+        if (m_steps.size() < 2 && m_successes > 0)
+            m_earlyTimes.add(sent.ms());
         ++m_successes;
         ++m_successesInARow;
         m_quickest = std::min(m_quickest, now - sent.start);
@@ -264,7 +264,7 @@ void LoadRamp::endStep(Time now)
         for (SentRequest &request : std::span(m_log.requests).first(m_step.first))
             request.isTimed = false;
         m_warmUp = m_step.began;
-        m_alone = {};
+        m_earlyTimes = {};
         m_steps = {step};
         riseOrEnd(now);
     } else {

@@ -86,7 +86,7 @@ private:
     int m_successes = 0;
     int m_successesInARow = 0;
     int m_failuresInARow = 0;
-    TimeSums m_alone; ///< The lowest steps, without the first request.
+    TimeSums m_earlyTimes; ///< Of the first two steps, without the first request.
     Time m_quickest = kNever;
     Time m_lastSuccess{};
     Time m_lastServedStart{};
