@@ -138,12 +138,13 @@ double heldOutMiss(Fitter fit, const Points &points)
 
 LoadModel modelOf(const Points &points)
 {
-    constexpr double kTie = 0.25;
+    // For each load that is held out, about what chance alone adds to a miss.
+    const double tie = 0.25 * static_cast<double>(points.size() - 2);
     const double missOfCurve = heldOutMiss(curveThrough, points);
     for (const Fitter named : {steadyServer, sharedCores, contendedCores}) {
         LoadModel model = named(points);
         if (ScaledModel(model, points).holdsAt(points)
-            && heldOutMiss(named, points) <= missOfCurve + kTie)
+            && heldOutMiss(named, points) <= missOfCurve + tie)
             return model;
     }
     return curveThrough(points);

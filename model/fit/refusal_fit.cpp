@@ -161,8 +161,8 @@ public:
         };
         if (m_takenMs.empty())
             return;
-        // A failure that is no quicker than a success does not show the round trip.
-        const double roundTripMs = quick(m_failedMs) < quick(m_takenMs) ? quick(m_failedMs) : 0;
+        // A failure that is not much quicker than a success may have waited in a queue.
+        const double roundTripMs = 2 * quick(m_failedMs) < quick(m_takenMs) ? quick(m_failedMs) : 0;
         Threshold full;
         // The server has room again a moment before its client hears of it.
         for (const double lagMs : {0.0, roundTripMs, roundTripMs + 1, roundTripMs + 3}) {

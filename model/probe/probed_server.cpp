@@ -1,17 +1,15 @@
 #include "probed_server.h"
 
 #include "disturbances.h"
-#include "explain.h"
 #include "fit_text.h"
 #include "format.h"
+#include "probed_limits.h"
 
 #include <numeric>
 
 namespace qs {
 
 namespace {
-
-using namespace std::chrono_literals;
 
 double meanOf(std::span<const double> values)
 {
@@ -41,21 +39,6 @@ Distribution distributionOfWork(std::vector<double> works, int jobs)
     return {Distribution::Kind::List, 0, 0, std::move(list)};
 }
 
-QString statusInWords(Status status)
-{
-    return isHttp(status) ? QString::number(code(status)) : explainStatus(status);
-}
-
-QString adviceOnBreakdown(Status status)
-{
-    if (code(status) == 401 || code(status) == 402)
-        return Tr::tr("Renew the credentials or the credit, and probe again.");
-    return rejectsItsContent(status)
-               ? Tr::tr("If they were duplicates, put {n} in the request, or give more records.")
-               : Tr::tr(
-                   "The load may have brought the server down, so the advice keeps to half of it.");
-}
-
 class ServerModeller
 {
 public:
@@ -70,15 +53,12 @@ public:
         setPausesAside();
         const std::optional<std::size_t> shutOut = findShutOut(m_log);
         measure(shutOut.value_or(m_log.requests.size()));
-        RefusalRule refusals = fitRefusals({&m_measurement, 1});
-        if (shutOut)
-            explainShutOut(*shutOut, refusals);
-        else if (refusals.rate.isOn() && m_log.quotas.isEmpty())
-            doubtPenalty(refusals.rate);
-        takePublishedQuota(refusals);
+        m_server.fit.refusals = fitRefusals({&m_measurement, 1});
+        shutOut ? explainShutOut(m_log, *shutOut, m_server) : doubtPenalty(m_log, m_server);
+        takePublishedQuota(m_log, m_server);
         // Of a slow server, or under a small quota, every request must count.
         const auto timed = std::ranges::count(m_measurement.requests, true, &Observation::isTimed);
-        m_server.fit = fitServer({&m_measurement, 1}, refusals,
+        m_server.fit = fitServer({&m_measurement, 1}, m_server.fit.refusals,
                                  std::clamp(static_cast<int>(timed / 100), 1, 4));
         m_server.doubts << doubtsAboutFit(m_server.fit);
         makeScenario();
@@ -86,7 +66,7 @@ public:
         replaySteps();
         doubtQuickAnswers();
         const bool isKnown = m_server.fit.isKnown();
-        m_server.isSound = isKnown && m_isReproduced;
+        m_server.isSound = isKnown && m_server.isSound;
         m_server.finding =
             isKnown ? describeServer(m_server.fit, m_server.scenario.measured)
                     : Tr::tr("The probe saw too little to tell how the server behaves under "
@@ -138,109 +118,6 @@ private:
                 bounds.slowestReply = std::max(bounds.slowestReply, sent.end - sent.start);
             }
         }
-    }
-
-    void explainShutOut(std::size_t first, RefusalRule &refusals)
-    {
-        const std::span<const SentRequest> requests = m_log.requests;
-        const auto hasStatusOfLast = [&](const SentRequest &request) {
-            return request.status
-                   == std::find_if(requests.rbegin(), requests.rend(),
-                                   std::mem_fn(&SentRequest::hasFailed))
-                          ->status;
-        };
-        const SentRequest &refused =
-            *std::ranges::find_if(requests.subspan(first), hasStatusOfLast);
-        const auto inFlight =
-            std::ranges::count_if(requests.first(first), [&](const SentRequest &other) {
-                return other.end > refused.start;
-            });
-        const auto served = std::ranges::count_if(requests, isSuccess, &SentRequest::status);
-        const std::optional<Time> wait = m_log.retryAfter();
-        m_server.acceptsNoMore = true;
-        if (!wait && refused.status != Status::TooManyRequests && code(refused.status) != 403) {
-            m_isReproduced = false;
-            m_server.breakdown = Tr::tr("After %1 had succeeded, every request failed (%2). %3")
-                                     .arg(formatCount(served), statusInWords(refused.status),
-                                          adviceOnBreakdown(refused.status));
-            if (!rejectsItsContent(refused.status))
-                m_server.bounds.mostAtOnce = std::max(1, static_cast<int>(inFlight) / 2);
-            return;
-        }
-        refusals.statuses[refused.status] = 0;
-        const auto isUsedUp = [](const Quota &quota) {
-            return quota.remaining == 0 && quota.window() > 10s;
-        };
-        if (std::ranges::any_of(m_log.quotas.quotasFor(1), isUsedUp))
-            return;
-        m_isReproduced = false;
-        if (inFlight >= m_server.bounds.mostAtOnce && refused.status != Status::TooManyRequests) {
-            refusals.maxInFlight = static_cast<int>(inFlight);
-            m_server.doubts << Tr::tr("There were too few refusals to be sure what causes them.");
-            return;
-        }
-        // A wait is either what is left of the window, or all of it.
-        const Time window = !wait
-                                ? commonWindowFrom(std::max<Time>(1min, m_log.requests.back().end))
-                            : *wait > refused.end && *wait == commonWindowFrom(*wait)
-                                ? *wait
-                                : commonWindowFrom(refused.end + *wait - 2s);
-        if (refusals.rate.isOn())
-            m_server.doubts << Tr::tr("It also limits requests to about %1 a second, which the "
-                                      "scenario leaves out.")
-                                   .arg(formatNumber(
-                                       refusals.rate.count / toSeconds(refusals.rate.per), 1));
-        refusals.rate = {static_cast<int>(served), window, RateAlgorithm::Fixed};
-        m_server.doubts
-            << Tr::tr("After %1 requests, the server refused everything (%2) for longer than the "
-                      "probe could wait. That is taken as its quota for %3, but the quota "
-                      "may be larger, or last longer.")
-                   .arg(formatCount(served), statusInWords(refused.status), formatTime(window));
-    }
-
-    void doubtPenalty(const RateSettings &rate)
-    {
-        const Time wait = m_log.retryAfter().value_or(Time());
-        if (wait < 5s || rate.algorithm == RateAlgorithm::Bucket)
-            return;
-        m_server.doubts
-            << Tr::tr(
-                   "The window of %1 rests on the server's asking for a wait of %2. If that is a "
-                   "penalty, the real window is shorter, and a steady pace may be much quicker.")
-                   .arg(formatTime(rate.per), formatTime(wait));
-    }
-
-    void takePublishedQuota(RefusalRule &refusals)
-    {
-        const std::vector<Quota> quotas = m_log.quotas.quotasFor(m_jobs);
-        if (quotas.empty())
-            return;
-        const auto perSecond = [](const RateSettings &rate) {
-            return rate.count / toSeconds(rate.per);
-        };
-        const auto named = [](const Quota &quota) {
-            return Tr::tr("%1 requests per %2")
-                .arg(formatCount(quota.limit), formatTime(quota.window()));
-        };
-        const Quota &quota = quotas.front();
-        const bool isFoundStricter =
-            refusals.rate.isOn()
-            && (perSecond(refusals.rate) < 0.9 * perSecond(quota.rate()) || m_jobs <= quota.limit);
-        refusals.isRatePublished = !isFoundStricter;
-        if (!isFoundStricter)
-            refusals.rate = quota.rate();
-        if (std::ranges::count(m_log.requests, Status::TooManyRequests, &SentRequest::status) > 0)
-            refusals.statuses.emplace(Status::TooManyRequests, 0);
-        for (const Quota &other : std::span(quotas).subspan(isFoundStricter ? 0 : 1)) {
-            if (m_jobs > other.limit)
-                m_server.doubts
-                    << Tr::tr(
-                           "The server also states a quota of %1, which the scenario leaves out.")
-                           .arg(named(other));
-        }
-        // Those who state a quota in X-RateLimit headers refuse with 429 or, as GitHub does, 403.
-        if (!quota.statedWindow && refusals.statuses.empty())
-            m_server.bounds.retriedStatus = 403;
     }
 
     /// Of the steps that had no more in flight than a server with a queue has workers.
@@ -301,22 +178,21 @@ private:
         }
     }
 
-    /// The advice has room for one more status, and a server's own error may have it.
-    bool retries(Status status)
+    /// For an error that comes by chance. The advice has room for one more status, which a refusal
+    /// has first call on.
+    void allowFor(Status error)
     {
         AdviceBounds &bounds = m_server.bounds;
-        const bool mayPass = code(status) > 505 && code(status) < 600;
+        const bool mayPass = code(error) > 505 && code(error) < 600 && !isRetried(error);
         if (mayPass
-            && m_server.fit.refusals.statuses.count(
-                   static_cast<Status>(bounds.retriedStatus.value_or(0)))
-                   == 0)
-            bounds.retriedStatus = bounds.retriedStatus > 500 ? bounds.retriedStatus : code(status);
+            && !m_server.fit.refusals.explains(
+                static_cast<Status>(bounds.retriedStatus.value_or(0))))
+            bounds.retriedStatus = code(error);
         for (const SentRequest &request : m_log.requests) {
-            if (request.status == status && request.retryAfter > Time())
+            if (request.status == error && request.retryAfter > Time())
                 bounds.askedWait = std::min(bounds.askedWait.value_or(kNever),
                                             request.retryAfter.value_or(kNever));
         }
-        return isRetried(status) || bounds.retriedStatus == code(status);
     }
 
     /// Of the failures that do not follow from the load.
@@ -334,17 +210,21 @@ private:
                 shares[request.failure] += 1 / taken;
         }
         ServerSettings &server = m_server.scenario.server;
+        std::erase_if(shares, [](const auto &each) { return each.second == 0; });
+        for (const auto &[status, share] : shares)
+            allowFor(status);
         for (const auto &[status, share] : shares) {
-            const bool isCovered = share > 0 && retries(status);
+            const bool isCovered =
+                isRetried(status) || m_server.bounds.retriedStatus == code(status);
             (isHttp(status) ? server.errorRate : server.dropRate) += isCovered ? share : 0;
             if (status == Status::TooManyRequests && share > 0.01) {
-                m_isReproduced = false;
+                m_server.isSound = false;
                 m_server.doubts
                     << Tr::tr("%1% of the requests got 429, by no rule that the probe could find. "
                               "They are taken as chance, but the server may have a quota.")
                            .arg(formatNumber(100 * share, 0));
-            } else if (share > 0 && !isCovered) {
-                m_isReproduced = false;
+            } else if (!isCovered) {
+                m_server.isSound = false;
                 m_server.doubts << Tr::tr("%1% of the requests failed (%2) in a way that is not "
                                           "retried, so such jobs will be lost.")
                                        .arg(formatNumber(100 * share, 1), statusInWords(status));
@@ -369,7 +249,7 @@ private:
         if (points.empty() || points.back().value * 3 > points.front().value
             || std::hypot(points.front().error, points.back().error) > 0.2)
             return;
-        m_isReproduced = false;
+        m_server.isSound = false;
         m_server.doubts << Tr::tr("Answers came %1 times as quickly under load. They may be "
                                   "refusals that look like successes, so check what they say.")
                                .arg(formatNumber(points.front().value / points.back().value, 0));
@@ -404,13 +284,13 @@ private:
             simulatedMs += ms * times.count / step.limit;
         }
         if (std::abs(simulatedMs - measuredMs) > kReplayTolerance * measuredMs) {
-            m_isReproduced = false;
+            m_server.isSound = false;
             m_server.doubts
                 << Tr::tr(
                        "The scenario does not reproduce the steps: it takes %1 for what took %2.")
                        .arg(formatTime(fromMs(simulatedMs)), formatTime(fromMs(measuredMs)));
         } else if (surelyOff.second > 0) {
-            m_isReproduced = m_isReproduced && surelyOff.first < 2.5 * kReplayTolerance;
+            m_server.isSound = m_server.isSound && surelyOff.first < 2.5 * kReplayTolerance;
             m_server.doubts << Tr::tr("At %1 at once, the scenario is %2% off the measurement.")
                                    .arg(formatCount(surelyOff.second),
                                         formatNumber(100 * surelyOff.first, 0));
@@ -422,7 +302,6 @@ private:
     int m_jobs;
     Measurement m_measurement;
     int m_hangs = 0;
-    bool m_isReproduced = true;
     ProbedServer m_server;
 };
 

@@ -20,7 +20,7 @@ struct ProbedServer
     /// most.
     double worstError = 0;
     /// It reproduces the steps, and nothing has been seen that it leaves out.
-    bool isSound = false;
+    bool isSound = true;
     bool acceptsNoMore = false; ///< It has come to refuse every request.
     QString breakdown;          ///< Why, if that is no quota.
     QString finding;            ///< What the server does.

@@ -54,6 +54,7 @@ CADDY = """{{
 http://127.0.0.1:{port} {{
     bind 127.0.0.1
     reverse_proxy 127.0.0.1:{backend} {{
+        fail_duration 1s
         unhealthy_request_count 9
     }}
 }}
@@ -128,6 +129,9 @@ def serve(work: Callable[[], object]) -> None:
 
     class Server(ThreadingHTTPServer):
         request_queue_size = 256
+
+        def handle_error(self, _request: object, _client: object) -> None:
+            """A proxy resets the connections that it no longer needs."""
 
     with Server(("127.0.0.1", 0), Handler) as server:
         print(server.server_port, flush=True)
