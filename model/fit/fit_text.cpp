@@ -36,11 +36,13 @@ QString describeCurve(const LoadModelFit &load, int most)
                       "as long.")
             .arg(formatCount(most), slowdown);
     }
-    return (alone.throughput(most, 1) < 0.98 * alone.throughput(knee, 1)
-                ? Tr::tr("It works best on about %1 at once; with more, its throughput falls.")
-                : Tr::tr("Its throughput levels off at about %1 at once; with more, each request "
-                         "gets slower."))
-        .arg(formatCount(knee));
+    if (const int best = alone.knee(most, 1, 1);
+        alone.throughput(most, 1) < 0.95 * alone.throughput(best, 1))
+        return Tr::tr("It works best on about %1 at once; with more, its throughput falls.")
+            .arg(formatCount(best));
+    return Tr::
+        tr("Its throughput levels off at about %1 at once; with more, each request gets slower.")
+            .arg(formatCount(knee));
 }
 
 QString describeLoadModel(const LoadModelFit &load, const Measured &measured)

@@ -43,13 +43,13 @@ double ServerFit::throughput(double limit, double meanWorkMs) const
     return rate.isOn() ? std::min(served, rate.count / toSeconds(rate.per)) : served;
 }
 
-int ServerFit::knee(int most, double meanWorkMs) const
+int ServerFit::knee(int most, double meanWorkMs, double share) const
 {
     double peak = 0;
     for (int limit = 1; limit <= most; ++limit)
         peak = std::max(peak, throughput(limit, meanWorkMs));
     int limit = 1;
-    while (throughput(limit, meanWorkMs) < 0.96 * peak)
+    while (throughput(limit, meanWorkMs) < share * peak)
         ++limit;
     return limit;
 }

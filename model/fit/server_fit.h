@@ -31,8 +31,8 @@ struct ServerFit
     double delayMs(double limit, double meanWorkMs) const;
     /// Requests that are then served in a second, in the long run.
     double throughput(double limit, double meanWorkMs) const;
-    /// The lowest limit up to `most` that gives nearly all the throughput there is.
-    int knee(int most, double meanWorkMs) const;
+    /// The lowest limit up to `most` that gives that share of the highest throughput.
+    int knee(int most, double meanWorkMs, double share = 0.96) const;
 };
 
 /// There is at least one measurement. A load counts once `leastAtALoad` requests have met it.
