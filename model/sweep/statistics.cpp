@@ -12,7 +12,11 @@ namespace {
 /// At 97.5%.
 double studentT(std::size_t degrees)
 {
-    return boost::math::quantile(boost::math::students_t(static_cast<double>(degrees)), 0.975);
+    // With long doubles, which Valgrind lacks, Boost would throw as the program starts.
+    using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+    const boost::math::students_t_distribution<double, InDoubles> spread(
+        static_cast<double>(degrees));
+    return boost::math::quantile(spread, 0.975);
 }
 
 } // namespace
