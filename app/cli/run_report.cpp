@@ -13,6 +13,23 @@
 
 namespace qs {
 
+namespace {
+
+/// A heading that lists several settings takes a row for each, which keeps its column narrow.
+Rows headingRows(const QStringList &headings)
+{
+    Rows rows;
+    for (qsizetype column = 0; column < headings.size(); ++column) {
+        const QStringList parts = headings[column].split(Tr::tr(", "));
+        rows.resize(std::max(rows.size(), parts.size()), QStringList(headings.size() + 1));
+        for (qsizetype row = 0; row < parts.size(); ++row)
+            rows[row][column + 1] = parts[row];
+    }
+    return rows;
+}
+
+} // namespace
+
 QList<Option> RunReport::options()
 {
     return {jsonOption(),
@@ -183,7 +200,7 @@ Rows RunReport::summaryAsRows(const Summary &summary) const
     if (m_beside) {
         std::vector<Summary> all = m_beside->summaries;
         all.insert(all.begin(), summary);
-        rows << QStringList(QString()) + m_beside->headings << summariesSideBySide(all);
+        rows << headingRows(m_beside->headings) << summariesSideBySide(all);
     } else {
         for (const auto &[label, value] : summaryRows(summary))
             rows.append({label, value});
