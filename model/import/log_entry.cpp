@@ -15,7 +15,6 @@ void LogEntries::add(const LogEntry &entry)
     m_durations.push_back(entry.duration);
     const int status = std::clamp(entry.status, 0, 999);
     m_capture.add({.start = entry.stamp,
-
                    .bytes = std::clamp(entry.bytes, 0.0, kMaxBodyBytes),
                    .failed = isFailedStatus(status),
                    .status = status,

@@ -11,11 +11,6 @@ using namespace std::chrono_literals;
 /// A client that takes this much longer than the quickest counts as just as quick.
 constexpr double kAsQuick = 1.03;
 
-bool hasChance(const ServerSettings &server)
-{
-    return server.errorRate + server.dropRate + server.hangRate > 0;
-}
-
 Time roundedUp(Time time, int digits)
 {
     const double unit = std::pow(10, std::floor(std::log10(toMs(time))) + 1 - digits);
@@ -71,7 +66,7 @@ std::vector<ClientSettings> candidatesFor(const Scenario &scenario, const Advice
     if (scenario.server.hangRate > 0)
         timeouts.push_back(roundedUp(std::max<Time>(250ms, 2 * bounds.slowestReply), 1));
     const std::vector<Time> bases = bounds.askedWait ? std::vector{*bounds.askedWait}
-                                    : hasChance(scenario.server)
+                                    : failsByChance(scenario.server)
                                         ? std::vector<Time>{250ms, 50ms, 10ms}
                                         : std::vector<Time>{250ms};
     std::vector<ClientSettings> candidates;
@@ -106,7 +101,7 @@ Prediction predictOver(Scenario scenario, int seeds)
 
 int seedsFor(const Scenario &scenario, std::int64_t jobsInAll)
 {
-    return hasChance(scenario.server)
+    return failsByChance(scenario.server)
                ? static_cast<int>(std::clamp<std::int64_t>(jobsInAll / scenario.jobCount(), 1, 40))
                : 1;
 }
@@ -119,6 +114,11 @@ QString exactTime(Time time)
 }
 
 } // namespace
+
+bool failsByChance(const ServerSettings &server)
+{
+    return server.errorRate + server.dropRate + server.hangRate > 0;
+}
 
 double Prediction::missOf(Time measured) const
 {

@@ -20,6 +20,7 @@ struct Prediction
     double missOf(Time measured) const;
 };
 
+bool failsByChance(const ServerSettings &server);
 Summary simulatedSummary(const Scenario &scenario, const RunBounds &bounds = {});
 Prediction predict(Scenario scenario);
 /// Of a scenario with one group.

@@ -88,8 +88,7 @@ QStringList doubtsAboutAdvice(const ProbeReport &report, const ProbedServer &ser
     if (report.steps.front().p50Ms < 2 && !server.fit.refusals.isOn())
         doubts << Tr::tr("It responds so quickly that the client may be the bottleneck, and yours "
                          "may be slower or quicker than the probe.");
-    const ServerSettings &model = scenario.server;
-    if (model.errorRate + model.dropRate + model.hangRate > 0
+    if (failsByChance(scenario.server)
         && (plan.endpoint.method == "POST" || plan.endpoint.method == "PATCH")) {
         doubts << Tr::tr("A request that fails may still have been carried out, so a retry can "
                          "store its data twice. Send a key by which the server knows a repeat.");

@@ -111,9 +111,9 @@ void addAdvice(ProbeReport &report, ProbedServer &server, const ProbeLog &log, c
     report.finding = server.finding;
     report.pace = describePace(scenario.client);
     report.recovery = describeRecovery(scenario.client);
-    report.proof = report.trial ? describeTrial(*report.trial) : QString();
+    if (report.trial && server.breakdown.isEmpty())
+        report.proof = describeTrial(*report.trial);
     if (!server.breakdown.isEmpty()) {
-        report.proof.clear();
         report.doubts << server.breakdown;
     } else if (!report.trial || report.trial->measured.jobs < order.jobs) {
         report.proof = Tr::tr("%1 %2 should take %3.")
