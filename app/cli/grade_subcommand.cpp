@@ -98,12 +98,6 @@ std::set<LimiterPolicy> policiesForbidden(const QCommandLineParser &arguments)
     return forbidden;
 }
 
-QStringList filesAmong(QStringList words)
-{
-    words.removeIf([](const QString &word) { return !QFileInfo::exists(word); });
-    return words;
-}
-
 Exit gradeProgram(const QCommandLineParser &arguments, GradedTask task)
 {
     operands(arguments, 0, 0, Tr::tr("either --code or a command"));

@@ -77,13 +77,19 @@ void RunReport::setScenario(std::shared_ptr<const Scenario> scenario)
         m_trace->setScenario(m_scenario);
 }
 
-std::vector<EventSink *> RunReport::sinks()
+std::vector<EventSink *> RunReport::silentSinks()
 {
     std::vector<EventSink *> sinks{&m_tally};
     if (m_ledger)
         sinks.push_back(&*m_ledger);
     if (m_trace)
         sinks.push_back(&*m_trace);
+    return sinks;
+}
+
+std::vector<EventSink *> RunReport::sinks()
+{
+    std::vector<EventSink *> sinks = silentSinks();
     if (m_printsReplies || m_progress.isShown() || m_scenario->program)
         sinks.push_back(this);
     return sinks;
@@ -187,6 +193,15 @@ Json RunReport::summaryAsJson(const Summary &summary) const
     }
     if (m_protocol)
         json["protocol"] = m_protocol->name.toStdString();
+    if (m_findings) {
+        json["findings"] = Json::array();
+        for (const ClientFinding &finding : *m_findings) {
+            json["findings"].push_back({{"kind", finding.kindName()},
+                                        {"text", finding.text.toStdString()},
+                                        {"at_ms", jsonMs(finding.at)},
+                                        {"job", number(finding.job)}});
+        }
+    }
     if (const QStringList doubts = doubtsAbout(*m_scenario); !doubts.isEmpty())
         json["doubts"] = jsonTexts(doubts);
     return json;
@@ -207,6 +222,8 @@ Rows RunReport::summaryAsRows(const Summary &summary) const
     }
     if (m_protocol)
         rows.append({Tr::tr("Protocol"), m_protocol->description});
+    for (const ClientFinding &finding : m_findings.value_or(std::vector<ClientFinding>()))
+        rows.append({Tr::tr("At %1: %2").arg(formatTime(finding.at), finding.text)});
     for (const QString &doubt : doubtsAbout(*m_scenario))
         rows.append({doubt});
     return rows;

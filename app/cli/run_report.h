@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client_review.h"
 #include "console.h"
 #include "ledger.h"
 #include "outputs.h"
@@ -45,10 +46,13 @@ public:
     /// For the summary: what a real server was spoken to in.
     void setProtocol(const Protocol &protocol) { m_protocol = protocol; }
     void setBeside(Beside beside) { m_beside = std::move(beside); }
+    void setFindings(std::vector<ClientFinding> findings) { m_findings = std::move(findings); }
     /// One line to standard error, clear of the progress bar.
     void note(const QString &line);
 
     std::vector<EventSink *> sinks();
+    /// The same for a run that is told after its end, of which it prints nothing as it goes.
+    std::vector<EventSink *> silentSinks();
     RunBounds bounds() const;
     /// Writes the files that can be written, and then the summary.
     Summary finish(const RunEnd &end);
@@ -73,6 +77,7 @@ private:
     std::optional<UploadProgress> m_bytes;
     std::optional<Protocol> m_protocol;
     std::optional<Beside> m_beside;
+    std::optional<std::vector<ClientFinding>> m_findings;
     std::string m_printed; ///< The start of a line of a program's output.
     ProgressBar m_progress;
     bool m_live;

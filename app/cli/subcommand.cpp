@@ -44,10 +44,11 @@ void noteProgramIsNotRun(const QString &source)
                   .arg(source));
 }
 
-Variants variantsOf(const QString &source, const QStringList &overrides)
+Variants variantsOf(const QString &source, const QStringList &overrides,
+                    JobsField jobs = JobsField::Required)
 {
     try {
-        return loadVariants(source, overrides);
+        return loadVariants(source, overrides, jobs);
     } catch (const InputError &) {
         if (isWorkload(source))
             throw InputError(
@@ -222,6 +223,20 @@ QStringList overridesOf(const QCommandLineParser &arguments, QList<Shorthand> sh
     return overrides;
 }
 
+QStringList filesAmong(QStringList words)
+{
+    words.removeIf([](const QString &word) { return !QFileInfo::exists(word); });
+    return words;
+}
+
+std::vector<Goal> goalsOf(const QCommandLineParser &arguments)
+{
+    std::vector<Goal> goals;
+    for (const QString &text : arguments.values(QStringLiteral("goal")))
+        goals.push_back(within(QStringLiteral("--goal"), [&] { return Goal::parse(text); }));
+    return goals;
+}
+
 QStringList inputsOfRun(const QString &source, const QCommandLineParser &arguments)
 {
     QStringList inputs = arguments.values(QStringLiteral("code"));
@@ -230,9 +245,9 @@ QStringList inputsOfRun(const QString &source, const QCommandLineParser &argumen
     return inputs;
 }
 
-Scenario scenarioOf(const QString &source, const QStringList &overrides)
+Scenario scenarioOf(const QString &source, const QStringList &overrides, JobsField jobs)
 {
-    Variants variants = variantsOf(source, overrides);
+    Variants variants = variantsOf(source, overrides, jobs);
     if (variants.size() > 1) {
         printNote(Tr::tr("%1 holds a comparison. This is its first variant; \"run\" and the window "
                          "show all %2.")

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "goal.h"
 #include "input_error.h"
-#include "variants.h"
+#include "scenario_reader.h"
 
 #include <QCommandLineParser>
 
@@ -74,10 +75,14 @@ QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsize
 using Shorthand = std::pair<const char *, QString>;
 /// Those of `--set`, `--seed` and `shorthands`. Throws if a field is set both ways.
 QStringList overridesOf(const QCommandLineParser &arguments, QList<Shorthand> shorthands = {});
+/// Those of the words of a command that name files.
+QStringList filesAmong(QStringList words);
+std::vector<Goal> goalsOf(const QCommandLineParser &arguments);
 /// The files that a run of `source` reads.
 QStringList inputsOfRun(const QString &source, const QCommandLineParser &arguments);
 /// With the overrides. Of a comparison it is the first variant, and a note says so.
-Scenario scenarioOf(const QString &source, const QStringList &overrides);
+Scenario scenarioOf(const QString &source, const QStringList &overrides,
+                    JobsField jobs = JobsField::Required);
 /// All its variants, with the overrides, and each with the built-in client.
 Variants variantsToRun(const QString &source, const QCommandLineParser &arguments);
 /// The first as it runs, with the program that `--code` names, and with no other.

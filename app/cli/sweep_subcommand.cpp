@@ -41,9 +41,7 @@ Exit runSweep(const QCommandLineParser &arguments)
             within(QLatin1String("--vary ") + text, [&] { return SweepAxis::parse(text); }));
     if (axes.empty())
         throw InputError(Tr::tr("say what to vary, such as --vary client.limit=1..32"));
-    std::vector<Goal> goals;
-    for (const QString &text : arguments.values(QStringLiteral("goal")))
-        goals.push_back(within(QStringLiteral("--goal"), [&] { return Goal::parse(text); }));
+    const std::vector<Goal> goals = goalsOf(arguments);
     const Aim aim = aimOf(arguments);
     Outputs outputs(arguments, {{"plot", FileFormat::Picture}, {"report", FileFormat::Page}},
                     inputsOfRun(source, arguments));

@@ -5,9 +5,9 @@
 #include "resume_log.h"
 #include "upload_dialog.h"
 #include "waiting_dialog.h"
+#include "watch_dialog.h"
 
 #include <QAction>
-#include <QInputDialog>
 
 namespace qs {
 
@@ -22,7 +22,7 @@ RealTraffic::RealTraffic(Workbench &bench, QWidget &window)
         Tr::tr("Upload real files or folders; you can also drop them on the window"));
     connect(uploadFiles, &QAction::triggered, this, [this] { offerUpload(); });
     watch->setObjectName(QStringLiteral("watch"));
-    connect(watch, &QAction::triggered, this, &RealTraffic::askForPort);
+    connect(watch, &QAction::triggered, this, &RealTraffic::offerWatch);
 }
 
 void RealTraffic::offerUpload(const QStringList &paths)
@@ -66,21 +66,15 @@ void RealTraffic::upload()
     });
 }
 
-void RealTraffic::askForPort()
+void RealTraffic::offerWatch()
 {
-    auto *dialog = new QInputDialog(&m_window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(Tr::tr("Watch my client"));
-    dialog->setLabelText(Tr::tr("Your own program sends the requests, and the stage shows them.\n"
-                                "Set the side panel's limit to the one that it should keep.\n\n"
-                                "Port on 127.0.0.1 (0 picks a free one):"));
-    dialog->setIntRange(0, std::numeric_limits<quint16>::max());
-    dialog->setIntValue(m_port);
-    connect(dialog, &QInputDialog::intValueSelected, this, [this](int port) {
-        m_port = port;
-        m_bench.watch(static_cast<quint16>(port));
-    });
-    dialog->open();
+    if (m_watchDialog == nullptr) {
+        m_watchDialog = new WatchDialog(&m_window);
+        connect(m_watchDialog, &QDialog::accepted, this, [this] {
+            runOrReportFailure(this, [this] { m_bench.watch(m_watchDialog->order()); });
+        });
+    }
+    m_watchDialog->open();
 }
 
 } // namespace qs

@@ -8,6 +8,7 @@ class QWidget;
 namespace qs {
 
 class UploadDialog;
+class WatchDialog;
 
 /// Starts the runs that are not made from a scenario: uploading files, and watching a client.
 class RealTraffic final : public QObject
@@ -28,12 +29,12 @@ signals:
 
 private:
     void upload();
-    void askForPort();
+    void offerWatch();
 
     Workbench &m_bench;
     QWidget &m_window;
     UploadDialog *m_dialog = nullptr;
-    int m_port = 3000; ///< That was last asked for.
+    WatchDialog *m_watchDialog = nullptr;
 };
 
 } // namespace qs

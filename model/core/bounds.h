@@ -12,6 +12,7 @@ inline constexpr int kUnlimited = std::numeric_limits<int>::max();
 
 inline constexpr int kMaxJobs = 10'000'000;
 inline constexpr int kMaxLiveJobs = 1'000'000;
+inline constexpr int kMaxWatchedRequests = 250'000;
 inline constexpr int kMaxLiveConnections = 1'000;
 inline constexpr int kMaxClients = 10'000;
 inline constexpr int kMaxServers = 1'000;

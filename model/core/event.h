@@ -51,7 +51,7 @@ public:
     bool isAboutJob() const
     {
         return is<JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, HedgeStarted, Routed,
-                  RetryRefused, RequestSent>();
+                  RetryRefused, RequestSent, FaultInjected, RetryAfterGiven, JobRepeated>();
     }
     JobId job() const { return isAboutJob() ? static_cast<JobId>(m_packed.subject) : JobId::None; }
     const PackedEvent &packed() const { return m_packed; }

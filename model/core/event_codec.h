@@ -186,6 +186,30 @@ inline void layOut(Layout places, RequestSent &event)
     places.subject(event.job);
 }
 
+template <typename Layout>
+inline void layOut(Layout places, WatchBegan &event)
+{
+    places.state(event.hasUpstream);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, FaultInjected &event)
+{
+    places.subject(event.job);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, RetryAfterGiven &event)
+{
+    places.subject(event.job).value(event.wait);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, JobRepeated &event)
+{
+    places.subject(event.job).value(event.original).state(event.onlyReads);
+}
+
 /// Copies members into the places of a packed event or, if that is const, out of them.
 template <typename Packed>
 struct Places

@@ -211,12 +211,40 @@ struct RequestSent
     JobId job = JobId::None;
 };
 
+/// The jobs of this run are the requests of a client that is not ours.
+struct WatchBegan
+{
+    bool hasUpstream = false; ///< The server model stands in front of a real server.
+};
+
+/// The attempt that ends next got a fault from the model in front of a real server.
+struct FaultInjected
+{
+    JobId job = JobId::None;
+};
+
+/// The answer that ends the job's attempt next asks a watched client to wait.
+struct RetryAfterGiven
+{
+    JobId job = JobId::None;
+    Time wait{};
+};
+
+/// A watched job has the method, URL and body of another, and is no retry of it.
+struct JobRepeated
+{
+    JobId job = JobId::None;
+    JobId original = JobId::None; ///< The same for all jobs that are alike.
+    bool onlyReads = false;       ///< Its method is a safe one, such as GET.
+};
+
 /// Recordings store a kind's place in this list, so new ones go at the end.
 using EventKinds =
     std::variant<JobsAdded, JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, LimitSet,
                  GateChanged, TokenSpent, ServerTokenSpent, ObjectMoved, PoolChanged, PaceChanged,
                  HedgeStarted, WaitBegan, WaitEnded, WaitNamed, Printed, Routed, ServerEjected,
-                 BreakerChanged, BudgetChanged, RetryRefused, RequestSent>;
+                 BreakerChanged, BudgetChanged, RetryRefused, RequestSent, WatchBegan,
+                 FaultInjected, RetryAfterGiven, JobRepeated>;
 
 /// An event has room for only the low 16 bits of an attempt's number.
 constexpr std::uint16_t shortNumber(std::uint32_t attempt)

@@ -98,6 +98,7 @@ enum class RequestState : std::uint8_t {
     Refused,
     Abandoned, ///< The client has gone; the request stays where it was.
     Stopped,   ///< The client has gone, and the server lets go.
+    PassedOn,  ///< A real server has it. It still takes up the model's capacity.
 };
 
 enum class ObjectState : std::uint8_t { Creating, Idle, Validating, Borrowed, Destroying, Gone };

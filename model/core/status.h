@@ -58,6 +58,13 @@ constexpr bool isSuccess(Status status)
     return code(status) / 100 == 2;
 }
 
+/// A redirect, or 304, is neither a success nor a failure.
+constexpr bool isFailure(Status status)
+{
+    return status != Status::None && status != Status::Cancelled && !isSuccess(status)
+           && code(status) / 100 != 3;
+}
+
 bool isRetried(Status status);
 
 /// Whether the status tells the client to slow down.

@@ -2,10 +2,16 @@
 
 namespace qs {
 
-Link::Link(const Scenario &scenario, EventFan &events)
+Link::Link(const Scenario &scenario, EventFan &events, ServerRole role)
     : m_wayThere(scenario.network.rtt / 2), m_wayBack(scenario.network.rtt - m_wayThere),
-      m_router(scenario, m_replies, events)
+      m_router(scenario, m_replies, events, role)
 {}
+
+void Link::endPassedOn(Time now, AttemptId id, Status status)
+{
+    m_router.endPassedOn(now, id, status);
+    planWake();
+}
 
 void Link::changeServer(Time now, const ServerChange &change)
 {

@@ -9,12 +9,14 @@ namespace qs {
 class Link
 {
 public:
-    Link(const Scenario &scenario, EventFan &events);
+    Link(const Scenario &scenario, EventFan &events, ServerRole role = ServerRole::Origin);
 
     /// The client has sent the whole request.
     void send(Time now, const Request &request) { post(now + m_wayThere, request, false); }
     /// The client has closed the connection. The news travels as a request does.
     void hangUp(Time now, AttemptId id) { post(now + m_wayThere, {id}, true); }
+    /// For a gateway, which has no round trip. The caller has the answer, so no reply follows.
+    void endPassedOn(Time now, AttemptId id, Status status);
     void changeServer(Time now, const ServerChange &change);
 
     /// Does all that is due by `now`, and returns the replies that reach the client. The result

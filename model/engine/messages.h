@@ -22,8 +22,8 @@ struct Request
 struct Reply
 {
     AttemptId id;
-    Status status = Status::None;
-    Time service{}; ///< How long the server worked on it.
+    Status status = Status::None; ///< From a gateway, `None` says to pass the request on.
+    Time service{};               ///< How long the server worked on it.
     std::optional<Time> retryAfter = {};
     /// It went out on a connection that the server may have closed already, and is safe to send
     /// again. That is a new attempt, but uses no retry and counts as no failure.

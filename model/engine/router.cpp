@@ -2,9 +2,10 @@
 
 namespace qs {
 
-Router::Router(const Scenario &scenario, std::vector<Reply> &answers, EventFan &events)
-    : m_shared{m_requests, answers, events,
-               std::make_shared<const ServerSettings>(scenario.server)},
+Router::Router(const Scenario &scenario, std::vector<Reply> &answers, EventFan &events,
+               ServerRole role)
+    : m_shared{m_requests, answers, events, std::make_shared<const ServerSettings>(scenario.server),
+               role},
       m_first(scenario, 0, m_shared), m_wakes(scenario.servers, kNever, kNever)
 {
     m_others.reserve(scenario.servers - 1);
@@ -26,8 +27,10 @@ void Router::use(Time now, std::uint32_t index, Act act)
     m_hanging += server.hanging();
     m_peak = std::max(m_peak, m_working);
     m_wakes.set(index, server.nextWake());
-    for (const Reply &answer : std::span(m_shared.answers).subspan(earlierAnswers))
-        m_balancer->noteAnswer(now, index, answer.status);
+    for (const Reply &answer : std::span(m_shared.answers).subspan(earlierAnswers)) {
+        if (answer.status != Status::None)
+            m_balancer->noteAnswer(now, index, answer.status);
+    }
 }
 
 [[gnu::noinline]] void Router::routeAmongMany(Time now, const Request &request)
@@ -53,6 +56,19 @@ void Router::use(Time now, std::uint32_t index, Act act)
     }
     m_balancer->noteClientLeft(request->server);
     use(now, request->server, [&](ServerModel &server) { server.loseClient(now, *request); });
+}
+
+void Router::endPassedOn(Time now, AttemptId id, Status status)
+{
+    HeldRequest &request = *m_requests.find(id);
+    const auto end = [&](ServerModel &server) { server.endPassedOn(now, request, status); };
+    m_balancer ? use(now, request.server, end) : end(m_first);
+}
+
+double Router::paceOf(AttemptId id) const
+{
+    const std::uint32_t index = m_requests.find(id)->server;
+    return (index == 0 ? m_first : m_others[index - 1]).pace();
 }
 
 void Router::change(Time now, const ServerChange &change)

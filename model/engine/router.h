@@ -12,7 +12,8 @@ class Router
 {
 public:
     /// Whatever a server answers is appended to `answers`.
-    Router(const Scenario &scenario, std::vector<Reply> &answers, EventFan &events);
+    Router(const Scenario &scenario, std::vector<Reply> &answers, EventFan &events,
+           ServerRole role);
 
     // Most runs have one server, and need none of the bookkeeping.
     void route(Time now, const Request &request)
@@ -22,6 +23,7 @@ public:
     void finishWork(Time now) { m_balancer ? finishWorkOfMany(now) : m_first.finishWork(now); }
     Time nextWake() const { return m_balancer ? m_wakes.least() : m_first.nextWake(); }
     void loseClient(Time now, AttemptId id);
+    void endPassedOn(Time now, AttemptId id, Status status);
     void change(Time now, const ServerChange &change);
 
     // Over all servers.
@@ -29,6 +31,8 @@ public:
     int peak() const { return m_balancer ? m_peak : m_first.peak(); }
     int hanging() const { return m_balancer ? m_hanging : m_first.hanging(); }
     bool isHanging(AttemptId id) const;
+    /// Of the server that holds this request.
+    double paceOf(AttemptId id) const;
 
 private:
     void routeAmongMany(Time now, const Request &request);

@@ -6,6 +6,7 @@ ServerModel::ServerModel(const Scenario &scenario, std::uint32_t index,
                          const ServerContext &context)
     : m_requests(context.requests), m_answers(context.answers), m_events(context.events),
       m_seed(scenario.seed), m_serviceDraws(m_seed, Purpose::Service), m_index(index),
+      m_role(context.role),
       m_settings(index < scenario.serverDifferences.size()
                      ? std::make_shared<const ServerSettings>(scenario.serverAtStart(index))
                      : context.settings),
@@ -122,6 +123,8 @@ void ServerModel::finishRequest(Time now, Handle handle)
     if (!m_requests.contains(handle))
         return; // Stopped when its client left.
     HeldRequest &request = m_requests[handle];
+    if (m_role == ServerRole::Gateway && passOn(now, request))
+        return;
     --m_working;
     if (request.hangs && !request.abandoned) {
         request.state = RequestState::Hanging;
@@ -141,6 +144,28 @@ void ServerModel::finishRequest(Time now, Handle handle)
         serveQueue(now);
 }
 
+[[gnu::noinline]] bool ServerModel::passOn(Time now, HeldRequest &request)
+{
+    if (request.status != Status::Ok || request.hangs || request.abandoned)
+        return false;
+    request.state = RequestState::PassedOn;
+    request.stopsOnHangUp = true;
+    report(now, request.id, RequestState::PassedOn);
+    m_answers.push_back({request.id});
+    return true;
+}
+
+void ServerModel::endPassedOn(Time now, HeldRequest &request, Status status)
+{
+    const AttemptId id = request.id;
+    m_requests.erase(id);
+    --m_working;
+    report(now, id, RequestState::Answered, status);
+    m_answers.push_back({id, status});
+    serveQueue(now);
+    planWork(now);
+}
+
 void ServerModel::loseClient(Time now, HeldRequest &request)
 {
     const AttemptId id = request.id;
@@ -152,7 +177,7 @@ void ServerModel::loseClient(Time now, HeldRequest &request)
     }
     m_requests.erase(id);
     m_hanging -= state == RequestState::Hanging ? 1 : 0;
-    m_working -= state == RequestState::Working ? 1 : 0;
+    m_working -= state == RequestState::Working || state == RequestState::PassedOn ? 1 : 0;
     if (state == RequestState::Queued)
         m_queue.noteLeft();
     report(now, id, RequestState::Stopped);

@@ -9,6 +9,11 @@
 
 namespace qs {
 
+enum class ServerRole : std::uint8_t {
+    Origin,  ///< It answers every request itself.
+    Gateway, ///< What it would answer with 200 goes on to a real server.
+};
+
 /// What the servers of a run share. What it refers to outlives them.
 struct ServerContext
 {
@@ -16,6 +21,7 @@ struct ServerContext
     std::vector<Reply> &answers; ///< What a server answers is appended.
     EventFan &events;
     std::shared_ptr<const ServerSettings> settings; ///< For those that have none of their own.
+    ServerRole role;
 };
 
 /// One delay/error server. Like the scheduler it does no I/O and reads no clock.
@@ -27,6 +33,8 @@ public:
     void arrive(Time now, const Request &request);
     /// The request is one that this server holds.
     void loseClient(Time now, HeldRequest &request);
+    /// The real server is done with a request that this one has passed on.
+    void endPassedOn(Time now, HeldRequest &request, Status status);
     void change(Time now, const ServerChange &change);
     /// Ends all work, and all waits in the queue, that are due by `now`.
     void finishWork(Time now)
@@ -39,6 +47,7 @@ public:
     int working() const { return m_working; }
     int peak() const { return m_peak; }
     int hanging() const { return m_hanging; }
+    double pace() const { return m_clock ? m_clock->pace() : 1; }
 
 private:
     struct Work
@@ -60,6 +69,7 @@ private:
     void startWork(Time now, Handle handle);
     void finishNext(Time now);
     void finishRequest(Time now, Handle handle);
+    bool passOn(Time now, HeldRequest &request);
     void serveQueue(Time now);
     Time workClockAt(Time now);
     void planWork(Time now);
@@ -76,6 +86,7 @@ private:
     std::uint64_t m_seed;
     Draw::Stream m_serviceDraws;
     std::uint32_t m_index;
+    ServerRole m_role;
 
     int m_working = 0;
     int m_hanging = 0;

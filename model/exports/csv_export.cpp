@@ -18,15 +18,17 @@ std::string csvMs(Time time)
     return std::to_string(time.count() / 1000) + fraction;
 }
 
-/// `last` is left out if it is unset.
+/// Of `last`, those that are unset are left out.
 void putRow(QIODevice &device, std::initializer_list<std::string_view> cells,
-            const std::optional<std::string> &last)
+            std::initializer_list<std::optional<std::string>> last)
 {
     std::string row;
     for (const std::string_view cell : cells)
         row.append(cell).push_back(',');
-    if (last)
-        row.append(*last).push_back(',');
+    for (const std::optional<std::string> &cell : last) {
+        if (cell)
+            row.append(*cell).push_back(',');
+    }
     row.back() = '\n';
     put(device, row);
 }
@@ -54,7 +56,7 @@ std::string csvText(std::string text)
 void writeJobsCsv(QIODevice &device, const Ledger &ledger, const Roster &roster)
 {
     putRow(device, {"id,name,arrive_ms,start_ms,end_ms,attempts,outcome,status"},
-           ifSeveral(roster.clients(), "client"));
+           {ifSeveral(roster.clients(), "client")});
     for (std::size_t index = 0; index < ledger.jobs().size(); ++index) {
         const JobRow &job = ledger.jobs()[index];
         const std::uint32_t client = roster.clientOf(jobAt(index));
@@ -62,19 +64,24 @@ void writeJobsCsv(QIODevice &device, const Ledger &ledger, const Roster &roster)
                {std::to_string(index + 1), csvText(roster.groupOf(jobAt(index)).name),
                 csvMs(job.arrive), csvMs(job.start), csvMs(job.end), std::to_string(job.attempts),
                 outcomeName(job.phase), ledger.statusOf(job, client)},
-               ifSeveral(roster.clients(), std::to_string(client + 1)));
+               {ifSeveral(roster.clients(), std::to_string(client + 1))});
     }
 }
 
 void writeAttemptsCsv(QIODevice &device, const Ledger &ledger, const Roster &roster)
 {
-    putRow(device, {"id,attempt,start_ms,end_ms,status"}, ifSeveral(roster.servers(), "server"));
+    const auto ifUpstream = [&](const char *cell) {
+        return ledger.hasUpstream() ? std::optional<std::string>(cell) : std::nullopt;
+    };
+    putRow(device, {"id,attempt,start_ms,end_ms,status"},
+           {ifSeveral(roster.servers(), "server"), ifUpstream("injected")});
     for (const std::uint32_t index : ledger.attemptsByJob()) {
         const AttemptRow &row = ledger.attempts()[index];
         putRow(device,
                {std::to_string(number(row.id.job)), std::to_string(row.id.attempt),
                 csvMs(row.start), csvMs(row.end), name(row.status)},
-               ifSeveral(roster.servers(), row.server > 0 ? std::to_string(row.server) : ""));
+               {ifSeveral(roster.servers(), row.server > 0 ? std::to_string(row.server) : ""),
+                ifUpstream(row.isInjected ? "1" : "0")});
     }
 }
 

@@ -100,6 +100,8 @@ void writeHar(QIODevice &device, const Ledger &ledger, const Roster &roster, Tim
         entry["comment"] = roster.label(row.id.job);
         entry["_job"] = number(row.id.job);
         entry["_attempt"] = row.id.attempt;
+        if (ledger.hasUpstream())
+            entry["_injected"] = row.isInjected;
         put(device, std::exchange(separator, ",\n") + dumpJson(entry));
     }
     put(device, "\n]}}\n");

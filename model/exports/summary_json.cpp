@@ -46,6 +46,8 @@ Json summaryToJson(const Summary &summary)
               {"ended_by", name(summary.end.reason)}};
     if (summary.requests)
         json["requests"] = *summary.requests;
+    if (summary.injected)
+        json["injected"] = *summary.injected;
     if (const auto &pool = summary.pool) {
         json["pool"] = {{"created", pool->created},
                         {"create_errors", pool->createErrors},

@@ -123,7 +123,8 @@ private:
                                        : m_jobs[indexOf(end->job)],
                        name(end->status));
         } else if (const auto request = event.as<RequestMoved>();
-                   request && request->state != RequestState::Abandoned) {
+                   request && request->state != RequestState::Abandoned
+                   && request->state != RequestState::PassedOn) {
             if (const auto visit = m_visits.extract(request->key()))
                 endVisit(visit.mapped());
             if (request->state == RequestState::Working)

@@ -2,6 +2,7 @@
 
 #include "answer_plan.h"
 #include "child_process.h"
+#include "client_environment.h"
 #include "input_error.h"
 #include "reply_body.h"
 #include "run_clock.h"
@@ -28,19 +29,10 @@ std::shared_ptr<const Scenario> scenarioOfTrial(const GradedTask &task)
 
 QProcessEnvironment environmentOfTrial(const GradedTask &task, quint16 port)
 {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert(QStringLiteral("QUEUESCOPE_URL"),
-                       QStringLiteral("http://127.0.0.1:%1").arg(port));
+    QProcessEnvironment environment =
+        environmentOfClient(QUrl(QStringLiteral("http://127.0.0.1:%1").arg(port)));
     environment.insert(QStringLiteral("QUEUESCOPE_JOBS"), QString::number(task.jobs));
     environment.insert(QStringLiteral("QUEUESCOPE_LIMIT"), QString::number(task.limit));
-    // curl and Python would send even these requests to a proxy.
-    const QString lower = QStringLiteral("no_proxy");
-    QStringList direct = environment.value(lower, environment.value(lower.toUpper()))
-                             .split(u',', Qt::SkipEmptyParts);
-    if (!direct.contains(u"*"))
-        direct << QStringLiteral("127.0.0.1");
-    environment.insert(lower, direct.join(u','));
-    environment.insert(lower.toUpper(), direct.join(u','));
     return environment;
 }
 
@@ -49,7 +41,7 @@ class Trial final : public EventSink
 public:
     explicit Trial(const TrialSettings &settings)
         : m_settings(settings), m_task(settings.task), m_trace(scenarioOfTrial(m_task)),
-          m_server(m_trace.scenario(), this)
+          m_server(m_trace.scenario(), *this, {.findsRetries = false, .maxRequests = kMaxLiveJobs})
     {
         m_trace.record({Time(), LimitSet{m_task.limit}});
         m_server.setScript(
@@ -79,7 +71,7 @@ public:
         m_process.kill();
         takeOutput();
         m_timeline.end = m_server.now();
-        RunEnd end{m_timeline.end, EndReason::Interrupted, m_server.totals()};
+        RunEnd end{m_timeline.end, EndReason::Interrupted, m_server.finish().totals};
         if (m_timeline.ending == Ending::Hung)
             end.reason = EndReason::Stalled;
         else if (m_timeline.ending == Ending::Exited && m_open == 0)
@@ -89,8 +81,6 @@ public:
 
     void record(const Event &event) override
     {
-        if (event.is<LimitSet>())
-            return; // The trace has the task's limit.
         m_trace.record(event);
         const auto end = event.as<AttemptEnded>();
         if (!end)

@@ -12,6 +12,15 @@ namespace qs {
 
 enum class HttpVersion : std::uint8_t { Unknown, Http1, Http2 };
 
+/// What comes before the body of a final answer. Qt joins the values of a repeated header with
+/// commas, and those of `Set-Cookie` with line breaks.
+struct AnswerHead
+{
+    int status = 0;
+    QByteArray reason;
+    HttpHeaders headers;
+};
+
 /// How one request ended.
 struct HttpAnswer
 {
@@ -23,6 +32,7 @@ struct HttpAnswer
     QString message = {};
     /// The status that the server sent, if its body says otherwise and `status` follows that.
     std::optional<Status> sentAs = {};
+    bool isCutShort = false; ///< The answer began, and the rest of it never came.
     bool wasSent = false;
     bool openedConnection = false;
     bool hasBegunSending = false; ///< Some of the request's body has left.

@@ -1,5 +1,6 @@
 #include "http_client.h"
 
+#include "exact_head.h"
 #include "http_rules.h"
 #include "proxy.h"
 
@@ -15,6 +16,12 @@ bool offersHttp2(const Endpoint &endpoint)
     return endpoint.allowsHttp2 && endpoint.countOfHeader("Host") == 0;
 }
 
+/// Any other proxy only carries the bytes.
+bool readsRequests(const QNetworkProxy &proxy, const QUrl &url)
+{
+    return proxy.type() == QNetworkProxy::HttpProxy && url.scheme() == u"http";
+}
+
 QNetworkRequest prototypeFor(const Endpoint &endpoint)
 {
     QNetworkRequest request;
@@ -22,6 +29,7 @@ QNetworkRequest prototypeFor(const Endpoint &endpoint)
                          QNetworkRequest::ManualRedirectPolicy);
     request.setAttribute(QNetworkRequest::CookieLoadControlAttribute, QNetworkRequest::Manual);
     request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
+    request.setAttribute(QNetworkRequest::AuthenticationReuseAttribute, QNetworkRequest::Manual);
     request.setRawHeader("Accept-Encoding", "identity"); // Or Qt would inflate the answer.
     request.setRawHeader("User-Agent", "Queuescope");
     if (QFile file(endpoint.caFile); !endpoint.caFile.isEmpty()) {
@@ -68,6 +76,15 @@ HttpExchange &HttpClient::send(OutgoingRequest request)
     if (const std::optional<QNetworkProxy> proxy = proxyTo(request.url)) {
         QNetworkRequest qtRequest = qtRequestFor(request);
         useProxy(*proxy, qtRequest, *manager);
+        if (const QByteArray &target = request.exactTarget;
+            !target.isEmpty() && !qtSendsUnchanged(request.url, target, request.headers)) {
+            const QByteArray origin =
+                readsRequests(*proxy, request.url) ? request.url.toEncoded(
+                    QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment)
+                                                   : QByteArray();
+            request.method =
+                methodWithExactHead(request.method, origin + target, request.headers, qtRequest);
+        }
         exchange->start(qtRequest, std::move(request));
     } else {
         exchange->failSoon(std::move(request), Status::ProxyFailed);
@@ -83,8 +100,7 @@ QNetworkRequest HttpClient::qtRequestFor(const OutgoingRequest &request) const
     result.setAttribute(QNetworkRequest::Http2AllowedAttribute, request.url.scheme() == u"https"
                                                                     && offersHttp2(m_endpoint)
                                                                     && !request.sendsHeadAlone);
-    for (const auto &[name, value] : request.headers)
-        result.setRawHeader(name, value);
+    setJoinedHeaders(result, request.headers);
     if (request.body)
         result.setHeader(QNetworkRequest::ContentLengthHeader, request.body->size());
     if (request.sendsHeadAlone)
@@ -102,13 +118,7 @@ void HttpClient::addUserHeaders(QNetworkRequest &request) const
 {
     if (!m_url.userInfo().isEmpty())
         request.setRawHeader("Authorization", basicCredentials(m_url.userName(), m_url.password()));
-    QSet<QByteArray> named;
-    for (const auto &[name, value] : m_endpoint.headers) {
-        const bool isRepeat = named.contains(name.toLower());
-        const char *joint = name.toLower() == "cookie" ? "; " : ", ";
-        request.setRawHeader(name, isRepeat ? request.rawHeader(name) + joint + value : value);
-        named.insert(name.toLower());
-    }
+    setJoinedHeaders(request, m_endpoint.headers);
 }
 
 std::optional<QNetworkProxy> HttpClient::proxyTo(const QUrl &url)
@@ -128,9 +138,7 @@ void HttpClient::useProxy(QNetworkProxy proxy, QNetworkRequest &request,
                           QNetworkAccessManager &manager)
 {
     const QUrl url = request.url();
-    const bool proxyReadsRequest =
-        proxy.type() == QNetworkProxy::HttpProxy && url.scheme() == u"http";
-    if (proxyReadsRequest && !proxy.user().isEmpty()) {
+    if (readsRequests(proxy, url) && !proxy.user().isEmpty()) {
         request.setRawHeader("Proxy-Authorization",
                              basicCredentials(proxy.user(), proxy.password()));
         proxy.setUser({});

@@ -19,8 +19,16 @@ constexpr qsizetype kMaxErrorBytes = qsizetype{16} * 1024;
 constexpr Time kWaitForRefusal = std::chrono::seconds(2);
 // Qt begins to connect or to send within a millisecond, unless the machine is very busy.
 constexpr std::chrono::milliseconds kWaitForQt{100};
+constexpr std::chrono::milliseconds kLongSilence{250};
 // A property of a manager, since only the first request on a connection sees the handshake.
 constexpr auto kUsesHttp2 = "usesHttp2";
+
+/// Qt has an error for every status from 400 up too. Those of the connection are below 100.
+bool breaksAnswer(QNetworkReply::NetworkError error)
+{
+    return (error != QNetworkReply::NoError && error <= QNetworkReply::UnknownNetworkError)
+           || error == QNetworkReply::ProtocolFailure;
+}
 
 } // namespace
 
@@ -31,6 +39,7 @@ HttpExchange::HttpExchange(HttpClient &client, QNetworkAccessManager &manager)
     m_deadline.setSingleShot(true);
     m_deadline.setTimerType(Qt::PreciseTimer);
     connect(&m_deadline, &QTimer::timeout, this, &HttpExchange::expire);
+    connect(&m_silence, &QTimer::timeout, this, &HttpExchange::endIfConnectionIsGone);
 }
 
 void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest request)
@@ -46,8 +55,10 @@ void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest reque
         m_body->setRewindable(false);
         connect(m_reply, &QNetworkReply::uploadProgress, this, &HttpExchange::noteProgress);
     }
-    if (!m_client.m_options.readsWholeAnswers)
-        m_reply->setReadBufferSize(kMaxAnswerBytes);
+    // Qt begins a request with a body only from the event loop, and forgets a size set before that.
+    QMetaObject::invokeMethod(
+        m_reply, [reply = m_reply] { reply->setReadBufferSize(kMaxAnswerBytes); },
+        Qt::QueuedConnection);
     connect(m_reply, &QNetworkReply::socketStartedConnecting, this,
             [this] { m_hasConnected = true; });
     connect(m_reply, &QNetworkReply::encrypted, this, &HttpExchange::noteEncrypted);
@@ -55,7 +66,8 @@ void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest reque
     connect(m_reply, &QNetworkReply::requestSent, this, &HttpExchange::noteRequestSent);
     connect(m_reply, &QNetworkReply::metaDataChanged, this, &HttpExchange::readAnswer);
     connect(m_reply, &QNetworkReply::readyRead, this, &HttpExchange::readAnswer);
-    connect(m_reply, &QNetworkReply::finished, this, &HttpExchange::conclude);
+    connect(m_reply, &QNetworkReply::finished, this, &HttpExchange::readToEnd);
+    m_sinceStart.start();
     m_sinceProgress.start();
     expireIn(m_stallTimeout);
     if (usesHttp2())
@@ -126,11 +138,20 @@ void HttpExchange::noteEncrypted()
         m_manager->setProperty(kUsesHttp2, true);
 }
 
+void HttpExchange::setPaused(bool paused)
+{
+    if (std::exchange(m_isPaused, paused) && !paused)
+        QMetaObject::invokeMethod(this, &HttpExchange::readAnswer, Qt::QueuedConnection);
+}
+
 void HttpExchange::readAnswer()
 {
+    if (m_reply == nullptr || (m_isPaused && !m_reply->isFinished()))
+        return;
     const int status = httpStatus();
     const QByteArray piece = m_reply->readAll();
     m_answerBytes += piece.size();
+    m_hasLostConnection = false;
     if (status >= 400)
         m_startOfError += piece.left(kMaxErrorBytes - m_startOfError.size());
     // Qt rewinds the body for these even when it does not follow them, and would close if it
@@ -146,8 +167,42 @@ void HttpExchange::readAnswer()
     } else if (status >= 200 && !std::exchange(m_isEnding, true)) {
         expireIn(std::min(kMaxAnswerTime, m_stallTimeout));
     }
-    if (!piece.isEmpty())
+    if (m_answerBytes >= kMaxAnswerBytes && m_reply->hasRawHeader("Transfer-Encoding")
+        && m_reply->url().scheme() == u"http"
+        && m_manager->proxy().type() == QNetworkProxy::NoProxy)
+        m_silence.start(kLongSilence);
+    if (status >= 200 && !m_sinceAnswerBegan.isValid()) {
+        m_sinceAnswerBegan.start();
+        emit answerBegan({status, reasonPhrase(), m_reply->rawHeaderPairs()});
+    }
+    if (!piece.isEmpty() && m_reply != nullptr)
         emit received(piece);
+}
+
+// If Qt's buffer fills at the end of a chunk, and the server closes just there, Qt closes its
+// socket and tells nobody. The system shows that, since a socket is known by when it sent its
+// request.
+void HttpExchange::endIfConnectionIsGone()
+{
+    using std::chrono::milliseconds;
+    constexpr milliseconds kSlack(50);
+    const milliseconds least(m_hasBegunSending ? 0 : m_sinceAnswerBegan.elapsed());
+    const milliseconds most(m_sinceStart.elapsed());
+    if (m_isPaused
+        || platform::mayHaveConnection(portOf(m_reply->url()), m_answerBytes, least - kSlack,
+                                       most + kSlack))
+        return;
+    // A whole answer may be on its way from Qt's thread, so it takes a second look.
+    if (std::exchange(m_hasLostConnection, true))
+        conclude();
+}
+
+void HttpExchange::readToEnd()
+{
+    if (m_isPaused)
+        readAnswer();
+    if (m_reply != nullptr)
+        conclude();
 }
 
 void HttpExchange::endSoon()
@@ -188,6 +243,7 @@ void HttpExchange::conclude()
             !m_hasConnected && status == 0
             && (answer.status == Status::Dropped || answer.status == Status::NetworkFailed);
     }
+    answer.isCutShort = isFinal && (!m_reply->isFinished() || breaksAnswer(m_reply->error()));
     answer.hasBegunSending = m_hasBegunSending;
     answer.openedConnection = m_hasConnected;
     if (status != 0 || answer.status == Status::Dropped)
@@ -208,10 +264,7 @@ HttpAnswer HttpExchange::serversAnswer() const
         parseRetryAfter(m_reply->rawHeader("Retry-After"), QDateTime::currentDateTimeUtc())};
     if (!m_startOfError.isEmpty()) {
         answer.message = errorMessageOf(
-            {httpStatus(),
-             m_reply->attribute(QNetworkRequest::HttpReasonPhraseAttribute).toString(),
-             m_startOfError},
-            m_client.m_secrets);
+            {httpStatus(), QString::fromUtf8(reasonPhrase()), m_startOfError}, m_client.m_secrets);
     }
     return answer;
 }
@@ -223,6 +276,8 @@ Status HttpExchange::causeOfNoAnswer() const
     const auto wasCut = [watch = m_client.m_watch.get()](Status why) {
         return watch != nullptr && watch->hasJustCut(why);
     };
+    if (m_hasLostConnection)
+        return Status::Dropped;
     if (!m_reply->isFinished()
         || (sinceProgress() >= m_stallTimeout / 2 && wasCut(Status::Stalled)))
         return Status::Stalled;
@@ -249,6 +304,7 @@ void HttpExchange::abort()
 void HttpExchange::close(bool keepsConnection)
 {
     m_deadline.stop();
+    m_silence.stop();
     if (QNetworkReply *reply = std::exchange(m_reply, nullptr)) {
         reply->disconnect(this); // Its abort would emit `finished` at once.
         reply->abort();
@@ -271,6 +327,11 @@ void HttpExchange::expireIn(Time wait)
 bool HttpExchange::usesHttp2() const
 {
     return m_manager->property(kUsesHttp2).toBool();
+}
+
+QByteArray HttpExchange::reasonPhrase() const
+{
+    return m_reply->attribute(QNetworkRequest::HttpReasonPhraseAttribute).toByteArray();
 }
 
 int HttpExchange::httpStatus() const

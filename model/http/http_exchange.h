@@ -31,6 +31,9 @@ struct OutgoingRequest
     Connection connection = Connection::Any;
     /// Announces the body but leaves it out, and waits briefly for a refusal.
     bool sendsHeadAlone = false;
+    /// The path and query of `url`, to be sent byte for byte, with each repeated header on a line
+    /// of its own. Not for HEAD, nor for HTTP/2.
+    QByteArray exactTarget = {};
 };
 
 /// One request of an `HttpClient`, and its answer. It emits nothing before `send` has returned, nor
@@ -43,11 +46,14 @@ public:
     /// Ends with what is known by the time that the event loop runs.
     void endSoon();
     void abort();
+    /// Holds back the rest of the answer's body, and so in the end the server.
+    void setPaused(bool paused);
 
 signals:
     /// Each time that the request leaves, or its head does.
     void sent();
     void progressed(qint64 bodyBytes);
+    void answerBegan(const qs::AnswerHead &head);
     /// The next piece of the answer's body.
     void received(const QByteArray &piece);
     void ended(const qs::HttpAnswer &answer);
@@ -65,6 +71,8 @@ private:
     void noteProgress(qint64 bodyBytes, qint64 bodySize);
     void noteEncrypted();
     void readAnswer();
+    void endIfConnectionIsGone();
+    void readToEnd();
     void expire();
     void conclude();
     HttpAnswer serversAnswer() const;
@@ -74,6 +82,7 @@ private:
     Time sinceProgress() const { return std::chrono::milliseconds(m_sinceProgress.elapsed()); }
     bool usesHttp2() const;
     int httpStatus() const;
+    QByteArray reasonPhrase() const;
 
     HttpClient &m_client;
     QNetworkAccessManager *m_manager; ///< Null once it has ended.
@@ -81,6 +90,9 @@ private:
     Body *m_body = nullptr;
     Time m_stallTimeout;
     QTimer m_deadline;
+    QTimer m_silence;
+    QElapsedTimer m_sinceStart;
+    QElapsedTimer m_sinceAnswerBegan; ///< Invalid until it has.
     QElapsedTimer m_sinceProgress;
     QByteArray m_startOfError;
     qint64 m_answerBytes = 0;
@@ -89,6 +101,8 @@ private:
     bool m_isHeadAlone = false;
     bool m_hasConnected = false; ///< It opened a connection, and so reused none.
     bool m_hasBegunSending = false;
+    bool m_hasLostConnection = false; ///< Though Qt has not said so.
+    bool m_isPaused = false;
     bool m_isEnding = false; ///< The deadline is final.
     bool m_distrustsServer = false;
 };

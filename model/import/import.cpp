@@ -1,9 +1,10 @@
 #include "import.h"
 
 #include "captured_scenario.h"
+#include "file_format.h"
 #include "input_error.h"
 #include "ledger.h"
-#include "trace.h"
+#include "recording.h"
 
 #include <QFileInfo>
 
@@ -34,35 +35,62 @@ void checkComparable(const Capture &capture)
     }
 }
 
-// Each attempt counts from the job's arrival, so that a wait for a slot is `blocked`.
+/// When each attempt left the model for the real server behind it, by `RequestMoved::key`.
+std::unordered_map<std::uint64_t, Time> timesPassedOn(const Trace &trace)
+{
+    std::unordered_map<std::uint64_t, Time> times;
+    for (Position at = 0; at < trace.size(); ++at) {
+        const Event &event = trace.event(at);
+        if (const auto move = event.as<RequestMoved>();
+            move && move->state == RequestState::PassedOn)
+            times[move->key()] = event.at;
+    }
+    return times;
+}
+
+// An attempt of our own client counts from the job's arrival, so that a wait for a slot is
+// `blocked`. How a watched client retries must be worked out, as from any capture.
 Capture captureOfTrace(const Trace &trace)
 {
     Ledger ledger;
     trace.replay(ledger);
+    const std::unordered_map<std::uint64_t, Time> passedOn = timesPassedOn(trace);
+    const bool isWatched = trace.watch().has_value();
     Capture capture;
     for (const AttemptRow &attempt : ledger.attempts()) {
-        const JobRow &job = ledger.jobs()[indexOf(attempt.id.job)];
+        const JobId id = attempt.id.job;
+        const JobRow &job = ledger.jobs()[indexOf(id)];
+        const auto passed = passedOn.find(AttemptId{id, shortNumber(attempt.id.attempt)}.key());
         if (attempt.end == kNever) {
             capture.skip(Tr::tr("Skipped as still in flight: %1."));
             continue;
         }
-        const GroupOfJob entry = trace.roster().find(attempt.id.job);
+        if (ledger.hasUpstream() && (attempt.isInjected || passed == passedOn.end())) {
+            capture.skip(Tr::tr("Skipped, since Queuescope kept them from the real server: %1."));
+            continue;
+        }
+        const Time sent =
+            passed == passedOn.end() ? attempt.start : std::min(passed->second, attempt.end);
+        const Time start = isWatched ? sent : job.arrive;
+        const GroupOfJob entry = trace.roster().find(id);
         const int status = isHttp(attempt.status) ? code(attempt.status) : 0;
         const bool aborted = attempt.status == Status::Cancelled;
-        capture.add(
-            {.start = job.arrive,
-             .service = attempt.end - attempt.start,
-             .bytes = static_cast<double>(bodyBytes(entry, attempt.id.job, trace.scenario().seed)),
-             .priority = entry.group->priority,
-             .failed = !aborted && !isSuccess(attempt.status),
-             .status = status,
-             .blocked = attempt.start - job.arrive,
-             .aborted = aborted,
-             .retried = attempt.id.attempt < job.attempts},
-            QString::fromStdString(entry.group->name), {});
+        capture.add({.start = start,
+                     .service = attempt.end - sent,
+                     .bytes = static_cast<double>(bodyBytes(entry, id, trace.scenario().seed)),
+                     .priority = entry.group->priority,
+                     .failed = !aborted
+                               && (isWatched ? isFailedStatus(status) : !isSuccess(attempt.status)),
+                     .status = status,
+                     .blocked = sent - start,
+                     .aborted = aborted,
+                     .retried = !isWatched && attempt.id.attempt < job.attempts,
+                     .identity = isWatched ? number(id) : 0},
+                    QString::fromStdString(entry.group->name), {});
     }
     if (capture.size() == 0)
-        throw InputError(Tr::tr("No request has ended yet, so there is nothing to import."));
+        throw InputError(
+            Tr::tr("No request has been to the server and back, so there is nothing to import."));
     return capture;
 }
 
@@ -75,9 +103,13 @@ std::optional<Imported> importWorkloads(const QStringList &paths, Arrivals arriv
         std::vector<Capture> captures;
         const double share = kShareOfFiles / static_cast<double>(paths.size());
         for (const QString &path : paths) {
+            const auto recording =
+                isRecording(path) ? std::optional(loadRecording(path)) : std::nullopt;
             within(placeOfCapture(path), [&] {
                 const double from = share * static_cast<double>(captures.size());
-                captures.push_back(readCapture(path, partOf(progress, from, share), unitMs));
+                captures.push_back(recording
+                                       ? captureOfTrace(*recording->trace)
+                                       : readCapture(path, partOf(progress, from, share), unitMs));
                 if (paths.size() > 1)
                     checkComparable(captures.back());
             });
@@ -101,8 +133,8 @@ std::optional<Imported> importWorkload(const QString &path, const Progress &prog
 
 std::optional<Imported> importTrace(const Trace &trace, const Progress &progress)
 {
-    const ClientSettings &client = trace.scenario().client;
-    // Only a client of our own has a limit; that of one which was watched must be worked out.
+    // The limit of a watch is only one to compare with.
+    const ClientSettings client = trace.watch() ? ClientSettings() : trace.scenario().client;
     const Arrivals arrivals = client.limit == kUnlimited ? Arrivals::Auto : Arrivals::Recorded;
     try {
         std::vector<Capture> captures;

@@ -28,7 +28,7 @@ struct Imported
 /// Whether the file is one to import, rather than a scenario.
 bool isWorkload(const QString &path);
 
-/// Makes a scenario of a HAR file or a table of requests. Unset if `progress` cancels.
+/// Makes a scenario of a HAR file, a table of requests or a recording. Unset if `progress` cancels.
 std::optional<Imported> importWorkload(const QString &path, const Progress &progress = {});
 /// The same of one or more captures of one workload: the jobs are those of the first, and the
 /// server is fitted to all. `unitMs` is that of the durations in an access log that does not name

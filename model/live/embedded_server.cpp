@@ -11,11 +11,11 @@ constexpr auto kAttemptHeader = "x-queuescope-attempt";
 } // namespace
 
 EmbeddedServer::EmbeddedServer(const Scenario &scenario, const RunClock &clock, EventSink &events)
-    : m_responder(scenario, clock, events,
-                  [this](const HttpRequest &http) { return identify(http); }),
+    : m_link(scenario, clock, events),
+      m_responder(m_link, [this](const HttpRequest &http) { return identify(http); }),
       m_http(m_responder, {.omitsOptionalHeaders = true})
 {
-    connect(&m_responder, &ModelResponder::advanced, this, &EmbeddedServer::advanced);
+    connect(&m_link, &LiveLink::advanced, this, &EmbeddedServer::advanced);
 }
 
 void EmbeddedServer::start(HttpClient &client, int connections)

@@ -28,8 +28,8 @@ public:
     void forget(AttemptId id) { m_expected.erase(id.key()); }
     bool hasReceived(AttemptId id) const;
 
-    const Link &model() const { return m_responder.model(); }
-    void change(const ServerChange &change) { m_responder.change(change); }
+    const Link &model() const { return m_link.model(); }
+    void change(const ServerChange &change) { m_link.change(change); }
 
 signals:
     void ready();
@@ -44,6 +44,7 @@ private:
 
     std::optional<Request> identify(const HttpRequest &http);
 
+    LiveLink m_link;
     ModelResponder m_responder;
     HttpServer m_http;
     QUrl m_url;

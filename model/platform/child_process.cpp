@@ -103,6 +103,9 @@ bool ChildProcess::start(const Options &options)
     if (options.channels == Channels::StandardOutput) {
         m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
         m_process.setStandardInputFile(QProcess::nullDevice());
+    } else if (options.channels != Channels::PrivatePipes) {
+        m_process.setProcessChannelMode(QProcess::ForwardedChannels);
+        m_process.setInputChannelMode(QProcess::ForwardedInputChannel);
     }
     m_process.setChildProcessModifier([channels = options.channels,
                                        maxMemoryBytes = options.maxMemoryBytes,
@@ -114,6 +117,8 @@ bool ChildProcess::start(const Options &options)
             refuseIpSockets();
         if (channels == Channels::PrivatePipes)
             moveToPrivatePipes();
+        if (channels == Channels::SharedWithoutOutput)
+            dup2(STDERR_FILENO, STDOUT_FILENO);
     });
     m_process.start(options.program, options.arguments);
     if (!m_process.waitForStarted(-1))

@@ -14,17 +14,20 @@ struct ProcessActivity
 };
 
 /// A child process that leads a group of its own, which holds all that it starts in turn. The whole
-/// group ends with this object. The child's standard input is empty.
+/// group ends with this object.
 class ChildProcess final : public QObject
 {
     Q_OBJECT
 
 public:
     enum class Channels : std::uint8_t {
-        /// We read its standard output. Its standard error is ours.
+        /// We read its standard output. Its standard error is ours, and its input is empty.
         StandardOutput,
+        Shared,              ///< Its standard input, output and error are ours.
+        SharedWithoutOutput, ///< The same, but its output goes to our standard error.
         /// It reads from descriptor 3 and writes to descriptor 4, where nothing that it prints can
-        /// interfere. Its standard output and error both go to `readErrors`.
+        /// interfere. Its standard output and error both go to `readErrors`, and its input is
+        /// empty.
         PrivatePipes,
     };
 

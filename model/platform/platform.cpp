@@ -114,6 +114,11 @@ void stopCatchingInterrupts()
     static_cast<void>(std::signal(SIGTERM, SIG_DFL));
 }
 
+void forgetInterrupt()
+{
+    interrupted = false;
+}
+
 bool wasInterrupted()
 {
     return interrupted;
@@ -162,6 +167,30 @@ void visitConnections(
         if (counts && isWanted(peerPortOf(handle.descriptor())))
             visit(*counts, handle);
     }
+#endif
+}
+
+bool mayHaveConnection([[maybe_unused]] std::uint16_t port, [[maybe_unused]] std::int64_t bytesRead,
+                       [[maybe_unused]] std::chrono::milliseconds least,
+                       [[maybe_unused]] std::chrono::milliseconds most)
+{
+#ifdef Q_OS_LINUX
+    const auto mayFit = [&](int descriptor) {
+        const std::optional<SocketCounts> counts = countsOf(descriptor);
+        tcp_info info{};
+        socklen_t size = sizeof info;
+        if (!counts || counts->read == 0
+            || getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, &info, &size) != 0)
+            return true;
+        const std::chrono::milliseconds sinceSent(info.tcpi_last_data_sent);
+        return counts->read >= bytesRead && sinceSent >= least && sinceSent <= most;
+    };
+    std::error_code error;
+    return !std::filesystem::exists("/proc/self/fd", error)
+           || std::ranges::any_of(socketsTo([&](std::uint16_t peer) { return peer == port; }),
+                                  mayFit);
+#else
+    return true;
 #endif
 }
 

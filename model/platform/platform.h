@@ -21,6 +21,8 @@ const std::atomic<bool> &interruptFlag();
 /// Reads the flag, without catching signals from now on.
 bool wasInterrupted();
 void stopCatchingInterrupts();
+/// For work that an interrupt ends as planned. What follows can be interrupted anew.
+void forgetInterrupt();
 
 /// A second handle on a socket, which keeps the connection open when Qt closes its own.
 class SocketHandle
@@ -58,7 +60,11 @@ struct SocketCounts
 /// tells; elsewhere there are none.
 void visitConnections(const std::function<bool(std::uint16_t port)> &isWanted,
                       const std::function<void(const SocketCounts &, const SocketHandle &)> &visit);
-/// Sets `TCP_NODELAY` on the same connections, which also sends what they have held back.
+/// Whether this process may have a connection to `port` that has read so many bytes, and that last
+/// sent data within this range of time ago. It is false only if the system says so.
+bool mayHaveConnection(std::uint16_t port, std::int64_t bytesRead, std::chrono::milliseconds least,
+                       std::chrono::milliseconds most);
+/// Sets `TCP_NODELAY` on the connections to such ports, which also sends what they have held back.
 void disableNagle(const std::function<bool(std::uint16_t port)> &isWanted);
 
 /// Bytes that the process has allocated and not freed; 0 where that cannot be told.

@@ -18,6 +18,7 @@ std::vector<Figure> makeFigures()
                                 {"cancelled", Tr::tr("cancelled jobs")},
                                 {"unfinished", Tr::tr("unfinished jobs")},
                                 {"attempts", Tr::tr("attempts")},
+                                {"injected", Tr::tr("injected faults")},
                                 {"makespan_ms", Tr::tr("run time"), Unit::Ms},
                                 {"peak_in_flight", Tr::tr("most in flight")},
                                 {"peak_queued", Tr::tr("longest queue")},

@@ -309,10 +309,12 @@ Json loadScenarioJson(const QString &source)
     return parseJson(text);
 }
 
-Variants loadVariants(const QString &source, const QStringList &overrides)
+Variants loadVariants(const QString &source, const QStringList &overrides, JobsField jobs)
 {
     const QString place = source == u'-' ? Tr::tr("standard input") : source;
     Json json = within(place, [&] { return loadScenarioJson(source); });
+    if (jobs == JobsField::Optional && json.is_object())
+        json.emplace("jobs", Json::array());
     for (const QString &assignment : overrides)
         within(QLatin1String("--set ") + assignment, [&] { applyOverride(json, assignment); });
     return within(place, [&] { return readVariants(json); });

@@ -24,7 +24,9 @@ void applyOverride(Json &scenario, const std::string &path, const Json &value);
 
 /// The JSON of a file, of standard input for `-`, or of the preset of that name.
 Json loadScenarioJson(const QString &source);
-Variants loadVariants(const QString &source, const QStringList &overrides = {});
+enum class JobsField : std::uint8_t { Required, Optional };
+Variants loadVariants(const QString &source, const QStringList &overrides = {},
+                      JobsField jobs = JobsField::Required);
 Scenario loadScenario(const QString &source, const QStringList &overrides = {});
 
 } // namespace qs

@@ -22,12 +22,11 @@ QByteArray refusalText(int status)
     }
 }
 
-QByteArray statusLine(int status)
+QByteArray usualReason(int status)
 {
     namespace http = boost::beast::http;
     const auto reason = http::obsolete_reason(http::int_to_status(status));
-    return "HTTP/1.1 " + QByteArray::number(status) + ' '
-           + QByteArray(reason.data(), std::ssize(reason)) + "\r\n";
+    return {reason.data(), std::ssize(reason)};
 }
 
 QByteArray httpDateNow()
@@ -87,22 +86,28 @@ void HttpConnection::setPaused(bool paused)
 // In one write, and so in one packet.
 void HttpConnection::respond(const HttpResponse &response)
 {
-    HttpHeaders headers = response.headers;
+    HttpHeaders headers;
+    if (!m_options.omitsOptionalHeaders)
+        headers.emplace_back("Date", httpDateNow());
+    if (m_options.servesAnyClient)
+        headers += headersForAnyPage(request().header("Origin").value_or(QByteArray()));
     if (hasContent(response.status) && !m_options.omitsOptionalHeaders)
-        headers.prepend({"Content-Type", response.contentType});
-    const QByteArray head = beginResponse(response.status, headers, response.body.size());
+        headers.emplace_back("Content-Type", response.contentType);
+    const QByteArray head =
+        beginResponse({response.status, usualReason(response.status), headers + response.headers},
+                      response.body.size());
     write(m_responseHasBody ? head + response.body : head);
     endResponse();
 }
 
-void HttpConnection::sendHead(int status, const HttpHeaders &headers, std::optional<qint64> length)
+void HttpConnection::sendHead(const AnswerHead &head, std::optional<qint64> length)
 {
-    write(beginResponse(status, headers, length));
+    write(beginResponse(head, length));
 }
 
-QByteArray HttpConnection::beginResponse(int status, const HttpHeaders &headers,
-                                         std::optional<qint64> length)
+QByteArray HttpConnection::beginResponse(const AnswerHead &head, std::optional<qint64> length)
 {
+    const int status = head.status;
     m_response = Response::Begun;
     m_responseHasBody = hasContent(status) && request().method != "HEAD";
     m_sendsChunks = m_responseHasBody && !length && request().takesChunks;
@@ -117,14 +122,10 @@ QByteArray HttpConnection::beginResponse(int status, const HttpHeaders &headers,
         all.emplace_back("Transfer-Encoding", "chunked");
     else if (length && hasContent(status))
         all.emplace_back("Content-Length", QByteArray::number(*length));
-    if (!m_options.omitsOptionalHeaders)
-        all.emplace_back("Date", httpDateNow());
-    if (m_options.servesAnyClient)
-        all += headersForAnyPage(request().header("Origin").value_or(QByteArray()));
-    QByteArray head = statusLine(status);
-    for (const auto &[name, value] : all + headers)
-        head += name + ": " + value + "\r\n";
-    return head + "\r\n";
+    QByteArray text = "HTTP/1.1 " + QByteArray::number(status) + ' ' + head.reason + "\r\n";
+    for (const auto &[name, value] : all + head.headers)
+        text += name + ": " + value + "\r\n";
+    return text + "\r\n";
 }
 
 void HttpConnection::sendBody(QByteArrayView piece)
@@ -286,15 +287,16 @@ void HttpConnection::timerEvent(QTimerEvent * /*event*/)
     leave();
 }
 
-// Requests that came before the end are still answered, if the client is still there.
+// Requests that came before the end are still answered, if the client is still there. One that
+// closes in the middle of a response has had enough of it.
 void HttpConnection::noteEndOfInput()
 {
     if (m_halfClosed)
         read();
-    if (!m_halfClosed || !isAnswering() || !m_parser.isDone())
-        leave();
-    else if (m_response == Response::Awaited)
+    if (m_halfClosed && m_response == Response::Awaited && m_parser.isDone())
         m_halfClosed->awaitResponse();
+    else
+        leave();
 }
 
 void HttpConnection::loseResponder()

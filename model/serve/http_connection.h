@@ -1,6 +1,7 @@
 #pragma once
 
 #include "half_closed_client.h"
+#include "http_answer.h"
 #include "request_parser.h"
 #include "responder.h"
 
@@ -49,10 +50,13 @@ public:
     void setPaused(bool paused);
 
     void respond(const HttpResponse &response);
-    /// The same in three steps. Without a `length`, the body goes in chunks.
-    void sendHead(int status, const HttpHeaders &headers, std::optional<qint64> length);
+    /// Another server's response in three steps, with no header added but those of the connection.
+    /// Without a `length`, the body goes in chunks.
+    void sendHead(const AnswerHead &head, std::optional<qint64> length);
     void sendBody(QByteArrayView piece);
     void endResponse();
+    /// False for the response to HEAD, and for a 204 or a 304.
+    bool responseHasBody() const { return m_responseHasBody; }
     /// Whether the client is behind with reading. More of the response should wait for `drained`.
     bool isCongested() const { return m_socket.bytesToWrite() >= kBufferBytes; }
 
@@ -77,7 +81,7 @@ private:
         return m_response == Response::Awaited || m_response == Response::Begun;
     }
     bool hasLostSocket() const { return m_socket.state() == QAbstractSocket::UnconnectedState; }
-    QByteArray beginResponse(int status, const HttpHeaders &headers, std::optional<qint64> length);
+    QByteArray beginResponse(const AnswerHead &head, std::optional<qint64> length);
     void write(const QByteArray &bytes);
     void noteWritten();
     void read();

@@ -3,44 +3,44 @@
 #include "reply_body.h"
 
 namespace qs {
-namespace {
 
-HttpResponse allowPreflight(const HttpRequest &http)
+HttpResponse responseToPreflight(const HttpRequest &request)
 {
     return {204,
             {},
             {{"Access-Control-Allow-Methods",
-              http.header("Access-Control-Request-Method").value_or("")},
+              request.header("Access-Control-Request-Method").value_or("")},
              {"Access-Control-Allow-Headers",
-              http.header("Access-Control-Request-Headers").value_or("*")},
+              request.header("Access-Control-Request-Headers").value_or("*")},
              {"Access-Control-Max-Age", "600"}}};
 }
 
-} // namespace
-
-ModelResponder::ModelResponder(const Scenario &scenario, const RunClock &clock, EventSink &events,
-                               Identify identify)
-    : m_clock(clock), m_identify(std::move(identify)), m_events({&events}),
-      m_model(scenario, m_events), m_alarm(clock)
+void sendReply(HttpConnection &connection, const Reply &reply, const HttpHeaders &headers)
 {
-    connect(&m_alarm, &Alarm::rang, this, &ModelResponder::advance);
+    if (!isHttp(reply.status)) {
+        connection.drop();
+        return;
+    }
+    HttpResponse response{code(reply.status),
+                          replyBody(connection.request().path(), reply.status, reply.service),
+                          headers};
+    if (reply.retryAfter)
+        response.headers.append(
+            {"Retry-After", QByteArray::number(qRound64(toSeconds(*reply.retryAfter)))});
+    connection.respond(response);
 }
 
-void ModelResponder::change(const ServerChange &change)
+ModelResponder::ModelResponder(LiveLink &link, Identify identify)
+    : m_link(link), m_identify(std::move(identify))
 {
-    m_model.changeServer(m_clock.now(), change);
-    m_alarm.set(m_model.nextWake());
+    connect(&link, &LiveLink::replied, this, &ModelResponder::answer);
 }
 
 void ModelResponder::requestEnded(HttpConnection &connection)
 {
     const HttpRequest &request = connection.request();
-    if (request.method == "OPTIONS" && request.header("Access-Control-Request-Method")) {
-        connection.respond(allowPreflight(request));
-        return;
-    }
-    if (const auto response = m_intercept ? m_intercept(request) : std::nullopt) {
-        connection.respond(*response);
+    if (request.isPreflight()) {
+        connection.respond(responseToPreflight(request));
         return;
     }
     const std::optional<Request> known = m_identify(request);
@@ -50,8 +50,7 @@ void ModelResponder::requestEnded(HttpConnection &connection)
     }
     m_connections.emplace(known->id.key(), &connection);
     m_attempts.emplace(&connection, known->id);
-    m_model.send(m_clock.now(), *known);
-    advance();
+    m_link.send(*known);
 }
 
 void ModelResponder::clientLeft(HttpConnection &connection)
@@ -60,38 +59,15 @@ void ModelResponder::clientLeft(HttpConnection &connection)
     if (!attempt)
         return;
     m_connections.erase(attempt.mapped().key());
-    emit ended(attempt.mapped(), Status::Cancelled);
-    m_model.hangUp(m_clock.now(), attempt.mapped());
-    advance();
-}
-
-void ModelResponder::advance()
-{
-    for (const Reply &reply : m_model.advance(m_clock.now()))
-        answer(reply);
-    m_alarm.set(m_model.nextWake());
-    emit advanced();
+    m_link.hangUp(attempt.mapped());
 }
 
 void ModelResponder::answer(const Reply &reply)
 {
-    const auto waiting = m_connections.extract(reply.id.key());
-    if (!waiting)
-        return;
-    HttpConnection &connection = *waiting.mapped();
-    m_attempts.erase(&connection);
-    emit ended(reply.id, reply.status);
-    if (reply.status == Status::Dropped) {
-        connection.drop();
-        return;
+    if (const auto waiting = m_connections.extract(reply.id.key())) {
+        m_attempts.erase(waiting.mapped());
+        sendReply(*waiting.mapped(), reply);
     }
-
-    HttpResponse response{code(reply.status),
-                          replyBody(connection.request().path(), reply.status, reply.service)};
-    if (reply.retryAfter)
-        response.headers.append(
-            {"Retry-After", QByteArray::number(qRound64(toSeconds(*reply.retryAfter)))});
-    connection.respond(response);
 }
 
 } // namespace qs

@@ -64,7 +64,7 @@ void RequestParser::restart()
 {
     m_beast = std::make_unique<Beast>();
     m_beast->parser.header_limit(kMaxHeaderBytes);
-    m_beast->parser.body_limit(std::numeric_limits<std::uint64_t>::max());
+    m_beast->parser.body_limit(std::numeric_limits<qint64>::max());
     m_request = {};
 }
 
@@ -88,6 +88,10 @@ RequestParser::Step RequestParser::parse(QByteArrayView input)
                      .target = toBytes(message.target()),
                      .keepsAlive = parser.keep_alive(),
                      .takesChunks = message.version() >= 11};
+        if (parser.chunked())
+            m_request.length.reset();
+        else
+            m_request.length = static_cast<qint64>(parser.content_length().value_or(0));
         for (const auto &field : message)
             m_request.headers.emplace_back(toBytes(field.name_string()), toBytes(field.value()));
     }

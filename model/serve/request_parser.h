@@ -11,13 +11,19 @@ struct HttpRequest
     QByteArray method;
     QByteArray target;
     HttpHeaders headers;
-    qint64 bodyBytes = 0; ///< That have arrived so far.
+    qint64 bodyBytes = 0;             ///< That have arrived so far.
+    std::optional<qint64> length = 0; ///< Of the whole body. Unset if it comes in chunks.
     bool keepsAlive = false;
     bool takesChunks = false; ///< In the response: HTTP/1.0 does not.
 
     std::optional<QByteArray> header(QByteArrayView name) const
     {
         return valueOfHeader(headers, name);
+    }
+    /// A browser asks whether its page may send a request.
+    bool isPreflight() const
+    {
+        return method == "OPTIONS" && header("Access-Control-Request-Method");
     }
     QByteArray path() const
     {

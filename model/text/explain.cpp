@@ -133,6 +133,10 @@ QString explainWork(const Trace &trace, const JobState &job, Time moment)
     const Time spent = moment - job.requestSince;
     const QString service = formatTime(job.service.value_or(Time()));
     const double pace = trace.paceAt(moment, job.server);
+    if (trace.hasUpstream()) {
+        return Tr::tr("is in flight: Queuescope has delayed it for %1, on its way to the upstream.")
+            .arg(formatTime(spent));
+    }
     if (pace == 1 && job.workDone == spent)
         return Tr::tr("is in flight: %3 has worked on it for %1 of %2.")
             .arg(formatTime(spent), service, serverOfJob(trace, job));
@@ -180,8 +184,15 @@ QString explainReply(const Trace &trace, const JobState &job, Time moment)
         return explainServerQueue(trace, job, moment);
     if (job.request == RequestState::Working)
         return explainWork(trace, job, moment);
+    if (job.request == RequestState::PassedOn) {
+        return Tr::tr("is in flight: it was passed on to the upstream %1 ago.")
+            .arg(formatTime(moment - job.requestSince));
+    }
     if (job.request == RequestState::Hanging) {
-        if (trace.scenario().program)
+        if (trace.hasUpstream())
+            return Tr::tr(
+                "waits for a reply that will never come: Queuescope has injected a hang.");
+        if (trace.scenario().program || trace.watch())
             return Tr::tr("waits for a reply that will never come.");
         const Time timeout = trace.scenario().client.timeout;
         if (timeout == kNever || trace.roster().groupOf(job.id).bypass)
@@ -197,6 +208,14 @@ QString explainReply(const Trace &trace, const JobState &job, Time moment)
 
 QString explainFailure(const JobState &job)
 {
+    if (job.faultWasInjected) {
+        return Tr::tr("Queuescope injected %1, and the upstream never saw the request")
+            .arg(isHttp(job.status)              ? Tr::tr("a %1").arg(statusName(job.status))
+                 : job.status == Status::Dropped ? Tr::tr("a dropped connection")
+                                                 : Tr::tr("a hang"));
+    }
+    if (job.status == Status::Cancelled)
+        return Tr::tr("the client gave up waiting");
     return job.wasShed && job.status == Status::Unavailable
                ? Tr::tr("it waited too long in the server's queue, and got 503")
                : explainStatus(job.status);
@@ -364,9 +383,17 @@ QString explainJob(const Trace &trace, JobId job, Time moment)
 
 QString failureWords(Status status)
 {
-    return isHttp(status)              ? Tr::tr("failed (%1)").arg(statusName(status))
-           : status == Status::Timeout ? Tr::tr("timed out")
-                                       : statusName(status);
+    return isHttp(status) && isFailure(status) ? Tr::tr("failed (%1)").arg(statusName(status))
+           : status == Status::Timeout         ? Tr::tr("timed out")
+                                               : statusName(status);
+}
+
+QString injectedWords(Status status)
+{
+    return Tr::tr("injected %1")
+        .arg(isHttp(status)              ? statusName(status)
+             : status == Status::Dropped ? Tr::tr("drop")
+                                         : Tr::tr("hang"));
 }
 
 QString totalOfJob(const JobState &job)
@@ -378,7 +405,7 @@ QStringList endOfJob(const JobState &job)
 {
     QStringList clauses;
     if (job.phase != Phase::Ok)
-        clauses << failureWords(job.status);
+        clauses << (job.faultWasInjected ? injectedWords(job.status) : failureWords(job.status));
     if (job.attempt > 1)
         clauses << Tr::tr("%1 tries").arg(job.attempt);
     const bool waitLeads = clauses.isEmpty();

@@ -20,6 +20,8 @@ QString paceText(double pace);
 
 /// `failed (500)`, `timed out`
 QString failureWords(Status status);
+/// The same for a fault of ours in front of a real server: `injected 503`, `injected hang`.
+QString injectedWords(Status status);
 /// `total 3 s`
 QString totalOfJob(const JobState &job);
 /// How it ended, the most important clause first: `failed (500)`, `reply 2 s`, `wait 1 s`

@@ -158,6 +158,8 @@ QString doingName(Doing doing, Status status)
         return Tr::tr("server queue");
     case Doing::Sends:
         return Tr::tr("sending");
+    case Doing::InjectedFault:
+        return Tr::tr("injected");
     case Doing::IdleSlot:
         return Tr::tr("idle slot");
     default:

@@ -154,10 +154,18 @@ QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
                 .arg(formatCount(totals.peakInFlight), formatCount(totals.peakQueued));
         rows.insert(2, {Tr::tr("Requests sent"), formatCount(*summary.requests)});
     }
-    for (const auto &[label, times] : {std::pair(Tr::tr("Wait"), summary.wait),
-                                       {Tr::tr("Reply time of ok jobs"), summary.reply},
-                                       {Tr::tr("Total time of ok jobs"), summary.latency},
-                                       {Tr::tr("Bystanders"), summary.bystander}}) {
+    if (summary.isOfWatch) {
+        rows.last().second =
+            Tr::tr("%1 in flight, %2 on the server")
+                .arg(formatCount(totals.peakInFlight), formatCount(totals.serverPeak));
+    }
+    if (summary.injected)
+        rows.insert(2, {Tr::tr("Injected faults"), formatCount(*summary.injected)});
+    for (const auto &[label, times] :
+         {std::pair(Tr::tr("Wait"), summary.isOfWatch ? std::nullopt : summary.wait),
+          {Tr::tr("Reply time of ok jobs"), summary.reply},
+          {Tr::tr("Total time of ok jobs"), summary.latency},
+          {Tr::tr("Bystanders"), summary.bystander}}) {
         if (times)
             rows.append({label, statisticsText(*times)});
     }
@@ -167,7 +175,8 @@ QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
         rows.append({Tr::tr("Producer blocked"), formatTime(totals.producerBlocked)});
     if (summary.bytesSent > 0)
         rows.append({Tr::tr("Sent"), formatBytes(summary.bytesSent)});
-    rows.append({Tr::tr("Final limit"), formatLimit(summary.finalLimit)});
+    if (!summary.isOfWatch)
+        rows.append({Tr::tr("Final limit"), formatLimit(summary.finalLimit)});
     if (const auto &pool = summary.pool) {
         rows.append(
             {Tr::tr("Pool"), Tr::tr("%1 created, %2 failed to create, peak size %3")

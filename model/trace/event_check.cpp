@@ -26,7 +26,7 @@ bool isRequestMove(const RequestMoved &move, std::uint32_t attempts)
                             || (move.attempt >= 1 && move.attempt <= attempts);
     const bool hasStatus =
         move.state == RequestState::Answered || move.state == RequestState::Refused;
-    return numberFits && move.state <= RequestState::Stopped && move.work <= kMaxRunTime
+    return numberFits && move.state <= RequestState::PassedOn && move.work <= kMaxRunTime
            && (!hasStatus || isKnown(move.status));
 }
 
@@ -120,6 +120,12 @@ bool EventCheck::admitsAboutJob(const Event &event)
         },
         [&](const RetryRefused &) { fits = job.attempts > 0; },
         [&](const RequestSent &) { fits = job.attempts > 0; },
+        [&](const FaultInjected &) { fits = job.attemptOpen; },
+        [&](const RetryAfterGiven &given) { fits = job.attemptOpen && given.wait <= kMaxRunTime; },
+        [&](const JobRepeated &repeat) {
+            fits = job.attempts > 0 && isJob(number(repeat.original))
+                   && m_jobs[indexOf(repeat.original)].attempts > 0;
+        },
         [&](const BodyProgress &body) { fits = job.attempts > 0 && isBodySize(body.bytesSent); },
         [&](const BodyCut &body) { fits = job.attempts > 0 && isBodySize(body.bytesUnsent); });
     return fits;

@@ -17,7 +17,7 @@ void applyMove(JobState &job, Time at, const JobMoved &move)
         job.attemptStart = at;
         job.firstStart = std::min(job.firstStart, at);
         job.inFlight = 1;
-        job.retryWasRefused = job.wasShed = job.hedgeHasWon = false;
+        job.retryWasRefused = job.wasShed = job.hedgeHasWon = job.faultWasInjected = false;
         job.bodyBytes = move.bodyBytes;
         job.bytesSent = 0;
         job.request.reset();
@@ -45,6 +45,8 @@ void applyRequest(JobState &job, Time at, const RequestMoved &move)
     job.requestSince = at;
     if (job.request == RequestState::Working)
         job.service = move.work;
+    else if (job.request == RequestState::PassedOn)
+        job.service.reset(); // How long a real server will take is not known.
 }
 
 } // namespace
@@ -111,6 +113,7 @@ JobState jobState(const Trace &trace, JobId job, Time moment, Position position)
                     state.server = routed.server;
             },
             [&](const RetryRefused &) { state.retryWasRefused = true; },
+            [&](const FaultInjected &) { state.faultWasInjected = true; },
             [&](const BodyProgress &body) { state.bytesSent = body.bytesSent; },
             [&](const RequestMoved &move) { applyRequest(state, event.at, move); });
     }

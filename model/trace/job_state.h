@@ -19,8 +19,9 @@ struct JobState
     Status status = Status::None; ///< Of the job once it has ended; before, of its last attempt.
     bool obeysRetryAfter = false;
     bool leakedSlot = false;
-    bool retryWasRefused = false; ///< By the budget.
-    bool wasShed = false;         ///< Its last 503 was for waiting too long in a server's queue.
+    bool retryWasRefused = false;  ///< By the budget.
+    bool wasShed = false;          ///< Its last 503 was for waiting too long in a server's queue.
+    bool faultWasInjected = false; ///< Its last attempt never reached the real server.
     int inFlight = 0;
     bool hedgeHasWon = false;
 

@@ -38,6 +38,8 @@ void Ledger::record(const Event &event)
                         attempt->status = end.status;
                     }
                 },
+                [&](const WatchBegan &watch) { m_hasUpstream = watch.hasUpstream; },
+                [&](const FaultInjected &fault) { lastAttemptOf(fault.job)->isInjected = true; },
                 [&](const BodyCut &cut) {
                     if (AttemptRow *attempt = lastAttemptOf(cut.job))
                         attempt->bytesSent -= std::min(cut.bytesUnsent, attempt->bytesSent);

@@ -32,8 +32,9 @@ struct AttemptRow
     Time end = kNever;
     std::int64_t bytesSent = 0;
     Status status = Status::None;
-    std::uint16_t server = 0;   ///< From 1; 0 until one among several has it.
-    std::uint32_t previous = 0; ///< The index of the job's attempt before.
+    std::uint16_t server : 15 = 0; ///< From 1; 0 until one among several has it.
+    bool isInjected : 1 = false;   ///< We failed it in front of a real server.
+    std::uint32_t previous = 0;    ///< The index of the job's attempt before.
 };
 
 /// A run as two tables, for files and for the table view.
@@ -43,6 +44,8 @@ public:
     void record(const Event &event) override;
 
     const std::vector<JobRow> &jobs() const { return m_jobs; }
+    /// Whether faults could be injected.
+    bool hasUpstream() const { return m_hasUpstream; }
     /// In order of start.
     const std::vector<AttemptRow> &attempts() const { return m_attempts; }
     /// Indexes of `attempts()`, by job and then by number.
@@ -68,6 +71,7 @@ private:
     std::vector<AttemptRow> m_attempts;
     std::map<AttemptId, std::size_t> m_hedges; ///< Their indexes among all attempts.
     std::vector<Gate> m_gates;
+    bool m_hasUpstream = false;
 };
 
 /// `ok`, `failed`, `rejected`, `cancelled` or `unfinished`.

@@ -70,6 +70,8 @@ std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position p
             if (request->state == RequestState::Queued && whole
                 && spans[*whole].doing == Doing::Attempt)
                 begin(part, event.at, Doing::WaitsInServerQueue);
+        } else if (event.is<FaultInjected>() && whole) {
+            spans[*whole].isInjected = true;
         } else if (const auto hedge = event.as<HedgeStarted>()) {
             begin(hedges[hedge->attempt], event.at, Doing::Attempt);
         } else if (const auto end = event.as<AttemptEnded>(); end && end->hedge != 0) {

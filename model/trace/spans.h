@@ -18,6 +18,7 @@ enum class Doing : std::uint8_t {
     WaitsInServerQueue, ///< Within an attempt.
     Sends,              ///< Within an attempt.
     IdleSlot,           ///< No job's, but a slot's.
+    InjectedFault,      ///< How an attempt is drawn that `isInjected`.
     Attempt,
     Queued, ///< One of the waits above; `queueWaits` tells which.
     Ends,   ///< Of no length: the job ends while it waits.
@@ -29,6 +30,7 @@ struct Span
     Time to{};
     Doing doing = Doing::Attempt;
     Status status = Status::None; ///< Of an attempt that has ended, or of the job at `Ends`.
+    bool isInjected = false;
 };
 
 /// What the jobs in the queue wait for behind this gate.

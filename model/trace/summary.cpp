@@ -23,6 +23,11 @@ void Tally::record(const Event &event)
             m_summary.bytesSent += static_cast<double>(hedge.bodyBytes);
         },
         [&](const RequestSent &) { m_summary.requests = m_summary.requests.value_or(0) + 1; },
+        [&](const WatchBegan &watch) {
+            m_summary.isOfWatch = true;
+            m_summary.injected = watch.hasUpstream ? std::optional(0) : std::nullopt;
+        },
+        [&](const FaultInjected &) { m_summary.injected = m_summary.injected.value_or(0) + 1; },
         [&](const JobsAdded &added) { addJobs(added.jobsInAll); },
         [&](const BodyCut &cut) { m_summary.bytesSent -= static_cast<double>(cut.bytesUnsent); },
         [&](const LimitSet &set) { m_limits[set.client] = set.limit; },
@@ -53,7 +58,7 @@ void Tally::moveRequest(const RequestMoved &move)
     const AttemptId id{move.job, move.attempt};
     RoutedRequest *request = m_routed.find(id);
     if (request == nullptr || move.state == RequestState::Queued
-        || move.state == RequestState::Abandoned)
+        || move.state == RequestState::Abandoned || move.state == RequestState::PassedOn)
         return;
     const bool works = move.state == RequestState::Working;
     int &working = m_working[request->server];

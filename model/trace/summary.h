@@ -34,6 +34,8 @@ struct Summary
     std::int64_t cancelled = 0;
     std::int64_t attempts = 0;
     std::optional<std::int64_t> requests; ///< That left for a real server.
+    bool isOfWatch = false; ///< The client is not ours, so nothing is known of its queue.
+    std::optional<std::int64_t> injected; ///< Attempts that we failed in front of a real server.
     std::map<Status, std::int64_t> statuses;
     Time makespan{};
     std::optional<TimeStatistics> wait;

@@ -108,6 +108,9 @@ public:
     const Overview &overview() const { return m_overview; }
     /// Attempts were made, and no server told of any. So it is with a real one.
     bool lacksServerEvents() const { return !m_hasServerEvents && stays(Place::Slots).size() > 0; }
+    /// Unset unless its jobs are those of a watched client.
+    std::optional<WatchBegan> watch() const { return latest<WatchBegan>(size()); }
+    bool hasUpstream() const { return watch().value_or(WatchBegan()).hasUpstream; }
     /// The first `most` jobs of a client's queue, in the order that they would leave it.
     std::vector<Stay> queue(Position position, std::size_t most, std::uint32_t index = 0) const;
     /// Jobs ahead of the one that the event `entered` put in the queue.

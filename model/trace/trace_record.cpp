@@ -99,7 +99,7 @@ void Trace::record(const Event &event)
         [&](const LimitSet &set) { setLimit(set.limit); },
         [&](const JobMoved &move) { moveJob(move); },
         [&](const AttemptEnded &end) {
-            if (!isSuccess(end.status) && end.status != Status::Cancelled)
+            if (isFailure(end.status))
                 add(Gauge::FailedAttempts, 1);
             countAttempt(end.job, -1);
         },
@@ -264,6 +264,8 @@ void Trace::countJob(const JobGroup &group, Phase phase, int delta)
 void Trace::moveRequest(const RequestMoved &move)
 {
     m_hasServerEvents = true;
+    if (move.state == RequestState::PassedOn)
+        return; // It stays where it was.
     const std::uint64_t key = move.key();
     RequestAtServer &request = m_atServers[key];
     const auto countLoad = [&](int delta) {

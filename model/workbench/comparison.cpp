@@ -77,6 +77,7 @@ void Comparison::show(std::size_t index)
 void Comparison::start(Source &run)
 {
     connect(&run, &Source::changed, this, &Comparison::changed);
+    connect(&run, &Source::statusChanged, this, &Comparison::statusChanged);
     connect(&run, &Source::clockSet, this, &Comparison::clockSet);
     connect(&run, &Source::obeyed, this, &Comparison::obeyed);
     connect(&run, &Source::failed, this, &Comparison::failed);

@@ -36,6 +36,7 @@ signals:
     void started();
     // These are the sources' own.
     void changed();
+    void statusChanged();
     void clockSet(qs::RunClock clock);
     void obeyed();
     void failed(const QString &message);

@@ -235,6 +235,27 @@ void Controller::stepLimit(int step)
         obey(SetLimit{next});
 }
 
+bool Controller::canAddEvent(EventKind kind) const
+{
+    const bool needsJobs =
+        kind == EventKind::Spike || kind == EventKind::Hold || kind == EventKind::CancelAll;
+    return m_bench.showsDocument() || (m_bench.source().capabilities().takesEvents && !needsJobs);
+}
+
+void Controller::addEventToTraffic(EventKind kind)
+{
+    constexpr Time kLength = std::chrono::seconds(5);
+    Time from = now();
+    for (const TimedEvent &event : timedEventsOf(scenario())) {
+        if (kind != EventKind::Limit && event.from <= from && event.to >= from)
+            from = event.to.value_or(from) + std::chrono::milliseconds(1);
+    }
+    Scenario onlyEvent = withSettingsOf(from, scenario());
+    addEvent(onlyEvent, kind, from, from + kLength);
+    for (const Command &command : onlyEvent.commands)
+        commandOutsideTraffic(command);
+}
+
 void Controller::removeCommand(std::size_t index)
 {
     edit(

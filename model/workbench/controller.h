@@ -1,5 +1,6 @@
 #pragma once
 
+#include "event_edits.h"
 #include "field_handle.h"
 #include "workbench.h"
 
@@ -64,6 +65,9 @@ public:
     /// From no limit, any step leads to a small one.
     void stepLimit(int step);
 
+    bool canAddEvent(EventKind kind) const;
+    /// For traffic that `takesEvents`: from now, or from the end of the event that is under way.
+    void addEventToTraffic(EventKind kind);
     void removeCommand(std::size_t index);
     void clearCommands();
     /// The limit and the server as they were last set hold from the start, in place of the commands

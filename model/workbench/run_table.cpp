@@ -1,5 +1,6 @@
 #include "run_table.h"
 
+#include "explain.h"
 #include "format.h"
 #include "names.h"
 
@@ -53,7 +54,8 @@ RunTable::Cell RunTable::cell(std::uint32_t entry, int column) const
     if (m_query.ofAttempts) {
         const AttemptRow &row = m_ledger.attempts()[entry];
         if (column == 8)
-            return {0, statusName(row.status).toStdString()};
+            return {0, (row.isInjected ? injectedWords(row.status) : statusName(row.status))
+                           .toStdString()};
         return std::array{Cell{row.id.attempt}, between(row.ready, row.start), time(row.start),
                           time(row.end),        between(row.start, row.end),   Cell{row.bytesSent}}
             .at(column - 2);
@@ -91,7 +93,7 @@ bool RunTable::isFailure(int row) const
 {
     const Status status = m_query.ofAttempts ? m_ledger.attempts()[m_rows[row]].status
                                              : m_ledger.jobs()[m_rows[row]].status;
-    return status != Status::None && status != Status::Cancelled && !isSuccess(status);
+    return qs::isFailure(status);
 }
 
 int RunTable::rowOf(JobId job) const

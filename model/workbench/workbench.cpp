@@ -5,6 +5,7 @@
 #include "scenario_edits.h"
 #include "summary_text.h"
 #include "upload_source.h"
+#include "watched_server.h"
 #include "watched_source.h"
 
 #include <cassert>
@@ -191,9 +192,15 @@ void Workbench::upload(const std::shared_ptr<const Upload> &upload)
     }
 }
 
-void Workbench::watch(quint16 port)
+// A scenario with events plays them from its start, wherever the playhead is.
+void Workbench::watch(const WatchOrder &order)
 {
-    showTraffic(std::make_unique<WatchedSource>(port, settingsShown()));
+    Scenario settings = settingsShown();
+    if (order.upstream && !order.injectsFaults)
+        settings = {.client = settings.client};
+    else if (showsDocument() && !scenarioOfWatch(scenario()).commands.empty())
+        settings = scenario();
+    showTraffic(std::make_unique<WatchedSource>(order, settings));
 }
 
 void Workbench::showTraffic(std::unique_ptr<Source> traffic)

@@ -2,6 +2,7 @@
 
 #include "document.h"
 #include "view_state.h"
+#include "watch_order.h"
 
 namespace qs {
 
@@ -74,7 +75,7 @@ public:
     void setMode(Mode mode);
     void restart();
     void upload(const std::shared_ptr<const Upload> &upload);
-    void watch(quint16 port);
+    void watch(const WatchOrder &order);
     /// Takes the place of what is shown, if the user agrees, and leaves the document as it is.
     void showTraffic(std::unique_ptr<Source> traffic);
     /// Back to the document's own run.

@@ -21,7 +21,7 @@ int main(int argc, char **argv)
     window.navigator().go(&Workspace::setAllControls, true);
     window.show();
     window.bench().open({readScenario(parseJson(R"({"jobs": []})"))});
-    window.bench().watch(0);
+    window.bench().watch({});
 
     QElapsedTimer sinceTick;
     qint64 longestMs = 0;
@@ -39,7 +39,8 @@ int main(int argc, char **argv)
         if (watched->trace().size() > 0)
             longestMs = std::max(longestMs, waitedMs);
         if (const int ok = watched->trace().series(Gauge::Ok).latest(); ok >= requests) {
-            std::printf("%d %d %lld\n", ok, watched->figures().peak(), longestMs);
+            std::printf("%d %d %lld\n", ok, watched->trace().series(Gauge::InFlight).peak(),
+                        longestMs);
             QApplication::exit();
         }
     });

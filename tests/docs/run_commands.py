@@ -2,7 +2,8 @@
 """Runs the queuescope and curl commands that the README and the manual show, page by page.
 
 Three things differ from what a reader would run: every server is one that this test starts on a
-free loopback port, a live run stops early, and the reader's own files are made up.
+free loopback port, a live run stops early, and the reader's own files are made up, unless the page
+shows them.
 """
 
 import os
@@ -26,6 +27,12 @@ def commands_of(page: Path) -> list[str]:
     blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
     lines = "".join(blocks).replace("\\\n", " ").splitlines()
     return [line for line in lines if line.startswith(("queuescope ", "curl "))]
+
+
+def files_of(page: Path) -> list[tuple[str, str]]:
+    """The blocks that stand under a file's name."""
+    return re.findall(r"^`([\w.]+)`:\n\n```\w+\n(.*?)^```", page.read_text(encoding="utf-8"),
+                      re.M | re.S)
 
 
 class Reader:
@@ -61,11 +68,11 @@ class Reader:
 
     def follow(self, line: str) -> None:
         command, _, comment = line.partition(" # ")
-        if command.startswith("queuescope serve"):
-            self.serve(command)
-            return
         command = SERVER.sub(self.url, command).replace("--live", "--live --set stop_ms=200")
-        self.run(command, 1 if "exits with 1" in comment else 0)
+        if command.startswith("queuescope serve") and " -- " not in command:
+            self.serve(command)
+        else:
+            self.run(command, 1 if "exits with 1" in comment else 0)
 
 
 def main(program: Path) -> int:
@@ -74,6 +81,8 @@ def main(program: Path) -> int:
         if lines := commands_of(page):
             with ExitStack() as stack:
                 reader = Reader(program, stack)
+                for name, text in files_of(page):
+                    (reader.folder / name).write_text(text, encoding="utf-8")
                 for line in lines:
                     reader.follow(line)
             print(f"{page.name}: {len(lines)} commands ran")

@@ -24,7 +24,7 @@ struct EchoServer : Responder
         if (connection.request().path() == "/refused")
             connection.respond({413, "too large"});
         else
-            connection.sendHead(200, {}, std::nullopt);
+            connection.sendHead({200, "OK", {}}, std::nullopt);
     }
 
     void bodyArrived(HttpConnection &connection, QByteArrayView piece) override

@@ -22,10 +22,14 @@ void paintBurstLabels(Canvas &canvas, const TimeAxis &axis, const Trace &trace,
         while (last + 1 != failures.end() && last[1].at - last->at < axis.spanOf(kNarrowestFailure))
             bars |= (++last)->bar;
         const int count = failedBy(last->at) - failedBy(first->at - Time(1));
+        const bool isInjected =
+            std::all_of(first, last + 1, std::mem_fn(&SuddenFailure::isInjected));
+        const Hue &hue = isInjected ? canvas.theme.bystander : canvas.theme.failed;
         first = last + 1;
 
         // Continuous failures are already visible, and do not count as a burst.
-        const QString text = Tr::tr("%1 failed").arg(formatCount(count));
+        const QString text =
+            (isInjected ? Tr::tr("%1 injected") : Tr::tr("%1 failed")).arg(formatCount(count));
         const double width = Canvas::widthOf(text, kType) + 8;
         QRectF label(bars.right() + 2, bars.center().y() - 8, width, 16);
         if (label.right() > axis.plot.right() + 30)
@@ -33,8 +37,8 @@ void paintBurstLabels(Canvas &canvas, const TimeAxis &axis, const Trace &trace,
         if (count < kSmallestBurst || bars.width() > width || label.left() < taken)
             continue;
         label.moveTop(std::max(axis.plot.top(), std::min(label.top(), axis.plot.bottom() - 16)));
-        canvas.box(label, 4, canvas.theme.failed.wash);
-        canvas.text(label, text, kType, canvas.theme.failed.strong, Qt::AlignHCenter);
+        canvas.box(label, 4, hue.wash);
+        canvas.text(label, text, kType, hue.strong, Qt::AlignHCenter);
         taken = label.right() + 2;
     }
 }

@@ -12,6 +12,7 @@ struct SuddenFailure
 {
     Time at;
     QRectF bar;
+    bool isInjected = false;
 };
 
 /// Where rows are too thin for a label each, counts the failures that came in one burst.

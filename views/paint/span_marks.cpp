@@ -39,10 +39,10 @@ Stroke strokeOf(const Theme &theme, Doing doing)
 
 QColor colourOfAttempt(const Theme &theme, Status status)
 {
-    return status == Status::None        ? theme.flight.strong
-           : isSuccess(status)           ? theme.ok.strong
-           : status == Status::Cancelled ? theme.muted()
-                                         : theme.failed.strong;
+    return status == Status::None ? theme.flight.strong
+           : isSuccess(status)    ? theme.ok.strong
+           : isFailure(status)    ? theme.failed.strong
+                                  : theme.muted();
 }
 
 void paintWait(Canvas &canvas, const QRectF &box, const Stroke &stroke)
@@ -80,7 +80,8 @@ std::vector<Doing> waitsOf(const Trace &trace)
         {Doing::WaitsForConnection, ever(Gauge::AwaitingConnection)},
         {Doing::BacksOff, client.retry.max > 0 || ever(Gauge::BackingOff)},
         {Doing::WaitsInServerQueue, ever(Gauge::ServerQueued)},
-        {Doing::Sends, scenario.network.uplinkBytesPerSecond.has_value()}};
+        {Doing::Sends, scenario.network.uplinkBytesPerSecond.has_value()},
+        {Doing::InjectedFault, trace.hasUpstream()}};
     std::vector<Doing> waits;
     for (const auto &[doing, used] : possible) {
         if (used)
@@ -105,6 +106,11 @@ void paintSpan(Canvas &canvas, const QRectF &box, Doing doing, Status status)
             canvas.box(bar, 2.5, colourOfAttempt(theme, status));
         else
             canvas.fill(bar, colourOfAttempt(theme, status));
+        break;
+    case Doing::InjectedFault: // Square, and with a notch, so that it differs without colour too.
+        canvas.fill(bar, theme.bystander.strong);
+        if (bar.height() >= 8)
+            canvas.fill({bar.left(), bar.center().y() - 1, bar.width(), 2}, theme.card);
         break;
     case Doing::IdleSlot:
         canvas.fill(bar, blend(theme.backoff.wash, theme.backoff.strong, 0.12));

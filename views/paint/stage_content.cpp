@@ -82,7 +82,9 @@ ItemContent contentOfRequest(const Trace &trace, const Event &event, const JobSt
 {
     const auto move = event.get<RequestMoved>();
     ItemContent content;
-    if (move.state == RequestState::Working) {
+    if (move.state == RequestState::Working && job.request == RequestState::PassedOn) {
+        content.tone = &Theme::flight;
+    } else if (move.state == RequestState::Working) {
         content.tone = &Theme::flight;
         content.progress = fractionOf(Time(), move.work, trace.workDone(event.at, moment));
     }

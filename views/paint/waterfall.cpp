@@ -71,16 +71,15 @@ private:
             return;
         if (hasFailed(span) && box.width() < kNarrowestFailure) {
             box.setWidth(kNarrowestFailure);
-            m_suddenFailures.push_back({span.to, box});
+            m_suddenFailures.push_back({span.to, box, span.isInjected});
         }
-        paintSpan(m_canvas, box, span.doing, span.status);
+        paintSpan(m_canvas, box, span.isInjected ? Doing::InjectedFault : span.doing, span.status);
     }
 
     static bool hasFailed(const Span &span)
     {
         return (span.doing == Doing::Attempt || span.doing == Doing::Ends)
-               && span.status != Status::None && span.status != Status::Cancelled
-               && !isSuccess(span.status);
+               && isFailure(span.status);
     }
 
     double topOf(std::size_t row) const { return m_geometry.y(static_cast<double>(row)); }
@@ -153,7 +152,8 @@ private:
                 || (span->doing != Doing::Attempt && span->doing != Doing::Ends))
                 continue;
             if (span->status != Status::None && !isSuccess(span->status) && span->to <= m_axis.to) {
-                QString text = failureWords(span->status);
+                QString text =
+                    span->isInjected ? injectedWords(span->status) : failureWords(span->status);
                 // What is left of the bar above and below words that stand inside it.
                 const double rim =
                     std::clamp((box.height() - type.pixels) / 2 - 1, 0.0, 0.2 * box.height());
@@ -167,8 +167,9 @@ private:
                 if (place == beside || place.left() > box.left()) {
                     m_canvas.fill(place.adjusted(0, rim, 0, -rim), m_theme.card);
                     m_canvas.text(place, text, type,
-                                  span->status == Status::Cancelled ? m_theme.muted()
-                                                                    : m_theme.failed.strong,
+                                  span->isInjected          ? m_theme.bystander.strong
+                                  : isFailure(span->status) ? m_theme.failed.strong
+                                                            : m_theme.muted(),
                                   Qt::AlignHCenter);
                 }
             }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "client_review.h"
+
 #include <QString>
 
 #include <cstdint>
@@ -27,6 +29,8 @@ struct Capabilities
     bool showsDocument = true;
     /// The limit and the server can be changed in mid-run.
     bool takesCommands = true;
+    /// Though it is not the document's, an event such as an outage can be added, from now on.
+    bool takesEvents = false;
     /// Jobs can be held, cancelled and retried.
     bool controlsJobs = true;
     /// The server is our own, so its work is in the trace and its settings apply.
@@ -56,6 +60,7 @@ struct TrafficStatus
     QString trouble = {};
     bool leavesMachine = false;
     std::optional<double> progress = {}; ///< From 0 to 1.
+    std::vector<ClientFinding> findings = {};
 };
 
 } // namespace qs

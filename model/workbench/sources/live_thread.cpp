@@ -27,7 +27,7 @@ void LiveThread::run()
     const std::scoped_lock lock(m_running);
 
     try {
-        m_traffic.watchPort ? watchOutsideClient(*m_traffic.watchPort) : runOwnClient();
+        m_traffic.watch ? watchOutsideClient(*m_traffic.watch) : runOwnClient();
     } catch (const InputError &error) {
         report([&](Updates &updates) { updates.failure = error.message(); });
     }
@@ -47,7 +47,7 @@ void LiveThread::runOwnClient()
                  m_traffic.upload ? UploadTransport::maker(m_traffic.upload, noteAnswer)
                                   : ScenarioTransport::maker(),
                  std::make_unique<RealTimekeeper>(), start.makeCaller);
-    takeCommands(live, [&live](const Action &action) { return live.obey(action); });
+    takeCommands(live, [&live](const Command &command) { return live.obey(command.action); });
     connect(&live, &LiveRun::started, &live,
             [&](RunClock clock) { report([&](Updates &updates) { updates.clock = clock; }); });
     connect(&live, &LiveRun::rested, &live,
@@ -56,29 +56,30 @@ void LiveThread::runOwnClient()
     exec();
 }
 
-void LiveThread::watchOutsideClient(quint16 port)
+void LiveThread::watchOutsideClient(const WatchOrder &order)
 {
-    WatchedServer server(*m_scenario, this);
-    takeCommands(server, [&server](const Action &action) {
-        const auto *set = std::get_if<SetServer>(&action);
-        return server.change(set != nullptr ? set->change : ServerChange());
+    WatchedServer server(*m_scenario, *this, {order.upstream});
+    takeCommands(server, [&server](const Command &command) { return server.obey(command); });
+    connect(&server, &WatchedServer::doubted, &server, [this](const QString &doubt) {
+        report([&](Updates &updates) { updates.doubts << doubt; });
     });
     connect(&server, &WatchedServer::started, &server,
             [this](RunClock clock) { report([&](Updates &updates) { updates.clock = clock; }); });
     connect(&server, &WatchedServer::requested, &server, [this](const JobGroup &job) {
         report([&](Updates &updates) { updates.jobs.push_back(job); });
     });
-    server.listen(QHostAddress::LocalHost, port);
+    server.listen(QHostAddress::LocalHost, order.port);
 
     report([&](Updates &updates) { updates.port = server.port(); });
     exec();
+    const RunEnd end = server.finish();
+    report([&](Updates &updates) { updates.end = end; });
 }
 
 void LiveThread::send(const std::vector<Command> &commands)
 {
     std::unique_lock lock(m_mutex);
-    for (const Command &command : commands)
-        m_commands.push_back(command.action);
+    m_commands.insert(m_commands.end(), commands.begin(), commands.end());
     lock.unlock();
     emit hasCommand(QPrivateSignal());
 }
@@ -87,14 +88,14 @@ void LiveThread::takeCommands(const QObject &host, const Obey &obey)
 {
     const auto obeyAll = [this, obey] {
         std::unique_lock lock(m_mutex);
-        const std::vector<Action> actions = std::exchange(m_commands, {});
+        const std::vector<Command> commands = std::exchange(m_commands, {});
         lock.unlock();
-        for (const Action &action : actions) {
-            const std::optional<Time> at = obey(action);
+        for (const Command &command : commands) {
+            const std::optional<Time> at = obey(command);
             report([&](Updates &updates) {
                 ++updates.commandsTaken;
                 if (at) {
-                    updates.obeyed.push_back({*at, action});
+                    updates.obeyed.push_back({*at, command.action});
                     updates.end.reset(); // The run goes on.
                 }
             });

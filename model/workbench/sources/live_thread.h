@@ -5,6 +5,7 @@
 #include "run_clock.h"
 #include "run_end.h"
 #include "scenario.h"
+#include "watch_order.h"
 
 #include <QThread>
 
@@ -25,7 +26,7 @@ public:
     struct Traffic
     {
         std::shared_ptr<const Upload> upload = {};
-        std::optional<quint16> watchPort = {}; ///< An outside client sends them to this port.
+        std::optional<WatchOrder> watch = {}; ///< An outside client sends them, until `quit`.
     };
 
     /// What has happened since it was last asked.
@@ -40,6 +41,7 @@ public:
             obeyed; ///< Those of them that came in time, each with the run's own time.
         std::vector<FileAnswer> fileAnswers;
         std::vector<Event> events;
+        QStringList doubts;
         std::optional<RunEnd> end;
         QString failure;
     };
@@ -57,13 +59,13 @@ signals:
 
 private:
     /// Returns the time that the run gave the command; unset if it has stopped for good.
-    using Obey = std::function<std::optional<Time>(const Action &)>;
+    using Obey = std::function<std::optional<Time>(const Command &)>;
 
     void run() override;
     /// Those that wait, and from now on for as long as `host` lives.
     void takeCommands(const QObject &host, const Obey &obey);
     void runOwnClient();
-    void watchOutsideClient(quint16 port);
+    void watchOutsideClient(const WatchOrder &order);
     void record(const Event &event) override;
     void report(const std::function<void(Updates &)> &add);
 
@@ -73,7 +75,7 @@ private:
 
     std::mutex m_running;
     std::mutex m_mutex;
-    std::vector<Action> m_commands;
+    std::vector<Command> m_commands;
     Updates m_updates;
     bool m_announced = false;
 };

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "source.h"
-#include "tr.h"
 
 namespace qs {
 
@@ -9,26 +8,15 @@ namespace qs {
 class RecordedSource final : public Source
 {
 public:
-    RecordedSource(TracedRun run, bool wasLive) : Source(run.trace->scenario()), m_wasLive(wasLive)
-    {
-        m_run = std::move(run);
-    }
+    RecordedSource(TracedRun run, bool wasLive);
 
-    Capabilities capabilities() const override
-    {
-        const bool hadRealServer = m_wasLive && trace().lacksServerEvents();
-        return {.isReal = m_wasLive,
-                .takesCommands = false,
-                .controlsJobs = false,
-                .seesServer = !hadRealServer,
-                .needsImport = hadRealServer,
-                .restart = Capabilities::Restart::Replay};
-    }
-
-    SourceTexts texts() const override { return {.titlePrefix = Tr::tr("Recording of ")}; }
+    Capabilities capabilities() const override;
+    SourceTexts texts() const override;
+    std::optional<TrafficStatus> status(Time /*now*/) const override { return m_status; }
 
 private:
     bool m_wasLive;
+    std::optional<TrafficStatus> m_status; ///< Only of a watch.
 };
 
 } // namespace qs

@@ -35,6 +35,8 @@ public:
     virtual bool canObey() const { return false; }
     /// Returns at once. The traffic obeys as soon as it can, which while it connects is at time 0.
     virtual void obey(const Command & /*command*/) {}
+    /// Ends the traffic, and keeps the run on screen. Returns false if there is none to keep.
+    virtual bool stop() { return false; }
     /// For `Restart::Repeat`: the same traffic with other settings, not yet started.
     virtual std::unique_ptr<Source> repeat(const Scenario & /*settings*/) const { return nullptr; }
 
@@ -53,6 +55,8 @@ public:
 signals:
     /// The trace has been replaced, or the run is ready or has ended. Not emitted for new events.
     void changed();
+    /// `status` has news that the playhead does not bring.
+    void statusChanged();
     /// Real traffic has begun, or its clock has been set back.
     void clockSet(qs::RunClock clock);
     /// Real traffic has obeyed a command, and goes on.

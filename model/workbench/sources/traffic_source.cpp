@@ -88,8 +88,12 @@ void TrafficSource::takeUpdates()
         noteObeyed(command);
     if (updates.port)
         noteListening(*updates.port);
-    if (updates.end)
+    for (const QString &doubt : updates.doubts)
+        noteDoubt(doubt);
+    if (updates.end) {
         m_run.summary = m_tally.summary(*updates.end);
+        noteEnded();
+    }
     m_hasClock = m_hasClock || updates.clock;
     m_isReady = m_isReady || updates.clock || updates.port;
 

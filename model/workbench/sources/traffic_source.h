@@ -32,6 +32,11 @@ protected:
     /// After the events that came with it.
     virtual void noteObeyed(const Command & /*command*/) {}
     virtual void noteListening(quint16 /*port*/) {}
+    virtual void noteDoubt(const QString & /*doubt*/) {}
+    /// Once it has its summary.
+    virtual void noteEnded() {}
+    void stopThread() { m_thread.quit(); }
+    Summary summarySoFar() { return m_tally.summary(endSoFar({})); }
 
 private:
     void takeUpdates();

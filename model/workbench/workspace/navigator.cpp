@@ -70,6 +70,8 @@ void Navigator::followBench()
 
     if (!m_bench.showsDocument() && m_bench.source().capabilities().controlsJobs)
         m_neededSoFar |= ControlGroup::QueueButtons;
+    if (m_bench.source().capabilities().takesEvents)
+        m_neededSoFar |= ControlGroups{ControlGroup::AddEvent, ControlGroup::Sweep};
     for (const Scenario &variant : document.variants().all())
         m_neededSoFar |= controlsNeededBy(variant);
     moveTo(next);

@@ -51,18 +51,27 @@ void EventLane::fillAddMenu(QMenu &menu, const std::function<Time()> &moment)
                             Tr::tr("Change the &limit"),
                             Tr::tr("&Cancel all")};
     for (int kind = 0; kind < names.size(); ++kind) {
-        menu.addAction(names[kind], this,
-                       [this, kind, moment] {
-                           m_extent = m_controller.bench().view().extent();
-                           const Time from = rounded(moment());
-                           const Time to =
-                               from + fromMs(roundUpNicely(std::max(1.0, toMs(m_extent) / 8)));
-                           edit(Tr::tr("adding an event"), [&](Scenario &scenario) {
-                               addEvent(scenario, static_cast<EventKind>(kind), from, to);
-                           });
-                       })
-            ->setObjectName(QStringLiteral("addEvent%1").arg(kind));
+        const auto eventKind = static_cast<EventKind>(kind);
+        QAction *action = menu.addAction(names[kind], this,
+                                         [this, eventKind, moment] { add(eventKind, moment()); });
+        action->setObjectName(QStringLiteral("addEvent%1").arg(kind));
+        connect(&m_controller.bench(), &Workbench::changed, action, [this, action, eventKind] {
+            action->setEnabled(m_controller.canAddEvent(eventKind));
+        });
     }
+}
+
+void EventLane::add(EventKind kind, Time moment)
+{
+    if (m_controller.bench().source().capabilities().takesEvents) {
+        m_controller.addEventToTraffic(kind);
+        return;
+    }
+    m_extent = m_controller.bench().view().extent();
+    const Time from = rounded(moment);
+    const Time to = from + fromMs(roundUpNicely(std::max(1.0, toMs(m_extent) / 8)));
+    edit(Tr::tr("adding an event"),
+         [&](Scenario &scenario) { addEvent(scenario, kind, from, to); });
 }
 
 TimeAxis EventLane::axis() const
@@ -73,9 +82,10 @@ TimeAxis EventLane::axis() const
 void EventLane::refresh()
 {
     const Workbench &bench = m_controller.bench();
-    std::vector<TimedEvent> events = bench.showsDocument()
-                                         ? timedEventsOf(bench.document().scenario())
+    std::vector<TimedEvent> events = bench.showsDocument() || bench.view().trace().watch()
+                                         ? timedEventsOf(bench.scenario())
                                          : std::vector<TimedEvent>();
+    setEnabled(bench.showsDocument()); // What real traffic has been told cannot be taken back.
     if (m_drag && std::ranges::count(events, m_drag->original) > 0
         && events.size() == m_events.size())
         return;
@@ -198,7 +208,8 @@ bool EventLane::event(QEvent *event)
     QToolTip::showText(
         help->globalPos(),
         index ? plainTip(
-            Tr::tr("%1. Drag it, or double-click to edit it.").arg(m_events[*index].text()))
+            (isEnabled() ? Tr::tr("%1. Drag it, or double-click to edit it.") : Tr::tr("%1."))
+                .arg(m_events[*index].text()))
               : QString(),
         this);
     return true;

@@ -45,6 +45,7 @@ private:
 
     TimeAxis axis() const;
     void refresh();
+    void add(EventKind kind, Time moment);
     void arrangeRows();
     void select(std::optional<std::size_t> index);
     std::optional<std::size_t> eventAt(QPointF point) const;

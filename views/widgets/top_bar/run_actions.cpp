@@ -48,8 +48,10 @@ void RunActions::makeRunActions()
     newSeed->setIconText(Tr::tr("Randomise"));
     newSeed->setToolTip(
         Tr::tr("Start again with different random delays and errors, from a new seed"));
-    endTraffic = add("endTraffic", {}, {}, [this] { m_bench.endOutsideTraffic(); });
-    endTraffic->setToolTip(Tr::tr("Go back to your scenario"));
+    endTraffic = add("endTraffic", {}, {}, [this] {
+        if (!m_bench.source().stop())
+            m_bench.endOutsideTraffic();
+    });
 }
 
 void RunActions::makeTimeActions()

@@ -1,6 +1,7 @@
 #include "traffic_bar.h"
 
 #include "appearance.h"
+#include "findings_row.h"
 #include "sent_files.h"
 #include "tr.h"
 #include "unsent_files_dialog.h"
@@ -13,7 +14,8 @@ TrafficBar::TrafficBar(Workbench &bench, const RunActions &actions)
       m_trouble(new WrappedLabel({}, kBodyType, QPalette::BrightText)),
       m_showUnsent(new QPushButton(Tr::tr("List them…"))),
       m_retryFailed(new QPushButton(Tr::tr("Retry all failed"))),
-      m_troubleRow(packed<QHBoxLayout>({m_trouble, m_showUnsent, m_retryFailed}))
+      m_troubleRow(packed<QHBoxLayout>({m_trouble, m_showUnsent, m_retryFailed})),
+      m_findings(new FindingsRow(bench.view()))
 {
     setObjectName(QStringLiteral("traffic"));
     m_showUnsent->setObjectName(QStringLiteral("showUnsent"));
@@ -25,7 +27,7 @@ TrafficBar::TrafficBar(Workbench &bench, const RunActions &actions)
         row->layout()->setSpacing(8);
         static_cast<QBoxLayout *>(row->layout())->setStretch(0, 1);
     }
-    packed<QVBoxLayout>({statusRow, m_troubleRow}, this);
+    packed<QVBoxLayout>({statusRow, m_troubleRow, m_findings}, this);
     layout()->setContentsMargins(18, 6, 8, 6);
     layout()->setSpacing(4);
 
@@ -36,6 +38,7 @@ TrafficBar::TrafficBar(Workbench &bench, const RunActions &actions)
     });
     connect(&bench.view(), &ViewState::changed, this, &TrafficBar::refresh);
     connect(&bench.view().playhead(), &Playhead::moved, this, &TrafficBar::refresh);
+    connect(&bench.runs(), &Comparison::statusChanged, this, &TrafficBar::refresh);
     hide();
 }
 
@@ -53,6 +56,8 @@ void TrafficBar::refresh()
     const auto status = m_bench.source().status(m_bench.view().playhead().horizon());
     m_status = status.value_or(TrafficStatus());
     const SentFiles *files = m_bench.source().files();
+    m_showUnsent->setVisible(files != nullptr);
+    m_retryFailed->setVisible(files != nullptr);
     m_showUnsent->setEnabled(files != nullptr && files->unsent().count() > 0);
     m_retryFailed->setEnabled(files != nullptr && files->canRetry(files->unsent().failedCount()));
     setAccessibleName(m_status.where);
@@ -65,6 +70,7 @@ void TrafficBar::refresh()
     m_trouble->setText(m_status.trouble);
     m_troubleRow->setAccessibleName(m_status.trouble);
     m_troubleRow->setVisible(!m_status.trouble.isEmpty());
+    m_findings->setFindings(m_status.findings);
     setVisible(status.has_value());
     update();
 }

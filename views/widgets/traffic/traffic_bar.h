@@ -5,10 +5,12 @@
 
 namespace qs {
 
+class FindingsRow;
 class UnsentFilesDialog;
 
 /// Says where real traffic goes or comes from, for as long as it does: an upload's destination and
-/// progress, or the address that is being watched. A second row tells of files that were not sent.
+/// progress, or the address that is being watched. Further rows tell of trouble, such as files that
+/// were not sent, and of what was found in a watched client.
 class TrafficBar final : public QWidget
 {
     Q_OBJECT
@@ -32,6 +34,7 @@ private:
     QPushButton *m_showUnsent;
     QPushButton *m_retryFailed;
     QWidget *m_troubleRow;
+    FindingsRow *m_findings;
     UnsentFilesDialog *m_unsentDialog = nullptr;
 };
 

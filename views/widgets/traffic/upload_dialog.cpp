@@ -1,5 +1,6 @@
 #include "upload_dialog.h"
 
+#include "certificate_row.h"
 #include "controls.h"
 #include "flat_style.h"
 #include "format.h"
@@ -69,7 +70,7 @@ UploadDialog::UploadDialog(QWidget *parent)
     form->addRow(Tr::tr("Form fie&ld"), m_field);
     form->addRow(Tr::tr("&Headers"), m_headers);
     addRow(Tr::tr("R&esume log"), m_log, makeLogRow());
-    addRow(Tr::tr("T&rusted certificates"), m_caFile, makeCertificateRow());
+    addRow(Tr::tr("T&rusted certificates"), m_caFile, certificateRow(m_caFile));
     addRow(Tr::tr("&Give up a file after"), m_stallSeconds, formRowOf({m_stallSeconds}));
     form->addRow(Tr::tr("From the side panel"), m_client);
     form->addRow(m_verdict);
@@ -101,7 +102,6 @@ void UploadDialog::setUpFields()
     m_headers->setPlaceholderText(Tr::tr("Name: value, one on each line. They are never saved."));
     m_headers->setTabChangesFocus(true);
     m_headers->setFixedHeight(56);
-    m_caFile->setPlaceholderText(Tr::tr("A PEM file, or empty for the system's"));
     m_log->setObjectName(QStringLiteral("resumeLog"));
     m_log->setPlaceholderText(Tr::tr("None; with one, files already sent are skipped"));
     m_stallSeconds->setRange(1, 86'400);
@@ -140,17 +140,6 @@ QLayout *UploadDialog::makeLogRow()
             m_log->setText(path);
     });
     return formRowOf({m_log, choose});
-}
-
-QLayout *UploadDialog::makeCertificateRow()
-{
-    auto *choose = new QPushButton(Tr::tr("Choose…"));
-    choose->setAccessibleName(Tr::tr("Choose the trusted certificates"));
-    connect(choose, &QPushButton::clicked, this, [this] {
-        if (const QString path = QFileDialog::getOpenFileName(this); !path.isEmpty())
-            m_caFile->setText(path);
-    });
-    return formRowOf({m_caFile, choose});
 }
 
 void UploadDialog::setClient(const ClientSettings &client)

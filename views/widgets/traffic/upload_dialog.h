@@ -42,7 +42,6 @@ private:
     void setUpFields();
     QLayout *makeFileRow();
     QLayout *makeLogRow();
-    QLayout *makeCertificateRow();
     void refresh();
 
     QStringList m_paths;
