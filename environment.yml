@@ -25,3 +25,4 @@ dependencies:
   - aiohttp
   - tenacity
   - openssl
+  - rclone

@@ -60,6 +60,10 @@ add_test(NAME docs.commands COMMAND ${TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/d
                                     $<TARGET_FILE:queuescope>)
 set_tests_properties(docs.commands PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_environment}")
 
+add_test(NAME clients.watched COMMAND ${TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/clients/check_clients.py
+                                      $<TARGET_FILE:queuescope>)
+set_tests_properties(clients.watched PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_environment}")
+
 find_program(TEST_CHROMIUM NAMES chromium chromium-browser)
 if(TEST_CHROMIUM)
     add_test(NAME page.chromium COMMAND ${TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/page/check_page.py

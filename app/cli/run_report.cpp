@@ -5,6 +5,7 @@
 #include "explain.h"
 #include "files.h"
 #include "har_export.h"
+#include "names.h"
 #include "platform.h"
 #include "recording.h"
 #include "summary_json.h"
@@ -222,8 +223,15 @@ Rows RunReport::summaryAsRows(const Summary &summary) const
     }
     if (m_protocol)
         rows.append({Tr::tr("Protocol"), m_protocol->description});
-    for (const ClientFinding &finding : m_findings.value_or(std::vector<ClientFinding>()))
-        rows.append({Tr::tr("At %1: %2").arg(formatTime(finding.at), finding.text)});
+    if (m_findings) {
+        rows.append({Tr::tr("Findings"),
+                     m_findings->empty() ? Tr::tr("none") : formatCount(std::ssize(*m_findings))});
+        for (const ClientFinding &finding : *m_findings) {
+            rows.append({Tr::tr("  %1 at %2, %3: %4")
+                             .arg(QLatin1String(finding.kindName()), formatTime(finding.at),
+                                  jobLabel(m_roster, finding.job), finding.text)});
+        }
+    }
     for (const QString &doubt : doubtsAbout(*m_scenario))
         rows.append({doubt});
     return rows;

@@ -56,6 +56,7 @@ public:
     RunBounds bounds() const;
     /// Writes the files that can be written, and then the summary.
     Summary finish(const RunEnd &end);
+    Json summaryAsJson(const Summary &summary) const;
     /// `ofRun`, unless a file was not written.
     Exit exitCode(Exit ofRun) const { return m_outputs.exitCode(ofRun); }
 
@@ -63,7 +64,6 @@ private:
     void record(const Event &event) override;
     void passOnOutput(const Printed &piece);
     void saveFiles(const RunEnd &end);
-    Json summaryAsJson(const Summary &summary) const;
     Rows summaryAsRows(const Summary &summary) const;
     void printSummary(const Summary &summary) const;
 

@@ -2,7 +2,6 @@
 #include "run_report.h"
 #include "scenario_reader.h"
 #include "scenario_writer.h"
-#include "summary_json.h"
 #include "watch_session.h"
 
 namespace qs {
@@ -75,21 +74,19 @@ QUrl urlOfServer(const QHostAddress &address, quint16 port)
 }
 
 // Of no requests, or of only the first ones, a bound such as failed<=0 would hold for no reason.
-QStringList missedGoals(const std::vector<Goal> &goals, const Summary &summary,
-                        std::int64_t requests)
+QStringList missedGoals(const std::vector<Goal> &goals, const Json &summary, std::int64_t requests)
 {
     if (!goals.empty() && requests == 0) {
         return {
             Tr::tr("No request came, so no goal is met. The program must send its requests to "
                    "Queuescope's address, which a command gets as QUEUESCOPE_URL and for {url}.")};
     }
-    if (!goals.empty() && requests > summary.attempts)
+    if (!goals.empty() && requests > summary.at("attempts").get<std::int64_t>())
         return {Tr::tr("Not all requests were counted, so no goal is known to be met.")};
-    const Json figures = summaryToJson(summary);
     QStringList missed;
     for (const Goal &goal : goals) {
-        if (!goal.isMetBy(figures))
-            missed << Tr::tr("Goal missed: %1.").arg(goal.shortfall(figures));
+        if (!goal.isMetBy(summary))
+            missed << Tr::tr("Goal missed: %1.").arg(goal.shortfall(summary));
     }
     return missed;
 }

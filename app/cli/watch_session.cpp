@@ -92,18 +92,36 @@ QString WatchSession::serveCommand()
                : Tr::tr("The command failed, with exit code %1.").arg(m_process.exitCode());
 }
 
+void WatchSession::noteFailedJobs() const
+{
+    constexpr int kMostNamed = 5;
+    const Ledger &ledger = m_review.ledger();
+    int named = 0;
+    for (std::size_t index = 0; index < ledger.jobs().size() && named < kMostNamed; ++index) {
+        if (const JobRow &job = ledger.jobs()[index]; job.phase == Phase::Failed) {
+            ++named;
+            printNote(Tr::tr("Job %1 failed: %2 %3, %4.")
+                          .arg(QString::number(index + 1),
+                               QString::fromStdString(ledger.methodOf(jobAt(index))),
+                               printable(QString::fromStdString(m_log.job(jobAt(index)).name)),
+                               statusName(job.status)));
+        }
+    }
+}
+
 WatchSession::Result WatchSession::report(const Outputs &outputs)
 {
     RunEnd end = m_server.finish();
     if (platform::wasInterrupted())
         end.reason = EndReason::Interrupted;
+    noteFailedJobs();
     m_scenario.jobs = m_log.takeJobs();
     noteDoubtsOfWatch(m_scenario, m_doubts + m_review.doubts(), end.at);
     RunReport report(m_arguments, outputs, std::make_shared<Scenario>(m_scenario), true);
     report.setFindings(m_review.findings());
     EventFan sinks(report.silentSinks());
     m_log.passOn(sinks);
-    return {report.finish(end), report.exitCode(Exit::Ran)};
+    return {report.summaryAsJson(report.finish(end)), report.exitCode(Exit::Ran)};
 }
 
 } // namespace qs

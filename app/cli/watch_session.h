@@ -3,7 +3,6 @@
 #include "child_process.h"
 #include "client_review.h"
 #include "outputs.h"
-#include "summary.h"
 #include "watch_log.h"
 #include "watched_server.h"
 
@@ -15,7 +14,7 @@ class WatchSession final : private EventSink
 public:
     struct Result
     {
-        Summary summary;
+        Json summary;
         Exit ofOutputs = Exit::Ran;
     };
 
@@ -33,6 +32,7 @@ public:
 
 private:
     void record(const Event &event) override;
+    void noteFailedJobs() const;
 
     const QCommandLineParser &m_arguments;
     Scenario m_scenario;

@@ -1,6 +1,28 @@
 #include "event.h"
 
+#include <algorithm>
+#include <cctype>
+
 namespace qs {
+
+MethodSeen MethodSeen::of(JobId job, std::string_view method)
+{
+    MethodSeen seen{job};
+    for (std::size_t left = std::min(method.size(), kMaxLetters); left > 0; --left) {
+        const int letter = std::toupper(static_cast<unsigned char>(method[left - 1]));
+        seen.letters =
+            seen.letters << kBitsPerLetter | (std::clamp(letter, int{'!'}, int{'_'}) - ' ');
+    }
+    return seen;
+}
+
+std::string MethodSeen::name() const
+{
+    std::string method;
+    for (std::int64_t rest = letters; rest > 0; rest >>= kBitsPerLetter)
+        method += static_cast<char>(' ' + rest % (1 << kBitsPerLetter));
+    return method;
+}
 
 EventFan::EventFan(std::vector<EventSink *> sinks) : m_sinks(std::move(sinks))
 {

@@ -51,7 +51,8 @@ public:
     bool isAboutJob() const
     {
         return is<JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, HedgeStarted, Routed,
-                  RetryRefused, RequestSent, FaultInjected, RetryAfterGiven, JobRepeated>();
+                  RetryRefused, RequestSent, FaultInjected, RetryAfterGiven, JobRepeated,
+                  MethodSeen>();
     }
     JobId job() const { return isAboutJob() ? static_cast<JobId>(m_packed.subject) : JobId::None; }
     const PackedEvent &packed() const { return m_packed; }

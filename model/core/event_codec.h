@@ -210,6 +210,12 @@ inline void layOut(Layout places, JobRepeated &event)
     places.subject(event.job).value(event.original).state(event.onlyReads);
 }
 
+template <typename Layout>
+inline void layOut(Layout places, MethodSeen &event)
+{
+    places.subject(event.job).value(event.letters);
+}
+
 /// Copies members into the places of a packed event or, if that is const, out of them.
 template <typename Packed>
 struct Places

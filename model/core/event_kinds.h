@@ -217,6 +217,19 @@ struct WatchBegan
     bool hasUpstream = false; ///< The server model stands in front of a real server.
 };
 
+/// The HTTP method of a watched job, cut to ten letters.
+struct MethodSeen
+{
+    static constexpr std::size_t kMaxLetters = 10;
+    static constexpr int kBitsPerLetter = 6;
+
+    JobId job = JobId::None;
+    std::int64_t letters = 0; ///< The first is the lowest. Each is from ! to _, less a space.
+
+    static MethodSeen of(JobId job, std::string_view method);
+    std::string name() const;
+};
+
 /// The attempt that ends next got a fault from the model in front of a real server.
 struct FaultInjected
 {
@@ -235,7 +248,7 @@ struct JobRepeated
 {
     JobId job = JobId::None;
     JobId original = JobId::None; ///< The same for all jobs that are alike.
-    bool onlyReads = false;       ///< Its method is a safe one, such as GET.
+    bool onlyReads = false;       ///< As far as that shows, as with GET.
 };
 
 /// Recordings store a kind's place in this list, so new ones go at the end.
@@ -244,7 +257,7 @@ using EventKinds =
                  GateChanged, TokenSpent, ServerTokenSpent, ObjectMoved, PoolChanged, PaceChanged,
                  HedgeStarted, WaitBegan, WaitEnded, WaitNamed, Printed, Routed, ServerEjected,
                  BreakerChanged, BudgetChanged, RetryRefused, RequestSent, WatchBegan,
-                 FaultInjected, RetryAfterGiven, JobRepeated>;
+                 FaultInjected, RetryAfterGiven, JobRepeated, MethodSeen>;
 
 /// An event has room for only the low 16 bits of an attempt's number.
 constexpr std::uint16_t shortNumber(std::uint32_t attempt)

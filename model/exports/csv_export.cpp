@@ -33,9 +33,9 @@ void putRow(QIODevice &device, std::initializer_list<std::string_view> cells,
     put(device, row);
 }
 
-std::optional<std::string> ifSeveral(std::uint32_t count, const std::string &cell)
+std::optional<std::string> cellIf(bool hasColumn, const std::string &cell)
 {
-    return count > 1 ? std::optional(cell) : std::nullopt;
+    return hasColumn ? std::optional(cell) : std::nullopt;
 }
 
 } // namespace
@@ -56,7 +56,7 @@ std::string csvText(std::string text)
 void writeJobsCsv(QIODevice &device, const Ledger &ledger, const Roster &roster)
 {
     putRow(device, {"id,name,arrive_ms,start_ms,end_ms,attempts,outcome,status"},
-           {ifSeveral(roster.clients(), "client")});
+           {cellIf(roster.clients() > 1, "client"), cellIf(ledger.isOfWatch(), "method")});
     for (std::size_t index = 0; index < ledger.jobs().size(); ++index) {
         const JobRow &job = ledger.jobs()[index];
         const std::uint32_t client = roster.clientOf(jobAt(index));
@@ -64,24 +64,22 @@ void writeJobsCsv(QIODevice &device, const Ledger &ledger, const Roster &roster)
                {std::to_string(index + 1), csvText(roster.groupOf(jobAt(index)).name),
                 csvMs(job.arrive), csvMs(job.start), csvMs(job.end), std::to_string(job.attempts),
                 outcomeName(job.phase), ledger.statusOf(job, client)},
-               {ifSeveral(roster.clients(), std::to_string(client + 1))});
+               {cellIf(roster.clients() > 1, std::to_string(client + 1)),
+                cellIf(ledger.isOfWatch(), csvText(ledger.methodOf(jobAt(index))))});
     }
 }
 
 void writeAttemptsCsv(QIODevice &device, const Ledger &ledger, const Roster &roster)
 {
-    const auto ifUpstream = [&](const char *cell) {
-        return ledger.hasUpstream() ? std::optional<std::string>(cell) : std::nullopt;
-    };
     putRow(device, {"id,attempt,start_ms,end_ms,status"},
-           {ifSeveral(roster.servers(), "server"), ifUpstream("injected")});
+           {cellIf(roster.servers() > 1, "server"), cellIf(ledger.hasUpstream(), "injected")});
     for (const std::uint32_t index : ledger.attemptsByJob()) {
         const AttemptRow &row = ledger.attempts()[index];
         putRow(device,
                {std::to_string(number(row.id.job)), std::to_string(row.id.attempt),
                 csvMs(row.start), csvMs(row.end), name(row.status)},
-               {ifSeveral(roster.servers(), row.server > 0 ? std::to_string(row.server) : ""),
-                ifUpstream(row.isInjected ? "1" : "0")});
+               {cellIf(roster.servers() > 1, row.server > 0 ? std::to_string(row.server) : ""),
+                cellIf(ledger.hasUpstream(), row.isInjected ? "1" : "0")});
     }
 }
 

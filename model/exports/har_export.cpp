@@ -41,6 +41,14 @@ std::string harOrigin(const std::string &host)
     return fits ? url.toEncoded().toStdString() : "http://server.invalid";
 }
 
+std::string harPath(const std::string &name)
+{
+    QUrl url;
+    url.setPath(QString::fromStdString(name.starts_with('/') ? name : '/' + name),
+                QUrl::TolerantMode);
+    return url.path(QUrl::FullyEncoded).toStdString();
+}
+
 void setHarTimings(Json &entry, const AttemptRow &row, Time endOfRun)
 {
     const Time known = row.end != kNever ? row.end : std::max(row.start, endOfRun);
@@ -93,7 +101,12 @@ void writeHar(QIODevice &device, const Ledger &ledger, const Roster &roster, Tim
             origin = harOrigin(host);
 
         Json &request = entry["request"];
-        request["url"] = origin + '/' + std::to_string(number(row.id.job));
+        const std::string job = std::to_string(number(row.id.job));
+        request["url"] =
+            origin + (ledger.isOfWatch() ? harPath(roster.groupOf(row.id.job).name) + "?job=" : "/")
+            + job;
+        if (ledger.isOfWatch())
+            request["method"] = ledger.methodOf(row.id.job);
         request["bodySize"] = row.bytesSent;
         setHarResponse(entry["response"], row);
         setHarTimings(entry, row, end);

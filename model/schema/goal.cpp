@@ -19,6 +19,7 @@ std::vector<Figure> makeFigures()
                                 {"unfinished", Tr::tr("unfinished jobs")},
                                 {"attempts", Tr::tr("attempts")},
                                 {"injected", Tr::tr("injected faults")},
+                                {"findings", Tr::tr("findings")},
                                 {"makespan_ms", Tr::tr("run time"), Unit::Ms},
                                 {"peak_in_flight", Tr::tr("most in flight")},
                                 {"peak_queued", Tr::tr("longest queue")},
@@ -89,6 +90,8 @@ std::optional<double> Figure::in(const Json &summary) const
             return path.starts_with(kStatusPrefix) ? std::optional(0.0) : std::nullopt;
         value = &*found;
     }
+    if (value->is_array())
+        return static_cast<double>(value->size());
     return value->is_number() ? std::optional(value->get<double>()) : std::nullopt;
 }
 

@@ -120,6 +120,7 @@ bool EventCheck::admitsAboutJob(const Event &event)
         },
         [&](const RetryRefused &) { fits = job.attempts > 0; },
         [&](const RequestSent &) { fits = job.attempts > 0; },
+        [&](const MethodSeen &) { fits = true; },
         [&](const FaultInjected &) { fits = job.attemptOpen; },
         [&](const RetryAfterGiven &given) { fits = job.attemptOpen && given.wait <= kMaxRunTime; },
         [&](const JobRepeated &repeat) {

@@ -113,6 +113,7 @@ JobState jobState(const Trace &trace, JobId job, Time moment, Position position)
                     state.server = routed.server;
             },
             [&](const RetryRefused &) { state.retryWasRefused = true; },
+            [&](const MethodSeen &seen) { state.method = seen; },
             [&](const FaultInjected &) { state.faultWasInjected = true; },
             [&](const BodyProgress &body) { state.bytesSent = body.bytesSent; },
             [&](const RequestMoved &move) { applyRequest(state, event.at, move); });

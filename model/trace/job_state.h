@@ -22,6 +22,7 @@ struct JobState
     bool retryWasRefused = false;  ///< By the budget.
     bool wasShed = false;          ///< Its last 503 was for waiting too long in a server's queue.
     bool faultWasInjected = false; ///< Its last attempt never reached the real server.
+    std::optional<MethodSeen> method;
     int inFlight = 0;
     bool hedgeHasWon = false;
 

@@ -38,7 +38,11 @@ void Ledger::record(const Event &event)
                         attempt->status = end.status;
                     }
                 },
-                [&](const WatchBegan &watch) { m_hasUpstream = watch.hasUpstream; },
+                [&](const WatchBegan &watch) { m_watch = watch; },
+                [&](const MethodSeen &seen) {
+                    m_methods.resize(m_jobs.size());
+                    m_methods[indexOf(seen.job)] = seen;
+                },
                 [&](const FaultInjected &fault) { lastAttemptOf(fault.job)->isInjected = true; },
                 [&](const BodyCut &cut) {
                     if (AttemptRow *attempt = lastAttemptOf(cut.job))

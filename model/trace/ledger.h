@@ -44,8 +44,14 @@ public:
     void record(const Event &event) override;
 
     const std::vector<JobRow> &jobs() const { return m_jobs; }
+    bool isOfWatch() const { return m_watch.has_value(); }
+    /// Empty unless it is of a watch.
+    std::string methodOf(JobId job) const
+    {
+        return indexOf(job) < m_methods.size() ? m_methods[indexOf(job)].name() : std::string();
+    }
     /// Whether faults could be injected.
-    bool hasUpstream() const { return m_hasUpstream; }
+    bool hasUpstream() const { return m_watch && m_watch->hasUpstream; }
     /// In order of start.
     const std::vector<AttemptRow> &attempts() const { return m_attempts; }
     /// Indexes of `attempts()`, by job and then by number.
@@ -71,7 +77,8 @@ private:
     std::vector<AttemptRow> m_attempts;
     std::map<AttemptId, std::size_t> m_hedges; ///< Their indexes among all attempts.
     std::vector<Gate> m_gates;
-    bool m_hasUpstream = false;
+    std::optional<WatchBegan> m_watch;
+    std::vector<MethodSeen> m_methods;
 };
 
 /// `ok`, `failed`, `rejected`, `cancelled` or `unfinished`.

@@ -231,9 +231,9 @@ QStringList ClientReview::doubts() const
     }
     if (retries == 0)
         return {};
-    return {Tr::tr("The client sends the same request for many jobs, so %1 may really be new jobs, "
-                   "and as many jobs more may have failed.")
-                .arg(plural(retries, Tr::tr("1 retry"), Tr::tr("%1 retries")))};
+    return {Tr::tr("Many jobs send the very same request, so a retry cannot be told from the next "
+                   "job. Up to %1 more may have failed than are counted.")
+                .arg(formatCount(retries))};
 }
 
 } // namespace qs

@@ -44,6 +44,7 @@ public:
 
     void record(const Event &event) override;
 
+    const Ledger &ledger() const { return m_ledger; }
     /// At most one of each kind.
     std::vector<ClientFinding> findings() const;
     /// Where retries cannot be told from new requests.

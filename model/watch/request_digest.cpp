@@ -15,6 +15,19 @@ QByteArray boundaryOf(const HttpRequest &request)
     return type ? form.match(QString::fromLatin1(*type)).captured(1).toLatin1() : QByteArray();
 }
 
+/// By its method, or for a POST by what its path is called.
+bool seemsToOnlyRead(const HttpRequest &request)
+{
+    static const QByteArrayList safeMethods{"GET",      "HEAD",   "OPTIONS",
+                                            "PROPFIND", "REPORT", "QUERY"};
+    static const QRegularExpression question(
+        QStringLiteral("[^a-z](graphql|rpc|search|query|upload-pack|token|login|status|poll|ping|"
+                       "heartbeat)/?\\z"),
+        QRegularExpression::CaseInsensitiveOption);
+    return safeMethods.contains(request.method)
+           || (request.method == "POST" && QString::fromLatin1(request.path()).contains(question));
+}
+
 } // namespace
 
 RequestDigest::RequestDigest(const HttpRequest &request) : m_boundary(boundaryOf(request))
@@ -23,11 +36,10 @@ RequestDigest::RequestDigest(const HttpRequest &request) : m_boundary(boundaryOf
     QByteArray head = request.method + ' ' + request.target;
     for (const char *name : {"Range", "Content-Range", "Upload-Offset", "Destination"})
         head += '\n' + request.header(name).value_or(QByteArray());
-    static const QByteArrayList safeMethods{"GET",      "HEAD",   "OPTIONS",
-                                            "PROPFIND", "REPORT", "QUERY"};
     m_identity = {.head = qHash(head),
                   .length = request.length,
-                  .onlyReads = safeMethods.contains(request.method)};
+                  .method = request.method,
+                  .onlyReads = seemsToOnlyRead(request)};
 }
 
 // The blocks end at fixed places, however the body arrives.

@@ -4,7 +4,7 @@
 
 namespace qs {
 
-/// What tells one request from another, as hashes that never leave the process.
+/// What tells one request from another, with hashes that never leave the process.
 struct RequestIdentity
 {
     std::size_t head = 0; ///< Of the method, the URL, and the headers that name a part of it.
@@ -13,6 +13,7 @@ struct RequestIdentity
     std::optional<std::size_t> whole = {};
     std::optional<qint64> length = {}; ///< Of the body; for one in chunks, once it has ended.
     qint64 bytes = 0;                  ///< That have arrived.
+    QByteArray method = {};
     bool onlyReads = false;
 
     bool operator==(const RequestIdentity &) const = default;

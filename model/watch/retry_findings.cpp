@@ -51,28 +51,27 @@ std::optional<ClientFinding> findRetriesAtOnce(std::vector<SeenRetry> retries)
             .arg(formatCount(atOnce), retriesText(std::ssize(retries)), formatTime(kAtOnce))};
 }
 
-std::optional<ClientFinding> findFixedWaits(const std::vector<SeenRetry> &retries)
+// Jitter can repeat a wait by chance, and a cap repeats one by design. So nearly all waits must be
+// alike, the first of a long series among them.
+std::optional<ClientFinding> findFixedWaits(std::vector<SeenRetry> retries)
 {
-    constexpr std::size_t kEnough = 5;
-    std::map<JobId, std::vector<SeenRetry>> byJob;
-    for (const SeenRetry &retry : retries)
-        byJob[retry.job].push_back(retry);
-    std::optional<ClientFinding> found;
-    for (const auto &[job, ofJob] : byJob) {
-        if (ofJob.size() < kEnough || std::ranges::any_of(ofJob, waitedAsAsked))
-            continue;
-        const auto [shortest, longest] = std::ranges::minmax(ofJob, {}, &SeenRetry::wait);
-        if (longest.wait() >= 1s || ofJob.back().wait() > ofJob.front().wait() * 5 / 4 + 10ms)
-            return std::nullopt; // This client does back off.
-        if (!found && longest.wait() <= shortest.wait() * 5 / 4 + 10ms) {
-            found = {ClientFinding::Kind::NoBackoff, ofJob.front().at, job,
-                     Tr::tr("It retried without backoff: job %1 waited about %2 before each of its "
-                            "%3, and never longer.")
-                         .arg(QString::number(number(job)), formatTime(shortest.wait()),
-                              retriesText(std::ssize(ofJob)))};
-        }
-    }
-    return found;
+    constexpr std::uint32_t kEnough = 5;
+    std::erase_if(retries, waitedAsAsked);
+    const auto longest = std::ranges::max_element(retries, {}, &SeenRetry::number);
+    if (longest == retries.end() || longest->number < kEnough)
+        return std::nullopt;
+    const SeenRetry &first = *std::ranges::find(retries, longest->job, &SeenRetry::job);
+    const auto isAlike = [&](const SeenRetry &retry) {
+        return std::chrono::abs(retry.wait() - first.wait()) <= first.wait() / 8 + 10ms;
+    };
+    if (first.number > 1 || first.wait() >= 1s || !isAlike(*longest)
+        || 10 * std::ranges::count_if(retries, isAlike) < 9 * std::ssize(retries))
+        return std::nullopt;
+    return ClientFinding{
+        ClientFinding::Kind::NoBackoff, first.at, first.job,
+        Tr::tr("It retried without backoff: job %1 waited about %2 before each of its %3.")
+            .arg(QString::number(number(first.job)), formatTime(first.wait()),
+                 retriesText(longest->number))};
 }
 
 /// Whether those that failed together all waited alike, but for a tenth of stragglers.

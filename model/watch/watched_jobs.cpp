@@ -18,6 +18,13 @@ bool mayBeSameBody(const RequestIdentity &one, const RequestIdentity &other)
     return one.length == other.length || !one.length || !other.length;
 }
 
+/// The client asked whether something exists, or finds done what it wanted to do.
+bool isWhatWasWanted(const QByteArray &method, Status status)
+{
+    return code(status) == 404 ? method == "HEAD" || method == "PROPFIND" || method == "DELETE"
+                               : code(status) == 405 && method == "MKCOL";
+}
+
 } // namespace
 
 WatchedJobs::WatchedJobs(EventSink &events, AddJob addJob, bool findsRetries)
@@ -129,6 +136,7 @@ void WatchedJobs::tellStart(Time at, JobId request)
         open.job.sizeBytes = Distribution::fixed(static_cast<double>(open.bytesTold));
         m_addJob(open.job);
         m_events.record({at, JobsAdded{++m_jobs}});
+        m_events.record({at, MethodSeen::of(id.job, open.identity.method.toStdString())});
     }
     m_attempts.push_back(id);
     m_peak = std::max(m_peak, ++m_inFlight);
@@ -176,9 +184,9 @@ Phase WatchedJobs::phaseAfter(const OpenRequest &open, AttemptId id, Time at)
     const RequestIdentity &identity = open.identity;
     const Outcome outcome = open.outcome.value_or(Outcome());
     const bool hasLeft = outcome.status == Status::Cancelled;
-    Phase phase = isFailure(outcome.status) ? Phase::Failed
-                  : hasLeft                 ? Phase::Cancelled
-                                            : Phase::Ok;
+    const bool hasFailed =
+        isFailure(outcome.status) && !isWhatWasWanted(identity.method, outcome.status);
+    Phase phase = hasFailed ? Phase::Failed : hasLeft ? Phase::Cancelled : Phase::Ok;
     if (!m_findsRetries)
         return phase;
 

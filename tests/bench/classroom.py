@@ -50,7 +50,7 @@ def main(program: str, watching_window: str) -> int:
             visit("serve", serve)
         finally:
             serve.terminate()
-        held = f"at once: {CLIENTS}." in serve.communicate()[1]
+        held = f" {CLIENTS} in flight" in serve.communicate()[0]
 
     with subprocess.Popen([watching_window, str(CLIENTS * REQUESTS_EACH)], stdout=subprocess.PIPE,
                           text=True) as window:

@@ -3,79 +3,14 @@
 #include "files.h"
 #include "invocation.h"
 #include "recording.h"
-#include "watched_server.h"
+#include "watched_run.h"
 
-#include <QNetworkProxy>
 #include <QRegularExpression>
-#include <QTcpSocket>
-
-#include <sys/socket.h>
 
 namespace qs::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// A server on a free port, and the trace of what it tells.
-struct WatchedRun
-{
-    explicit WatchedRun(const char *words = "",
-                        const HttpServerOptions &options = optionsForAnyClient())
-        : trace(std::make_shared<Scenario>(
-            scenarioOf(QLatin1String("jobs=[] ") + QLatin1String(words)))),
-          server(trace.scenario(), &trace, options)
-    {
-        QObject::connect(&server, &WatchedServer::requested, &server, [this](const JobGroup &job) {
-            trace.addJobs({&job, 1});
-        });
-        server.listen(QHostAddress::LocalHost, 0);
-    }
-
-    bool reaches(Gauge gauge, int count) const
-    {
-        return QTest::qWaitFor([&] { return trace.count(gauge, trace.size()) == count; },
-                               kPatienceMs);
-    }
-
-    Trace trace;
-    WatchedServer server;
-};
-
-class RawClient : public QTcpSocket
-{
-public:
-    RawClient(const WatchedRun &run, const QByteArray &bytes)
-    {
-        setProxy(QNetworkProxy::NoProxy);
-        connectToHost(QHostAddress(QHostAddress::LocalHost), run.server.port());
-        write(bytes);
-    }
-
-    /// Waits for `text`, or until the server has closed.
-    bool hears(const QByteArray &text)
-    {
-        const auto isOver = [&] {
-            return (heard += readAll()).contains(text) || state() == UnconnectedState;
-        };
-        return QTest::qWaitFor(isOver, kPatienceMs) && heard.contains(text);
-    }
-
-    void closeSendingHalf()
-    {
-        QVERIFY(waitForConnected(kPatienceMs));
-        flush();
-        QCOMPARE(shutdown(static_cast<int>(socketDescriptor()), SHUT_WR), 0);
-    }
-
-    bool isClosed() { return !hears("what never comes") && state() == UnconnectedState; }
-
-    QByteArray heard;
-};
-
-QByteArray httpHead(const QByteArray &start, const QByteArray &headers = {})
-{
-    return start + " HTTP/1.1\r\nHost: test\r\n" + headers + "\r\n";
-}
 
 class ServeTest : public QObject
 {
@@ -150,7 +85,7 @@ private slots:
         QVERIFY(cutShort.isClosed());
         RawClient leaving(run, httpHead("GET /d?delay_ms=3600000"));
         leaving.disconnectFromHost();
-        QVERIFY(run.reaches(Gauge::Cancelled, 1));
+        QVERIFY(run.reaches(Gauge::Failed, 1));
     }
 
     void nonsenseIsRefusedAndTheServerGoesOn()
@@ -165,7 +100,7 @@ private slots:
 
     void aClientThatStallsIsClosedButNotOneThatWaits()
     {
-        WatchedRun run("", {.clientTimeout = 300ms, .servesAnyClient = true});
+        WatchedRun run("", {.http = {.clientTimeout = 300ms, .servesAnyClient = true}});
         RawClient idle(run, "");
         RawClient inHeader(run, "GET / HT");
         RawClient inBody(run, httpHead("PUT /", "Content-Length: 9\r\n") + "abc");
@@ -177,12 +112,13 @@ private slots:
 
     void oneConnectionTooManyIsTurnedAway()
     {
-        WatchedRun run("server.hang_rate=1", {.maxConnections = 1, .servesAnyClient = true});
+        WatchedRun run("server.hang_rate=1",
+                       {.http = {.maxConnections = 1, .servesAnyClient = true}});
         RawClient first(run, httpHead("GET /1"));
         QVERIFY(run.reaches(Gauge::Hanging, 1));
         QVERIFY(RawClient(run, "").hears("too many connections"));
         first.abort();
-        QVERIFY(run.reaches(Gauge::Cancelled, 1));
+        QVERIFY(run.reaches(Gauge::Failed, 1));
         const RawClient next(run, httpHead("GET /2"));
         QVERIFY(run.reaches(Gauge::InFlight, 1));
     }
@@ -190,21 +126,21 @@ private slots:
     void requestsBecomeJobsThatARecordingKeeps()
     {
         WatchedRun run;
-        QCOMPARE(run.server.change({}), Time());
+        QCOMPARE(run.server.obey({{}, SetServer()}), Time());
         RawClient leaving(run, httpHead("GET /leaves?delay_ms=3600000"));
         QVERIFY(run.reaches(Gauge::Working, 1));
         QCOMPARE(run.trace.scenario().jobs.front().at, Time());
         QVERIFY(RawClient(run, httpHead("POST /ok", "Content-Length: 2\r\n") + "hi").hears("OK,"));
         ServerChange outage;
         outage.set(&ServerSettings::down, {.down = true});
-        run.server.change(outage);
+        run.server.obey({{}, SetServer{outage}});
         QVERIFY(RawClient(run, httpHead("GET /\xff")).hears("HTTP/1.1 503"));
         leaving.abort();
-        QVERIFY(run.reaches(Gauge::Cancelled, 1));
+        QVERIFY(run.reaches(Gauge::Failed, 2));
 
         const QTemporaryDir folder;
         const QString path = folder.filePath(QStringLiteral("run.qsrec"));
-        const RunEnd end{run.server.now(), EndReason::Complete, run.server.totals()};
+        const RunEnd end = run.server.finish();
         saveFile(path, [&](QIODevice &file) { writeRecording(file, run.trace, end, true); });
         const Recording recording = loadRecording(path);
         QCOMPARE(recording.trace->size(), run.trace.size());
@@ -212,7 +148,7 @@ private slots:
         Tally tally(recording.trace->roster());
         recording.trace->replay(tally);
         const Summary summary = tally.summary(recording.end);
-        QVERIFY(summary.ok == 1 && summary.failed == 1 && summary.cancelled == 1);
+        QVERIFY(summary.ok == 1 && summary.failed == 2);
         QCOMPARE(summary.bytesSent, 2.0);
         QCOMPARE(recording.end.totals.peakInFlight, 2);
     }
@@ -249,6 +185,70 @@ private slots:
         QVERIFY(second.readAllStandardError().contains("is already in use"));
         server.terminate();
         QCOMPARE(server.finish(), 130);
+        QVERIFY(server.readAllStandardOutput().contains("1 (0 ok, 1 failed)"));
+    }
+
+    void anInterruptIsTheNormalEndWithoutACommand()
+    {
+        Invocation server(QStringLiteral("qs serve --port 0 --set server=null --goal 'ok>=1' "
+                                         "--record run.qsrec"));
+        QVERIFY(QTest::qWaitFor([&] { return server.canReadLine(); }, kPatienceMs));
+        const QString url = QString::fromUtf8(server.readLine()).trimmed().section(u' ', -1);
+        QCOMPARE(Invocation(QLatin1String("curl -s --noproxy '*' ") + url).finish(), 0);
+        QCOMPARE(server.interrupt(), 0);
+        QCOMPARE(loadRecording(server.path("run.qsrec")).end.reason, EndReason::Complete);
+    }
+
+    void aCommandIsJudgedByItsGoalsAndItsExitCode_data()
+    {
+        QTest::addColumn<QString>("words");
+        QTest::addColumn<int>("exitCode");
+        QTest::addColumn<QByteArray>("said");
+        const auto row = [](const char *words, int exitCode, const char *said) {
+            QTest::newRow(words) << QString::fromLatin1(words) << exitCode << QByteArray(said);
+        };
+        row("--goal 'failed<=0' -- curl -s {url}/a", 0, "OK,from /a");
+        row("--goal 'failed<=0' -- sh -c 'curl -s $QUEUESCOPE_URL/a?status=500'", 1,
+            "Goal missed: failed jobs: 1");
+        row("--goal 'failed<=0' -- sh -c 'curl -m 0.2 {url}?delay_ms=99999; true'", 1,
+            "Goal missed");
+        row("--goal 'findings<=0' -- curl -s -d a {url}/b {url}/b", 1, "Goal missed: findings: 1");
+        row("-- curl -s -X PROPPATCH {url}/a?status=403", 0, "Job 1 failed: PROPPATCH /a, 403.");
+        row("--goal 'failed<=0' -- true", 1, "No request came");
+        row("-- sh -c 'exit 3'", 1, "exit code 3");
+        row("-- no-such-program", 2, "cannot be started");
+        row("--", 2, "expected a command");
+        row("classic node job.js", 2, "any command after --");
+        row("--goal 'peek<=1' -- true", 2, "--goal");
+        row("--upstream localhost:80 -- true", 2, "the URL must be like");
+        row("--upstream http://me:word@localhost -- true", 2, "no password");
+        row("--upstream http://localhost:3000", 2, "port 3000 too");
+        row("--cacert a.pem -- true", 2, "is for --upstream");
+    }
+
+    void aCommandIsJudgedByItsGoalsAndItsExitCode()
+    {
+        const QFETCH(QString, words);
+        const QFETCH(QByteArray, said);
+        Invocation serve(QLatin1String("qs serve --set server=null --json ") + words);
+        QTEST(serve.finish(), "exitCode");
+        const QByteArray errors = serve.readAllStandardError();
+        QVERIFY2(errors.contains(said), errors.constData());
+        const QByteArray result = serve.readAllStandardOutput();
+        QVERIFY(result.isEmpty() ? serve.exitCode() == 2 : result.startsWith('{'));
+    }
+
+    void timedCommandsCountFromTheFirstRequestAndNeedNoJobs()
+    {
+        Invocation serve(QStringLiteral(
+            R"(echo '{"commands": [{"at_ms": 0, "do": "set_server", "server": {"down": true}},
+               {"at_ms": 3600000, "do": "set_server", "server": {"down": false}}]}' > outage.json
+               qs serve outage.json --json -- curl -s {url}/a {url}/a)"));
+        QCOMPARE(serve.finish(), 0);
+        const Json summary = serve.json();
+        QVERIFY(summary["jobs"] == 1 && summary["statuses"]["503"] == 2);
+        QVERIFY(summary["doubts"][0].get<std::string>().find("before the timed command")
+                != std::string::npos);
     }
 };
 

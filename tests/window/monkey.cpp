@@ -146,7 +146,7 @@ void Monkey::openSomething()
     const QStringList &presets = stories()[below(std::ssize(stories()))].presets;
     m_window.documents().open(presetPath(presets[below(presets.size())]));
     if (below(8) == 0)
-        m_bench.watch(0);
+        m_bench.watch({});
     else if (below(4) == 0)
         m_window.resize(1000 + below(920), 600 + below(480));
 }

@@ -228,7 +228,7 @@ private slots:
         };
         row("another scenario", [](WindowDriver &ui) { ui.window.documents().open(u"uneven"_s); });
         row("run", trigger("runCode"));
-        row("a watch", [](WindowDriver &ui) { ui.bench.watch(0); });
+        row("a watch", [](WindowDriver &ui) { ui.bench.watch({}); });
         row("a timed command", [](WindowDriver &ui) {
             Scenario held = ui.bench.scenario();
             held.insert({fromMs(100), HoldQueue()});

@@ -2,22 +2,20 @@
 
 #include "explain.h"
 #include "files.h"
-#include "http_server.h"
 #include "scenario_reader.h"
+#include "status_server.h"
 #include "upload.h"
-#include "watched_server.h"
-#include "watched_source.h"
 #include "window_driver.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDropEvent>
-#include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSpinBox>
 #include <QTableView>
 #include <QTcpSocket>
 #include <QTemporaryDir>
@@ -25,27 +23,6 @@
 using namespace Qt::StringLiterals;
 
 namespace qs::test {
-
-/// Answers each path as `statuses` says, with 201 by default, and never if that is 0.
-struct StatusServer : Responder
-{
-    StatusServer() : http(*this) { http.listen(QHostAddress::LocalHost, 0); }
-
-    void requestEnded(HttpConnection &connection) override
-    {
-        requests << connection.request();
-        const QByteArray target = connection.request().target;
-        if (const int status = statuses.value(target, 201); status != 0)
-            connection.respond({status, bodies.value(target)});
-    }
-
-    QString url() const { return u"http://127.0.0.1:%1/{name}"_s.arg(http.port()); }
-
-    HttpServer http;
-    QHash<QByteArray, int> statuses;
-    QHash<QByteArray, QByteArray> bodies;
-    QList<HttpRequest> requests;
-};
 
 class TrafficTest : public QObject
 {
@@ -84,9 +61,8 @@ class TrafficTest : public QObject
     static void watch(WindowDriver &ui, quint16 port)
     {
         ui.find<QAction>("watch").trigger();
-        auto *dialog = ui.window.findChild<QInputDialog *>();
-        dialog->setIntValue(port);
-        dialog->accept();
+        ui.find<QSpinBox>("port").setValue(port);
+        ui.click("startWatch");
         ui.settle();
     }
 
@@ -187,11 +163,10 @@ private slots:
 
     void startingAgainDoesNotSendFilesToARealServerTwice()
     {
-        WatchedServer server(Scenario(), nullptr);
-        server.listen(QHostAddress::LocalHost, 0);
+        StatusServer server;
         WindowDriver ui(kQuick);
         dropFolder(ui);
-        ui.find<QLineEdit>("url").setText(u"http://127.0.0.1:%1/{name}"_s.arg(server.port()));
+        ui.find<QLineEdit>("url").setText(server.url());
         ui.click("send");
         QTRY_VERIFY_WITH_TIMEOUT(ui.view.summary() != nullptr, kPatience);
         QCOMPARE(ui.result().ok, 3);
@@ -202,7 +177,7 @@ private slots:
         ui.click("simulated");
         QVERIFY2(ui.notice().contains("confirmed 3 of 3 files"_L1), qPrintable(ui.notice()));
         QCOMPARE(ui.result().jobs, 0);
-        QCOMPARE(server.requests(), 3);
+        QCOMPARE(server.requests.size(), 3);
     }
 
     void whatFailedIsListedInWordsAndRetried()
@@ -273,7 +248,7 @@ private slots:
 
     void anotherAccountsLogIsAdoptedOnlyIfTheUserSaysSo()
     {
-        const StatusServer server;
+        StatusServer server;
         const QTemporaryDir place;
         WindowDriver ui(kQuick);
         dropFolder(ui);
@@ -337,42 +312,13 @@ private slots:
         QVERIFY(ui.bench.scenario().limitAt(kNever) <= kMaxLiveConnections);
     }
 
-    void aWatchedClientIsSeenToPassItsLimit()
-    {
-        WindowDriver ui(R"({"jobs": [], "client": {"limit": 2}, "server": {"service_ms": 1e8}})");
-        watch(ui, 0);
-        std::array<QTcpSocket, 3> clients;
-        for (QTcpSocket &client : clients) {
-            client.connectToHost(QHostAddress::LocalHost,
-                                 dynamic_cast<WatchedSource &>(ui.bench.source()).port());
-            client.write("GET /7 HTTP/1.1\r\nHost: here\r\n\r\n");
-        }
-        QTRY_COMPARE_WITH_TIMEOUT(ui.count(Gauge::InSlot), 3, kPatience);
-        QVERIFY(ui.find<QWidget>("traffic").accessibleDescription().contains(
-            "peak 3 at once, over your limit of 2"_L1));
-        QCOMPARE(requestName(ui.view.trace().roster(), jobAt(0)), u"/7"_s);
-        ui.click("raiseLimit");
-        QCOMPARE(ui.count(Gauge::Limit), 3);
-        QCOMPARE(ui.view.trace().roster().label(jobAt(2)), "/7");
-    }
-
     void aPortInUseIsSaidPlainly()
     {
-        WatchedServer other(Scenario(), nullptr);
-        other.listen(QHostAddress::LocalHost, 0);
+        const StatusServer other;
         WindowDriver ui("uneven");
-        watch(ui, other.port());
+        watch(ui, other.http.port());
         QVERIFY2(ui.notice().contains("in use"_L1), qPrintable(ui.notice()));
         QCOMPARE(ui.bench.scenario().jobCount(), 4);
-    }
-
-    void idleTimeCountsOnlyWhileMoreRequestsWereToCome()
-    {
-        WindowDriver ui("batches");
-        WatchFigures figures;
-        ui.view.trace().replay(figures);
-        QCOMPARE(figures.peak(), 3);
-        QCOMPARE(figures.idle(), fromMs(3 * 2200));
     }
 };
 

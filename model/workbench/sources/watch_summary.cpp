@@ -13,7 +13,11 @@ QString watchFigures(const Trace &trace, const Summary &summary)
             Tr::tr("%1, %2 with injected faults").arg(attempts, formatCount(*summary.injected));
     const int peak = trace.series(Gauge::InFlight).peak();
     const int limit = trace.series(Gauge::Limit).latest();
-    QStringList parts{outcomesText(summary), attempts,
+    // While it goes on, what is open is on the stage.
+    Summary ended = summary;
+    if (summary.end.reason == EndReason::Interrupted)
+        ended.jobs -= summary.unfinished();
+    QStringList parts{outcomesText(ended), attempts,
                       peak > limit ? Tr::tr("peak %1 at once, over your limit of %2")
                                          .arg(formatCount(peak), formatCount(limit))
                                    : Tr::tr("peak %1 at once").arg(formatCount(peak))};

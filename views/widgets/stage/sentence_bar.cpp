@@ -84,6 +84,9 @@ void SentenceBar::refresh()
             lead = Tr::tr("%1 of %2").arg(lead, clientName(trace.roster().clientOf(job)));
         rest = explainJob(trace, job, m_state.playhead().time());
         const JobState state = jobState(trace, job, m_state.playhead().time());
+        if (state.method)
+            lead = Tr::tr("%1 %2", "a method and a path")
+                       .arg(QString::fromStdString(state.method->name()), lead);
         if (const QString said = m_state.source().serverMessage(job, state.status);
             state.phase == Phase::Failed && !said.isEmpty())
             rest = Tr::tr("%1 The server said: %2").arg(rest, said);

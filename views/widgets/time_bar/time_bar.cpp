@@ -57,7 +57,7 @@ TimeBar::TimeBar(Controller &controller, Navigator &navigator)
         m_state.playhead().seek(moment);
     });
     connect(&m_state, &ViewState::changed, this, [this, add, &controller] {
-        add->setEnabled(controller.bench().showsDocument());
+        add->setEnabled(controller.canAddEvent(EventKind::Outage));
         m_addMenu->setEnabled(add->isEnabled());
         showTime();
     });

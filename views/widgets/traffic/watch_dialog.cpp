@@ -19,7 +19,7 @@ WatchDialog::WatchDialog(QWidget *parent)
       m_port(new QSpinBox), m_verdict(new WrappedLabel({}, {13, QFont::Medium}))
 {
     setWindowTitle(Tr::tr("Watch my client"));
-    setMinimumWidth(600);
+    m_url->setMinimumWidth(420);
     m_url->setObjectName(QStringLiteral("upstream"));
     m_url->setPlaceholderText(Tr::tr("http://localhost:8080, or empty for the embedded server"));
     m_injects->setObjectName(QStringLiteral("injects"));
