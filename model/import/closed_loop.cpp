@@ -87,7 +87,9 @@ std::optional<ClosedLoop> loopOf(const Capture::Rows &rows, const std::vector<Ti
     // Requests that come at a steady rate also start near the end of some other, but only by
     // chance, and they do not begin together.
     const bool beginTogether = toMs(rows[users - 1].start - rows.front().start) <= meanMs / 3;
-    const double nearMs = beginTogether ? std::max(meanMs * 0.15, std::min(meanMs, 1.0))
+    // A script takes some milliseconds over each answer, and more when several come at once.
+    const double turnaroundMs = std::max(std::min(meanMs, 1.0), std::min(meanMs / 3, 15.0));
+    const double nearMs = beginTogether ? std::max(meanMs * 0.15, turnaroundMs)
                                         : meanMs * 0.2 / static_cast<double>(users);
     if (distanceMs > nearMs)
         return std::nullopt;

@@ -49,7 +49,8 @@ std::unordered_map<std::uint64_t, Time> timesPassedOn(const Trace &trace)
 }
 
 // An attempt of our own client counts from the job's arrival, so that a wait for a slot is
-// `blocked`. How a watched client retries must be worked out, as from any capture.
+// `blocked`, as is a delay that we have injected. How a watched client retries must be worked out,
+// as from any capture.
 Capture captureOfTrace(const Trace &trace)
 {
     Ledger ledger;
@@ -71,7 +72,7 @@ Capture captureOfTrace(const Trace &trace)
         }
         const Time sent =
             passed == passedOn.end() ? attempt.start : std::min(passed->second, attempt.end);
-        const Time start = isWatched ? sent : job.arrive;
+        const Time start = isWatched ? attempt.start : job.arrive;
         const GroupOfJob entry = trace.roster().find(id);
         const int status = isHttp(attempt.status) ? code(attempt.status) : 0;
         const bool aborted = attempt.status == Status::Cancelled;

@@ -115,12 +115,21 @@ std::vector<Wave> wavesOf(std::span<const JobRow> jobs)
     return waves;
 }
 
+/// How long a client that paces itself has nothing to do, time and again. 0 for any other.
+Time usualPause(const std::vector<Wave> &waves)
+{
+    std::vector<Time> pauses;
+    for (std::size_t next = 1; next < waves.size(); ++next)
+        pauses.push_back(waves[next].jobs.front().start - waves[next - 1].end);
+    std::ranges::sort(pauses, std::greater());
+    return pauses.size() < 2 ? Time() : pauses[1];
+}
+
 // Only batches show that a slot was free and a job was ready: the next begins as soon as the
 // slowest job of the last has ended. A client that keeps to a rate goes by the clock instead.
-std::optional<ClientFinding> findIdleSlots(const Ledger &ledger)
+std::optional<ClientFinding> findIdleSlots(const Ledger &ledger, const std::vector<Wave> &waves)
 {
     using namespace std::chrono_literals;
-    const std::vector<Wave> waves = wavesOf(ledger.jobs());
     std::map<std::size_t, std::vector<const Wave *>> batchesBySize;
     for (std::size_t next = 1; next < waves.size(); ++next) {
         const Wave &wave = waves[next - 1];
@@ -214,9 +223,14 @@ std::vector<ClientFinding> ClientReview::findings() const
     std::erase_if(retries,
                   [&](const SeenRetry &retry) { return mayBeNextJob[indexOf(retry.job)]; });
     add(findLackOfBackoff(retries));
+    // A rate limit lets retries go together, whatever their jitter.
+    const std::vector<Wave> waves = wavesOf(m_ledger.jobs());
+    std::erase_if(retries, [pause = usualPause(waves)](const SeenRetry &retry) {
+        return retry.wait() <= 2 * pause;
+    });
     add(findLockstep(retries));
     add(findResentSuccesses(m_ledger, m_alike));
-    add(findIdleSlots(m_ledger));
+    add(findIdleSlots(m_ledger, waves));
     return findings;
 }
 

@@ -40,9 +40,10 @@ std::optional<ClientFinding> findRetriesAtOnce(std::vector<SeenRetry> retries)
     const auto laterAtOnce = std::ranges::count_if(
         retries, [&](const SeenRetry &retry) { return isLater(retry) && isAtOnce(retry); });
     const auto atOnce = std::ranges::count_if(retries, isAtOnce);
-    const auto isMost = [](std::int64_t part, std::int64_t all) { return 5 * part >= 4 * all; };
-    if (!isMost(atOnce, std::ssize(retries)) || !isMost(laterAtOnce, later)
-        || (atOnce < 5 && laterAtOnce < 2))
+    const auto all = std::ssize(retries);
+    const bool byLater = laterAtOnce >= 2 && 5 * laterAtOnce >= 4 * later && 5 * atOnce >= 4 * all;
+    const bool byFirst = laterAtOnce == later && atOnce >= 5 && 10 * atOnce >= 9 * all;
+    if (!byLater && !byFirst)
         return std::nullopt;
     const SeenRetry &first = *std::ranges::find_if(retries, isAtOnce);
     return ClientFinding{

@@ -36,7 +36,7 @@ private slots:
         const QString outage =
             QStringLiteral("server.service_ms=50 @200:set_server .server.down=true "
                            "@1200:set_server .server.down=false "
-                           "client.retry.max=20 client.retry.hold_slot=true ");
+                           "client.retry.max=20 ");
         const QString errors = QStringLiteral(
             R"(server.service_ms={"uniform":[20,400]} server.error_rate=0.2 client.retry.max=8 )");
         const auto row = [](const QString &server, const char *client, const char *kinds) {
@@ -49,7 +49,9 @@ private slots:
             row(server, "client.retry.base_ms=50 client.retry.jitter=full", "");
             row(server, "client.retry.base_ms=100 client.retry.jitter=equal", "");
             row(server, "client.retry.base_ms=100 client.retry.jitter=decorrelated", "");
-            row(server, "client.retry.base_ms=500 client.retry.jitter=full client.rate.count=5",
+            row(server,
+                "client.retry.base_ms=500 client.retry.jitter=full client.rate.count=5 "
+                "client.rate.per_ms=1000",
                 "");
         }
         row(outage, "client.retry.base_ms=200", "retries_in_lockstep");
@@ -69,7 +71,10 @@ private slots:
         const QFETCH(QByteArray, kinds);
         for (int seed = 1; seed <= 100; ++seed) {
             const FinishedRun run(scenarioOf(
-                QStringLiteral("jobs.0.count=60 client.limit=5 seed=%1 ").arg(seed) + words));
+                QStringLiteral(
+                    "jobs.0.count=60 client.limit=5 client.retry.hold_slot=true seed=%1 ")
+                    .arg(seed)
+                + words));
             ClientReview review;
             run.trace.replay(review);
             QByteArrayList found;

@@ -45,6 +45,14 @@ class ImportTest : public QObject
     }
 
 private slots:
+    void workersThatTakeSomeMillisecondsOverEachAnswerAreALoop()
+    {
+        QByteArray table = "start_ms,duration_ms\n";
+        for (int request = 0; request < 60; ++request)
+            table += QByteArray::number(request / 5 * 52 + request % 5) + ",43\n";
+        QCOMPARE(importWorkload(fileWith(table)).value().scenario.client.limit, 5);
+    }
+
     void aTypedTableGivesWhatTheCleanOneDoes_data()
     {
         QTest::addColumn<QByteArray>("text");
