@@ -109,16 +109,24 @@ void Documents::openRecording(const QString &path)
 {
     std::optional<Recording> recording;
     TracedRun run;
+    std::optional<Scenario> fitted;
     runBehindDialog(&m_window, openingTitle(path), [&](const Progress &progress) {
         recording = loadRecording(path, progress);
         if (!recording)
             return;
         run = {shareTrace(std::move(*recording->trace))};
         run.summary = summarise(*run.trace, recording->end);
+        if (run.trace->watch() && run.summary->ok > 0) {
+            if (std::optional<Imported> imported = importTrace(*run.trace, progress))
+                fitted = std::move(imported->scenario);
+            else
+                recording.reset();
+        }
     });
     if (!recording)
         return;
-    m_bench.openRecording(std::move(run), recording->live, QFileInfo(path).absoluteFilePath());
+    m_bench.openRecording(std::move(run), recording->live, QFileInfo(path).absoluteFilePath(),
+                          fitted);
     addRecentFile(path);
 }
 

@@ -195,7 +195,7 @@ inline void layOut(Layout places, WatchBegan &event)
 template <typename Layout>
 inline void layOut(Layout places, FaultInjected &event)
 {
-    places.subject(event.job);
+    places.subject(event.job).code(event.status);
 }
 
 template <typename Layout>

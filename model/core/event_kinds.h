@@ -234,6 +234,7 @@ struct MethodSeen
 struct FaultInjected
 {
     JobId job = JobId::None;
+    Status status = Status::None; ///< For a hang, `Cancelled`.
 };
 
 /// The answer that ends the job's attempt next asks a watched client to wait.

@@ -70,7 +70,8 @@ HttpClient::~HttpClient()
 HttpExchange &HttpClient::send(OutgoingRequest request)
 {
     QNetworkAccessManager *manager = &m_managers.take();
-    if (request.connection != OutgoingRequest::Connection::Any)
+    if (request.connection != OutgoingRequest::Connection::Any
+        || m_managers.idleTimeOf(*manager) > request.maxIdleTime)
         manager = &m_managers.renew(*manager);
     auto *exchange = new HttpExchange(*this, *manager);
     if (const std::optional<QNetworkProxy> proxy = proxyTo(request.url)) {

@@ -29,6 +29,8 @@ struct OutgoingRequest
     /// the connection closes before an answer.
     std::unique_ptr<Body> body = {};
     Connection connection = Connection::Any;
+    /// A connection that has been idle for longer is replaced, since the server may be closing it.
+    Time maxIdleTime = kNever;
     /// Announces the body but leaves it out, and waits briefly for a refusal.
     bool sendsHeadAlone = false;
     /// The path and query of `url`, to be sent byte for byte, with each repeated header on a line

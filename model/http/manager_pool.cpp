@@ -47,8 +47,16 @@ QNetworkAccessManager &ManagerPool::take()
 
 void ManagerPool::release(const QNetworkAccessManager &manager)
 {
-    --groupOf(manager).inUse;
+    Group &group = groupOf(manager);
+    --group.inUse;
+    group.sinceUse.start();
     --m_inUse;
+}
+
+Time ManagerPool::idleTimeOf(const QNetworkAccessManager &manager)
+{
+    const QElapsedTimer &sinceUse = groupOf(manager).sinceUse;
+    return std::chrono::milliseconds(sinceUse.isValid() ? sinceUse.elapsed() : 0);
 }
 
 // Deleted later, since one of its replies may be emitting a signal.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "timebase.h"
+
+#include <QElapsedTimer>
 #include <QNetworkAccessManager>
 
 #include <memory>
@@ -25,6 +28,8 @@ public:
     /// open.
     QNetworkAccessManager &take();
     void release(const QNetworkAccessManager &manager);
+    /// Since the manager last carried a request; 0 if it never has.
+    Time idleTimeOf(const QNetworkAccessManager &manager);
     /// Closes the connections of a manager that carries no request, and gives its successor.
     QNetworkAccessManager &renew(const QNetworkAccessManager &manager);
 
@@ -33,6 +38,7 @@ private:
     {
         std::unique_ptr<QNetworkAccessManager> manager;
         int inUse = 0;
+        QElapsedTimer sinceUse = {};
     };
 
     Group &groupOf(const QNetworkAccessManager &manager);

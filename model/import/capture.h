@@ -37,6 +37,7 @@ public:
         bool leavesOutWaits = false;  ///< No row's time holds its wait for a connection.
         QString doubt;                ///< About how it was read, if there is one.
         bool hasStarts = true;
+        bool isOfWatchedClient = false; ///< Its own limit has shaped the start times.
         Time timestampResolution{};     ///< The resolution of the timestamps, if it is coarse.
         bool timestampsAreEnds = false; ///< Each `start` is then a timestamp minus the `service`.
         int users = 0;              ///< The most threads or users that the tool ran; 0 if not said.

@@ -43,6 +43,8 @@ public:
         report(0.1);
         CaptureFit fit(m_captures);
         report(0.6);
+        if (arrivals == Arrivals::Auto && m_first.facts.isOfWatchedClient)
+            arrivals = Arrivals::Ready;
         const Arrivals asMeasured = arrivals == Arrivals::Ready ? Arrivals::Auto : arrivals;
         while (!build(fit, asMeasured) && fit.isFitted())
             fit.retreat();

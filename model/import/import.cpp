@@ -58,6 +58,7 @@ Capture captureOfTrace(const Trace &trace)
     const std::unordered_map<std::uint64_t, Time> passedOn = timesPassedOn(trace);
     const bool isWatched = trace.watch().has_value();
     Capture capture;
+    capture.facts.isOfWatchedClient = isWatched;
     for (const AttemptRow &attempt : ledger.attempts()) {
         const JobId id = attempt.id.job;
         const JobRow &job = ledger.jobs()[indexOf(id)];

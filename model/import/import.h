@@ -14,7 +14,7 @@ inline constexpr int kMaxCaptures = 16;
 class Trace;
 
 enum class Arrivals : std::uint8_t {
-    Auto,     ///< `Ready` for a closed loop, and otherwise `Recorded`.
+    Auto,     ///< `Ready` for a closed loop or a watched client, and otherwise `Recorded`.
     Recorded, ///< Each job arrives when its request began.
     Ready,    ///< All are there at 0, and the limit is the concurrency that was recorded.
 };

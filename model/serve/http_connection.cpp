@@ -156,6 +156,7 @@ void HttpConnection::finishIfBothEnded()
         return;
     }
     m_parser.restart();
+    m_sinceResponse.start();
     m_response = Response::None;
     restartTimeout();
     // The next request may have arrived already.
@@ -246,6 +247,8 @@ bool HttpConnection::parse()
     m_parsed += step.used;
     if (step.endsHead) {
         m_keepsAlive = request().keepsAlive;
+        if (m_sinceResponse.isValid())
+            m_idleTime = std::chrono::milliseconds(m_sinceResponse.elapsed());
         m_response = Response::Awaited;
         const bool expectsContinue =
             request().header("Expect").value_or("").toLower() == "100-continue";

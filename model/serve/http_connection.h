@@ -6,6 +6,7 @@
 #include "responder.h"
 
 #include <QBasicTimer>
+#include <QElapsedTimer>
 #include <QTcpSocket>
 
 #include <chrono>
@@ -46,6 +47,8 @@ public:
                    QObject *parent);
 
     const HttpRequest &request() const { return m_parser.request(); }
+    /// How long the connection had been idle before that request; 0 before its first.
+    Time idleTime() const { return m_idleTime; }
     /// Holds back the rest of the request's body, and so in the end the client.
     void setPaused(bool paused);
 
@@ -99,6 +102,8 @@ private:
     RequestParser m_parser;
     std::optional<HalfClosedClient> m_halfClosed;
     QBasicTimer m_timeout;
+    QElapsedTimer m_sinceResponse;
+    Time m_idleTime{};
     QByteArray m_input;
     qsizetype m_parsed = 0;
     Response m_response = Response::None;

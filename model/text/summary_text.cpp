@@ -11,16 +11,20 @@ QString statisticsText(const TimeStatistics &times)
              formatTime(times.p99), formatTime(times.max));
 }
 
-QString attemptsText(const Summary &summary)
+QString countWithStatuses(std::int64_t all, const std::map<Status, std::int64_t> &statuses)
 {
     QStringList parts;
-    for (const auto &[status, count] : summary.statuses)
+    for (const auto &[status, count] : statuses)
         parts << (isHttp(status) ? Tr::tr("%1 got %2")
                                  : Tr::tr("%1 %2", "a count, and how they ended"))
                      .arg(formatCount(count), statusName(status));
-    return parts.isEmpty()
-               ? formatCount(summary.attempts)
-               : Tr::tr("%1 (%2)").arg(formatCount(summary.attempts), parts.join(Tr::tr(", ")));
+    return parts.isEmpty() ? formatCount(all)
+                           : Tr::tr("%1 (%2)").arg(formatCount(all), parts.join(Tr::tr(", ")));
+}
+
+QString attemptsText(const Summary &summary)
+{
+    return countWithStatuses(summary.attempts, summary.statuses);
 }
 
 QString serversText(const std::vector<ServerSummary> &servers)
@@ -160,7 +164,8 @@ QList<std::pair<QString, QString>> summaryRows(const Summary &summary)
                 .arg(formatCount(totals.peakInFlight), formatCount(totals.serverPeak));
     }
     if (summary.injected)
-        rows.insert(2, {Tr::tr("Injected faults"), formatCount(*summary.injected)});
+        rows.insert(2, {Tr::tr("Injected faults"),
+                        countWithStatuses(*summary.injected, summary.injectedStatuses)});
     for (const auto &[label, times] :
          {std::pair(Tr::tr("Wait"), summary.isOfWatch ? std::nullopt : summary.wait),
           {Tr::tr("Reply time of ok jobs"), summary.reply},

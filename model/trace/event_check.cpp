@@ -121,7 +121,7 @@ bool EventCheck::admitsAboutJob(const Event &event)
         [&](const RetryRefused &) { fits = job.attempts > 0; },
         [&](const RequestSent &) { fits = job.attempts > 0; },
         [&](const MethodSeen &) { fits = true; },
-        [&](const FaultInjected &) { fits = job.attemptOpen; },
+        [&](const FaultInjected &fault) { fits = job.attemptOpen && isKnown(fault.status); },
         [&](const RetryAfterGiven &given) { fits = job.attemptOpen && given.wait <= kMaxRunTime; },
         [&](const JobRepeated &repeat) {
             fits = job.attempts > 0 && isJob(number(repeat.original))

@@ -27,7 +27,7 @@ void Tally::record(const Event &event)
             m_summary.isOfWatch = true;
             m_summary.injected = watch.hasUpstream ? std::optional(0) : std::nullopt;
         },
-        [&](const FaultInjected &) { m_summary.injected = m_summary.injected.value_or(0) + 1; },
+        [&](const FaultInjected &fault) { countInjected(fault.status); },
         [&](const JobsAdded &added) { addJobs(added.jobsInAll); },
         [&](const BodyCut &cut) { m_summary.bytesSent -= static_cast<double>(cut.bytesUnsent); },
         [&](const LimitSet &set) { m_limits[set.client] = set.limit; },
@@ -121,6 +121,12 @@ inline void Tally::countStatus(Status status)
 [[gnu::noinline]] void Tally::countRareStatus(Status status)
 {
     ++m_summary.statuses[status];
+}
+
+[[gnu::noinline]] void Tally::countInjected(Status status)
+{
+    m_summary.injected = m_summary.injected.value_or(0) + 1;
+    ++m_summary.injectedStatuses[status];
 }
 
 void Tally::moveObject(const ObjectMoved &move)

@@ -36,6 +36,7 @@ struct Summary
     std::optional<std::int64_t> requests; ///< That left for a real server.
     bool isOfWatch = false; ///< The client is not ours, so nothing is known of its queue.
     std::optional<std::int64_t> injected; ///< Attempts that we failed in front of a real server.
+    std::map<Status, std::int64_t> injectedStatuses;
     std::map<Status, std::int64_t> statuses;
     Time makespan{};
     std::optional<TimeStatistics> wait;
@@ -76,6 +77,7 @@ private:
     void noteSuccess(Time at, JobId job);
     void countStatus(Status status);
     void countRareStatus(Status status);
+    void countInjected(Status status);
     void moveObject(const ObjectMoved &move);
 
     const Roster &m_roster;

@@ -135,7 +135,8 @@ std::optional<ClientFinding> findIdleSlots(const Ledger &ledger, const std::vect
         const Wave &wave = waves[next - 1];
         const std::size_t size = wave.jobs.size();
         const Time pause = waves[next].jobs.front().start - wave.end;
-        if (size > 1 && wave.startsTogether() && pause <= std::max<Time>(50ms, wave.length() / 10)
+        if (size > 1 && wave.end != kNever && wave.startsTogether()
+            && pause <= std::max<Time>(50ms, wave.length() / 10)
             && (waves[next].jobs.size() == size || next + 1 == waves.size()))
             batchesBySize[size].push_back(&wave);
     }
@@ -152,9 +153,15 @@ std::optional<ClientFinding> findIdleSlots(const Ledger &ledger, const std::vect
         if (batches.size() < 2 || 2 * (jobs + size) < ledger.jobs().size() || 5 * idle < all
             || idle / jobs < 20ms)
             continue;
-        const JobRow &quickest = *std::ranges::min_element(batches.front()->jobs, {}, &JobRow::end);
+        // The moment when only the slowest job of the first batch is left.
+        std::array<JobRow, 2> last;
+        const std::span<const JobRow> first = batches.front()->jobs;
+        std::partial_sort_copy(
+            first.begin(), first.end(), last.begin(), last.end(),
+            [](const JobRow &one, const JobRow &other) { return one.end > other.end; });
+        const JobRow &slowest = *std::ranges::max_element(first, {}, &JobRow::end);
         return ClientFinding{
-            ClientFinding::Kind::IdleSlots, quickest.end, jobAt(&quickest - ledger.jobs().data()),
+            ClientFinding::Kind::IdleSlots, last[1].end, jobAt(&slowest - ledger.jobs().data()),
             Tr::tr("It left slots idle for %1% of the time: it sent batches of %2, and each waited "
                    "for the slowest job of the one before.")
                 .arg(QString::number(100 * idle / all), QString::number(size))};

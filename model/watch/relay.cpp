@@ -58,7 +58,7 @@ void Relay::sendIfReady()
         return;
     }
     m_sinceSent.start();
-    m_exchange = &m_upstream.send(m_connection.request(), std::move(m_unsentBody));
+    m_exchange = &m_upstream.send(m_connection, std::move(m_unsentBody));
     connect(m_exchange, &HttpExchange::answerBegan, this, &Relay::noteHead);
     connect(m_exchange, &HttpExchange::received, this, [this](const QByteArray &piece) {
         m_arrived += piece;

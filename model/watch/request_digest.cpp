@@ -32,9 +32,11 @@ bool seemsToOnlyRead(const HttpRequest &request)
 
 RequestDigest::RequestDigest(const HttpRequest &request) : m_boundary(boundaryOf(request))
 {
-    // Parts of one file share its URL, and copies of it share their source.
-    QByteArray head = request.method + ' ' + request.target;
-    for (const char *name : {"Range", "Content-Range", "Upload-Offset", "Destination"})
+    // Parts of one file share its URL, and copies of it share their source. A download that is
+    // resumed asks for a range with the same end.
+    QByteArray head = request.method + ' ' + request.target + '\n'
+                      + request.header("Range").value_or("").split('-').last();
+    for (const char *name : {"Content-Range", "Upload-Offset", "Destination"})
         head += '\n' + request.header(name).value_or(QByteArray());
     m_identity = {.head = qHash(head),
                   .length = request.length,

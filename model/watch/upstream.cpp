@@ -43,6 +43,18 @@ std::optional<QByteArray> restAfter(const QByteArray &base, const QByteArray &ad
     return isBelow ? std::optional(rest) : std::nullopt;
 }
 
+/// Qt has joined them with commas, and some clients read only one from a line. A challenge begins
+/// with a word that no `=` follows.
+QByteArrayList challengesIn(const QByteArray &joined)
+{
+    static const QRegularExpression between(
+        QStringLiteral(R"re("(?:[^"\\]|\\.)*"(*SKIP)(*FAIL)|,\s*(?=[\w-]++(?!\s*=)))re"));
+    QByteArrayList challenges;
+    for (const QString &challenge : QString::fromLatin1(joined).split(between))
+        challenges << challenge.toLatin1();
+    return challenges;
+}
+
 QByteArray originCalledBy(const HttpRequest &request)
 {
     return "http://" + request.header("Host").value_or(QByteArray());
@@ -73,8 +85,8 @@ Endpoint overHttp1(Endpoint endpoint)
 
 void checkUpstream(const Endpoint &endpoint, quint16 ourPort)
 {
-    if (endpoint.url.trimmed().isEmpty())
-        throw InputError(Tr::tr("the URL must be like http://host:port or https://host"));
+    if (!endpoint.url.contains(u"://"))
+        throw InputError(Tr::tr("the URL must begin with http:// or https://"));
     checkEndpoint(endpoint);
     const QUrl url = urlFor(endpoint, {});
     if (!url.userInfo().isEmpty() || url.hasQuery()) {
@@ -135,12 +147,17 @@ Upstream::Upstream(const Endpoint &endpoint)
         m_path = url.path(QUrl::FullyEncoded).toLatin1();
 }
 
-HttpExchange &Upstream::send(const HttpRequest &request, std::unique_ptr<Body> body)
+HttpExchange &Upstream::send(const HttpConnection &client, std::unique_ptr<Body> body)
 {
+    const HttpRequest &request = client.request();
     const QByteArray target = m_path + request.target;
     OutgoingRequest outgoing{request.method,
                              QUrl::fromEncoded(m_origin + withoutStrayPercentSigns(target)),
                              headersForServer(request)};
+    // A request is lost if the server closes an idle connection just then. We take that risk no
+    // further than the client has, and not near the second that servers wait at the least.
+    using namespace std::chrono_literals;
+    outgoing.maxIdleTime = std::min<Time>(client.idleTime() + 50ms, 900ms);
     if (request.method != "HEAD") {
         outgoing.exactTarget = target;
         // Qt would send a request without a body again, if the server closed without answering.
@@ -195,10 +212,17 @@ HttpHeaders Upstream::headersForClient(const HttpRequest &request, const HttpHea
             }
             result.emplace_back(name, links.join('<'));
         } else {
-            for (const QByteArray &line : value.split('\n'))
+            for (const QByteArray &line :
+                 lower == "www-authenticate" ? challengesIn(value) : value.split('\n'))
                 result.emplace_back(name, line);
         }
     }
+    // It keeps a client from using a connection that the server is about to close.
+    static const QRegularExpression underAMinute(QStringLiteral(R"(\btimeout=[1-5]?\d\b)"));
+    const QString keepAlive =
+        QString::fromLatin1(valueOfHeader(headers, "Keep-Alive").value_or(""));
+    if (const auto timeout = underAMinute.match(keepAlive); timeout.hasMatch())
+        result.emplace_back("Keep-Alive", timeout.captured().toLatin1());
     return result;
 }
 

@@ -22,7 +22,7 @@ public:
 
     bool isFull() const { return m_client.inFlight() >= m_client.capacity(); }
     /// `body` is null for a request that has none.
-    HttpExchange &send(const HttpRequest &request, std::unique_ptr<Body> body);
+    HttpExchange &send(const HttpConnection &client, std::unique_ptr<Body> body);
     /// Of the answer to `request`.
     HttpHeaders headersForClient(const HttpRequest &request, const HttpHeaders &headers) const;
 

@@ -168,7 +168,7 @@ void WatchedJobs::tellEnd(Time at, JobId request)
     const AttemptId id = m_attempts[indexOf(request)];
     --m_inFlight;
     if (outcome.isInjected)
-        m_events.record({at, FaultInjected{id.job}});
+        m_events.record({at, FaultInjected{id.job, outcome.status}});
     if (outcome.retryAfter && isFailure(outcome.status))
         m_events.record({at, RetryAfterGiven{id.job, *outcome.retryAfter}});
     if (identity.bytes < open.bytesTold)

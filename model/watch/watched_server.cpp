@@ -160,7 +160,7 @@ void WatchedServer::requestEnded(HttpConnection &connection)
     noteBody(connection);
     if (visit.relay) {
         visit.relay->endBody();
-    } else if (visit.fault) {
+    } else if (m_upstream) {
         sendFaultIfRead(connection);
     } else if (const auto answer = ownAnswerTo(connection.request())) {
         end(connection, {});
@@ -296,11 +296,15 @@ void WatchedServer::noteReply(const Reply &reply)
 
 void WatchedServer::failOnceRead(HttpConnection &connection, const Reply &reply)
 {
-    Visit &visit = m_visits.at(&connection);
-    visit.fault = reply;
-    visit.relay.reset();
-    connection.setPaused(false);
+    m_visits.at(&connection).fault = reply;
+    discardBody(connection);
     sendFaultIfRead(connection);
+}
+
+void WatchedServer::discardBody(HttpConnection &connection)
+{
+    m_visits.at(&connection).relay.reset();
+    connection.setPaused(false);
 }
 
 // Many clients read no answer before they have sent their body. A drop waits only for enough of it
@@ -342,6 +346,11 @@ void WatchedServer::record(const Event &event)
 {
     const auto request = event.as<RequestMoved>();
     const std::uint32_t round = request ? request->attempt : 1;
+    // The news that its client has left comes behind the body.
+    if (request && request->state == RequestState::Hanging) {
+        if (const auto found = m_connections.find(request->key()); found != m_connections.end())
+            discardBody(*found->second);
+    }
     if (event.isAboutJob() ? isTold({event.job(), round}) : m_requests <= m_options.maxRequests) {
         m_jobs.recordOfServer(event);
         releaseSoon();

@@ -86,6 +86,7 @@ private:
     void noteBody(HttpConnection &connection);
     void noteReply(const Reply &reply);
     void failOnceRead(HttpConnection &connection, const Reply &reply);
+    void discardBody(HttpConnection &connection);
     void sendFaultIfRead(HttpConnection &connection);
     void end(HttpConnection &connection, const WatchedJobs::Outcome &outcome);
     void obeyWhatIsDue();

@@ -63,6 +63,9 @@ RunTable::Cell RunTable::cell(std::uint32_t entry, int column) const
     const JobRow &row = m_ledger.jobs()[entry];
     if (column == 7)
         return {0, outcomeText(row.phase).toStdString()};
+    if (column == 8 && row.phase == Phase::Failed && row.attempts > 0
+        && m_ledger.attempts()[row.lastAttempt].isInjected)
+        return {0, injectedWords(row.status).toStdString()};
     if (column == 8)
         return {0, jobStatusText(m_ledger, row, m_roster.clientOf(id)).toStdString()};
     const Cell reply = row.attempts > 0

@@ -87,10 +87,11 @@ void Workbench::open(Variants variants, const Document::Origin &origin, std::opt
     runDocument();
 }
 
-void Workbench::openRecording(TracedRun recorded, bool wasLive, const QString &path)
+void Workbench::openRecording(TracedRun recorded, bool wasLive, const QString &path,
+                              const std::optional<Scenario> &fitted)
 {
     m_mode = Mode::Simulated;
-    m_document.open({recorded.trace->scenario()}, {.sources = {path}});
+    m_document.open({fitted.value_or(recorded.trace->scenario())}, {.sources = {path}});
     m_runs.showOnly(std::make_unique<RecordedSource>(std::move(recorded), wasLive));
 }
 
@@ -197,7 +198,7 @@ void Workbench::watch(const WatchOrder &order)
 {
     Scenario settings = settingsShown();
     if (order.upstream && !order.injectsFaults)
-        settings = {.client = settings.client};
+        settings = {};
     else if (showsDocument() && !scenarioOfWatch(scenario()).commands.empty())
         settings = scenario();
     showTraffic(std::make_unique<WatchedSource>(order, settings));

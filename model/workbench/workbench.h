@@ -58,7 +58,9 @@ public:
     /// Live or simulated as before, unless a mode is given.
     void open(Variants variants, const Document::Origin &origin = {},
               std::optional<Mode> mode = {});
-    void openRecording(TracedRun recorded, bool wasLive, const QString &path);
+    /// `fitted` is the document, where the recording's own scenario does not describe its server.
+    void openRecording(TracedRun recorded, bool wasLive, const QString &path,
+                       const std::optional<Scenario> &fitted);
     /// Shows the scene alone: the queue is held, and `caption` describes it. Neither is in the
     /// document, and both go with the next run.
     void preview(const Scenario &scenario, const QString &caption);

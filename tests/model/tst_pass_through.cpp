@@ -83,13 +83,32 @@ private slots:
         QCOMPARE(client.heard,
                  "HTTP/1.1 200 Fine\r\nConnection: keep-alive\r\nContent-Length: 3\r\n"
                  "Set-Cookie: a=1, b\r\nSet-Cookie: c=2\r\nX-A: 1, 2\r\nContent-Encoding: "
-                 "gzip\r\n\r\nraw");
+                 "gzip\r\nKeep-Alive: timeout=9\r\n\r\nraw");
         const QByteArray sent = watch.upstream.requests.value(0).toLower();
         QVERIFY2(sent.contains("\nx-a: 1\r") && sent.contains("\nx-a: 2\r")
                      && sent.endsWith("\r\n\r\nhi"),
                  sent.constData());
         QVERIFY(!sent.contains("x-hop") && !sent.contains("upgrade")
                 && !sent.contains("content-type"));
+    }
+
+    void eachChallengeHasALineOfItsOwn()
+    {
+        const QByteArray challenges =
+            "WWW-Authenticate: Digest realm=\"a, b\", qop = auth\r\n"
+            "WWW-Authenticate: Negotiate\r\nWWW-Authenticate: Basic realm=c\r\n";
+        PassThrough watch;
+        watch.upstream.onRequest = [&](MockCall &call) { call.answer(401, challenges); };
+        QVERIFY(RawClient(watch.run, httpHead("GET /")).hears(challenges));
+    }
+
+    void aNewConnectionIsNotPassedOnToOneThatHasBeenIdle()
+    {
+        const PassThrough watch;
+        QVERIFY(RawClient(watch.run, httpHead("GET /1")).hears("201"));
+        QTest::qWait(200);
+        QVERIFY(RawClient(watch.run, httpHead("GET /2")).hears("201"));
+        QCOMPARE(watch.upstream.connections, 2);
     }
 
     void eachSideIsToldAnAddressThatItKnows()

@@ -220,7 +220,7 @@ private slots:
         row("--", 2, "expected a command");
         row("classic node job.js", 2, "any command after --");
         row("--goal 'peek<=1' -- true", 2, "--goal");
-        row("--upstream localhost:80 -- true", 2, "the URL must be like");
+        row("--upstream localhost:80 -- true", 2, "must begin with http");
         row("--upstream http://me:word@localhost -- true", 2, "no password");
         row("--upstream http://localhost:3000", 2, "port 3000 too");
         row("--cacert a.pem -- true", 2, "is for --upstream");

@@ -54,6 +54,13 @@ private slots:
                  u"2 1 1 0");
     }
 
+    void aDownloadThatIsResumedIsOneJob()
+    {
+        QCOMPARE(outcomesOf({{0, 5, "GET /a", code(Status::Dropped)},
+                             {50, 55, "GET /a", 206, {}, {{"Range", "bytes=700-"}}}}),
+                 u"1 1 0 0");
+    }
+
     void aLargeBodyCountsToItsLastByteUnlessThatIsSlowToCome()
     {
         const QByteArray line = "PUT /a " + QByteArray(200'000, 'x');

@@ -109,9 +109,35 @@ private slots:
         QVERIFY(!ui.bench.scenario().serverAt(kNever).down);
 
         QCOMPARE(get(ui, "/a"), 503);
-        QVERIFY(upstream.requests.isEmpty() && barSays(ui, "1 with injected faults"));
+        QVERIFY(upstream.requests.isEmpty() && barSays(ui, "(1 injected)"));
         QVERIFY(explainJob(ui.view.trace(), jobAt(0), ui.view.trace().lastTime())
                     .contains("Queuescope injected a 503"_L1));
+    }
+
+    void startingAgainEndsAnEventThatWasAdded()
+    {
+        StatusServer upstream;
+        WindowDriver ui("uneven");
+        watch(ui, &upstream);
+        ui.trigger("addEvent0");
+        ui.answerNextQuestion(QMessageBox::Yes);
+        ui.bench.restart();
+        ui.settle();
+        QCOMPARE(get(ui, "/a"), 201);
+    }
+
+    void aSweepIsNotBoundByWhenTheClientSent()
+    {
+        StatusServer upstream;
+        WindowDriver ui("uneven");
+        watch(ui, &upstream);
+        for (const char *path : {"/a", "/b", "/c"})
+            QCOMPARE(get(ui, path), 201);
+        QVERIFY(barSays(ui, "3 ok"));
+        const Scenario fitted = importTrace(ui.view.trace()).value().scenario;
+        QCOMPARE(fitted.jobCount(), 3);
+        for (const JobGroup &job : fitted.jobs)
+            QCOMPARE(job.at, Time());
     }
 
     void aStoppedWatchKeepsItsRunAndItsFindings()
@@ -142,6 +168,7 @@ private slots:
         ui.window.documents().open(path);
         ui.settle();
         QVERIFY(ui.wasAsked() && ui.text("finding").contains("before Retry-After"_L1));
+        QCOMPARE(ui.bench.document().scenario().client.retry.max, 1);
         ui.click("goToFinding");
         QVERIFY(ui.view.selected() == jobAt(0) && ui.view.playhead().isPaused());
         QCOMPARE(ui.job(1).attempt, 2);

@@ -82,7 +82,7 @@ private:
         paintFigures(
             paintTitle(m_plan.serverColumn, m_plan.doneColumn.left(), Tr::tr("Server")),
             m_frame.serverIsUnseen ? Tr::tr("not visible")
-            : isDown ? (m_trace.hasUpstream() ? Tr::tr("injected outage") : Tr::tr("down"))
+            : isDown               ? Tr::tr("down")
             : server.capacity == kUnlimited
                 ? Tr::tr("%1 busy").arg(figure(Gauge::Working))
                 : Tr::tr("%1 of %2").arg(figure(Gauge::Working), formatCount(server.capacity)),

@@ -34,7 +34,7 @@ std::vector<StagePart> partsOf(const Trace &trace)
         {StagePart::Hedge, client.hedge.isOn()},
         {StagePart::Rate, client.rate.isOn()},
         {StagePart::Tasks,
-         !scenario.program
+         !scenario.program && !trace.watch()
              && (client.spawn != Spawn::Eager || trace.roster().size() >= kManyTasks)},
         {StagePart::Connections, scenario.network.connections != kUnlimited},
         {StagePart::Uplink, scenario.network.uplinkBytesPerSecond.has_value()},

@@ -31,7 +31,10 @@ Capabilities RecordedSource::capabilities() const
 
 SourceTexts RecordedSource::texts() const
 {
-    return {.titlePrefix = Tr::tr("Recording of ")};
+    return {.titlePrefix = Tr::tr("Recording of "),
+            .closing = trace().watch() ? Tr::tr(
+                           "This is a simulation, and no longer the recording of your client.")
+                                       : QString()};
 }
 
 } // namespace qs

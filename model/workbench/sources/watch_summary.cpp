@@ -9,8 +9,7 @@ QString watchFigures(const Trace &trace, const Summary &summary)
 {
     QString attempts = plural(summary.attempts, Tr::tr("1 attempt"), Tr::tr("%1 attempts"));
     if (summary.injected > 0)
-        attempts =
-            Tr::tr("%1, %2 with injected faults").arg(attempts, formatCount(*summary.injected));
+        attempts = Tr::tr("%1 (%2 injected)").arg(attempts, formatCount(*summary.injected));
     const int peak = trace.series(Gauge::InFlight).peak();
     const int limit = trace.series(Gauge::Limit).latest();
     // While it goes on, what is open is on the stage.
@@ -22,7 +21,7 @@ QString watchFigures(const Trace &trace, const Summary &summary)
                                          .arg(formatCount(peak), formatCount(limit))
                                    : Tr::tr("peak %1 at once").arg(formatCount(peak))};
     if (summary.reply)
-        parts << Tr::tr("p95 reply time %1").arg(formatTime(summary.reply->p95));
+        parts << Tr::tr("p95 reply %1").arg(formatTime(summary.reply->p95));
     return parts.join(QStringLiteral(" · "));
 }
 

@@ -7,7 +7,7 @@
 
 namespace qs {
 
-/// A watch in one line: `58 ok, 2 failed · 70 attempts, 10 with injected faults · peak 5 at once`.
+/// A watch in one line: `58 ok, 2 failed · 70 attempts (10 injected) · peak 5 at once`.
 QString watchFigures(const Trace &trace, const Summary &summary);
 
 } // namespace qs

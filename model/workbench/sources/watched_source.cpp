@@ -2,6 +2,7 @@
 
 #include "doubts.h"
 #include "format.h"
+#include "scenario_edits.h"
 #include "watch_doubts.h"
 #include "watch_log.h"
 #include "watch_summary.h"
@@ -16,6 +17,9 @@ constexpr std::chrono::milliseconds kBetweenReviews{100};
 Scenario watchedScenario(const Scenario &settings)
 {
     Scenario watched = scenarioOfWatch(settings);
+    watched.description =
+        Tr::tr("These are your program's requests. Select one to see what became of it.")
+            .toStdString();
     watched.client.limit = settings.client.limit;
     return watched;
 }
@@ -89,7 +93,9 @@ void WatchedSource::noteEnded()
     trace().replay(log);
     const auto ended = std::make_shared<Scenario>(trace().scenario());
     ended->jobs = log.takeJobs();
-    const RunEnd end = endSoFar({});
+    RunEnd end = endSoFar({});
+    if (trace().series(Gauge::InFlight).latest() > 0)
+        end.reason = EndReason::Interrupted;
     noteDoubtsOfWatch(*ended, m_doubts, end.at);
     m_run.trace = shareTrace(Trace(ended));
     log.passOn(*m_run.trace);
@@ -111,15 +117,11 @@ Capabilities WatchedSource::capabilities() const
 
 SourceTexts WatchedSource::texts() const
 {
-    const bool hasSeen = trace().roster().size() > 0;
     return {
         .whyJobsAreFixed = Tr::tr("While a client is watched, its requests are the only jobs."),
         .endAction = summary() ? Tr::tr("&Back to my scenario") : Tr::tr("S&top watching"),
-        .questionBeforeEnding =
-            summary() ? Tr::tr("Discard the requests that were seen? File > Export can save them.")
-            : hasSeen ? Tr::tr("Stop watching? The port will close, and the requests seen so far "
-                               "will be discarded.")
-                      : Tr::tr("Stop watching? The port will close."),
+        .questionBeforeEnding = Tr::tr(
+            "End this watch? What it has seen is lost, unless you have saved it as a recording."),
         .closing = Tr::tr("You are back at your scenario.")};
 }
 
@@ -141,10 +143,12 @@ std::optional<TrafficStatus> WatchedSource::status(Time /*now*/) const
     return status;
 }
 
-// Events that were there from the start are a script, which plays again.
-std::unique_ptr<Source> WatchedSource::repeat(const Scenario &settings) const
+// Events that were there from the start are a script, which plays again. One that was added since
+// is over.
+std::unique_ptr<Source> WatchedSource::repeat(const Scenario & /*settings*/) const
 {
-    return std::make_unique<WatchedSource>(m_order, m_start.commands.empty() ? settings : m_start);
+    return std::make_unique<WatchedSource>(
+        m_order, m_start.commands.empty() ? withSettingsOf(kNever, scenario()) : m_start);
 }
 
 QString WatchedSource::failureText(const QString &cause) const

@@ -82,10 +82,14 @@ TimeAxis EventLane::axis() const
 void EventLane::refresh()
 {
     const Workbench &bench = m_controller.bench();
-    std::vector<TimedEvent> events = bench.showsDocument() || bench.view().trace().watch()
-                                         ? timedEventsOf(bench.scenario())
-                                         : std::vector<TimedEvent>();
-    setEnabled(bench.showsDocument()); // What real traffic has been told cannot be taken back.
+    // What real traffic has been told cannot be taken back. Its bar needs the room, too, so only
+    // spans are shown.
+    const bool isOfWatch = bench.view().trace().watch().has_value();
+    setEnabled(!isOfWatch);
+    std::vector<TimedEvent> events;
+    if (isOfWatch || bench.showsDocument())
+        events = timedEventsOf(isOfWatch ? bench.view().source().scenario() : bench.scenario());
+    std::erase_if(events, [&](const TimedEvent &event) { return isOfWatch && !event.to; });
     if (m_drag && std::ranges::count(events, m_drag->original) > 0
         && events.size() == m_events.size())
         return;

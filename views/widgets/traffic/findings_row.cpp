@@ -6,11 +6,12 @@ namespace qs {
 
 FindingsRow::FindingsRow(ViewState &view)
     : m_view(view), m_text(new WrappedLabel({}, {13, QFont::Medium})), m_goTo(new QPushButton),
-      m_next(new QPushButton)
+      m_next(new QPushButton(Tr::tr("Next")))
 {
     m_text->setObjectName(QStringLiteral("finding"));
     m_goTo->setObjectName(QStringLiteral("goToFinding"));
     m_goTo->setToolTip(Tr::tr("Pause at this moment, and select the job. The traffic goes on."));
+    m_next->setAccessibleName(Tr::tr("Next finding"));
     m_next->setObjectName(QStringLiteral("nextFinding"));
     packed<QHBoxLayout>({m_text, m_goTo, m_next}, this);
     layout()->setSpacing(8);
@@ -41,9 +42,12 @@ void FindingsRow::setFindings(const std::vector<ClientFinding> &findings)
 void FindingsRow::refresh()
 {
     const ClientFinding &finding = m_findings[m_shown];
-    m_text->setText(finding.text);
+    m_text->setText(m_findings.size() == 1
+                        ? finding.text
+                        : Tr::tr("%1 of %2: %3")
+                              .arg(QString::number(m_shown + 1), QString::number(m_findings.size()),
+                                   finding.text));
     m_goTo->setText(Tr::tr("Go to %1").arg(formatTime(finding.at)));
-    m_next->setText(Tr::tr("Next (%1 of %2)").arg(m_shown + 1).arg(m_findings.size()));
     m_next->setVisible(m_findings.size() > 1);
 }
 
@@ -51,7 +55,8 @@ void FindingsRow::goToMoment()
 {
     const ClientFinding finding = m_findings[m_shown];
     m_view.playhead().pause();
-    m_view.playhead().seek(finding.at);
+    // Just after it, when a refusal or the server's own end has shown too.
+    m_view.playhead().seek(finding.at + std::chrono::milliseconds(2));
     m_view.select(finding.job);
 }
 

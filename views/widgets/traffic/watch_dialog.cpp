@@ -15,7 +15,8 @@ namespace qs {
 WatchDialog::WatchDialog(QWidget *parent)
     : QDialog(parent), m_form(new QFormLayout(this)), m_url(new QLineEdit), m_caFile(new QLineEdit),
       m_certificates(certificateRow(m_caFile)),
-      m_injects(new QCheckBox(Tr::tr("&Inject the side panel's delay, errors and events"))),
+      m_injects(
+          new QCheckBox(Tr::tr("&Begin with the side panel's limit, delay, errors and events"))),
       m_port(new QSpinBox), m_verdict(new WrappedLabel({}, {13, QFont::Medium}))
 {
     setWindowTitle(Tr::tr("Watch my client"));
@@ -45,7 +46,7 @@ WatchDialog::WatchDialog(QWidget *parent)
     m_form->addRow(new WrappedLabel(Tr::tr("Give your program Queuescope's address in place of its "
                                            "server's, and the stage shows its requests.")));
     m_form->addRow(Tr::tr("&Port on 127.0.0.1"), m_port);
-    m_form->addRow(Tr::tr("Your &server"), m_url);
+    m_form->addRow(Tr::tr("Your &server (upstream)"), m_url);
     m_form->addRow(trusted, m_certificates);
     m_form->addRow(QString(), m_injects);
     m_form->addRow(m_verdict);
