@@ -2,6 +2,7 @@
 #include "run_report.h"
 #include "scenario_reader.h"
 #include "scenario_writer.h"
+#include "watch_scenario.h"
 #include "watch_session.h"
 
 namespace qs {

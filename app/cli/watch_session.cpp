@@ -5,7 +5,7 @@
 #include "names.h"
 #include "platform.h"
 #include "run_report.h"
-#include "watch_doubts.h"
+#include "watch_scenario.h"
 
 #include <QDeadlineTimer>
 #include <QEventLoop>

@@ -2,6 +2,7 @@
 
 #include "http_rules.h"
 
+#include <QHostAddress>
 #include <QRegularExpression>
 
 namespace qs {
@@ -65,6 +66,16 @@ bool signsItsHost(const HttpRequest &request)
 {
     return request.header("Authorization").value_or(QByteArray()).startsWith("AWS4-")
            || request.target.contains("X-Amz-Signature=");
+}
+
+/// The client has chosen a virtual host; or a web page has pointed its own name at this machine,
+/// which the upstream must be able to see in order to refuse it.
+bool namesPublicHost(const HttpRequest &request)
+{
+    static const QRegularExpression notPublic(
+        QStringLiteral(R"(\A[^.]*\z|\.(localhost|local|internal|test)\z)"));
+    const QString host = QUrl::fromEncoded(originCalledBy(request)).host();
+    return QHostAddress(host).isNull() && !host.contains(notPublic);
 }
 
 // On meeting one % that begins no escape, QUrl would encode all the others too.
@@ -176,7 +187,7 @@ HttpHeaders Upstream::headersForServer(const HttpRequest &request) const
     });
     if (!valueOfHeader(headers, "Accept-Language"))
         headers.emplace_back("Accept-Language", "*");
-    if (signsItsHost(request))
+    if (signsItsHost(request) || namesPublicHost(request))
         return headers;
 
     headers.removeIf([](const auto &header) { return header.first.toLower() == "host"; });

@@ -6,7 +6,6 @@
 #include "logging.h"
 #include "model_responder.h"
 #include "platform.h"
-#include "variants.h"
 
 namespace qs {
 namespace {
@@ -40,25 +39,6 @@ HttpServerOptions optionsForAnyClient()
     return {.maxConnections = std::min(kMaxConnections, room),
             .clientTimeout = std::chrono::seconds(60),
             .servesAnyClient = true};
-}
-
-Scenario defaultServeScenario()
-{
-    Scenario scenario;
-    scenario.server.serviceMs = Distribution::uniform(0, 5000);
-    scenario.server.errorRate = 0.2;
-    return scenario;
-}
-
-Scenario scenarioOfWatch(const Scenario &settings)
-{
-    Scenario watched{.name = Tr::tr("Watching my client").toStdString(),
-                     .seed = settings.seed,
-                     .balancer = settings.balancer};
-    copyServers(settings, watched);
-    std::ranges::copy_if(settings.commands, std::back_inserter(watched.commands),
-                         &Command::as<SetServer>);
-    return watched;
 }
 
 WatchedServer::WatchedServer(const Scenario &scenario, EventSink &events,
@@ -149,6 +129,7 @@ void WatchedServer::bodyArrived(HttpConnection &connection, QByteArrayView piece
 {
     Visit &visit = m_visits.at(&connection);
     visit.digest.add(piece);
+    m_bytesReceived += visit.id ? piece.size() : 0;
     noteBody(connection);
     visit.relay ? visit.relay->addToBody(piece) : sendFaultIfRead(connection);
 }
@@ -258,6 +239,7 @@ void WatchedServer::admit(HttpConnection &connection)
     Visit &visit = m_visits.at(&connection);
     visit.id = request.id;
     visit.isInModel = true;
+    m_bytesReceived += http.bodyBytes;
     m_connections.emplace(request.id.key(), &connection);
     if (isTold(request.id)) {
         JobGroup job{.name = nameOfRequest(http), .at = index == 0 ? Time() : now()};
@@ -330,7 +312,6 @@ void WatchedServer::end(HttpConnection &connection, const WatchedJobs::Outcome &
         return;
     const AttemptId id = *visit.id;
     m_connections.erase(id.key());
-    m_bytesReceived += visit.digest.identity().bytes;
     if (isTold(id)) {
         m_lastEnd = now();
         m_jobs.end(m_lastEnd, id.job, outcome);

@@ -8,10 +8,6 @@
 
 namespace qs {
 
-/// The classic demo's server: 0 to 5000 ms, 20% errors, and no jobs.
-Scenario defaultServeScenario();
-/// What a watch uses of `settings`: the servers, the timed commands to them, and the seed.
-Scenario scenarioOfWatch(const Scenario &settings);
 /// With as many connections as the process can have, and a minute for a client to make its move.
 HttpServerOptions optionsForAnyClient();
 

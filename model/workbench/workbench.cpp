@@ -5,7 +5,7 @@
 #include "scenario_edits.h"
 #include "summary_text.h"
 #include "upload_source.h"
-#include "watched_server.h"
+#include "watch_scenario.h"
 #include "watched_source.h"
 
 #include <cassert>

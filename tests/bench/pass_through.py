@@ -86,8 +86,8 @@ def many_clients(program: str, direct: str, nginx: str) -> bool:
     with watching(program, direct) as ours:
         own = load(f"{ours}/slow", 300)
         stats = json.loads(cost_of(["curl", "-s", f"{ours}/_queuescope/stats"]).output)
-    return verdict(f"answers of 1 s, {stats['server_peak']} at once: {own.median_ms:,.0f} ms at the "
-                   f"median; nginx {theirs.median_ms:,.0f} ms",
+    return verdict(f"answers of 1 s, {stats['server_peak']} at once: {own.median_ms:,.0f} ms "
+                   f"at the median; nginx {theirs.median_ms:,.0f} ms",
                    stats["server_peak"] == 300 and not own.has_errors)
 
 

@@ -36,7 +36,8 @@ async function send(id) {
   }
 }
 let next = 0;
-for (let worker = 0; worker < 4; worker++) (async () => { while (next < 60) await send(next++); })();
+const work = async () => { while (next < 60) await send(next++); };
+for (let worker = 0; worker < 4; worker++) work();
 """
 REQUESTS = """import sys, requests, urllib3
 session = requests.Session()

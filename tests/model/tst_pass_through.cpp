@@ -136,6 +136,9 @@ private slots:
 
         QVERIFY(RawClient(watch.run, httpHead("GET /a?X-Amz-Signature=1")).hears("307"));
         QVERIFY(watch.upstream.requests.value(1).toLower().contains("host: test\r"));
+        QVERIFY(
+            RawClient(watch.run, "GET / HTTP/1.1\r\nHost: example.org:3000\r\n\r\n").hears("307"));
+        QVERIFY(watch.upstream.requests.value(2).toLower().contains("host: example.org:3000\r"));
     }
 
     void largeBodiesArriveWhole()

@@ -3,10 +3,9 @@
 #include "doubts.h"
 #include "format.h"
 #include "scenario_edits.h"
-#include "watch_doubts.h"
 #include "watch_log.h"
+#include "watch_scenario.h"
 #include "watch_summary.h"
-#include "watched_server.h"
 
 namespace qs {
 

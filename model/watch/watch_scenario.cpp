@@ -1,8 +1,28 @@
-#include "watch_doubts.h"
+#include "watch_scenario.h"
 
 #include "format.h"
+#include "variants.h"
 
 namespace qs {
+
+Scenario defaultServeScenario()
+{
+    Scenario scenario;
+    scenario.server.serviceMs = Distribution::uniform(0, 5000);
+    scenario.server.errorRate = 0.2;
+    return scenario;
+}
+
+Scenario scenarioOfWatch(const Scenario &settings)
+{
+    Scenario watched{.name = Tr::tr("Watching my client").toStdString(),
+                     .seed = settings.seed,
+                     .balancer = settings.balancer};
+    copyServers(settings, watched);
+    std::ranges::copy_if(settings.commands, std::back_inserter(watched.commands),
+                         &Command::as<SetServer>);
+    return watched;
+}
 
 void noteDoubtsOfWatch(Scenario &scenario, QStringList doubts, Time end)
 {
