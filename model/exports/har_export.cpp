@@ -41,12 +41,17 @@ std::string harOrigin(const std::string &host)
     return fits ? url.toEncoded().toStdString() : "http://server.invalid";
 }
 
-std::string harPath(const std::string &name)
+// Each job has a URL of its own, by which its retries are known.
+std::string harTarget(const Ledger &ledger, const Roster &roster, JobId job)
 {
+    const std::string id = std::to_string(number(job));
+    if (!ledger.isOfWatch())
+        return '/' + id;
+    const std::string &name = roster.groupOf(job).name;
     QUrl url;
     url.setPath(QString::fromStdString(name.starts_with('/') ? name : '/' + name),
                 QUrl::TolerantMode);
-    return url.path(QUrl::FullyEncoded).toStdString();
+    return url.path(QUrl::FullyEncoded).toStdString() + "?job=" + id;
 }
 
 void setHarTimings(Json &entry, const AttemptRow &row, Time endOfRun)
@@ -101,10 +106,7 @@ void writeHar(QIODevice &device, const Ledger &ledger, const Roster &roster, Tim
             origin = harOrigin(host);
 
         Json &request = entry["request"];
-        const std::string job = std::to_string(number(row.id.job));
-        request["url"] =
-            origin + (ledger.isOfWatch() ? harPath(roster.groupOf(row.id.job).name) + "?job=" : "/")
-            + job;
+        request["url"] = origin + harTarget(ledger, roster, row.id.job);
         if (ledger.isOfWatch())
             request["method"] = ledger.methodOf(row.id.job);
         request["bodySize"] = row.bytesSent;

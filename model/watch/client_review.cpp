@@ -3,6 +3,8 @@
 #include "format.h"
 #include "retry_findings.h"
 
+#include <span>
+
 namespace qs {
 namespace {
 
@@ -57,7 +59,7 @@ std::optional<ClientFinding> findResentSuccesses(const Ledger &ledger,
     };
     std::vector<const JobRow *> resent;
     std::vector<const JobRow *> startedOver;
-    int groupsStartedOver = 0;
+    std::int64_t groupsStartedOver = 0;
     for (const auto &[original, alike] : allAlike) {
         const std::vector<const JobRow *> rows = rowsInOrderOfStart(ledger, alike);
         std::vector<const JobRow *> repeats;

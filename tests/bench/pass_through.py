@@ -38,7 +38,7 @@ SERVER = """require("http").createServer((request, response) => {
 }).listen({port: Number(process.argv[1]), host: "127.0.0.1", backlog: 4096});"""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Load:
     median_ms: float
     rate: float
@@ -54,9 +54,9 @@ def load(url: str, connections: int) -> Load:
 
 
 def middle_loads(urls: list[str], connections: int) -> list[Load]:
-    """Each one's middle round by rate. They take turns, so that a slow period affects them all."""
+    """Each one's middle round. They take turns, so that a slow period affects them all."""
     rounds = [[load(url, connections) for url in urls] for _ in range(ROUNDS)]
-    return [sorted(loads, key=lambda each: each.rate)[ROUNDS // 2] for loads in zip(*rounds)]
+    return [sorted(loads)[ROUNDS // 2] for loads in zip(*rounds)]
 
 
 @contextmanager
