@@ -22,6 +22,15 @@ bool readsRequests(const QNetworkProxy &proxy, const QUrl &url)
     return proxy.type() == QNetworkProxy::HttpProxy && url.scheme() == u"http";
 }
 
+// Qt 6.12, unlike 6.4, sends what it knows for a GET again although its empty body cannot rewind.
+bool needsExactHead(const OutgoingRequest &request)
+{
+    constexpr bool kResendsGet = QT_VERSION >= QT_VERSION_CHECK(6, 5, 0);
+    return !request.exactTarget.isEmpty()
+           && ((request.method == "GET" && kResendsGet)
+               || !qtSendsUnchanged(request.url, request.exactTarget, request.headers));
+}
+
 QNetworkRequest prototypeFor(const Endpoint &endpoint)
 {
     QNetworkRequest request;
@@ -77,14 +86,12 @@ HttpExchange &HttpClient::send(OutgoingRequest request)
     if (const std::optional<QNetworkProxy> proxy = proxyTo(request.url)) {
         QNetworkRequest qtRequest = qtRequestFor(request);
         useProxy(*proxy, qtRequest, *manager);
-        if (const QByteArray &target = request.exactTarget;
-            !target.isEmpty() && !qtSendsUnchanged(request.url, target, request.headers)) {
+        if (needsExactHead(request)) {
+            constexpr auto kOrigin = QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment;
             const QByteArray origin =
-                readsRequests(*proxy, request.url) ? request.url.toEncoded(
-                    QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment)
-                                                   : QByteArray();
-            request.method =
-                methodWithExactHead(request.method, origin + target, request.headers, qtRequest);
+                readsRequests(*proxy, request.url) ? request.url.toEncoded(kOrigin) : QByteArray();
+            request.method = methodWithExactHead(request.method, origin + request.exactTarget,
+                                                 request.headers, qtRequest);
         }
         exchange->start(qtRequest, std::move(request));
     } else {
