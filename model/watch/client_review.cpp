@@ -20,9 +20,8 @@ std::vector<const JobRow *> rowsInOrderOfStart(const Ledger &ledger, const Alike
     return rows;
 }
 
-bool overlap(const Ledger &ledger, const AlikeJobs &alike)
+bool overlap(const std::vector<const JobRow *> &rows)
 {
-    const std::vector<const JobRow *> rows = rowsInOrderOfStart(ledger, alike);
     return std::adjacent_find(
                rows.begin(), rows.end(),
                [](const JobRow *one, const JobRow *next) { return next->start < one->end; })
@@ -70,7 +69,7 @@ std::optional<ClientFinding> findResentSuccesses(const Ledger &ledger,
             followFailures &=
                 hasFailure(next > 1 ? rows[next - 2]->end : Time(), rows[next]->start);
         }
-        if (repeats.empty() || overlap(ledger, alike))
+        if (repeats.empty() || overlap(rows))
             continue;
         if (!alike.onlyReads && !isRoutine(alike)) {
             resent.insert(resent.end(), repeats.begin(), repeats.end());
@@ -204,7 +203,7 @@ std::vector<ClientFinding> ClientReview::findings() const
     std::vector<bool> mayBeOfOtherWorker(m_ledger.jobs().size());
     std::vector<bool> mayBeNextJob(m_ledger.jobs().size());
     for (const auto &[original, alike] : m_alike) {
-        const bool overlaps = overlap(m_ledger, alike);
+        const bool overlaps = overlap(rowsInOrderOfStart(m_ledger, alike));
         for (const JobId job : alike.jobs) {
             mayBeOfOtherWorker[indexOf(job)] = overlaps;
             mayBeNextJob[indexOf(job)] = isRoutine(alike);
@@ -247,7 +246,7 @@ QStringList ClientReview::doubts() const
 {
     std::int64_t retries = 0;
     for (const auto &[original, alike] : m_alike) {
-        if (!isRoutine(alike) && !overlap(m_ledger, alike))
+        if (!isRoutine(alike) && !overlap(rowsInOrderOfStart(m_ledger, alike)))
             continue;
         for (const JobId job : alike.jobs)
             retries += m_ledger.jobs()[indexOf(job)].attempts - 1;
