@@ -26,3 +26,4 @@ dependencies:
   - tenacity
   - openssl
   - rclone
+  - boto3

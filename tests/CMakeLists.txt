@@ -1,7 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
 function(has_test_packages result python)
-    execute_process(COMMAND ${python} -c "import jsonschema, requests, httpx, aiohttp"
+    execute_process(COMMAND ${python} -c "import jsonschema, requests, httpx, aiohttp, boto3"
                     RESULT_VARIABLE failed ERROR_QUIET)
     if(failed)
         set(${result} FALSE PARENT_SCOPE)
@@ -63,6 +63,14 @@ set_tests_properties(docs.commands PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_en
 add_test(NAME clients.watched COMMAND ${TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/clients/check_clients.py
                                       $<TARGET_FILE:queuescope>)
 set_tests_properties(clients.watched PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_environment}")
+
+foreach(store Tus Rclone Minio)
+    string(TOLOWER stores.${store} name)
+    add_test(NAME ${name} COMMAND ${TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/stores/check_stores.py
+                                  $<TARGET_FILE:queuescope> ${store}Test)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
+                         ENVIRONMENT "${test_environment}")
+endforeach()
 
 find_program(TEST_CHROMIUM NAMES chromium chromium-browser)
 if(TEST_CHROMIUM)

@@ -21,6 +21,7 @@ enum class Purpose : std::uint8_t {
     Think = 13,
     FirstChoice = 14,
     SecondChoice = 15,
+    LineDrop = 16,
 };
 
 /// One random draw: a pure function of its key, with the same bits on every machine. No draw

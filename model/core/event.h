@@ -52,7 +52,7 @@ public:
     {
         return is<JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, HedgeStarted, Routed,
                   RetryRefused, RequestSent, FaultInjected, RetryAfterGiven, JobRepeated,
-                  MethodSeen>();
+                  MethodSeen, PartsPlanned, PartMoved>();
     }
     JobId job() const { return isAboutJob() ? static_cast<JobId>(m_packed.subject) : JobId::None; }
     const PackedEvent &packed() const { return m_packed; }

@@ -38,7 +38,7 @@ template <typename Layout>
 inline void layOut(Layout places, JobMoved &event)
 {
     places.subject(event.job).state(event.phase);
-    if (hasConnection(event.phase))
+    if (hasConnection(event.phase) || event.phase == Phase::InParts)
         places.value(event.bodyBytes).code(event.attempt);
     else if (hasEnded(event.phase))
         places.value(event.leakedSlot).code(event.status);
@@ -49,19 +49,19 @@ inline void layOut(Layout places, JobMoved &event)
 template <typename Layout>
 inline void layOut(Layout places, AttemptEnded &event)
 {
-    places.subject(event.job).code(event.status).value(event.hedge);
+    places.subject(event.job).code(event.status).value(event.extra);
 }
 
 template <typename Layout>
 inline void layOut(Layout places, BodyProgress &event)
 {
-    places.subject(event.job).value(event.bytesSent);
+    places.subject(event.job).value(event.bytesSent).code(event.part);
 }
 
 template <typename Layout>
 inline void layOut(Layout places, BodyCut &event)
 {
-    places.subject(event.job).value(event.bytesUnsent);
+    places.subject(event.job).value(event.bytesUnsent).code(event.part);
 }
 
 template <typename Layout>
@@ -214,6 +214,22 @@ template <typename Layout>
 inline void layOut(Layout places, MethodSeen &event)
 {
     places.subject(event.job).value(event.letters);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, PartsPlanned &event)
+{
+    places.subject(event.job).value(event.partBytes);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, PartMoved &event)
+{
+    places.subject(event.job).code(event.part).state(event.phase);
+    if (event.startsAttempt())
+        places.value(event.bytes);
+    else
+        places.value(event.until);
 }
 
 /// Copies members into the places of a packed event or, if that is const, out of them.

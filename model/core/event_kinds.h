@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ids.h"
+#include "part_layout.h"
 #include "states.h"
 #include "status.h"
 #include "timebase.h"
@@ -29,8 +30,8 @@ struct JobMoved
     bool byRetryAfter = false;
 
     // For a phase with a connection.
-    std::uint16_t attempt = 0; ///< See `shortNumber`.
-    std::int64_t bodyBytes = 0;
+    std::uint16_t attempt = 0;  ///< See `shortNumber`.
+    std::int64_t bodyBytes = 0; ///< Also for `InParts`.
 
     // For an outcome.
     Status status = Status::None;
@@ -56,20 +57,22 @@ struct AttemptEnded
 {
     JobId job = JobId::None;
     Status status = Status::None;
-    std::uint32_t hedge = 0; ///< Its number, if it began as a hedged request.
+    std::uint32_t extra = 0; ///< Its number, if it began as a hedged request or sent a part.
 };
 
 struct BodyProgress
 {
     JobId job = JobId::None;
     std::int64_t bytesSent = 0;
+    PartNumber part = 0;
 };
 
-/// The job's last attempt has ended before its body was through.
+/// The last attempt of the job, or of its part, has ended before its body was through.
 struct BodyCut
 {
     JobId job = JobId::None;
     std::int64_t bytesUnsent = 0;
+    PartNumber part = 0;
 };
 
 struct RequestMoved
@@ -252,13 +255,33 @@ struct JobRepeated
     bool onlyReads = false;       ///< As far as that shows, as with GET.
 };
 
+/// The job moves to `InParts` next.
+struct PartsPlanned
+{
+    JobId job = JobId::None;
+    std::int64_t partBytes = 0;
+};
+
+/// `Sending` starts the job's next attempt. A part goes straight from `Pending` to `Ok` if a real
+/// server turns out to have it, and back if that has lost it.
+struct PartMoved
+{
+    JobId job = JobId::None;
+    PartNumber part = 0;
+    Phase phase = Phase::Pending;
+    Time until{};           ///< For a backoff.
+    std::int64_t bytes = 0; ///< For `Sending`.
+
+    bool startsAttempt() const { return phase == Phase::Sending; }
+};
+
 /// Recordings store a kind's place in this list, so new ones go at the end.
 using EventKinds =
     std::variant<JobsAdded, JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, LimitSet,
                  GateChanged, TokenSpent, ServerTokenSpent, ObjectMoved, PoolChanged, PaceChanged,
                  HedgeStarted, WaitBegan, WaitEnded, WaitNamed, Printed, Routed, ServerEjected,
                  BreakerChanged, BudgetChanged, RetryRefused, RequestSent, WatchBegan,
-                 FaultInjected, RetryAfterGiven, JobRepeated, MethodSeen>;
+                 FaultInjected, RetryAfterGiven, JobRepeated, MethodSeen, PartsPlanned, PartMoved>;
 
 /// An event has room for only the low 16 bits of an attempt's number.
 constexpr std::uint16_t shortNumber(std::uint32_t attempt)

@@ -72,6 +72,19 @@ struct HedgeSettings
     bool operator==(const HedgeSettings &) const = default;
 };
 
+struct PartSettings
+{
+    std::optional<double> sizeBytes; ///< Unset: every body goes whole.
+    int atOnce = 1;
+
+    bool isOn() const { return sizeBytes.has_value(); }
+    std::int64_t size() const
+    {
+        return static_cast<std::int64_t>(sizeBytes.value_or(kMaxBodyBytes));
+    }
+    bool operator==(const PartSettings &) const = default;
+};
+
 struct RetrySettings
 {
     int max = 0;
@@ -134,6 +147,7 @@ struct ClientSettings
     Fault fault = Fault::None;
     BreakerSettings breaker;
     HedgeSettings hedge;
+    PartSettings parts;
 
     bool hasDefence() const { return retry.budget.isOn() || breaker.isOn() || hedge.isOn(); }
 
@@ -155,6 +169,7 @@ struct NetworkSettings
     int connections = kUnlimited;
     std::optional<double> uplinkBytesPerSecond;
     Time rtt{};
+    Time dropEvery = kNever;
 
     bool operator==(const NetworkSettings &) const = default;
 };

@@ -7,7 +7,7 @@
 
 namespace qs {
 
-/// Where a job is. All but the last four name what it waits for.
+/// Where a job is. All but the four outcomes name what it waits for. A part has the same phases.
 enum class Phase : std::uint8_t {
     Pending, ///< Not arrived yet.
     Delayed,
@@ -22,13 +22,14 @@ enum class Phase : std::uint8_t {
     Failed,
     Rejected,
     Cancelled,
+    InParts, ///< It holds a slot, and its parts have the connections.
 };
 
-inline constexpr std::size_t kPhaseCount = static_cast<std::size_t>(Phase::Cancelled) + 1;
+inline constexpr std::size_t kPhaseCount = static_cast<std::size_t>(Phase::InParts) + 1;
 
 constexpr bool hasEnded(Phase phase)
 {
-    return phase >= Phase::Ok;
+    return phase >= Phase::Ok && phase <= Phase::Cancelled;
 }
 
 constexpr bool isOpen(Phase phase)
@@ -45,7 +46,8 @@ constexpr bool hasConnection(Phase phase)
 constexpr bool needsSlot(Phase phase)
 {
     return phase == Phase::AwaitingConnection || hasConnection(phase)
-           || phase == Phase::BackingOffInSlot || phase == Phase::AwaitingRate;
+           || phase == Phase::BackingOffInSlot || phase == Phase::AwaitingRate
+           || phase == Phase::InParts;
 }
 
 /// How many jobs are in each phase.

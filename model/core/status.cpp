@@ -69,6 +69,10 @@ std::string name(Status status)
         return "not_stored";
     case Status::ClosedEarly:
         return "closed_early";
+    case Status::ErrorInSuccess:
+        return "error_in_200";
+    case Status::WrongProtocol:
+        return "wrong_protocol";
     default:
         return std::to_string(code(status));
     }

@@ -34,6 +34,8 @@ enum class Status : std::uint16_t {
     // Only an upload of real files ends in these.
     NotStored = 21,
     ClosedEarly = 22,
+    ErrorInSuccess = 23,
+    WrongProtocol = 24,
     Ok = 200,
     TooManyRequests = 429,
     ServerError = 500,
@@ -41,7 +43,7 @@ enum class Status : std::uint16_t {
 };
 
 /// The highest of the values below 100, which have no gaps.
-inline constexpr Status kLastOwnStatus = Status::ClosedEarly;
+inline constexpr Status kLastOwnStatus = Status::WrongProtocol;
 
 constexpr int code(Status status)
 {

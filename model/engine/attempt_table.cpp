@@ -23,10 +23,15 @@ void AttemptTable::start(Time now, const Request &request, Time deadline)
         m_deadlines.push({deadline, request.id, attempt});
 }
 
-void AttemptTable::startHedge(Time now, const Request &request, Time deadline)
+void AttemptTable::startExtra(Time now, const Request &request, Time deadline)
 {
     start(now, request, deadline);
-    m_attempts.find(request.id)->isHedge = true;
+    m_attempts.find(request.id)->isExtra = true;
+}
+
+void AttemptTable::startHedge(Time now, const Request &request, Time deadline)
+{
+    startExtra(now, request, deadline);
     m_events.record(
         now, HedgeStarted{request.id.job, shortNumber(request.id.attempt), request.bodyBytes});
 }
@@ -36,7 +41,7 @@ std::optional<AttemptStart> AttemptTable::end(Time now, AttemptId id, Status sta
     const std::optional<Attempt> attempt = m_attempts.take(id);
     if (!attempt)
         return std::nullopt;
-    m_events.record(now, AttemptEnded{id.job, status, attempt->isHedge ? id.attempt : 0});
+    m_events.record(now, AttemptEnded{id.job, status, attempt->isExtra ? id.attempt : 0});
     return attempt->start;
 }
 

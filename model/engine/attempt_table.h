@@ -29,6 +29,8 @@ public:
     void start(Time now, const Request &request, Time deadline = kNever);
     /// Unset if it was not in flight.
     std::optional<AttemptStart> end(Time now, AttemptId id, Status status);
+    /// Like `start`, for an attempt that the job's phase does not stand for.
+    void startExtra(Time now, const Request &request, Time deadline);
     /// Like `start`, for an attempt of a job that has another in flight.
     void startHedge(Time now, const Request &request, Time deadline = kNever);
     /// Has the driver close its connection. It stays in flight until `end`.
@@ -61,7 +63,7 @@ private:
     struct Attempt
     {
         AttemptStart start;
-        bool isHedge = false;
+        bool isExtra = false;
     };
 
     Outbox &m_outbox;

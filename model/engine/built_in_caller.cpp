@@ -28,6 +28,10 @@ BuiltInCaller::BuiltInCaller(const CallerContext &context)
         m_breaker = std::make_unique<Breaker>(m_client.breaker, m_index, m_events);
     if (m_client.hedge.isOn())
         m_hedges = std::make_unique<Hedges>(m_client.hedge);
+    if (m_client.parts.isOn()) {
+        m_parts = std::make_unique<Parts>();
+        m_hasTimers = true;
+    }
 }
 
 Totals BuiltInCaller::totals(Time now) const
@@ -46,7 +50,9 @@ EndReason BuiltInCaller::causeOfTooManyEvents() const
 
 void BuiltInCaller::bodySent(Time now, AttemptId id)
 {
-    if (jobs()[id.job].phase == Phase::Sending && !(m_hedges && m_hedges->isHedge(id))) {
+    if (jobs()[id.job].phase == Phase::InParts) {
+        movePart(now, {id.job, partsOf(id.job).partOfAttempt(id.attempt), Phase::AwaitingReply});
+    } else if (jobs()[id.job].phase == Phase::Sending && !(m_hedges && m_hedges->isHedge(id))) {
         move(now, {.job = id.job,
                    .phase = Phase::AwaitingReply,
                    .attempt = shortNumber(id.attempt),
@@ -58,23 +64,18 @@ void BuiltInCaller::bodySent(Time now, AttemptId id)
                                                   const AttemptStart &start)
 {
     const JobId job = reply.id.job;
-    assert(hasConnection(jobs()[job].phase));
+    if (!hasConnection(jobs()[job].phase)) {
+        partEnded(now, reply, start);
+        return;
+    }
     const bool hasHedges = m_hedges && m_hedges->noteEnd(job);
     releaseConnection(now, job);
     if (reply.needsResend && isBreakerClosed() && !jobs()[job].mayNotRetry) {
         delay(now, {job, Phase::BackingOffInSlot, now});
         return;
     }
-    if (!jobs()[job].bystander) {
-        tellRule(now, AttemptFinished{reply.status, start.order, m_attempts.startedSoFar(),
-                                      now - start.at});
-        if (m_pool && !isSuccess(reply.status))
-            m_pool->noteFailure(job);
-        if (m_budget)
-            m_budget->count(now, reply.status);
-        if (m_breaker)
-            m_breaker->noteEnd(now, start.order, reply.status);
-    }
+    if (!jobs()[job].bystander)
+        noteOutcome(now, reply, start);
 
     if (isSuccess(reply.status)) {
         if (hasHedges)
@@ -85,20 +86,40 @@ void BuiltInCaller::bodySent(Time now, AttemptId id)
     }
 }
 
+void BuiltInCaller::noteOutcome(Time now, const Reply &reply, const AttemptStart &start)
+{
+    tellRule(now,
+             AttemptFinished{reply.status, start.order, m_attempts.startedSoFar(), now - start.at});
+    if (m_pool && !isSuccess(reply.status))
+        m_pool->noteFailure(reply.id.job);
+    if (m_budget)
+        m_budget->count(now, reply.status);
+    if (m_breaker)
+        m_breaker->noteEnd(now, start.order, reply.status);
+}
+
 [[gnu::noinline]] void BuiltInCaller::retryOrFail(Time now, const Reply &reply)
 {
-    const JobId id = reply.id.job;
-    const Job &job = jobs()[id];
-    const bool mayPass = isRetried(reply.status) || code(reply.status) == m_client.retry.alsoOn;
-    if (mayPass && job.retriesUsed < m_client.retry.max && !job.bystander && !job.mayNotRetry) {
-        if (!m_budget || m_budget->allowsRetry()) {
-            backOff(now, reply);
-            return;
-        }
-        m_events.record(now, RetryRefused{id});
-    }
-    endJob(now, id, Phase::Failed, reply.status);
-    if (m_client.stopOnError && !job.bystander)
+    mayRetry(now, reply, jobs()[reply.id.job].retriesUsed) ? backOff(now, reply) : fail(now, reply);
+}
+
+bool BuiltInCaller::mayRetry(Time now, const Reply &reply, int retriesUsed)
+{
+    const Job &job = jobs()[reply.id.job];
+    const bool mayPass =
+        isRetried(reply.status) || reply.isTransient || code(reply.status) == m_client.retry.alsoOn;
+    if (!mayPass || retriesUsed >= m_client.retry.max || job.bystander || job.mayNotRetry)
+        return false;
+    if (!m_budget || m_budget->allowsRetry())
+        return true;
+    m_events.record(now, RetryRefused{reply.id.job});
+    return false;
+}
+
+void BuiltInCaller::fail(Time now, const Reply &reply)
+{
+    endJob(now, reply.id.job, Phase::Failed, reply.status);
+    if (m_client.stopOnError && !jobs()[reply.id.job].bystander)
         stopAfterFailure(now);
 }
 
@@ -130,7 +151,11 @@ void BuiltInCaller::beginRound(Time now)
 {
     while (m_connections->hasFreed()) {
         const JobId job = m_connections->handOn();
-        if (job != JobId::None)
+        if (job == JobId::None)
+            return;
+        if (jobs()[job].phase == Phase::InParts)
+            connectPart(now, job);
+        else
             isStoppedByBreaker(now, job) ? releaseConnection(now, job) : startAttempt(now, job);
     }
 }
@@ -165,19 +190,21 @@ Blockage BuiltInCaller::queueBlockage(Time now) const
     return blockage;
 }
 
-[[gnu::noinline]] void BuiltInCaller::resumeRetriesInSlot(Time now)
+[[gnu::noinline]] void BuiltInCaller::resumeInSlots(Time now)
 {
     while (jobs().hasWaiting(m_retriesInSlot) && rateAllows(now)) {
         if (const JobId job = m_retriesInSlot.front().job; !isStoppedByBreaker(now, job))
             depart(now, job);
     }
+    if (m_parts)
+        resumeParts(now);
 }
 
 // A freed slot is refilled in the same instant, so none idles while a job may start.
 Blockage BuiltInCaller::admit(Time now)
 {
-    if (m_hasTimers && !m_retriesInSlot.empty())
-        resumeRetriesInSlot(now);
+    if (m_hasTimers && (m_parts || !m_retriesInSlot.empty()))
+        resumeInSlots(now);
     while (m_pool && m_pool->refusesWaitingJobs() && queued() > 0)
         reject(now, m_queue.takeFirst(jobs()), Status::PoolStopped);
     Blockage blockage;
@@ -191,7 +218,8 @@ Blockage BuiltInCaller::admit(Time now)
         if (isStoppedByBreaker(now, job))
             continue;
         takeSlot(now, job);
-        depart(now, job);
+        if (!m_parts || !beginParts(now, job))
+            depart(now, job);
     }
     tellDemand(now);
     // The pool may just have begun to make or check an object.
@@ -257,6 +285,8 @@ Outlook BuiltInCaller::outlook(Time now)
     Time next = earliest(jobs().nextDue(m_delays), jobs().nextDue(m_queueDeadlines));
     if (m_rate && jobs().hasWaiting(m_retriesInSlot))
         next = earliest(next, m_rate->opensAt());
+    if (m_parts)
+        return earliest(next, nextPartAt());
     m_hasTimers = !m_delays.empty() || !m_queueDeadlines.empty() || !m_retriesInSlot.empty();
     return next;
 }
@@ -376,27 +406,35 @@ void BuiltInCaller::startAttempt(Time now, JobId job)
                .bodyBytes = request.bodyBytes});
 }
 
+JobMoved BuiltInCaller::waitToRetry(Time now, const Reply &reply, int retry,
+                                    Time &lastBackoff) const
+{
+    const JobId job = reply.id.job;
+    lastBackoff = backoff(m_client.retry, retry, lastBackoff,
+                          {m_seed, number(job), reply.id.attempt, Purpose::Jitter});
+    const Time asked = m_client.retry.obeyRetryAfter ? reply.retryAfter.value_or(Time()) : Time();
+    return {job, Phase::BackingOffInSlot, after(now, std::max(lastBackoff, asked)),
+            asked > lastBackoff};
+}
+
 void BuiltInCaller::backOff(Time now, const Reply &reply)
 {
-    const RetrySettings &retry = m_client.retry;
     const JobId job = reply.id.job;
-    const bool remembers = retry.jitter == Jitter::Decorrelated;
-    const Time own =
-        backoff(retry, ++jobs()[job].retriesUsed, remembers ? m_lastBackoff[job] : Time(),
-                {m_seed, number(job), reply.id.attempt, Purpose::Jitter});
-    if (remembers)
-        m_lastBackoff[job] = own;
-
-    const Time asked = retry.obeyRetryAfter ? reply.retryAfter.value_or(Time()) : Time();
-    const Time until = after(now, std::max(own, asked));
-    if (!retry.holdSlot)
+    Time forgotten{};
+    JobMoved wait =
+        waitToRetry(now, reply, ++jobs()[job].retriesUsed,
+                    m_client.retry.jitter == Jitter::Decorrelated ? m_lastBackoff[job] : forgotten);
+    if (!m_client.retry.holdSlot) {
         releaseSlot(now, job);
-    const Phase phase = retry.holdSlot ? Phase::BackingOffInSlot : Phase::BackingOff;
-    delay(now, {job, phase, until, asked > own});
+        wait.phase = Phase::BackingOff;
+    }
+    delay(now, wait);
 }
 
 [[gnu::noinline]] void BuiltInCaller::reject(Time now, JobId job, Status status)
 {
+    if (jobs()[job].phase == Phase::InParts)
+        endParts(now, job);
     endJob(now, job, Phase::Rejected, status);
 }
 

@@ -6,6 +6,7 @@
 #include "hedges.h"
 #include "job_queue.h"
 #include "object_pool.h"
+#include "parts.h"
 #include "rate_limiter.h"
 #include "retry_budget.h"
 #include "strategies.h"
@@ -28,6 +29,10 @@ public:
     Outlook finishRound(Time now) override;
     Totals totals(Time now) const override;
     EndReason causeOfTooManyEvents() const override;
+
+    // As in `Scheduler`.
+    void findBegunPartsWith(BegunPartsFinder finder);
+    void noteStoredParts(Time now, JobId job, const std::vector<bool> &stored);
 
 private:
     /// Of the jobs that are no bystanders.
@@ -59,7 +64,7 @@ private:
     void handOnConnections(Time now);
     void enterJobs(Time now);
     bool isDelayNext(Time now);
-    void resumeRetriesInSlot(Time now);
+    void resumeInSlots(Time now);
     Blockage admit(Time now);
     void shedJobs(Time now);
     void noteQueue(Time now, Blockage blockage);
@@ -76,7 +81,12 @@ private:
     void depart(Time now, JobId job);
     void seekConnection(Time now, JobId job);
     void startAttempt(Time now, JobId job);
+    void noteOutcome(Time now, const Reply &reply, const AttemptStart &start);
     void retryOrFail(Time now, const Reply &reply);
+    bool mayRetry(Time now, const Reply &reply, int retriesUsed);
+    /// The job's move into a backoff in its slot. `lastBackoff` becomes that of this retry.
+    JobMoved waitToRetry(Time now, const Reply &reply, int retry, Time &lastBackoff) const;
+    void fail(Time now, const Reply &reply);
     void backOff(Time now, const Reply &reply);
     void spendToken(Time now);
     bool tryTakeConnection(JobId job);
@@ -97,6 +107,24 @@ private:
     void startHedges(Time now);
     Time nextHedgeAt(Time now);
     void abortAttempts(Time now, JobId job);
+    void abortAttempt(Time now, AttemptId id);
+
+    // Parts, in built_in_caller_parts.cpp.
+    JobParts &partsOf(JobId job) { return m_parts->jobs.at(job); }
+    /// Whether the job is large enough to go in parts.
+    bool beginParts(Time now, JobId job);
+    void resumeParts(Time now);
+    Time nextPartAt();
+    void takeParts(Time now, JobId job);
+    /// False if the breaker forbids it, which may end the job.
+    bool sendPart(Time now, JobId job, PartNumber part);
+    void connectPart(Time now, JobId job);
+    bool isPartStoppedByBreaker(Time now, JobId job, PartNumber part);
+    void startPart(Time now, JobId job, PartNumber part);
+    void partEnded(Time now, const Reply &reply, const AttemptStart &start);
+    /// Before the job ends.
+    void endParts(Time now, JobId job);
+    void movePart(Time now, const PartMoved &move);
 
     // Commands, in built_in_caller_commands.cpp.
     void setLimit(Time now, int limit);
@@ -120,7 +148,7 @@ private:
     bool m_refillsAtOnce; ///< So that no slot may be free while a job could start.
     bool m_held = false;
     bool m_stopped = false;
-    bool m_hasTimers = false; ///< Unless set, the three queues of timers and retries are empty.
+    bool m_hasTimers = false; ///< Unless set, there are no timers, retries that wait, or parts.
     SlotCount m_slots;
 
     // Each is null unless the scenario asks for it, so that what is off costs next to nothing.
@@ -131,6 +159,7 @@ private:
     std::unique_ptr<RetryBudget> m_budget;
     std::unique_ptr<Breaker> m_breaker;
     std::unique_ptr<Hedges> m_hedges;
+    std::unique_ptr<Parts> m_parts;
 
     JobQueue m_queue;
     Blockage m_blockage;

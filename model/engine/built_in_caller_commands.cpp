@@ -35,7 +35,7 @@ void BuiltInCaller::cancel(Time now, JobId job)
 {
     if (hasEnded(jobs()[job].phase))
         return;
-    abortAttempts(now, job);
+    jobs()[job].phase == Phase::InParts ? endParts(now, job) : abortAttempts(now, job);
     endJob(now, job, Phase::Cancelled, Status::Cancelled);
 }
 
@@ -58,7 +58,8 @@ void BuiltInCaller::stopAfterFailure(Time now)
         return;
     for (const JobId id : m_workload.jobsOf(m_index)) {
         Job &job = jobs()[id];
-        if (hasConnection(job.phase))
+        if (hasConnection(job.phase)
+            || (job.phase == Phase::InParts && partsOf(id).hasPartInFlight()))
             job.mayNotRetry = true;
         else if (!job.bystander)
             cancel(now, id);

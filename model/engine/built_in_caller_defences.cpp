@@ -39,13 +39,17 @@ bool BuiltInCaller::rejectAsBreakerOpen(Time now, JobId job)
 
 [[gnu::noinline]] void BuiltInCaller::abortAttempts(Time now, JobId job)
 {
-    for (const AttemptId id : m_attempts.inFlightUpTo({job, jobs()[job].attempts})) {
-        m_attempts.abort(id);
-        const auto start = m_attempts.end(now, id, Status::Cancelled);
-        if (m_breaker && start && !jobs()[job].bystander)
-            m_breaker->noteEnd(now, start->order, Status::Cancelled);
-        releaseConnection(now, job);
-    }
+    for (const AttemptId id : m_attempts.inFlightUpTo({job, jobs()[job].attempts}))
+        abortAttempt(now, id);
+}
+
+void BuiltInCaller::abortAttempt(Time now, AttemptId id)
+{
+    m_attempts.abort(id);
+    const auto start = m_attempts.end(now, id, Status::Cancelled);
+    if (m_breaker && start && !jobs()[id.job].bystander)
+        m_breaker->noteEnd(now, start->order, Status::Cancelled);
+    releaseConnection(now, id.job);
 }
 
 } // namespace qs

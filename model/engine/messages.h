@@ -1,9 +1,11 @@
 #pragma once
 
 #include "command.h"
+#include "part_layout.h"
 #include "status.h"
 #include "timebase.h"
 
+#include <functional>
 #include <optional>
 
 namespace qs {
@@ -16,6 +18,7 @@ struct Request
     std::int64_t bodyBytes = 0;
     std::optional<Time> service = {}; ///< In place of the server's own.
     Status status = Status::None;     ///< The answer after the work, in place of a drawn one.
+    PartNumber part = 0;
 };
 
 /// How an attempt ended.
@@ -28,7 +31,18 @@ struct Reply
     /// It went out on a connection that the server may have closed already, and is safe to send
     /// again. That is a new attempt, but uses no retry and counts as no failure.
     bool needsResend = false;
+    bool isTransient = false; ///< The protocol says to retry it, whatever its status.
 };
+
+/// How an upload goes on that a real server has some of.
+struct BegunParts
+{
+    std::int64_t partBytes = 1;
+    std::vector<PartNumber> stored; ///< Not all of them.
+};
+
+/// Unset for a job that starts as the client's settings say.
+using BegunPartsFinder = std::function<std::optional<BegunParts>(JobId)>;
 
 /// What a driver must do after a round, in this order.
 struct Outbox

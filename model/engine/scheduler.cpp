@@ -49,6 +49,17 @@ void Scheduler::receive(Time now, const Reply &reply)
         withCaller([&](auto &caller) { caller.attemptEnded(now, reply, *start); });
 }
 
+void Scheduler::findBegunPartsWith(BegunPartsFinder finder)
+{
+    if (m_builtIn != nullptr)
+        m_builtIn->findBegunPartsWith(std::move(finder));
+}
+
+void Scheduler::noteStoredParts(Time now, JobId job, const std::vector<bool> &stored)
+{
+    m_builtIn->noteStoredParts(now, job, stored);
+}
+
 const Outbox &Scheduler::advance(Time now)
 {
     assert(now >= m_lastRound && now <= kMaxRunTime);

@@ -24,6 +24,12 @@ public:
     /// Runs one round of the instant `now`. The result holds until the next round or reply.
     const Outbox &advance(Time now);
 
+    // For an upload, whose one client is the built-in one.
+    /// It is asked each time that a job gets its slot.
+    void findBegunPartsWith(BegunPartsFinder finder);
+    /// During one of the job's attempts: which of its parts the server turns out to have.
+    void noteStoredParts(Time now, JobId job, const std::vector<bool> &stored);
+
     /// Call it after inserting a command into the scenario, which may be at any time from the last
     /// round on.
     void findNextCommand();

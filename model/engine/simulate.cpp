@@ -108,8 +108,16 @@ private:
 
     [[gnu::noinline]] void deliverSentBodies()
     {
-        while (const auto id = m_uplink.popSent(m_now))
-            deliver(m_sending.extract(id->key()).mapped());
+        while (const auto left = m_uplink.pop(m_now)) {
+            const Request request = m_sending.extract(left->id.key()).mapped();
+            if (left->bytesUnsent == 0) {
+                deliver(request);
+                continue;
+            }
+            m_events.record(m_now, BodyCut{left->id.job, left->bytesUnsent, request.part});
+            m_scheduler.receive(m_now, {left->id, Status::Dropped});
+            m_clientWake = m_now;
+        }
     }
 
     void deliver(const Request &request)
@@ -121,9 +129,9 @@ private:
 
     void cutBody(AttemptId id)
     {
-        m_events.record(m_now, BodyCut{id.job, m_uplink.remaining(m_now, id)});
+        const PartNumber part = m_sending.extract(id.key()).mapped().part;
+        m_events.record(m_now, BodyCut{id.job, m_uplink.remaining(m_now, id), part});
         m_uplink.remove(m_now, id);
-        m_sending.erase(id.key());
     }
 
     const Scenario &m_scenario;

@@ -2,7 +2,7 @@
 
 #include "ids.h"
 #include "ordered_queue.h"
-#include "timebase.h"
+#include "scenario.h"
 
 #include <optional>
 #include <unordered_map>
@@ -14,17 +14,25 @@ namespace qs {
 class Uplink
 {
 public:
-    explicit Uplink(double bytesPerSecond) : m_bytesPerUs(bytesPerSecond / 1e6) {}
+    /// A body that has left the link.
+    struct Departure
+    {
+        AttemptId id;
+        std::int64_t bytesUnsent = 0; ///< More than 0 if the line dropped.
+    };
+
+    /// That of the client with this index.
+    Uplink(const Scenario &scenario, std::uint32_t client);
 
     void add(Time now, AttemptId id, std::int64_t bytes);
     /// Bytes of the body that have still to go; 0 for one that is not on the link.
     std::int64_t remaining(Time now, AttemptId id) const;
     void remove(Time now, AttemptId id);
 
-    /// When the next body will be through.
-    Time nextWake() const;
-    /// Takes a body that is through by `now` off the link.
-    std::optional<AttemptId> popSent(Time now);
+    /// When the next body will be through, or the line will drop under it.
+    Time nextWake() const { return m_bodies.empty() ? kNever : earliest(nextThrough(), m_dropsAt); }
+    /// Takes a body off the link that is through by `now`, or has been dropped.
+    std::optional<Departure> pop(Time now);
 
 private:
     struct Body
@@ -41,8 +49,14 @@ private:
 
     double shareAt(Time now) const;
     void settle(Time now);
+    Time nextThrough() const;
+    Time firstDropAfter(Time moment) const;
 
     double m_bytesPerUs;
+    Time m_dropEvery;
+    Draw::Stream m_dropDraws;
+    std::uint32_t m_client;
+    Time m_dropsAt = kNever; ///< While a body is on the link.
     double m_share = 0;
     Time m_shareTime{};
     std::uint64_t m_added = 0;

@@ -17,7 +17,7 @@ public:
         : m_scheduler(scheduler), m_wakes(scenario.clients, kNever, kNever)
     {
         for (int client = 0; client < scenario.clients; ++client)
-            m_links.emplace_back(scenario.network.uplinkBytesPerSecond.value_or(1));
+            m_links.emplace_back(scenario, client);
     }
 
     void add(Time now, AttemptId id, std::int64_t bytes)
@@ -41,14 +41,14 @@ public:
 
     Time nextWake() const { return m_wake; }
 
-    std::optional<AttemptId> popSent(Time now)
+    std::optional<Uplink::Departure> pop(Time now)
     {
         if (nextWake() > now)
             return std::nullopt;
         const std::uint32_t client = m_wakes.firstLeast();
-        const std::optional<AttemptId> id = m_links[client].popSent(now);
+        const auto departure = m_links[client].pop(now);
         plan(client);
-        return id;
+        return departure;
     }
 
 private:

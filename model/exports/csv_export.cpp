@@ -72,14 +72,17 @@ void writeJobsCsv(QIODevice &device, const Ledger &ledger, const Roster &roster)
 void writeAttemptsCsv(QIODevice &device, const Ledger &ledger, const Roster &roster)
 {
     putRow(device, {"id,attempt,start_ms,end_ms,status"},
-           {cellIf(roster.servers() > 1, "server"), cellIf(ledger.hasUpstream(), "injected")});
+           {cellIf(roster.servers() > 1, "server"), cellIf(ledger.hasUpstream(), "injected"),
+            cellIf(ledger.hasParts(), "part")});
     for (const std::uint32_t index : ledger.attemptsByJob()) {
         const AttemptRow &row = ledger.attempts()[index];
+        const PartNumber part = ledger.partOf(index);
         putRow(device,
                {std::to_string(number(row.id.job)), std::to_string(row.id.attempt),
                 csvMs(row.start), csvMs(row.end), name(row.status)},
                {cellIf(roster.servers() > 1, row.server > 0 ? std::to_string(row.server) : ""),
-                cellIf(ledger.hasUpstream(), row.isInjected ? "1" : "0")});
+                cellIf(ledger.hasUpstream(), row.isInjected ? "1" : "0"),
+                cellIf(ledger.hasParts(), part > 0 ? std::to_string(part) : "")});
     }
 }
 

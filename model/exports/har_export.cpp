@@ -106,7 +106,9 @@ void writeHar(QIODevice &device, const Ledger &ledger, const Roster &roster, Tim
             origin = harOrigin(host);
 
         Json &request = entry["request"];
-        request["url"] = origin + harTarget(ledger, roster, row.id.job);
+        const PartNumber part = ledger.partOf(index);
+        request["url"] = origin + harTarget(ledger, roster, row.id.job)
+                         + (part > 0 ? "?part=" + std::to_string(part) : std::string());
         if (ledger.isOfWatch())
             request["method"] = ledger.methodOf(row.id.job);
         request["bodySize"] = row.bytesSent;
@@ -115,6 +117,8 @@ void writeHar(QIODevice &device, const Ledger &ledger, const Roster &roster, Tim
         entry["comment"] = roster.label(row.id.job);
         entry["_job"] = number(row.id.job);
         entry["_attempt"] = row.id.attempt;
+        if (ledger.hasParts())
+            entry["_part"] = part > 0 ? Json(part) : Json();
         if (ledger.hasUpstream())
             entry["_injected"] = row.isInjected;
         put(device, std::exchange(separator, ",\n") + dumpJson(entry));

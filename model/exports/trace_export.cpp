@@ -71,8 +71,8 @@ public:
             endWait(job);
             endAttempt(job, "unfinished");
         }
-        for (auto &[id, hedge] : m_hedges)
-            endAttempt(hedge, "unfinished");
+        for (auto &[id, extra] : m_extras)
+            endAttempt(extra, "unfinished");
         for (const auto &[key, visit] : m_visits)
             endVisit(visit);
         put(m_device, "\n]}\n");
@@ -114,12 +114,13 @@ private:
                 job.attempt = {position, takeTrack(m_attemptTracks)};
                 job.number = ++job.attempts;
             }
-        } else if (const auto hedge = event.as<HedgeStarted>()) {
-            const std::uint32_t number = ++m_jobs[indexOf(hedge->job)].attempts;
-            m_hedges[{hedge->job, number}] = {.attempt = {position, takeTrack(m_attemptTracks)},
-                                              .number = number};
+        } else if (event.is<HedgeStarted>()
+                   || event.as<PartMoved>().value_or(PartMoved()).startsAttempt()) {
+            const std::uint32_t number = ++m_jobs[indexOf(event.job())].attempts;
+            m_extras[{event.job(), number}] = {.attempt = {position, takeTrack(m_attemptTracks)},
+                                               .number = number};
         } else if (const auto end = event.as<AttemptEnded>()) {
-            endAttempt(end->hedge != 0 ? m_hedges[{end->job, end->hedge}]
+            endAttempt(end->extra != 0 ? m_extras[{end->job, end->extra}]
                                        : m_jobs[indexOf(end->job)],
                        name(end->status));
         } else if (const auto request = event.as<RequestMoved>();
@@ -144,8 +145,10 @@ private:
     void endAttempt(Job &job, const std::string &status)
     {
         if (job.attempt.began != kNoPosition) {
+            const auto part = m_trace.event(job.attempt.began).as<PartMoved>();
             writeSlice(m_attemptTracks, std::exchange(job.attempt, {}), job.number,
-                       R"(,"status":")" + status + '"');
+                       (part ? R"(,"part":)" + std::to_string(part->part) : std::string())
+                           + R"(,"status":")" + status + '"');
         }
     }
 
@@ -256,7 +259,7 @@ private:
     Time m_now{};
     const char *m_separator = "\n";
     std::vector<Job> m_jobs;
-    std::map<AttemptId, Job> m_hedges;
+    std::map<AttemptId, Job> m_extras; ///< Hedged requests and parts.
     std::map<std::uint64_t, Span> m_visits;
     Tracks m_attemptTracks{TrackGroup::Attempts, "in flight "};
     Tracks m_workTracks{TrackGroup::Server, "work "};

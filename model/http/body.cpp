@@ -25,4 +25,11 @@ qint64 Body::readData(char *data, qint64 maxSize)
     return count;
 }
 
+qint64 BodyOfBytes::readData(char *data, qint64 maxSize)
+{
+    const qint64 count = readable(maxSize);
+    std::copy_n(m_bytes.constData() + pos(), count, data);
+    return count;
+}
+
 } // namespace qs

@@ -32,4 +32,16 @@ private:
     bool m_rewindable = true;
 };
 
+class BodyOfBytes final : public Body
+{
+public:
+    explicit BodyOfBytes(QByteArray bytes) : Body(bytes.size()), m_bytes(std::move(bytes)) {}
+
+protected:
+    qint64 readData(char *data, qint64 maxSize) override;
+
+private:
+    QByteArray m_bytes;
+};
+
 } // namespace qs

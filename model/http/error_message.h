@@ -4,6 +4,9 @@
 
 namespace qs {
 
+/// How much of a body is searched for the message.
+inline constexpr qsizetype kMaxErrorBytes = qsizetype{16} * 1024;
+
 struct ErrorAnswer
 {
     int status = 0;

@@ -14,7 +14,6 @@ namespace {
 // connection can be used again.
 constexpr qint64 kMaxAnswerBytes = qint64{256} * 1024;
 constexpr Time kMaxAnswerTime = std::chrono::seconds(2);
-constexpr qsizetype kMaxErrorBytes = qsizetype{16} * 1024;
 // Qt keeps a "100 Continue" to itself, so only silence says that a server accepts a head.
 constexpr Time kWaitForRefusal = std::chrono::seconds(2);
 // Qt begins to connect or to send within a millisecond, unless the machine is very busy.

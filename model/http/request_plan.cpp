@@ -5,30 +5,11 @@
 
 #include <QRegularExpression>
 
-#include <cstring>
-
 namespace qs {
 
 namespace {
 
 constexpr auto kNumberMark = "{n}";
-
-class BodyOfBytes final : public Body
-{
-public:
-    explicit BodyOfBytes(QByteArray bytes) : Body(bytes.size()), m_bytes(std::move(bytes)) {}
-
-protected:
-    qint64 readData(char *data, qint64 maxSize) override
-    {
-        const qint64 count = readable(maxSize);
-        std::memcpy(data, m_bytes.constData() + pos(), count);
-        return count;
-    }
-
-private:
-    QByteArray m_bytes;
-};
 
 bool opensJson(const QByteArray &body)
 {

@@ -5,12 +5,44 @@
 #include "scenario_transport.h"
 #include "summary_text.h"
 
+#include <QCoreApplication>
 #include <QEventLoop>
 #include <QTimer>
+
+#include <numeric>
 
 namespace qs {
 
 using namespace std::chrono_literals;
+
+namespace {
+
+std::vector<EventSink *> withSink(std::vector<EventSink *> sinks, EventSink &more)
+{
+    sinks.push_back(&more);
+    return sinks;
+}
+
+/// Of an upload, which has a group for each file.
+std::int64_t mostPartsInFlight(const Scenario &scenario, std::int64_t files)
+{
+    const PartSettings &parts = scenario.client.parts;
+    std::vector<int> ofFiles;
+    for (const JobGroup &file : scenario.jobs) {
+        const auto layout = PartLayout::of(std::llround(file.sizeBytes.scale()), parts.size());
+        ofFiles.push_back(std::min(parts.atOnce, layout.count()));
+    }
+    std::ranges::sort(ofFiles, std::greater());
+    return std::accumulate(ofFiles.begin(), ofFiles.begin() + files, std::int64_t{0});
+}
+
+} // namespace
+
+void LiveRun::EndedJobs::record(const Event &event)
+{
+    if (const auto move = event.get<JobMoved>(); hasEnded(move.phase))
+        jobs.push_back(move.job);
+}
 
 RunEnd runToEnd(LiveRun &run, const RunBounds &bounds)
 {
@@ -36,22 +68,28 @@ RunEnd runToEnd(LiveRun &run, const RunBounds &bounds)
 LiveRun::LiveRun(Scenario scenario, std::vector<EventSink *> sinks, RunBounds bounds,
                  const TransportMaker &makeTransport, std::unique_ptr<Timekeeper> time,
                  const CallerMaker &makeCaller)
-    : m_scenario(std::move(scenario)), m_bounds(std::move(bounds)), m_events(std::move(sinks)),
-      m_time(std::move(time)), m_scheduler(m_scenario, m_events, makeCaller),
-      m_uplink(m_scenario, m_scheduler), m_transport(makeTransport(m_scenario, *m_time, m_events))
+    : m_scenario(std::move(scenario)), m_bounds(std::move(bounds)),
+      m_events(withSink(std::move(sinks), m_ended)), m_time(std::move(time)),
+      m_scheduler(m_scenario, m_events, makeCaller), m_uplink(m_scenario, m_scheduler),
+      m_transport(makeTransport(m_scenario, *m_time, m_events))
 {
     const Transport *transport = m_transport.get();
     connect(transport, &Transport::ready, this, &LiveRun::begin);
     connect(transport, &Transport::progressed, this, &LiveRun::noteProgress);
     connect(transport, &Transport::cutShort, this, [this](AttemptId id, qint64 unsent) {
-        m_events.record({m_time->now(), BodyCut{id.job, unsent}});
+        m_events.record({m_time->now(), BodyCut{id.job, unsent, m_inFlight.at(id).part}});
     });
+    connect(transport, &Transport::foundParts, this,
+            [this](JobId job, const std::vector<bool> &stored) {
+                m_scheduler.noteStoredParts(m_time->now(), job, stored);
+            });
     connect(transport, &Transport::requestSent, this, [this](AttemptId id) {
         m_events.record({m_time->now(), RequestSent{id.job}});
     });
     connect(transport, &Transport::replied, this, &LiveRun::receive);
     connect(transport, &Transport::serverAdvanced, this, &LiveRun::restIfDone);
     connect(m_time.get(), &Timekeeper::rang, this, [this] { advance(m_time->now()); });
+    m_scheduler.findBegunPartsWith([transport](JobId job) { return transport->begunPartsOf(job); });
 }
 
 void LiveRun::start()
@@ -75,8 +113,10 @@ int LiveRun::connectionsNeeded() const
 {
     if (m_transport->model() == nullptr) {
         const ClientSettings &client = m_scenario.client;
-        return client.rate.isOn() ? 0
-                                  : std::min(client.limit, static_cast<int>(m_scenario.jobCount()));
+        if (client.rate.isOn())
+            return 0;
+        const std::int64_t files = std::min<std::int64_t>(client.limit, m_scenario.jobCount());
+        return static_cast<int>(client.parts.isOn() ? mostPartsInFlight(m_scenario, files) : files);
     }
     // Nothing foretells a program, which may keep its limit or not.
     if (m_scenario.program) {
@@ -149,6 +189,8 @@ void LiveRun::runRound(Time now)
     const Outbox &outbox = m_scheduler.advance(now);
     for (const AttemptId id : outbox.aborts)
         abort(now, id);
+    for (const JobId job : std::exchange(m_ended.jobs, {}))
+        m_transport->closeJob(job);
     if (m_scheduler.inFlight() > m_transport->capacity()) {
         stop(EndReason::TooManyConnections);
         return;
@@ -159,7 +201,7 @@ void LiveRun::runRound(Time now)
         const bool paced = request.bodyBytes > 0 && m_scenario.network.uplinkBytesPerSecond;
         if (paced)
             m_uplink.add(now, request.id, request.bodyBytes);
-        m_inFlight.emplace(request.id, BodyCount{request.bodyBytes});
+        m_inFlight.emplace(request.id, BodyCount{request.bodyBytes, request.part});
         m_transport->send(request, paced);
     }
     assert(std::ssize(m_inFlight) == m_scheduler.inFlight());
@@ -167,8 +209,12 @@ void LiveRun::runRound(Time now)
 
 void LiveRun::pace(Time now)
 {
-    while (const auto id = m_uplink.popSent(now))
-        m_transport->allow(*id, m_inFlight.at(*id).size);
+    while (const auto left = m_uplink.pop(now)) {
+        if (left->bytesUnsent > 0)
+            drop(now, *left);
+        else
+            m_transport->allow(left->id, m_inFlight.at(left->id).size);
+    }
     if (now < m_nextPace || m_uplink.nextWake() == kNever)
         return;
     m_nextPace = now + 10ms;
@@ -186,9 +232,18 @@ void LiveRun::abort(Time now, AttemptId id)
                                     ? m_uplink.remaining(now, id)
                                     : body.size - body.sent;
     if (unsent > 0 && !m_transport->hasReachedServer(id))
-        m_events.record({now, BodyCut{id.job, unsent}});
+        m_events.record({now, BodyCut{id.job, unsent, body.part}});
     m_uplink.remove(now, id);
     m_transport->abort(id);
+}
+
+void LiveRun::drop(Time now, const Uplink::Departure &departure)
+{
+    const AttemptId id = departure.id;
+    const PartNumber part = m_inFlight.extract(id).mapped().part;
+    m_events.record({now, BodyCut{id.job, departure.bytesUnsent, part}});
+    m_transport->abort(id);
+    m_scheduler.receive(now, {id, Status::Dropped});
 }
 
 void LiveRun::noteProgress(AttemptId id, qint64 sent)
@@ -200,7 +255,7 @@ void LiveRun::noteProgress(AttemptId id, qint64 sent)
     if (sent == body.size)
         m_scheduler.bodySent(m_time->now(), id);
     else
-        m_events.record({m_time->now(), BodyProgress{id.job, sent}});
+        m_events.record({m_time->now(), BodyProgress{id.job, sent, body.part}});
 }
 
 void LiveRun::receive(const Reply &reply)
@@ -216,6 +271,10 @@ void LiveRun::receive(const Reply &reply)
 
 void LiveRun::restIfDone()
 {
+    if (m_transport->isTidyingUp())
+        return;
+    if (const auto reason = std::exchange(m_unreportedStop, std::nullopt))
+        rest(*reason, State::Stopped);
     if (m_state != State::Running || m_scheduler.nextWake() <= m_time->now())
         return;
     const auto hangs = [this](const auto &attempt) {
@@ -236,7 +295,17 @@ void LiveRun::stop(EndReason reason)
     const Time now = m_time->now();
     while (!m_inFlight.empty())
         abort(now, m_inFlight.begin()->first);
-    rest(reason, State::Stopped);
+    m_transport->closeAllJobs();
+    m_state = State::Stopped;
+    m_unreportedStop = reason;
+    restIfDone();
+}
+
+void LiveRun::windDown()
+{
+    interrupt();
+    while (m_transport->isTidyingUp())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
 }
 
 void LiveRun::rest(EndReason reason, State state)

@@ -27,6 +27,9 @@ public:
     /// unset if the run has stopped for good.
     std::optional<Time> obey(Action action);
     void interrupt() { stop(EndReason::Interrupted); }
+    /// For a thread whose event loop has ended: interrupts, and waits while the transport tidies
+    /// up.
+    void windDown();
 
 signals:
     /// Also when the clock has been set back to where the run came to rest.
@@ -40,7 +43,16 @@ private:
     struct BodyCount
     {
         std::int64_t size = 0;
+        PartNumber part = 0;
         std::int64_t sent = 0;
+    };
+
+    struct EndedJobs final : EventSink
+    {
+        void record(const Event &event) override;
+        bool wants(std::size_t kind) const override { return kind == kKindNumber<JobMoved>; }
+
+        std::vector<JobId> jobs;
     };
 
     int connectionsNeeded() const;
@@ -49,6 +61,7 @@ private:
     void runRound(Time now);
     void pace(Time now);
     void abort(Time now, AttemptId id);
+    void drop(Time now, const Uplink::Departure &departure);
     void noteProgress(AttemptId id, qint64 sent);
     void receive(const Reply &reply);
     void restIfDone();
@@ -57,6 +70,7 @@ private:
 
     Scenario m_scenario;
     RunBounds m_bounds;
+    EndedJobs m_ended; ///< Since the last round.
     EventFan m_events;
     std::unique_ptr<Timekeeper> m_time;
     Scheduler m_scheduler;
@@ -64,6 +78,7 @@ private:
     std::unique_ptr<Transport> m_transport;
     std::map<AttemptId, BodyCount> m_inFlight;
     State m_state = State::Starting;
+    std::optional<EndReason> m_unreportedStop; ///< While the transport tidies up.
     Time m_nextPace{};
     Time m_restedAt{};
     std::int64_t m_eventsAtRest = 0;

@@ -32,6 +32,16 @@ public:
     /// Whether nothing will ever come of the attempt, not even a failure.
     virtual bool waitsForever(AttemptId id) const = 0;
 
+    // For a server that keeps the parts of a job.
+    /// If they turn out to be wrong, `foundParts` says so before any reply.
+    virtual std::optional<BegunParts> begunPartsOf(JobId /*job*/) const { return std::nullopt; }
+    /// The job has ended. Unless that was a success, its parts are given up.
+    virtual void closeJob(JobId /*job*/) {}
+    virtual void closeAllJobs() {}
+    /// Whether it is still removing what was given up. That takes a few seconds at most, and ends
+    /// with `serverAdvanced`.
+    virtual bool isTidyingUp() const { return false; }
+
 signals:
     void ready();
     /// Only toward a real server.
@@ -40,7 +50,9 @@ signals:
     /// Before `replied`, if the attempt ended with some of its body unsent.
     void cutShort(qs::AttemptId id, qint64 bytesUnsent);
     void replied(const qs::Reply &reply);
-    /// The modelled server has done something.
+    /// During an attempt: for each part of its job, whether the server has it.
+    void foundParts(qs::JobId job, const std::vector<bool> &stored);
+    /// The server has done something that is no reply.
     void serverAdvanced();
 };
 

@@ -62,6 +62,10 @@ private:
 
 Scenario withoutModel(Scenario scenario)
 {
+    if (scenario.client.parts.isOn()) {
+        throw InputError(Tr::tr("--against sends each body whole, so it cannot run a client that "
+                                "has parts. \"queuescope upload\" sends real files in parts."));
+    }
     scenario.network = {.connections = scenario.network.connections};
     std::erase_if(scenario.commands,
                   [](const Command &command) { return command.as<SetServer>() != nullptr; });

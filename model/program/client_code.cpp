@@ -42,7 +42,7 @@ void checkExpressible(const Scenario &scenario)
     for (const Field<Scenario> *field :
          {&*fields::kFault, &*fields::kStopOnError, &*fields::kQueueOrder, &*fields::kQueueMax,
           &*fields::kQueueTimeout, &*fields::kBudgetTokens, &*fields::kBreakerFailures,
-          &*fields::kHedgeAfter}) {
+          &*fields::kHedgeAfter, &*fields::kPartSize}) {
         refuse(field->get(scenario) != field->get(defaults), field->path);
     }
     refuse(scenario.clients > kMaxProgramClients, fields::kClients->path,

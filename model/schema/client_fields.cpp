@@ -62,6 +62,22 @@ FieldTable<HedgeSettings> hedgeFields()
     };
 }
 
+FieldTable<PartSettings> partFields()
+{
+    using S = PartSettings;
+    return {
+        bindField(
+            "size_bytes", &S::sizeBytes,
+            FieldRange{FieldType::Number, Unit::Bytes, 1, kMaxBodyBytes}.orNull(Tr::tr("whole")),
+            Tr::tr("Part size"),
+            Tr::tr("A larger body is sent in parts of this size, each as an attempt of its "
+                   "own. A part that fails is retried alone.")),
+        bindField("at_once", &S::atOnce, countFrom(1, kMaxPartsAtOnce), Tr::tr("Parts at once"),
+                  Tr::tr("This many parts of one job are in flight together. They share the job's "
+                         "slot, and each needs a connection.")),
+    };
+}
+
 FieldTable<RetrySettings> retryFields()
 {
     using S = RetrySettings;
@@ -240,6 +256,7 @@ FieldTable<ClientSettings> clientFields()
     nestFields(table, sections::kRetry, &S::retry, retryFields());
     nestFields(table, sections::kBreaker, &S::breaker, breakerFields());
     nestFields(table, sections::kHedge, &S::hedge, hedgeFields());
+    nestFields(table, sections::kParts, &S::parts, partFields());
     return table;
 }
 

@@ -17,6 +17,10 @@ FieldTable<NetworkSettings> networkFields()
         bindField("rtt_ms", &S::rtt, millis(), Tr::tr("Round trip"),
                   Tr::tr("The network adds this much time to each request: half on the way to the "
                          "server, and half on the way back.")),
+        bindField("drop_every_ms", &S::dropEvery, millis(1).orNull(Tr::tr("never")),
+                  Tr::tr("Line drops every"),
+                  Tr::tr("The uplink drops once in each span of this length, at a random moment. "
+                         "Every body that is being sent then fails as dropped.")),
     };
 }
 

@@ -42,6 +42,14 @@ inline constexpr auto kBreakerWindow =
     kScenarioField<&Scenario::client, &ClientSettings::breaker, &BreakerSettings::window>;
 inline constexpr auto kHedgeAfter =
     kScenarioField<&Scenario::client, &ClientSettings::hedge, &HedgeSettings::after>;
+inline constexpr auto kPartSize =
+    kScenarioField<&Scenario::client, &ClientSettings::parts, &PartSettings::sizeBytes>;
+inline constexpr auto kPartsAtOnce =
+    kScenarioField<&Scenario::client, &ClientSettings::parts, &PartSettings::atOnce>;
+
+inline constexpr auto kUplinkSpeed =
+    kScenarioField<&Scenario::network, &NetworkSettings::uplinkBytesPerSecond>;
+inline constexpr auto kLineDrops = kScenarioField<&Scenario::network, &NetworkSettings::dropEvery>;
 
 inline constexpr auto kServerDelay = kScenarioField<&Scenario::server, &ServerSettings::serviceMs>;
 inline constexpr auto kErrorRate = kScenarioField<&Scenario::server, &ServerSettings::errorRate>;

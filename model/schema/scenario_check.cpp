@@ -3,6 +3,7 @@
 #include "scenario_reader.h"
 #include "strategies.h"
 
+#include <cmath>
 #include <numeric>
 
 // Whether fields that are each allowed fit together.
@@ -79,6 +80,31 @@ void checkFleetSize(const Scenario &scenario)
     }
 }
 
+void checkParts(const Scenario &scenario)
+{
+    const PartSettings &parts = scenario.client.parts;
+    if (!parts.isOn())
+        return;
+    if (scenario.client.hedge.isOn()) {
+        throw InputError(fields::kPartSize->pathText(),
+                         Tr::tr("cannot go with %1: a part is never hedged")
+                             .arg(fields::kHedgeAfter->pathText()));
+    }
+    double largest = scenario.jobs.largest().sizeBytes;
+    for (const Command &command : scenario.commands) {
+        if (const auto *added = command.as<AddJobs>())
+            largest = std::max(largest, added->group.sizeBytes.scale());
+    }
+    largest *= scenario.scale.size;
+    if (largest > static_cast<double>(parts.size()) * kMaxParts) {
+        throw InputError(fields::kPartSize->pathText(),
+                         Tr::tr("a body of %1 would have more than the limit of %2 parts; make "
+                                "them at least %3 bytes")
+                             .arg(formatBytes(largest), formatCount(kMaxParts),
+                                  formatCount(std::llround(std::ceil(largest / kMaxParts)))));
+    }
+}
+
 // In order of time, whatever their order in the list, which is what an error must name.
 void checkCommands(const Scenario &scenario, std::int64_t jobs)
 {
@@ -129,6 +155,13 @@ void checkScenario(const Scenario &scenario)
                          Tr::tr("a deliberate fault needs the strategy \"window\", not \"%1\"")
                              .arg(QLatin1String(strategyOf(scenario.client).name)));
     }
+
+    if (scenario.network.dropEvery != kNever && !scenario.network.uplinkBytesPerSecond) {
+        throw InputError(fields::kLineDrops->pathText(),
+                         Tr::tr("needs %1: without it, sending a body takes no time")
+                             .arg(fields::kUplinkSpeed->pathText()));
+    }
+    checkParts(scenario);
 
     const auto jobs = static_cast<std::int64_t>(scenario.jobs.jobCount());
     checkJobCount(jobs, QStringLiteral("jobs"));

@@ -39,6 +39,7 @@ inline constexpr Section kRetry{"client.retry"};
 inline constexpr Section kBudget{"client.retry.budget"};
 inline constexpr Section kBreaker{"client.breaker"};
 inline constexpr Section kHedge{"client.hedge"};
+inline constexpr Section kParts{"client.parts"};
 inline constexpr Section kNetwork{"network"};
 inline constexpr Section kServer{"server"};
 inline constexpr Section kServerRate{"server.rate"};

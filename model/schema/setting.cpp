@@ -30,6 +30,7 @@ QString fullLabelOf(const Setting &setting)
                                                   {sections::kRetry, Tr::tr("Retries")},
                                                   {sections::kBreaker, Tr::tr("Breaker")},
                                                   {sections::kHedge, Tr::tr("Hedging")},
+
                                                   {sections::kBalancer, Tr::tr("Balancer")},
                                                   {sections::kServerRate, Tr::tr("Server's rate")},
                                                   {sections::kServer, Tr::tr("Server")},

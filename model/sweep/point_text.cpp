@@ -10,6 +10,9 @@ QString countPhrase(const std::string &path, const Json &value)
 {
     if (path == fields::kLimit->path && value.is_null())
         return Tr::tr("no limit");
+    if (path == fields::kPartSize->path)
+        return value.is_number() ? Tr::tr("parts of %1").arg(formatBytes(value.get<double>()))
+                                 : Tr::tr("whole files");
     if (!value.is_number())
         return {};
     const auto count = value.get<std::int64_t>();
@@ -18,6 +21,8 @@ QString countPhrase(const std::string &path, const Json &value)
     if (path == fields::kRetries->path)
         return count == 0 ? Tr::tr("no retries")
                           : plural(count, Tr::tr("1 retry"), Tr::tr("%1 retries"));
+    if (path == fields::kPartsAtOnce->path)
+        return plural(count, Tr::tr("1 part at a time"), Tr::tr("%1 parts at once"));
     if (path == fields::kClients->path)
         return plural(count, Tr::tr("1 client"), Tr::tr("%1 clients"));
     if (path == fields::kServers->path)

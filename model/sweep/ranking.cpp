@@ -1,5 +1,6 @@
 #include "ranking.h"
 
+#include "fields.h"
 #include "statistics.h"
 
 namespace qs {
@@ -83,7 +84,11 @@ std::optional<std::size_t> Ranking::bestOf(Points points) const
             std::ranges::min(points, {}, [&](std::size_t point) { return costOf(aim, point); });
         std::erase_if(points, [&](std::size_t point) { return beatsBy(aim, top, point); });
     }
-    return points.front();
+    // The order of a grid says nothing of how many connections its parts take.
+    if (std::ranges::count(m_sweep.axes(), fields::kPartsAtOnce->path, &SweepAxis::path) == 0)
+        return points.front();
+    return std::ranges::min(
+        points, {}, [this](std::size_t point) { return m_sweep.points()[point].mostInFlight; });
 }
 
 std::optional<std::size_t> Ranking::bestMeasured() const

@@ -3,6 +3,7 @@
 #include "fields.h"
 #include "strategies.h"
 
+#include <cmath>
 #include <set>
 
 namespace qs {
@@ -35,12 +36,31 @@ QString limitsToTry(const Scenario &scenario)
     return values.join(QLatin1String(", "));
 }
 
+// From about a thousand parts for the largest body, to none.
+QString partSizesToTry(const Scenario &scenario)
+{
+    const double largest = scenario.jobs.largest().sizeBytes * scenario.scale.size;
+    QStringList values;
+    for (int exponent = 0; std::pow(10, exponent) < largest; ++exponent) {
+        for (const int digit : {1, 3}) {
+            if (const double parts = largest / digit / std::pow(10, exponent);
+                parts > 1 && parts <= 1000)
+                values << QStringLiteral("%1e%2").arg(digit).arg(exponent);
+        }
+    }
+    return (values << QStringLiteral("null")).join(QLatin1String(", "));
+}
+
 } // namespace
 
 QString valuesToTry(const Setting &setting, const Scenario &scenario)
 {
     if (setting.path == fields::kLimit->path)
         return limitsToTry(scenario);
+    if (setting.path == fields::kPartSize->path)
+        return partSizesToTry(scenario);
+    if (setting.path == fields::kPartsAtOnce->path)
+        return QStringLiteral("1, 2, 3, 4, 6");
     const FieldRange &range = setting.field->range;
     QStringList names;
     for (const Choice &choice : range.choices)

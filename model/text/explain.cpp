@@ -1,5 +1,6 @@
 #include "explain.h"
 
+#include "part_text.h"
 #include "strategies.h"
 
 namespace qs {
@@ -248,9 +249,11 @@ QString explainTimes(const JobState &job)
 {
     const Time retrying = job.attemptStart - job.firstStart;
     QStringList parts{Tr::tr("wait %1").arg(formatTime(job.wait()))};
-    if (job.attempt > 1)
+    if (job.parts ? retrying > Time() : job.attempt > 1)
         parts << Tr::tr("earlier attempts and backoffs %1").arg(formatTime(retrying));
-    parts << (isHttp(job.status) ? Tr::tr("reply time %1") : Tr::tr("%1 without a reply"))
+    parts << (job.parts            ? Tr::tr("all its parts took %1")
+              : isHttp(job.status) ? Tr::tr("reply time %1")
+                                   : Tr::tr("%1 without a reply"))
                  .arg(formatTime(job.replyTime()));
     return Tr::tr("Total time %1: %2.").arg(formatTime(job.total()), parts.join(Tr::tr(", ")));
 }
@@ -258,8 +261,14 @@ QString explainTimes(const JobState &job)
 QString explainEnd(const Trace &trace, const JobState &job, Time moment)
 {
     const QString at = formatTime(job.since);
-    const QString attempts =
-        plural(job.attempt + job.hedges, Tr::tr("1 attempt"), Tr::tr("%1 attempts"));
+    QString attempts = plural(job.attempt + job.hedges, Tr::tr("1 attempt"), Tr::tr("%1 attempts"));
+    if (job.parts && job.phase == Phase::Ok) {
+        attempts = countOfParts(*job.parts);
+    } else if (const auto failed = job.parts ? job.parts->failed() : std::nullopt) {
+        attempts = plural(failed->tries, Tr::tr("1 attempt at part %2 of %3"),
+                          Tr::tr("%1 attempts at part %2 of %3"))
+                       .arg(formatCount(failed->number), formatCount(job.parts->layout().count()));
+    }
     switch (job.phase) {
     case Phase::Ok:
         return (job.hedgeHasWon ? Tr::tr("succeeded at %1, in %2: a hedged request was quicker. %3")
@@ -277,6 +286,11 @@ QString explainEnd(const Trace &trace, const JobState &job, Time moment)
             return Tr::tr("was rejected at %1: %2.").arg(at, explainBreaker(trace, job, moment));
         return Tr::tr("was rejected at %1: %2.").arg(at, explainStatus(job.status));
     default:
+        if (job.parts) {
+            return Tr::tr("was cancelled at %1, with %2 of %3 parts confirmed.")
+                .arg(at, formatCount(job.parts->storedCount()),
+                     formatCount(job.parts->layout().count()));
+        }
         return job.attempt == 0 ? Tr::tr("was cancelled at %1, before it was sent.").arg(at)
                                 : Tr::tr("was cancelled at %1, after %2.").arg(at, attempts);
     }
@@ -344,6 +358,11 @@ QString explainStatus(Status status)
     case Status::ClosedEarly:
         return Tr::tr("the server closed the connection before it had the whole file. With a retry "
                       "allowed (--retries 1), Queuescope can find out why");
+    case Status::ErrorInSuccess:
+        return Tr::tr("the server answered 200, but with an error");
+    case Status::WrongProtocol:
+        return Tr::tr("the server's answer does not follow the protocol");
+
     case Status::TooManyRequests:
         return Tr::tr("the server answered 429, too many requests");
     case Status::Unavailable:
@@ -356,6 +375,8 @@ QString explainStatus(Status status)
 QString explainJob(const Trace &trace, JobId job, Time moment)
 {
     const JobState state = jobState(trace, job, moment);
+    if (state.phase == Phase::InParts && state.parts)
+        return explainParts(trace, *state.parts, moment);
     switch (state.phase) {
     case Phase::Pending:
         return Tr::tr("has not arrived yet.");
@@ -406,10 +427,16 @@ QStringList endOfJob(const JobState &job)
     QStringList clauses;
     if (job.phase != Phase::Ok)
         clauses << (job.faultWasInjected ? injectedWords(job.status) : failureWords(job.status));
-    if (job.attempt > 1)
+    if (job.parts && job.phase == Phase::Ok)
+        clauses << countOfParts(*job.parts);
+    else if (job.parts)
+        clauses << Tr::tr("%1 of %2 parts")
+                       .arg(job.parts->storedCount())
+                       .arg(job.parts->layout().count());
+    else if (job.attempt > 1)
         clauses << Tr::tr("%1 tries").arg(job.attempt);
     const bool waitLeads = clauses.isEmpty();
-    if (isHttp(job.status))
+    if (isHttp(job.status) && !job.parts)
         clauses << Tr::tr("reply %1").arg(formatTime(job.replyTime()));
     clauses.insert(waitLeads ? 0 : clauses.size(), Tr::tr("wait %1").arg(formatTime(job.wait())));
     return clauses;

@@ -128,6 +128,8 @@ QString jobStatusText(const Ledger &ledger, const JobRow &job, std::uint32_t cli
         return Tr::tr("backs off");
     case Phase::AwaitingRate:
         return Tr::tr("waits for the rate limit");
+    case Phase::InParts:
+        return Tr::tr("sends its parts");
     default:
         return statusName(job.status);
     }

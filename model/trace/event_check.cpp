@@ -35,8 +35,9 @@ bool isRequestMove(const RequestMoved &move, std::uint32_t attempts)
 EventCheck::EventCheck(const Scenario &scenario)
     : m_maxJobs(scenario.jobCount()), m_hasPool(strategyOf(scenario.client).lendsObjects),
       m_hasProgram(scenario.program.has_value()),
-      m_hasHedges(m_hasProgram || scenario.client.hedge.isOn()), m_clients(scenario.clients),
-      m_servers(scenario.servers)
+      m_hasHedges(m_hasProgram || scenario.client.hedge.isOn()),
+      m_partsAtOnce(scenario.client.parts.isOn() ? scenario.client.parts.atOnce : 0),
+      m_clients(scenario.clients), m_servers(scenario.servers)
 {}
 
 bool EventCheck::admits(const Event &event)
@@ -101,16 +102,18 @@ bool EventCheck::admitsAboutJob(const Event &event)
     if (!isJob(number(event.job())))
         return false;
     Job &job = m_jobs[indexOf(event.job())];
-    bool fits = false;
+    if (!admitsAboutParts(job, event))
+        return false;
+    bool fits = event.is<PartsPlanned, PartMoved>();
     event.visit(
         [&](const JobMoved &move) { fits = admitsMove(job, move); },
         [&](const AttemptEnded &end) {
-            const bool wasOpen = end.hedge != 0 ? m_hedges.erase({end.job, end.hedge}) > 0
+            const bool wasOpen = end.extra != 0 ? m_extras.erase({end.job, end.extra}) > 0
                                                 : std::exchange(job.attemptOpen, false);
             fits = wasOpen && isKnown(end.status);
         },
         [&](const HedgeStarted &hedge) {
-            m_hedges.insert({hedge.job, ++job.attempts});
+            m_extras.insert({hedge.job, ++job.attempts});
             fits = m_hasHedges && hasConnection(job.phase) && isBodySize(hedge.bodyBytes)
                    && hedge.attempt == shortNumber(job.attempts);
         },
@@ -132,11 +135,57 @@ bool EventCheck::admitsAboutJob(const Event &event)
     return fits;
 }
 
+bool EventCheck::admitsAboutParts(Job &job, const Event &event)
+{
+    const auto move = event.as<JobMoved>();
+    const auto found = m_parts.find(event.job());
+    if (const auto plan = event.as<PartsPlanned>()) {
+        return m_partsAtOnce > 0 && plan->partBytes > 0 && isBodySize(plan->partBytes)
+               && job.phase == Phase::Queued
+               && m_parts.try_emplace(plan->job, *plan, job.attempts).second;
+    }
+    if (found == m_parts.end())
+        return !event.is<PartMoved>() && !(move && move->phase == Phase::InParts);
+
+    PartStates &parts = found->second;
+    if (job.phase != Phase::InParts) {
+        const std::int64_t size = parts.layout().partBytes;
+        if (!move || move->phase != Phase::InParts || !isBodySize(move->bodyBytes)
+            || move->bodyBytes <= size || (move->bodyBytes - 1) / size >= kMaxParts)
+            return false;
+    } else if (move) {
+        const bool fits = hasEnded(move->phase) && parts.active().empty();
+        m_parts.erase(found);
+        return fits;
+    } else if (const auto part = event.as<PartMoved>();
+               part && !admitsPartMove(job, parts, *part)) {
+        return false;
+    }
+    parts.record(event);
+    return true;
+}
+
+bool EventCheck::admitsPartMove(Job &job, const PartStates &parts, const PartMoved &move)
+{
+    if (move.part < 1 || move.part > parts.layout().count() || move.phase > Phase::Cancelled
+        || (isOpen(move.phase) && !needsSlot(move.phase)))
+        return false;
+    const PartState *before = parts.find(move.part);
+    if (before == nullptr && isOpen(move.phase) && std::ssize(parts.active()) >= m_partsAtOnce)
+        return false;
+    if (before != nullptr && m_extras.contains({move.job, before->attempt}))
+        return move.phase == Phase::AwaitingReply;
+    if (!move.startsAttempt())
+        return move.phase != Phase::AwaitingReply;
+    m_extras.insert({move.job, ++job.attempts});
+    return move.bytes == parts.layout().bytesOf(move.part);
+}
+
 bool EventCheck::admitsMove(Job &job, const JobMoved &move) const
 {
     const Phase to = move.phase;
     const Phase from = std::exchange(job.phase, to);
-    if (to == Phase::Pending || to > Phase::Cancelled || to == from)
+    if (to == Phase::Pending || to > Phase::InParts || to == from)
         return false;
     // Only a retry by hand brings back a job that has ended, or a program that asks for it again.
     if (hasEnded(from) && ((from == Phase::Ok && !m_hasProgram) || to != Phase::Delayed))
@@ -152,7 +201,8 @@ bool EventCheck::admitsMove(Job &job, const JobMoved &move) const
         return false;
     if (hasEnded(to)) {
         return isKnown(move.status) && (!move.leakedSlot || to == Phase::Failed)
-               && (to > Phase::Failed || hasConnection(from) || m_hasProgram);
+               && (to > Phase::Failed || hasConnection(from) || from == Phase::InParts
+                   || m_hasProgram);
     }
     return true;
 }

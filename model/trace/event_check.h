@@ -1,8 +1,9 @@
 #pragma once
 
-#include "event.h"
+#include "part_states.h"
 #include "scenario.h"
 
+#include <map>
 #include <set>
 
 namespace qs {
@@ -29,17 +30,21 @@ private:
     bool admitsAboutRun(const Event &event);
     bool admitsAboutProgram(const Event &event);
     bool admitsMove(Job &job, const JobMoved &move) const;
+    bool admitsAboutParts(Job &job, const Event &event);
+    bool admitsPartMove(Job &job, const PartStates &parts, const PartMoved &move);
     bool isJob(std::int64_t id) const { return id >= 1 && id <= std::ssize(m_jobs); }
 
     std::int64_t m_maxJobs;
     bool m_hasPool;
     bool m_hasProgram;
     bool m_hasHedges;
+    int m_partsAtOnce; ///< 0 if no job goes in parts.
     std::uint32_t m_clients;
     std::uint32_t m_servers;
     Time m_now{};
     std::vector<Job> m_jobs;
-    std::set<AttemptId> m_hedges; ///< In flight.
+    std::set<AttemptId> m_extras;        ///< Hedged requests and parts that are in flight.
+    std::map<JobId, PartStates> m_parts; ///< From their plan to their job's end.
     std::vector<bool> m_waitIsOpen;
 };
 

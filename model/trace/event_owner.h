@@ -15,7 +15,7 @@ inline std::optional<std::uint32_t> clientNamedBy(const Event &event)
 /// The client that an event tells of. Unset if it is a server's, or nobody's.
 inline std::optional<std::uint32_t> clientOf(const Event &event, const Roster &roster)
 {
-    if (event.is<JobMoved, AttemptEnded, HedgeStarted, RetryRefused>())
+    if (event.is<JobMoved, AttemptEnded, HedgeStarted, RetryRefused, PartMoved>())
         return roster.clientOf(event.job());
     if (const auto move = event.as<ObjectMoved>())
         return (move->object - 1) % roster.clients();

@@ -23,6 +23,9 @@ void applyMove(JobState &job, Time at, const JobMoved &move)
         job.request.reset();
         job.service.reset();
         job.workTook = {};
+        job.parts.reset();
+    } else if (job.phase == Phase::InParts) {
+        job.bodyBytes = move.bodyBytes;
     } else if (job.phase == Phase::AwaitingReply) {
         job.bytesSent = job.bodyBytes;
     } else if (hasEnded(job.phase)) {
@@ -34,10 +37,40 @@ void applyMove(JobState &job, Time at, const JobMoved &move)
     }
 }
 
+void applyParts(JobState &job, PartStates parts)
+{
+    job.attempt = static_cast<int>(parts.attempts());
+    job.inFlight = parts.inFlight();
+    job.attemptStart = parts.firstStart();
+    job.firstStart = std::min(job.firstStart, parts.firstStart());
+    job.retryWasRefused = false;
+    job.parts = std::move(parts);
+}
+
+std::int64_t bytesOverUplink(const Trace &trace, JobId job, Time from, Time to, std::int64_t most)
+{
+    const Growth &share = trace.clientOf(job).uplinkShare();
+    const double shared = share.amountAt(to) - share.amountAt(from);
+    return static_cast<std::int64_t>(std::min(shared, static_cast<double>(most)));
+}
+
+void followUplink(const Trace &trace, JobState &job, Time moment)
+{
+    if (job.phase == Phase::Sending)
+        job.bytesSent = bytesOverUplink(trace, job.id, job.attemptStart, moment, job.bodyBytes);
+    if (!job.parts)
+        return;
+    for (PartState &part : job.parts->active()) {
+        if (part.phase == Phase::Sending)
+            part.bytesSent = bytesOverUplink(trace, job.id, part.attemptStart, moment,
+                                             job.parts->layout().bytesOf(part.number));
+    }
+}
+
 void applyRequest(JobState &job, Time at, const RequestMoved &move)
 {
-    if (move.attempt != shortNumber(job.attempt))
-        return; // Work on an attempt that the client gave up.
+    if (move.attempt != shortNumber(job.attempt) || job.parts)
+        return; // Work on a part, or on an attempt that the client gave up.
     if (job.request == RequestState::Working)
         job.workTook = at - job.requestSince;
     job.wasShed = job.request == RequestState::Queued && move.state == RequestState::Refused;
@@ -100,7 +133,7 @@ JobState jobState(const Trace &trace, JobId job, Time moment, Position position)
             },
             [&](const AttemptEnded &end) {
                 state.status = end.status;
-                state.hedgeHasWon = state.hedgeHasWon || (end.hedge != 0 && isSuccess(end.status));
+                state.hedgeHasWon = state.hedgeHasWon || (end.extra != 0 && isSuccess(end.status));
                 --state.inFlight;
             },
             [&](const HedgeStarted &) {
@@ -108,6 +141,7 @@ JobState jobState(const Trace &trace, JobId job, Time moment, Position position)
                 ++state.inFlight;
                 state.hedgeStart = event.at;
             },
+            [&](const PartsPlanned &) { applyParts(state, trace.partsAt(at, position)); },
             [&](const Routed &routed) {
                 if (routed.attempt == shortNumber(state.attempt))
                     state.server = routed.server;
@@ -118,17 +152,14 @@ JobState jobState(const Trace &trace, JobId job, Time moment, Position position)
             [&](const BodyProgress &body) { state.bytesSent = body.bytesSent; },
             [&](const RequestMoved &move) { applyRequest(state, event.at, move); });
     }
+    state.attemptStart = std::min(state.attemptStart, moment);
     // Without a pace it is the delay as it was drawn, free of a real timer's lateness.
     if (!trace.usedFeatures().serverHasPace)
         state.workTook = state.service.value_or(Time());
     if (state.request == RequestState::Working)
         state.workDone = trace.workDone(state.requestSince, moment, state.server);
-    if (state.phase == Phase::Sending && trace.scenario().network.uplinkBytesPerSecond) {
-        const Growth &share = trace.clientOf(job).uplinkShare();
-        const double shared = share.amountAt(moment) - share.amountAt(state.attemptStart);
-        state.bytesSent =
-            static_cast<std::int64_t>(std::min(shared, static_cast<double>(state.bodyBytes)));
-    }
+    if (trace.scenario().network.uplinkBytesPerSecond)
+        followUplink(trace, state, moment);
     constexpr Time kNoticeable = std::chrono::milliseconds(150);
     const Time sentAt = state.phase == Phase::Sending ? moment : state.since;
     state.sendingTakesTime =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "part_states.h"
 #include "trace.h"
 
 #include <optional>
@@ -26,7 +27,10 @@ struct JobState
     int inFlight = 0;
     bool hedgeHasWon = false;
 
-    // The latest attempt that was not a hedged request.
+    std::optional<PartStates> parts; ///< If it last went in parts.
+
+    // The latest attempt that was not a hedged request. Parts count as attempts, and the first of
+    // them gives `attemptStart`.
     int attempt = 0;
     int hedges = 0;    ///< That have started since.
     Time hedgeStart{}; ///< Of the latest of those.

@@ -30,10 +30,12 @@ void Ledger::record(const Event &event)
                 [&](const Routed &routed) { noteServer(routed); },
                 [&](const JobMoved &move) { moveJob(event.at, move); },
                 [&](const HedgeStarted &hedge) { startHedge(event.at, hedge); },
+                [&](const PartsPlanned &plan) { m_unstarted.insert(plan.job); },
+                [&](const PartMoved &move) { movePart(event.at, move); },
                 [&](const AttemptEnded &end) {
-                    const auto hedge = m_hedges.extract({end.job, end.hedge});
+                    const auto extra = m_extras.extract({end.job, end.extra});
                     if (AttemptRow *attempt =
-                            hedge ? &m_attempts[hedge.mapped()] : lastAttemptOf(end.job)) {
+                            extra ? &m_attempts[extra.mapped()] : lastAttemptOf(end.job)) {
                         attempt->end = event.at;
                         attempt->status = end.status;
                     }
@@ -45,7 +47,8 @@ void Ledger::record(const Event &event)
                 },
                 [&](const FaultInjected &fault) { lastAttemptOf(fault.job)->isInjected = true; },
                 [&](const BodyCut &cut) {
-                    if (AttemptRow *attempt = lastAttemptOf(cut.job))
+                    if (AttemptRow *attempt = cut.part == 0 ? lastAttemptOf(cut.job)
+                                                            : lastAttemptOf(cut.job, cut.part))
                         attempt->bytesSent -= std::min(cut.bytesUnsent, attempt->bytesSent);
                 });
 }
@@ -53,8 +56,36 @@ void Ledger::record(const Event &event)
 void Ledger::startHedge(Time at, const HedgeStarted &hedge)
 {
     const AttemptId id{hedge.job, ++m_jobs[indexOf(hedge.job)].attempts};
-    m_hedges.emplace(id, m_attempts.size());
+    m_extras.emplace(id, m_attempts.size());
     addAttempt({id, at, at, at, kNever, hedge.bodyBytes});
+}
+
+void Ledger::movePart(Time at, const PartMoved &move)
+{
+    AttemptRow *previous = lastAttemptOf(move.job, move.part);
+    if (move.phase == Phase::AwaitingReply && previous != nullptr)
+        previous->sent = at;
+    if (!move.startsAttempt())
+        return;
+    JobRow &job = m_jobs[indexOf(move.job)];
+    const Time ready = previous != nullptr ? std::min(previous->end, at)
+                       : job.attempts == 0 ? job.arrive
+                                           : at;
+    const AttemptId id{move.job, ++job.attempts};
+    job.start = std::min(job.start, at);
+    if (m_unstarted.erase(move.job) > 0)
+        job.lastAttempt = static_cast<std::uint32_t>(m_attempts.size());
+    m_extras.emplace(id, m_attempts.size());
+    m_parts.resize(m_attempts.size());
+    m_parts.push_back(move.part);
+    m_latestOfParts[{move.job, move.part}] = m_attempts.size();
+    addAttempt({id, ready, at, kNever, kNever, move.bytes});
+}
+
+AttemptRow *Ledger::lastAttemptOf(JobId job, PartNumber part)
+{
+    const auto found = m_latestOfParts.find({job, part});
+    return found == m_latestOfParts.end() ? nullptr : &m_attempts[found->second];
 }
 
 void Ledger::addAttempt(AttemptRow row)
@@ -134,6 +165,8 @@ std::string Ledger::statusOf(const JobRow &job, std::uint32_t client) const
         return "backoff";
     case Phase::AwaitingRate:
         return "rate";
+    case Phase::InParts:
+        return "parts";
     default:
         return name(job.status);
     }

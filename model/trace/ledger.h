@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <map>
+#include <set>
 
 namespace qs {
 
@@ -17,7 +18,7 @@ struct JobRow
     Time end = kNever;
     std::uint32_t attempts = 0;
     // Indexes among all attempts.
-    std::uint32_t lastAttempt = 0;   ///< Hedged requests aside.
+    std::uint32_t lastAttempt = 0;   ///< Hedged requests aside; of parts, the first.
     std::uint32_t newestAttempt = 0; ///< Which may be a hedged request.
     Phase phase = Phase::Pending;
     Status status = Status::None;
@@ -54,6 +55,12 @@ public:
     bool hasUpstream() const { return m_watch && m_watch->hasUpstream; }
     /// In order of start.
     const std::vector<AttemptRow> &attempts() const { return m_attempts; }
+    bool hasParts() const { return !m_parts.empty(); }
+    /// The one that the attempt with this index sent.
+    PartNumber partOf(std::size_t attempt) const
+    {
+        return attempt < m_parts.size() ? m_parts[attempt] : PartNumber();
+    }
     /// Indexes of `attempts()`, by job and then by number.
     std::vector<std::uint32_t> attemptsByJob() const;
 
@@ -69,13 +76,19 @@ public:
 private:
     void moveJob(Time at, const JobMoved &move);
     void startHedge(Time at, const HedgeStarted &hedge);
+    void movePart(Time at, const PartMoved &move);
     void addAttempt(AttemptRow row);
     void noteServer(const Routed &routed);
     AttemptRow *lastAttemptOf(JobId job);
+    AttemptRow *lastAttemptOf(JobId job, PartNumber part);
 
     std::vector<JobRow> m_jobs;
     std::vector<AttemptRow> m_attempts;
-    std::map<AttemptId, std::size_t> m_hedges; ///< Their indexes among all attempts.
+    // These two hold indexes among all attempts.
+    std::map<AttemptId, std::size_t> m_extras; ///< Of hedged requests and parts in flight.
+    std::map<std::pair<JobId, PartNumber>, std::size_t> m_latestOfParts;
+    std::vector<PartNumber> m_parts; ///< For each attempt, up to the last that sent one.
+    std::set<JobId> m_unstarted;     ///< In parts, of which none has been sent.
     std::vector<Gate> m_gates;
     std::optional<WatchBegan> m_watch;
     std::vector<MethodSeen> m_methods;

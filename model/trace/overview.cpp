@@ -12,7 +12,7 @@ void Envelope::add(Time at, Phase before, Phase phase)
     else
         lastEnd = std::max(lastEnd, at);
     anyOk = anyOk || phase == Phase::Ok;
-    if (hasConnection(phase))
+    if (hasConnection(phase) || phase == Phase::InParts)
         firstStart = std::min(firstStart, at);
     if (phase == Phase::Failed || phase == Phase::Rejected) {
         firstFailure = std::min(firstFailure, at);

@@ -1,9 +1,10 @@
 #include "spans.h"
 
+#include "part_spans.h"
+
 #include <optional>
 
 namespace qs {
-namespace {
 
 Doing doingIn(Phase phase)
 {
@@ -20,8 +21,6 @@ Doing doingIn(Phase phase)
         return Doing::BacksOff;
     }
 }
-
-} // namespace
 
 Doing doingBehind(Gate gate)
 {
@@ -44,12 +43,14 @@ Doing doingBehind(Gate gate)
     }
 }
 
-std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position position)
+std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position position,
+                          const SpanView &view)
 {
     std::vector<Span> spans;
-    std::optional<std::size_t> whole; // The open wait or attempt,
-    std::optional<std::size_t> part;  // and the open part of that attempt.
+    std::optional<std::size_t> whole;  // The open wait or attempt,
+    std::optional<std::size_t> within; // and what is open within that attempt.
     std::map<std::uint16_t, std::optional<std::size_t>> hedges;
+    bool isInParts = false;
     std::uint16_t attempt = 0;
     const auto close = [&](std::optional<std::size_t> &open, Time at) {
         if (open)
@@ -65,23 +66,32 @@ std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position p
     for (const Position at : trace.history(job, position)) {
         const Event &event = trace.event(at);
         const auto move = event.as<JobMoved>();
-        if (const auto request = event.as<RequestMoved>(); request && request->attempt == attempt) {
-            close(part, event.at);
+        if (event.is<PartsPlanned>()) {
+            close(whole, event.at);
+            addPartSpans(spans, trace, at, moment, position, view);
+        } else if (move && (isInParts || move->phase == Phase::InParts)) {
+            isInParts = !isInParts;
+            // A part that has failed shows that itself.
+            if (move->phase == Phase::Rejected || move->phase == Phase::Cancelled)
+                spans.push_back({event.at, event.at, Doing::Ends, move->status});
+        } else if (const auto request = event.as<RequestMoved>();
+                   request && request->attempt == attempt) {
+            close(within, event.at);
             if (request->state == RequestState::Queued && whole
                 && spans[*whole].doing == Doing::Attempt)
-                begin(part, event.at, Doing::WaitsInServerQueue);
+                begin(within, event.at, Doing::WaitsInServerQueue);
         } else if (event.is<FaultInjected>() && whole) {
             spans[*whole].isInjected = true;
         } else if (const auto hedge = event.as<HedgeStarted>()) {
             begin(hedges[hedge->attempt], event.at, Doing::Attempt);
-        } else if (const auto end = event.as<AttemptEnded>(); end && end->hedge != 0) {
-            if (std::optional<std::size_t> &open = hedges[shortNumber(end->hedge)]) {
+        } else if (const auto end = event.as<AttemptEnded>(); end && end->extra != 0) {
+            if (std::optional<std::size_t> &open = hedges[shortNumber(end->extra)]) {
                 spans[*open].status = end->status;
                 close(open, event.at);
             }
         } else if (end && whole) {
             spans[*whole].status = end->status;
-            close(part, event.at);
+            close(within, event.at);
             close(whole, event.at);
         } else if (!move) {
             continue;
@@ -89,10 +99,10 @@ std::vector<Span> spansOf(const Trace &trace, JobId job, Time moment, Position p
             attempt = move->attempt;
             begin(whole, event.at, Doing::Attempt);
             if (move->phase == Phase::Sending)
-                begin(part, event.at, Doing::Sends);
+                begin(within, event.at, Doing::Sends);
         } else if (move->phase == Phase::AwaitingReply) {
-            if (part && spans[*part].doing == Doing::Sends)
-                close(part, event.at);
+            if (within && spans[*within].doing == Doing::Sends)
+                close(within, event.at);
         } else if (isOpen(move->phase)) {
             begin(whole, event.at, doingIn(move->phase));
         } else if (whole) {

@@ -13,15 +13,26 @@ Tally::Tally(const Roster &roster) : m_roster(roster), m_limits(roster.clients()
     }
 }
 
+// The two kinds that every job has do not pay for the registers that the others need.
 void Tally::record(const Event &event)
 {
+    if (event.is<JobMoved>())
+        moveJob(event.at, event.get<JobMoved>());
+    else if (event.is<AttemptEnded>())
+        countStatus(event.get<AttemptEnded>().status);
+    else
+        recordRareKind(event);
+}
+
+[[gnu::noinline]] void Tally::recordRareKind(const Event &event)
+{
     event.visit(
-        [&](const JobMoved &move) { moveJob(event.at, move); },
-        [&](const AttemptEnded &end) { countStatus(end.status); },
         [&](const HedgeStarted &hedge) {
             ++m_summary.attempts;
             m_summary.bytesSent += static_cast<double>(hedge.bodyBytes);
         },
+        [&](const PartsPlanned &plan) { m_unstarted.insert(plan.job); },
+        [&](const PartMoved &move) { movePart(event.at, move); },
         [&](const RequestSent &) { m_summary.requests = m_summary.requests.value_or(0) + 1; },
         [&](const WatchBegan &watch) {
             m_summary.isOfWatch = true;
@@ -95,10 +106,26 @@ inline void Tally::moveJob(Time at, const JobMoved &move)
     if (move.startsAttempt()) {
         ++m_summary.attempts;
         m_summary.bytesSent += static_cast<double>(move.bodyBytes);
-        if (m_waits[job] < Time())
-            m_waits[job] = at - m_arrivals[job];
-        m_replies[job] = Time(-1) - at;
+        noteStart(at, job);
     }
+}
+
+inline void Tally::noteStart(Time at, std::size_t job)
+{
+    if (m_waits[job] < Time())
+        m_waits[job] = at - m_arrivals[job];
+    m_replies[job] = Time(-1) - at;
+}
+
+// The reply time of a job in parts counts from the start of the first.
+void Tally::movePart(Time at, const PartMoved &move)
+{
+    if (!move.startsAttempt())
+        return;
+    ++m_summary.attempts;
+    m_summary.bytesSent += static_cast<double>(move.bytes);
+    if (m_unstarted.erase(move.job) > 0)
+        noteStart(at, indexOf(move.job));
 }
 
 void Tally::noteSuccess(Time at, JobId job)
@@ -123,7 +150,7 @@ inline void Tally::countStatus(Status status)
     ++m_summary.statuses[status];
 }
 
-[[gnu::noinline]] void Tally::countInjected(Status status)
+void Tally::countInjected(Status status)
 {
     m_summary.injected = m_summary.injected.value_or(0) + 1;
     ++m_summary.injectedStatuses[status];

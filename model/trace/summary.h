@@ -8,6 +8,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 namespace qs {
 
@@ -70,10 +71,13 @@ private:
         bool isWorkedOn = false;
     };
 
+    void recordRareKind(const Event &event);
     void route(const Routed &routed);
     void moveRequest(const RequestMoved &move);
     void addJobs(std::int64_t inAll);
     void moveJob(Time at, const JobMoved &move);
+    void movePart(Time at, const PartMoved &move);
+    void noteStart(Time at, std::size_t job);
     void noteSuccess(Time at, JobId job);
     void countStatus(Status status);
     void countRareStatus(Status status);
@@ -98,6 +102,7 @@ private:
     std::vector<int> m_limits;  ///< For each client.
     std::vector<int> m_working; ///< For each of several servers.
     IdMap<AttemptId, RoutedRequest> m_routed;
+    std::set<JobId> m_unstarted; ///< In parts, of which none has been sent.
     int m_poolSize = 0;
 };
 

@@ -107,6 +107,12 @@ std::size_t Trace::aheadInQueue(Position position, Position entered) const
     return ahead;
 }
 
+const PartLog &Trace::partLog(Position planned) const
+{
+    return std::ranges::lower_bound(m_partLogs, planned, {}, &std::pair<Position, PartLog>::first)
+        ->second;
+}
+
 std::vector<Position> Trace::history(JobId job, Position position) const
 {
     std::vector<Position> found;

@@ -2,6 +2,7 @@
 
 #include "event.h"
 #include "overview.h"
+#include "part_log.h"
 #include "program_log.h"
 #include "roster.h"
 #include "trace_part.h"
@@ -116,8 +117,15 @@ public:
     /// Jobs ahead of the one that the event `entered` put in the queue.
     std::size_t aheadInQueue(Position position, Position entered) const;
 
-    /// The events about one job that come before `position`, oldest first.
+    /// The events about one job that come before `position`, oldest first. Those of its parts are
+    /// in a `PartLog`.
     std::vector<Position> history(JobId job, Position position = kNoPosition) const;
+    /// Of the parts that the `PartsPlanned` at that position began.
+    const PartLog &partLog(Position planned) const;
+    PartStates partsAt(Position planned, Position position) const
+    {
+        return partLog(planned).at(m_events, position);
+    }
     /// The events of one of the kinds that are about no job, oldest first.
     template <typename Kind>
     const std::vector<Position> &log() const
@@ -181,6 +189,10 @@ private:
     void countAttempt(JobId job, int delta);
     void countHedge(JobId job, int delta);
     void countJob(const JobGroup &group, Phase phase, int delta);
+    void countConnection(const JobGroup &group, Phase phase, int delta);
+    /// Whether the event belongs in no history.
+    bool logAboutParts(const Event &event);
+    void countPart(const PartMoved &move, const PartState *before);
     void moveRequest(const RequestMoved &move);
     void moveObject(const ObjectMoved &move);
     void add(Gauge gauge, int delta);
@@ -213,6 +225,8 @@ private:
     std::vector<Position> m_requeues;
     std::vector<Position> m_requests;
 
+    std::deque<std::pair<Position, PartLog>> m_partLogs; ///< With the events that planned them.
+    std::unordered_map<JobId, std::size_t> m_openPartLogs;
     std::unordered_map<std::uint64_t, RequestAtServer> m_atServers;
     std::unordered_map<std::uint32_t, std::uint32_t> m_objectStays;
     ProgramLog m_program;

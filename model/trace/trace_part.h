@@ -23,7 +23,7 @@ enum class Gauge : std::uint8_t {
     Bystanders,
     AwaitingConnection,
     InFlight, ///< Attempts that hold a connection.
-    Hedges,   ///< Those of them whose job has an earlier one.
+    Hedges,   ///< Those of them whose job has an earlier one, parts aside.
     Ok,
     Failed,
     Rejected,

@@ -1,4 +1,5 @@
 #include "event_owner.h"
+#include "job_state.h"
 #include "strategies.h"
 #include "trace.h"
 
@@ -82,7 +83,10 @@ void Trace::record(const Event &event)
     m_events.push_back(event);
     m_part = isFleet() ? partOf(event) : nullptr;
     if (event.isAboutJob()) {
-        m_previous.push_back(std::exchange(m_jobs[indexOf(event.job())].lastEvent, current()));
+        const bool isOfPart = m_scenario->client.parts.isOn() && logAboutParts(event);
+        m_previous.push_back(
+            isOfPart ? kNoPosition
+                     : std::exchange(m_jobs[indexOf(event.job())].lastEvent, current()));
     } else {
         m_previous.push_back(kNoPosition);
         m_whole.m_logs[event.packed().kind].push_back(current());
@@ -101,7 +105,8 @@ void Trace::record(const Event &event)
         [&](const AttemptEnded &end) {
             if (isFailure(end.status))
                 add(Gauge::FailedAttempts, 1);
-            countAttempt(end.job, -1);
+            if (m_jobs[indexOf(end.job)].phase != Phase::InParts)
+                countAttempt(end.job, -1);
         },
         [&](const HedgeStarted &hedge) { countAttempt(hedge.job, 1); },
         [&](const Routed &routed) { m_atServers[routed.key()].server = routed.server; },
@@ -247,6 +252,12 @@ void Trace::countJob(const JobGroup &group, Phase phase, int delta)
     add(gaugeOf(placeOfJob(phase, group.bypass)), delta);
     if (!group.bypass)
         add(Gauge::Open, delta);
+    countConnection(group, phase, delta);
+}
+
+// Of a job or of a part.
+void Trace::countConnection(const JobGroup &group, Phase phase, int delta)
+{
     if (phase == Phase::AwaitingConnection)
         add(Gauge::AwaitingConnection, delta);
     if (hasConnection(phase)) {
@@ -258,6 +269,40 @@ void Trace::countJob(const JobGroup &group, Phase phase, int delta)
         phase == Phase::Sending && speed) {
         const int senders = ownPart().m_senders += delta;
         ownPart().m_uplinkShare.setRate(lastTime(), senders > 0 ? *speed / 1e3 / senders : 0);
+    }
+}
+
+bool Trace::logAboutParts(const Event &event)
+{
+    if (const auto plan = event.as<PartsPlanned>()) {
+        m_openPartLogs[plan->job] = m_partLogs.size();
+        m_partLogs.emplace_back(
+            current(),
+            PartLog(PartStates(*plan, jobState(*this, plan->job, event.at, current()).attempt)));
+        return false;
+    }
+    const auto open = m_openPartLogs.find(event.job());
+    if (open == m_openPartLogs.end() || event.is<Routed, RetryRefused>())
+        return false;
+    PartLog &log = m_partLogs[open->second].second;
+    if (const auto move = event.as<PartMoved>())
+        countPart(*move, log.latest().find(move->part));
+    log.record(current(), event);
+    const auto move = event.as<JobMoved>();
+    if (move && hasEnded(move->phase))
+        m_openPartLogs.erase(open);
+    return !move;
+}
+
+void Trace::countPart(const PartMoved &move, const PartState *before)
+{
+    const JobGroup &group = m_roster.groupOf(move.job);
+    if (before != nullptr)
+        countConnection(group, before->phase, -1);
+    countConnection(group, move.phase, 1);
+    if (move.startsAttempt()) {
+        addTraffic(Gauge::Attempts, 1);
+        addTraffic(Gauge::FirstAttempts, before == nullptr || before->tries == 0 ? 1 : 0);
     }
 }
 

@@ -13,7 +13,9 @@ struct FileAnswer
 {
     JobId file = JobId::None;
     HttpVersion version = HttpVersion::Unknown;
-    QString message; ///< As in `HttpAnswer`.
+    QString message = {}; ///< As in `HttpAnswer`.
+    /// In place of the rest, at any time: a sentence to follow the file's name.
+    QString note = {};
 };
 
 /// Is called before the events that tell of the attempt's end.

@@ -9,9 +9,22 @@
 
 namespace qs {
 
-/// A file as a request's body, bare or in a multipart form. It stands in for `QHttpMultiPart`,
-/// which crashes when a file shrinks. The last bytes go out only if the file is still as it was,
-/// so that no server takes a mixture of two versions for a whole file.
+/// The bytes of a file that one request carries.
+struct FileSlice
+{
+    UploadFile file;
+    qint64 offset = 0;
+    qint64 size = file.size;
+    /// The file must not have been written to since it was listed, and not only since it was
+    /// opened.
+    bool isAsListed = false;
+};
+
+QByteArray mediaTypeOf(const UploadFile &file);
+
+/// A slice of a file as a request's body, bare or in a multipart form. It stands in for
+/// `QHttpMultiPart`, which crashes when a file shrinks. The last bytes go out only if the file is
+/// still as it was, so that no server takes a mixture of two versions for a whole file.
 class FileBody final : public Body
 {
     Q_OBJECT
@@ -27,7 +40,7 @@ public:
         static Wrapping of(const Destination &destination, const UploadFile &file);
     };
 
-    FileBody(const UploadFile &file, Wrapping wrapping);
+    FileBody(const FileSlice &slice, Wrapping wrapping);
 
     /// Why the file cannot be sent, or `None`.
     Status fault() const { return m_fault; }
@@ -51,11 +64,22 @@ private:
     std::filesystem::path m_path;
     std::ifstream m_file; ///< A `QFile` cannot open a name that is not UTF-8.
     qint64 m_fileSize;
+    qint64 m_sliceStart;
+    qint64 m_sliceSize;
     qint64 m_fileOffset = 0;
     Wrapping m_wrapping;
-    std::optional<std::filesystem::file_time_type> m_modified; ///< When it was opened.
+    qint64 m_modifiedNs;
     Status m_fault = Status::None;
     bool m_readWhole;
 };
+
+struct SliceDigest
+{
+    Status fault = Status::None;
+    QByteArray md5 = {};
+};
+
+/// Reads the slice. If `progress` cancels, the fault is `Cancelled`.
+SliceDigest digestOf(const FileSlice &slice, const Progress &progress);
 
 } // namespace qs

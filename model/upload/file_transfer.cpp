@@ -1,7 +1,11 @@
 #include "file_transfer.h"
 
+#include "error_message.h"
 #include "http_rules.h"
 #include "logging.h"
+#include "s3_document.h"
+
+#include <QUrlQuery>
 
 namespace qs {
 
@@ -12,13 +16,16 @@ namespace {
 // it gets a connection of its own. The embedded server says what it has received.
 bool isIdempotent(const Destination &destination)
 {
-    return destination.method != "POST" || destination.url.isEmpty();
+    return destination.method != "POST" || destination.url.isEmpty() || destination.isResumable()
+           || isSignedForm(destination);
 }
 
 /// Whether the server speaks a protocol for resumable uploads, and by that does not have the whole
 /// body as a finished file.
 bool leavesUploadOpen(const HttpAnswer &answer, const Destination &destination, qint64 bodySize)
 {
+    if (destination.isResumable())
+        return false;
     const bool isTus =
         answer.header("Tus-Resumable")
         || (destination.countOfHeader("Tus-Resumable") > 0 && answer.header("Location"));
@@ -32,12 +39,21 @@ bool leavesUploadOpen(const HttpAnswer &answer, const Destination &destination, 
            || answer.header("X-Goog-Upload-Status") == "active";
 }
 
+/// S3 confirms a form that has `success_action_redirect` by sending the browser there.
+bool confirmsForm(const HttpAnswer &answer, const Destination &destination)
+{
+    const QUrl location = QUrl::fromEncoded(answer.header("Location").value_or(QByteArray()));
+    return code(answer.status) == 303
+           && valueOfHeader(destination.fields, "success_action_redirect")
+           && QUrlQuery(location).hasQueryItem(QStringLiteral("etag"));
+}
+
 } // namespace
 
 FileTransfer::FileTransfer(HttpClient &client, const Destination &destination, Target target,
                            QObject *parent)
     : QObject(parent), m_client(client), m_destination(destination), m_target(std::move(target)),
-      m_wrapping(m_target.file ? FileBody::Wrapping::of(destination, *m_target.file)
+      m_wrapping(m_target.file ? FileBody::Wrapping::of(destination, m_target.file->file)
                                : FileBody::Wrapping()),
       m_fileSize(m_target.file ? m_target.file->size : 0), m_allowed(m_fileSize),
       m_mayRepeat(isIdempotent(destination)), m_reusesConnection(m_mayRepeat)
@@ -46,14 +62,15 @@ FileTransfer::FileTransfer(HttpClient &client, const Destination &destination, T
 void FileTransfer::sendWhole()
 {
     if (!m_target.file) {
-        send(requestWith(std::make_unique<Body>(0)));
+        const bool hasBody = !QByteArrayList{"GET", "HEAD", "DELETE"}.contains(m_target.method);
+        send(requestWith(hasBody ? std::make_unique<BodyOfBytes>(m_target.text) : nullptr));
         connect(m_exchange, &HttpExchange::ended, this, &FileTransfer::judge);
         return;
     }
     auto body = std::make_unique<FileBody>(*m_target.file, m_wrapping);
     if (body->fault() != Status::None) {
         QTimer::singleShot(0, this, [this, fault = body->fault()] {
-            if (!m_isAborted)
+            if (!m_isOver)
                 fail(fault);
         });
         return;
@@ -87,8 +104,8 @@ void FileTransfer::sendHeadAlone(const HttpAnswer &loss)
 OutgoingRequest FileTransfer::requestWith(std::unique_ptr<Body> body) const
 {
     using Connection = OutgoingRequest::Connection;
-    OutgoingRequest request{m_target.file ? m_destination.method : "MKCOL", m_target.url,
-                            m_target.headers, std::move(body)};
+    OutgoingRequest request{m_target.method, m_target.url, m_target.headers, std::move(body)};
+    request.exactTarget = m_target.exactTarget;
     if (!m_wrapping.contentType.isEmpty())
         request.headers.emplace_back("Content-Type", m_wrapping.contentType);
     if (!m_reusesConnection)
@@ -98,9 +115,18 @@ OutgoingRequest FileTransfer::requestWith(std::unique_ptr<Body> body) const
 
 void FileTransfer::send(OutgoingRequest request)
 {
+    m_answerBody.clear();
     m_exchange = &m_client.send(std::move(request));
+    connect(m_exchange, &HttpExchange::received, this, &FileTransfer::keepPiece);
     if (!m_destination.url.isEmpty())
         connect(m_exchange, &HttpExchange::sent, this, &FileTransfer::requestSent);
+}
+
+void FileTransfer::keepPiece(const QByteArray &piece)
+{
+    constexpr qsizetype kMaxBodyKept = kMebibyte;
+    if (m_answerBody.append(piece).size() > kMaxBodyKept && m_exchange != nullptr)
+        m_exchange->endSoon();
 }
 
 void FileTransfer::allow(qint64 bytes)
@@ -142,27 +168,61 @@ void FileTransfer::judge(const HttpAnswer &answer)
     }
 }
 
-void FileTransfer::actOn(const HttpAnswer &answer, bool sentWhole)
+void FileTransfer::actOn(HttpAnswer answer, bool sentWhole)
 {
-    constexpr int kMaxRedirects = 5;
-    const bool succeeded = isSuccess(answer.status);
-    if (code(answer.status) / 100 == 3) {
-        const auto target = redirectTarget(m_target.url, code(answer.status),
-                                           answer.header("Location").value_or(QByteArray()));
-        if (!target || ++m_redirects > kMaxRedirects) {
-            fail(Status::BadRedirect);
-            return;
-        }
-        m_target.url = *target;
-        sendWhole();
+    if (confirmsForm(answer, m_destination))
+        answer.status = Status::Ok;
+    const TransferEnd end = withErrorRead(answer);
+    const bool succeeded = isSuccess(end.answer.status);
+    // S3's signature holds for one host only.
+    if (code(answer.status) / 100 == 3 && m_destination.protocol != Protocol::S3) {
+        followRedirect(answer);
     } else if (succeeded && m_target.file && leavesUploadOpen(answer, m_destination, bodySize())) {
         fail(Status::NotStored);
     } else if (succeeded && !sentWhole) {
         fail(Status::AnsweredEarly);
     } else {
         m_sent = succeeded ? m_fileSize : m_sent;
-        finish({answer});
+        finish(end);
     }
+}
+
+void FileTransfer::followRedirect(const HttpAnswer &answer)
+{
+    constexpr int kMaxRedirects = 5;
+    const auto target = redirectTarget(m_target.url, code(answer.status),
+                                       answer.header("Location").value_or(QByteArray()));
+    if (!target || ++m_redirects > kMaxRedirects) {
+        fail(Status::BadRedirect);
+        return;
+    }
+    m_target.url = *target;
+    m_target.exactTarget.clear();
+    sendWhole();
+}
+
+// S3 may say what is wrong only in the body, even of a 200.
+TransferEnd FileTransfer::withErrorRead(const HttpAnswer &answer) const
+{
+    TransferEnd end{.answer = answer, .body = m_answerBody, .url = m_target.url};
+    const S3Document document = S3Document::of(m_answerBody);
+    const QString error = isHttp(answer.status) ? document.errorCode() : QString();
+    end.isTransient = document.isTransientError();
+    if (!error.isEmpty() && isSuccess(answer.status))
+        end.answer.status = Status::ErrorInSuccess;
+
+    // The client has blanked out only the secrets in the URL and the headers.
+    const bool hasMoreSecrets = m_destination.isResumable() || !m_destination.fields.isEmpty();
+    if (end.answer.status != answer.status
+        || (hasMoreSecrets && !(error.isEmpty() && answer.message.isEmpty()))) {
+        const QByteArray said = error.isEmpty() ? m_answerBody : document.errorText().toUtf8();
+        end.answer.message = errorMessageOf({code(answer.status), {}, said.left(kMaxErrorBytes)},
+                                            m_target.secrets + secretsOfDestination(m_destination));
+    }
+    if (code(answer.status) == 412 && answer.header("Tus-Resumable")
+        && !m_destination.isResumable())
+        end.answer.message = Tr::tr("it is a tus server, so upload with tus (--tus)");
+    return end;
 }
 
 qint64 FileTransfer::bodySize() const
@@ -172,13 +232,24 @@ qint64 FileTransfer::bodySize() const
 
 void FileTransfer::finish(TransferEnd end)
 {
+    m_isOver = true;
     end.bytesSent = m_sent;
     emit finished(end);
 }
 
+void FileTransfer::giveUpAfter(std::chrono::milliseconds wait)
+{
+    QTimer::singleShot(wait, this, [this] {
+        if (m_isOver)
+            return;
+        abort();
+        fail(Status::Timeout);
+    });
+}
+
 void FileTransfer::abort()
 {
-    m_isAborted = true;
+    m_isOver = true;
     m_body = nullptr;
     if (HttpExchange *exchange = std::exchange(m_exchange, nullptr))
         exchange->abort();

@@ -10,11 +10,16 @@ struct TransferEnd
 {
     HttpAnswer answer; ///< With the status of the file, which may not be the server's.
     qint64 bytesSent = 0;
-    bool needsResend = false; ///< As in `Reply`.
+    // As in `Reply`.
+    bool needsResend = false;
+    bool isTransient = false;
+
+    QByteArray body = {}; ///< Of the answer.
+    QUrl url = {};        ///< That answered, after any redirects.
 };
 
-/// One attempt to upload one file, or to make one folder, through any redirects. It emits nothing
-/// before `start` has returned, nor after `finished` or `abort`.
+/// One request of an upload, through any redirects: a file, a part, or a step such as MKCOL. It
+/// emits nothing before `start` has returned, nor after `finished` or `abort`.
 class FileTransfer final : public QObject
 {
     Q_OBJECT
@@ -22,9 +27,13 @@ class FileTransfer final : public QObject
 public:
     struct Target
     {
+        QByteArray method;
         QUrl url;
         HttpHeaders headers = {};
-        std::optional<UploadFile> file = {}; ///< With none, `url` is that of a folder to make.
+        std::optional<FileSlice> file = {};
+        QByteArray text = {};        ///< The body, if there is no file.
+        QByteArray exactTarget = {}; ///< As in `OutgoingRequest`.
+        QStringList secrets = {};    ///< Beyond those of the destination.
     };
 
     FileTransfer(HttpClient &client, const Destination &destination, Target target,
@@ -39,6 +48,8 @@ public:
     /// Lets only the first `bytes` of the file go for now.
     void allow(qint64 bytes);
     void abort();
+    /// It ends as `Timeout` unless it has ended by then.
+    void giveUpAfter(std::chrono::milliseconds wait);
 
 signals:
     void requestSent();
@@ -53,7 +64,10 @@ private:
     void send(OutgoingRequest request);
     void noteProgress(qint64 bodyBytes);
     void judge(const HttpAnswer &answer);
-    void actOn(const HttpAnswer &answer, bool sentWhole);
+    void keepPiece(const QByteArray &piece);
+    void actOn(HttpAnswer answer, bool sentWhole);
+    void followRedirect(const HttpAnswer &answer);
+    TransferEnd withErrorRead(const HttpAnswer &answer) const;
     qint64 bodySize() const;
     void finish(TransferEnd end);
     void fail(Status status) { finish({{status}}); }
@@ -64,6 +78,7 @@ private:
     FileBody::Wrapping m_wrapping;
     HttpExchange *m_exchange = nullptr;
     FileBody *m_body = nullptr;
+    QByteArray m_answerBody;
     qint64 m_fileSize;
     qint64 m_allowed;
     qint64 m_sent = 0;
@@ -71,7 +86,7 @@ private:
     int m_redirects = 0;
     bool m_mayRepeat;
     bool m_reusesConnection;
-    bool m_isAborted = false;
+    bool m_isOver = false;
 };
 
 } // namespace qs

@@ -1,13 +1,13 @@
 #include "resume_log.h"
 
+#include "destination_digests.h"
 #include "files.h"
 #include "format.h"
-#include "http_rules.h"
 #include "json.h"
 #include "program_language.h"
 
+#include <QCryptographicHash>
 #include <QDir>
-#include <QPasswordDigestor>
 
 #include <mutex>
 
@@ -18,63 +18,10 @@ namespace {
 constexpr auto kLineOpening = R"({"confirmed":")";
 constexpr auto kDestinationKey = R"(,"to":")";
 
-using HeaderTest = bool (*)(const QByteArray &);
-
-// Slow to compute, since what it stands for may be a secret to guess at.
-QByteArray slowDigest(const QByteArrayList &parts, const QByteArray &salt, int rounds, int bytes)
-{
-    return QPasswordDigestor::deriveKeyPbkdf2(QCryptographicHash::Sha256, parts.join('\n'), salt,
-                                              rounds, bytes)
-        .toHex();
-}
-
-/// All that can say where a file ends up, but for credentials, which change while the place stays.
-QByteArray digestOfPlace(const Destination &destination, HeaderTest isSecret)
-{
-    QUrl url = urlFor(destination, "{name}").adjusted(QUrl::RemovePassword);
-    url.setPort(portOf(url));
-    QByteArrayList headers;
-    for (const auto &[name, value] : destination.headers) {
-        if (!isSecret(name) && name.toLower() != "proxy-authorization")
-            headers << name.toLower() + ':' + value;
-    }
-    std::ranges::sort(headers);
-    const QByteArrayList parts{destination.method, url.toEncoded(),
-                               destination.field.toUtf8().toPercentEncoding()};
-    constexpr int kRounds = 10'000;
-    constexpr int kDigestBytes = 12;
-    return slowDigest(parts + headers, "queuescope resume log", kRounds, kDigestBytes);
-}
-
-QByteArrayList credentialsOf(const Destination &destination, HeaderTest isSecret)
-{
-    QByteArrayList credentials;
-    if (const QString password = urlFor(destination, {}).password(); !password.isEmpty())
-        credentials << "password:" + password.toUtf8();
-    for (const auto &[name, value] : destination.headers) {
-        if (isSecret(name))
-            credentials << name.toLower() + ':' + value;
-    }
-    std::ranges::sort(credentials);
-    return credentials;
-}
-
-// Long enough to tell two accounts apart, and so short that countless secrets share it.
-QByteArray digestOfCredentials(const QByteArrayList &credentials, const QByteArray &salt)
-{
-    constexpr int kRounds = 100'000;
-    constexpr int kDigestBytes = 4;
-    return credentials.isEmpty() ? "none" : slowDigest(credentials, salt, kRounds, kDigestBytes);
-}
-
 /// A line about the file, up to the value of its time.
 QByteArray openingOfLine(const UploadFile &file, const char *timeKey, qint64 time)
 {
-    const QString path = QString::fromUtf8(file.path);
-    Json line{
-        {"confirmed", path.toStdString()}, {"name", file.name.toStdString()}, {"size", file.size}};
-    if (path.toUtf8() != file.path)
-        line["path_bytes"] = file.path.toPercentEncoding("/").toStdString();
+    Json line = logEntryOf(file, "confirmed");
     line[timeKey] = time;
     return QByteArray::fromStdString(dumpJson(line)).chopped(1);
 }
@@ -95,17 +42,23 @@ std::array<QByteArray, 2> oldOpeningsOfLine(const UploadFile &file)
             openingOfLine(file, "modified", file.modifiedNs)};
 }
 
+bool opensEntry(const QByteArray &line)
+{
+    return line.startsWith(kLineOpening) || line.startsWith(UnfinishedUploads::kBegunOpening);
+}
+
 bool isWholeEntry(const QByteArray &line)
 {
     const Json entry = Json::parse(line.begin(), line.end(), nullptr, false);
-    return line.startsWith(kLineOpening) && entry.contains("name") && entry.contains("size");
+    return opensEntry(line) && entry.contains("name") && entry.contains("size");
 }
 
 /// As a crash may leave one. An empty line is one too.
 bool isCutOffEntry(const QByteArray &line)
 {
-    return line.startsWith(kLineOpening) ? !Json::accept(line.begin(), line.end())
-                                         : QByteArray(kLineOpening).startsWith(line);
+    return opensEntry(line) ? !Json::accept(line.begin(), line.end())
+                            : QByteArray(kLineOpening).startsWith(line)
+                                  || QByteArray(UnfinishedUploads::kBegunOpening).startsWith(line);
 }
 
 // Two uploads at once would each send what the other has yet to confirm. The lock is not beside the
@@ -145,7 +98,8 @@ ResumeLog::ResumeLog(const QString &path, const Destination &destination)
                + "\"}"),
       m_olderEnding(kDestinationKey + digestOfPlace(destination, isLogin) + "\"}"),
       m_hasLogin(!credentialsOf(destination, isLogin).isEmpty()),
-      m_isForTus(destination.countOfHeader("Tus-Resumable") > 0)
+      m_isForTus(destination.countOfHeader("Tus-Resumable") > 0),
+      m_unfinished(destination.isResumable() ? keyOfPlace(destination) : QByteArray())
 {
     if (path.isEmpty())
         throw InputError(Tr::tr("the resume log needs a name"));
@@ -192,6 +146,12 @@ void ResumeLog::remember(const QByteArray &line)
         return;
     const qsizetype at = line.lastIndexOf(kDestinationKey);
     const QByteArray ending = line.mid(at < 0 ? line.size() - 1 : at);
+    if (at < 0 || ending.startsWith(m_destinationField))
+        m_unfinished.read(line, ending != m_ending);
+    else
+        m_unfinished.readForOtherDestination(line);
+    if (!line.startsWith(kLineOpening))
+        return;
     Entry entry = Entry::OtherDestination;
     if (at < 0) {
         entry = Entry::NoDestination;
@@ -233,6 +193,10 @@ QStringList ResumeLog::skipConfirmed(std::vector<UploadFile> &files)
         return true;
     });
     m_entries = {};
+    std::ranges::copy_if(files, std::back_inserter(m_begunInDoubt), [this](const UploadFile &file) {
+        const UnfinishedUpload *upload = m_unfinished.find(file);
+        return upload != nullptr && upload->isOf(file) && upload->hasOtherCredentials;
+    });
 
     QStringList notes;
     if (skipped > 0) {
@@ -247,7 +211,7 @@ QStringList ResumeLog::skipConfirmed(std::vector<UploadFile> &files)
                         Tr::tr("%1 files in the log went to another destination (URL, method, "
                                "field or headers), and are not skipped."));
     }
-    return notes;
+    return notes + m_unfinished.notesOnOthers(files);
 }
 
 QString ResumeLog::doubt() const
@@ -262,6 +226,11 @@ QString ResumeLog::doubt() const
                 : Tr::tr("The log lists %1 as sent with other credentials.");
         sentences << form.arg(plural(std::ssize(files), Tr::tr("1 file"), Tr::tr("%1 files")));
     }
+    if (!m_begunInDoubt.empty()) {
+        sentences << Tr::tr("The log lists %1 as begun with other credentials.")
+                         .arg(plural(std::ssize(m_begunInDoubt), Tr::tr("1 file"),
+                                     Tr::tr("%1 files")));
+    }
     return sentences.join(u' ');
 }
 
@@ -275,6 +244,8 @@ void ResumeLog::begin()
             for (const UploadFile &file : files)
                 append(file);
         }
+        for (const UploadFile &file : std::exchange(m_begunInDoubt, {}))
+            appendAnew(file);
     }
     if (!m_file.isOpen() || m_failed) {
         throw InputError(m_file.fileName(),
@@ -284,8 +255,40 @@ void ResumeLog::begin()
 
 void ResumeLog::append(const UploadFile &file)
 {
-    if (m_file.write(openingOfLine(file) + m_ending + '\n') <= 0 || !m_file.flush())
+    write(openingOfLine(file) + m_ending);
+}
+
+void ResumeLog::appendBegun(const UploadFile &file, const QByteArray &place, qint64 partBytes)
+{
+    write(m_unfinished.openingOfBegun(file, place, partBytes) + m_ending);
+}
+
+void ResumeLog::appendPart(const QByteArray &place, PartNumber part, const SentPart &sent)
+{
+    write(m_unfinished.lineOfPart(place, part, sent));
+}
+
+void ResumeLog::appendRefusal(const QByteArray &place)
+{
+    write(m_unfinished.lineOfRefusal(place));
+}
+
+void ResumeLog::appendAnew(const UploadFile &file)
+{
+    const UnfinishedUpload upload = *m_unfinished.find(file); // The first line replaces it.
+    appendBegun(file, upload.place, upload.partBytes);
+    for (const auto &[part, sent] : upload.parts)
+        appendPart(upload.place, part, sent);
+    if (upload.endWasRefused)
+        appendRefusal(upload.place);
+}
+
+// What is written is also known from then on, for a file that is retried by hand.
+void ResumeLog::write(const QByteArray &line)
+{
+    if (m_file.write(line + '\n') <= 0 || !m_file.flush())
         m_failed = true;
+    m_unfinished.read(line, false);
 }
 
 } // namespace qs

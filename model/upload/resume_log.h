@@ -1,5 +1,6 @@
 #pragma once
 
+#include "unfinished_uploads.h"
 #include "upload.h"
 
 #include <QFile>
@@ -11,8 +12,8 @@
 
 namespace qs {
 
-/// The files that servers have confirmed, as one line of JSON each. A line names its destination
-/// and its credentials by digests, since both hold secrets.
+/// The files that servers have confirmed, and the parts of those under way, as one line of JSON
+/// each. A line names its destination and its credentials by digests, since both hold secrets.
 class ResumeLog
 {
 public:
@@ -27,10 +28,18 @@ public:
     /// vouches for them, the upload must not begin.
     QString doubt() const;
 
-    /// Creates the log, and enters the files in doubt as confirmed. Throws an `InputError`.
+    /// Creates the log, and binds the files in doubt to this destination. Throws an `InputError`.
     void begin();
-    /// Writes at once, so that a crash loses nothing.
+    // Each writes at once, so that a crash loses nothing.
     void append(const UploadFile &file);
+    void appendBegun(const UploadFile &file, const QByteArray &place, qint64 partBytes);
+    void appendPart(const QByteArray &place, PartNumber part, const SentPart &sent);
+    void appendRefusal(const QByteArray &place);
+    /// Null if there is none. It holds until the next line about the file is written.
+    const UnfinishedUpload *unfinishedUploadOf(const UploadFile &file) const
+    {
+        return m_unfinished.find(file);
+    }
     /// Whether a line could not be written. Any thread may ask.
     bool hasFailed() const { return m_failed; }
 
@@ -45,6 +54,9 @@ private:
     };
 
     void read();
+    /// Its unfinished upload, under the present credentials.
+    void appendAnew(const UploadFile &file);
+    void write(const QByteArray &line);
     void remember(const QByteArray &line);
     std::optional<Entry> entryFor(const UploadFile &file) const;
 
@@ -57,6 +69,8 @@ private:
     QByteArray m_olderEnding;
     bool m_hasLogin;
     bool m_isForTus;
+    UnfinishedUploads m_unfinished;
+    std::vector<UploadFile> m_begunInDoubt;
     bool m_endsInMidLine = false;
     QHash<QByteArray, Entry> m_entries; ///< By their lines without endings, until `skipConfirmed`.
     std::map<Entry, std::vector<UploadFile>> m_inDoubt;

@@ -5,7 +5,10 @@
 #include "files.h"
 #include "format.h"
 #include "native_paths.h"
+#include "presigned_url.h"
 #include "resume_log.h"
+#include "s3_destination.h"
+#include "upload_text.h"
 
 #include <QFileInfo>
 
@@ -25,6 +28,60 @@ auto isFileAt(const QString &path)
     };
 }
 
+/// Whether the fields of a form or of tus give every file the same name at the server.
+bool namesOneObject(const Destination &to)
+{
+    const auto key = to.protocol == Protocol::Tus ? valueOfHeader(to.fields, "objectName")
+                     : isSignedForm(to)           ? valueOfHeader(to.fields, "key")
+                                                  : std::nullopt;
+    return key && !key->contains("{name}") && !key->contains("${filename}");
+}
+
+void checkS3Objects(const Destination &to, const std::vector<UploadFile> &files)
+{
+    // As `aws s3 cp` would take it.
+    const QString prefix = QString::fromUtf8(to.keyPrefix);
+    if (const QString suffix =
+            files.size() == 1 ? QFileInfo(files.front().name).suffix() : QString();
+        !suffix.isEmpty() && prefix.endsWith(u'.' + suffix, Qt::CaseInsensitive)) {
+        throw InputError(
+            Tr::tr("The URL ends like a file's name, but it is a prefix: the key would "
+                   "be \"%1/%2\". Leave the name out, or end the URL with / if you mean that.")
+                .arg(printable(prefix), printable(files.front().name)));
+    }
+    for (const UploadFile &file : files) {
+        if (const QString why = whyNoS3Object(to, file.nameBytes, file.size); !why.isEmpty())
+            throw InputError(printable(QString::fromUtf8(file.path)), why);
+    }
+}
+
+/// The nearest to `wanted` with which the protocol takes every file.
+std::int64_t fittingPartSize(const Upload &upload, std::int64_t wanted)
+{
+    std::int64_t size = wanted;
+    for (const UploadFile &file : upload.files)
+        size = PartLayout::of(file.size, size).partBytes;
+    if (size > wanted && size > kMebibyte)
+        size = (size + kMebibyte - 1) / kMebibyte * kMebibyte;
+    return upload.destination.protocol == Protocol::S3
+               ? std::clamp(size, kMinS3PartBytes, kMaxS3PartBytes)
+               : size;
+}
+
+void fitParts(Upload &upload)
+{
+    PartSettings &parts = upload.destination.parts;
+    const std::int64_t size = fittingPartSize(upload, parts.size());
+    if (size == parts.size())
+        return;
+    const bool isAtBound = upload.destination.protocol == Protocol::S3
+                           && (size == kMinS3PartBytes || size == kMaxS3PartBytes);
+    upload.notes << (isAtBound ? Tr::tr("Parts are %1, since S3 takes them from 5 MiB to 5 GiB.")
+                               : Tr::tr("Parts are %1, since a file may have at most 10,000."))
+                        .arg(formatPartSize(size));
+    parts.sizeBytes = static_cast<double>(size);
+}
+
 } // namespace
 
 bool Upload::reads(const QString &path) const
@@ -40,8 +97,21 @@ bool Upload::reads(const QString &path) const
 
 void checkNames(const Destination &to, const std::vector<UploadFile> &files)
 {
+    if (to.protocol == Protocol::S3)
+        checkS3Objects(to, files);
     if (to.url.isEmpty() || files.size() < 2)
         return;
+    if (isPresigned(to) && to.method == "PUT") {
+        throw InputError(
+            Tr::tr("A presigned URL takes one file, and there are %1. Each needs a URL "
+                   "of its own.")
+                .arg(formatCount(std::ssize(files))));
+    }
+    if (namesOneObject(to)) {
+        throw InputError(Tr::tr("The fields give all %1 files one name, so each would replace the "
+                                "one before. Put {name} in that field's value.")
+                             .arg(formatCount(std::ssize(files))));
+    }
     const bool urlHasName = urlHoldsName(to);
     if (to.method == "PUT" && !urlHasName) {
         throw InputError(
@@ -49,7 +119,7 @@ void checkNames(const Destination &to, const std::vector<UploadFile> &files)
                    "one before. Put {name} in the URL, where each file's name goes.")
                 .arg(formatCount(std::ssize(files))));
     }
-    if (!urlHasName && to.field.isEmpty())
+    if (!urlHasName && to.field.isEmpty() && !to.isResumable())
         return;
 
     QHash<QByteArray, const UploadFile *> named;
@@ -86,6 +156,10 @@ Upload prepareUpload(const UploadOrder &order, const Progress &progress)
         upload.notes << hidden;
     if (destination.makesFolders)
         upload.leftOut << list.emptyFolders;
+    if (destination.isResumable())
+        fitParts(upload);
+    // Only HTTP/1.1 can send a path as it was signed.
+    upload.destination.allowsHttp2 = destination.allowsHttp2 && !isPresigned(destination);
     return upload;
 }
 
@@ -99,6 +173,11 @@ Scenario uploadScenario(const Upload &upload, Scenario settings)
         groups.add({.name = file.name.toStdString(),
                     .sizeBytes = Distribution::fixed(static_cast<double>(file.size))});
     settings.jobs = groups.finish();
+    PartSettings &parts = settings.client.parts;
+    if (!upload.destination.url.isEmpty() || upload.log)
+        parts = upload.destination.parts;
+    else if (parts.isOn())
+        parts.sizeBytes = static_cast<double>(fittingPartSize(upload, parts.size()));
     if (!upload.destination.url.isEmpty()) {
         settings.network = {};
         copyServers({}, settings);

@@ -46,11 +46,12 @@ struct Upload
 /// Throws an `InputError`.
 Upload prepareUpload(const UploadOrder &order, const Progress &progress = {});
 
-/// Throws an `InputError` if the destination would get two of the files under one name.
+/// Throws an `InputError` if the destination would get two of the files under one name, or
+/// cannot take one.
 void checkNames(const Destination &destination, const std::vector<UploadFile> &files);
 
 /// `settings` with one job for each file, and no commands. Toward a real server, the settings of
-/// the modelled network and server are dropped too.
+/// the modelled network and server are dropped too, and the parts are the destination's.
 Scenario uploadScenario(const Upload &upload, Scenario settings);
 
 } // namespace qs

@@ -25,16 +25,6 @@ QByteArray bytesOfPath(const fs::path &path)
     return QByteArray::fromStdString(path.generic_string());
 }
 
-qint64 modifiedNsOf(const fs::path &path)
-{
-    std::error_code error;
-    const fs::file_time_type time = fs::last_write_time(path, error);
-    if (error)
-        return 0;
-    const auto since1970 = std::chrono::file_clock::to_sys(time).time_since_epoch();
-    return std::chrono::duration_cast<std::chrono::nanoseconds>(since1970).count();
-}
-
 QString leftOutText(const fs::path &path, const QString &reason)
 {
     return Tr::tr("%1 is left out: %2.").arg(printable(shownPath(path)), reason);
@@ -189,6 +179,16 @@ private:
 };
 
 } // namespace
+
+qint64 modifiedNsOf(const fs::path &path)
+{
+    std::error_code error;
+    const fs::file_time_type time = fs::last_write_time(path, error);
+    if (error)
+        return 0;
+    const auto since1970 = std::chrono::file_clock::to_sys(time).time_since_epoch();
+    return std::chrono::duration_cast<std::chrono::nanoseconds>(since1970).count();
+}
 
 FileList collectFiles(const QStringList &paths, OutwardLinks links, const Progress &progress)
 {

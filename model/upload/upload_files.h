@@ -4,6 +4,8 @@
 
 #include <QStringList>
 
+#include <filesystem>
+
 namespace qs {
 
 struct UploadFile
@@ -15,6 +17,8 @@ struct UploadFile
     qint64 modifiedNs = 0; ///< Since 1970.
     bool isHidden = false; ///< It was found in a folder, and a part of its name begins with a dot.
 };
+
+qint64 modifiedNsOf(const std::filesystem::path &path);
 
 /// What becomes of a link in a folder that leads outside that folder.
 enum class OutwardLinks : std::uint8_t { LeftOut, Followed };

@@ -29,9 +29,22 @@ void UploadProgress::record(const Event &event)
     if (!event.isAboutJob() || indexOf(event.job()) >= m_files.size())
         return;
     File &file = m_files[indexOf(event.job())];
-    if (const auto body = event.as<BodyProgress>()) {
+    const auto move = event.as<JobMoved>();
+    if (move && hasEnded(move->phase))
+        m_inParts.erase(move->job);
+    else if (const auto plan = event.as<PartsPlanned>())
+        m_inParts.try_emplace(plan->job, *plan, 0);
+
+    if (const auto parts = m_inParts.find(event.job()); parts != m_inParts.end()) {
+        parts->second.record(event);
+        const std::int64_t sent = parts->second.bytesSent();
+        // What the server turns out to have says nothing of the speed.
+        if (event.as<PartMoved>().value_or(PartMoved()).phase == Phase::Ok)
+            m_moved -= sent - file.sent;
+        update(event.at, file, {file.size, sent});
+    } else if (const auto body = event.as<BodyProgress>()) {
         update(event.at, file, {file.size, body->bytesSent, file.ended, file.confirmed});
-    } else if (const auto move = event.as<JobMoved>()) {
+    } else if (move) {
         const bool isWhole = move->phase == Phase::AwaitingReply || move->phase == Phase::Ok;
         update(
             event.at, file,

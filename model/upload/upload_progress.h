@@ -1,11 +1,12 @@
 #pragma once
 
-#include "event.h"
+#include "part_states.h"
 #include "scenario.h"
 
 #include <QString>
 
 #include <deque>
+#include <map>
 
 namespace qs {
 
@@ -41,6 +42,7 @@ private:
     double speed(Time now) const;
 
     std::vector<File> m_files;
+    std::map<JobId, PartStates> m_inParts;
     std::int64_t m_total = 0;
     std::int64_t m_sent = 0;
     std::int64_t m_left = 0;  ///< Of files that have not ended.

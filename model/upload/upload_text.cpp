@@ -1,5 +1,6 @@
 #include "upload_text.h"
 
+#include "destination.h"
 #include "explain.h"
 #include "tr.h"
 
@@ -44,6 +45,17 @@ QString meaningForUpload(int status)
 
 } // namespace
 
+QString formatPartSize(std::int64_t bytes)
+{
+    return bytes % kMebibyte == 0 ? Tr::tr("%1 MiB").arg(formatCount(bytes / kMebibyte))
+                                  : Tr::tr("%1 bytes").arg(formatCount(bytes));
+}
+
+bool canHaveMessage(Status status)
+{
+    return isHttp(status) || status == Status::ErrorInSuccess || status == Status::WrongProtocol;
+}
+
 QString explainUploadStatus(Status status, const QString &message)
 {
     if (code(status) == 407)
@@ -51,7 +63,7 @@ QString explainUploadStatus(Status status, const QString &message)
     if (status == Status::Dropped)
         return Tr::tr("%1, so the server may or may not have the file").arg(explainStatus(status));
     const QString meaning =
-        isHttp(status) && !message.isEmpty() ? message : meaningForUpload(code(status));
+        canHaveMessage(status) && !message.isEmpty() ? message : meaningForUpload(code(status));
     return meaning.isEmpty() ? explainStatus(status)
                              : Tr::tr("%1: %2").arg(explainStatus(status), meaning);
 }

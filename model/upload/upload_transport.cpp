@@ -1,6 +1,8 @@
 #include "upload_transport.h"
 
 #include "logging.h"
+#include "presigned_url.h"
+#include "resumable_transport.h"
 #include "resume_log.h"
 
 namespace qs {
@@ -19,8 +21,11 @@ HttpClient::Options clientOptionsFor(const Destination &destination)
 
 TransportMaker UploadTransport::maker(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer)
 {
-    return [upload = std::move(upload), onAnswer = std::move(onAnswer)](
-               const Scenario &scenario, const Timekeeper &time, EventSink &events) {
+    return [upload = std::move(upload),
+            onAnswer = std::move(onAnswer)](const Scenario &scenario, const Timekeeper &time,
+                                            EventSink &events) -> std::unique_ptr<Transport> {
+        if (upload->destination.isResumable())
+            return std::make_unique<ResumableTransport>(upload, onAnswer);
         return std::make_unique<UploadTransport>(upload, onAnswer, scenario, time.clock(), events);
     };
 }
@@ -34,7 +39,8 @@ UploadTransport::UploadTransport(std::shared_ptr<const Upload> upload, FileAnswe
                                  const Scenario &scenario, const RunClock &clock, EventSink &events)
     : m_upload(std::move(upload)), m_onAnswer(std::move(onAnswer)),
       m_client(m_upload->destination, clientOptionsFor(m_upload->destination)),
-      m_folders(m_upload->destination), m_hasRetries(scenario.client.retry.max > 0)
+      m_folders(m_upload->destination), m_signedTarget(signedTargetOf(m_upload->destination)),
+      m_partBytes(scenario.client.parts.size()), m_hasRetries(scenario.client.retry.max > 0)
 {
     if (!m_upload->destination.url.isEmpty())
         return;
@@ -64,7 +70,13 @@ void UploadTransport::send(const Request &request, bool paced)
     const auto [url, headers] =
         m_embedded ? m_embedded->expect(request)
                    : EmbeddedServer::Address{urlFor(m_upload->destination, file.nameBytes)};
-    m_sending.emplace(id, Sending{{url, headers, file}, paced, m_resentJobs.erase(id.job) > 0});
+    const qint64 offset =
+        request.part == 0 ? 0 : PartLayout::of(file.size, m_partBytes).startOf(request.part);
+    FileTransfer::Target target{
+        m_upload->destination.method, url, headers,
+        FileSlice{file, offset, request.part == 0 ? file.size : request.bodyBytes}};
+    target.exactTarget = m_signedTarget;
+    m_sending.emplace(id, Sending{std::move(target), paced, m_resentJobs.erase(id.job) > 0});
     proceed(id);
 }
 
@@ -107,7 +119,7 @@ FileTransfer &UploadTransport::makeTransfer(AttemptId id, FileTransfer::Target t
 void UploadTransport::makeFolder(AttemptId id, const QUrl &folder)
 {
     m_sending.at(id).folder = folder;
-    FileTransfer &transfer = makeTransfer(id, {folder});
+    FileTransfer &transfer = makeTransfer(id, {"MKCOL", folder});
     connect(&transfer, &FileTransfer::finished, this, [this, id](const TransferEnd &end) {
         Sending &maker = m_sending.at(id);
         std::exchange(maker.transfer, nullptr)->deleteLater();
@@ -138,7 +150,7 @@ void UploadTransport::sendFile(AttemptId id, Status folderRefusal)
 void UploadTransport::finish(AttemptId id, const TransferEnd &end)
 {
     const UploadFile file = fileOf(id.job);
-    const qint64 size = file.size;
+    const qint64 size = m_sending.at(id).target.file.value_or(FileSlice()).size;
     if (m_upload->log && isSuccess(end.answer.status))
         m_upload->log->append(file);
     qCDebug(logUpload) << "file" << number(id.job) << "sent" << end.bytesSent << "of" << size
@@ -151,7 +163,7 @@ void UploadTransport::finish(AttemptId id, const TransferEnd &end)
     m_onAnswer({id.job, end.answer.version, end.answer.message});
     if (end.bytesSent < size)
         emit cutShort(id, size - end.bytesSent);
-    emit replied({id, end.answer.status, {}, end.answer.retryAfter, needsResend});
+    emit replied({id, end.answer.status, {}, end.answer.retryAfter, needsResend, end.isTransient});
 }
 
 void UploadTransport::allow(AttemptId id, qint64 bytes)

@@ -12,7 +12,7 @@ namespace qs {
 class UploadTransport final : public Transport
 {
 public:
-    /// For a run of the upload's `uploadScenario`.
+    /// For a run of the upload's `uploadScenario`. For tus and S3 it makes a `ResumableTransport`.
     static TransportMaker maker(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer);
     /// How many files can be in flight.
     static int capacityFor(const Destination &destination);
@@ -54,6 +54,8 @@ private:
     std::unique_ptr<EmbeddedServer> m_embedded; ///< Null for an upload to a URL.
     HttpClient m_client;
     WebDavFolders m_folders;
+    QByteArray m_signedTarget;
+    qint64 m_partBytes; ///< Only the embedded server takes parts.
     bool m_hasRetries;
     std::map<AttemptId, Sending> m_sending;
     std::set<JobId> m_resentJobs; ///< Their next attempt gets a new connection.

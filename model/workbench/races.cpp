@@ -27,6 +27,11 @@ QString settingText(const Field<Scenario> &field, const Scenario &scenario)
     const QString shown = field.range.display(field.get(scenario));
     if (field.path == fields::kLimit->path)
         return scenario.client.limit == kUnlimited ? shown : Tr::tr("limit %1").arg(shown);
+    if (const PartSettings &parts = scenario.client.parts; field.path == fields::kPartSize->path)
+        return parts.isOn() ? Tr::tr("parts of %1").arg(shown) : Tr::tr("whole files");
+    if (field.path == fields::kPartsAtOnce->path)
+        return plural(scenario.client.parts.atOnce, Tr::tr("1 part at a time"),
+                      Tr::tr("%1 parts at once"));
     return field.path == fields::kStrategy->path
                ? shown.toLower()
                : Tr::tr("%1: %2").arg(
@@ -92,6 +97,8 @@ const std::vector<RacePreset> &racePresets()
         {Tr::tr("A window against batches"), {QStringLiteral("window"), QStringLiteral("batches")}},
         {Tr::tr("No limit against three"),
          {QStringLiteral("videos-starve"), QStringLiteral("videos-three")}},
+        {Tr::tr("Whole files against parts, on a flaky line"),
+         {QStringLiteral("flaky-whole"), QStringLiteral("flaky-parts")}},
         {Tr::tr("Backoff with and without jitter"),
          {QStringLiteral("retry-lockstep"), QStringLiteral("retry-jitter")}},
         {Tr::tr("A collapse, and three defences"),

@@ -48,6 +48,11 @@ RunTable::Cell RunTable::cell(std::uint32_t entry, int column) const
         return time(to == kNever ? kNever : to - from);
     };
     const JobId id = jobOfEntry(entry);
+    if (column == 1 && m_query.ofAttempts && m_ledger.partOf(entry) > 0) {
+        const QString name = QString::fromStdString(m_roster.groupOf(id).name);
+        const QString form = name.isEmpty() ? Tr::tr("%1part %2") : Tr::tr("%1, part %2");
+        return {0, form.arg(name, QString::number(m_ledger.partOf(entry))).toStdString()};
+    }
     if (column < 2)
         return column == 0 ? Cell{number(id)} : Cell{0, m_roster.groupOf(id).name};
 

@@ -16,6 +16,9 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "stores"))
+import stores  # noqa: E402
+
 ROOT = Path(__file__).resolve().parents[2]
 SERVER = re.compile(r"https?://[^/'\"\s]+")
 READERS_FILES = """queuescope presets classic > mine.json
@@ -43,7 +46,7 @@ class Reader:
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self.environment = os.environ | {
             "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}",
-            "HOME": str(self.folder), "TOKEN": "made-up", "no_proxy": "*"}
+            "HOME": str(self.folder), "TOKEN": "made-up", "no_proxy": "*", **stores.ACCOUNT}
         shutil.copytree(ROOT / "resources", self.folder / "resources")
         shutil.copy(ROOT / "tests" / "fuzz" / "seeds" / "import" / "page.har", self.folder)
         self.run(READERS_FILES)
@@ -68,7 +71,15 @@ class Reader:
 
     def follow(self, line: str) -> None:
         command, _, comment = line.partition(" # ")
-        command = SERVER.sub(self.url, command).replace("--live", "--live --set stop_ms=200")
+        url = self.url
+        if "s3://" in command and not stores.rclone_that_serves_s3():
+            return
+        if "s3://" in command or "--tus" in command:
+            kind = stores.Tus if "--tus" in command else stores.Rclone
+            store = kind(self.folder / kind.__name__)
+            self.stack.callback(store.stop)
+            url = store.url
+        command = SERVER.sub(url, command).replace("--live", "--live --set stop_ms=200")
         if command.startswith("queuescope serve") and " -- " not in command:
             self.serve(command)
         else:

@@ -69,8 +69,13 @@ QString pickValue(const FieldRange &range)
 /// These must fit others, so they are picked apart.
 bool isPickedApart(const FieldInfo &field)
 {
-    constexpr std::array kPaths{"clients", "servers", "client", "think_ms",
-                                "client.breaker.window"};
+    constexpr std::array kPaths{"clients",
+                                "servers",
+                                "client",
+                                "think_ms",
+                                "client.breaker.window",
+                                "client.parts.size_bytes",
+                                "network.drop_every_ms"};
     return std::ranges::count(kPaths, field.path) > 0;
 }
 
@@ -121,6 +126,21 @@ QString pickFleet(int clients, int servers)
     return words;
 }
 
+QString pickParts()
+{
+    QString words;
+    if (pickBetween(0, 2) == 2) {
+        words =
+            QStringLiteral("client.hedge=null client.parts.size_bytes=%1 client.parts.at_once=%2 "
+                           "jobs.0.size_bytes=7000 ")
+                .arg(pickFrom(std::array{1000, 3000, 7000}))
+                .arg(pickBetween(1, 3));
+    }
+    if (pickBetween(0, 5) == 5)
+        words += QLatin1String("network.uplink_bytes_per_s=100000 network.drop_every_ms=100 ");
+    return words;
+}
+
 QString pickScenario()
 {
     const int clients = pickFrom(std::array{1, 1, 2, 3});
@@ -144,6 +164,7 @@ QString pickScenario()
                      + QStringLiteral("think_ms=%1 ").arg(10 * pickBetween(0, 2));
         jobs += count;
     }
+    words += pickParts();
     for (int commands = pickBetween(0, 6); commands > 0; --commands) {
         const QString command = pickCommand(10 * pickBetween(0, 40), jobs);
         words += command;

@@ -43,7 +43,8 @@ private slots:
             QVERIFY2(refusal.startsWith(u"client.strategy: "), qPrintable(refusal));
         else if (preset.startsWith(u"fault-"))
             QVERIFY2(refusal.startsWith(u"client.fault: "), qPrintable(refusal));
-        else if (scenario.client.hasDefence() || scenario.clients > kMaxProgramClients)
+        else if (scenario.client.hasDefence() || scenario.client.parts.isOn()
+                 || scenario.clients > kMaxProgramClients)
             QVERIFY2(refusal.startsWith(u"client"), qPrintable(refusal));
         else
             compareWithBuiltIn(scenario);

@@ -1,6 +1,7 @@
 #include "suite.h"
 
 #include "event_owner.h"
+#include "job_state.h"
 #include "random_scenarios.h"
 #include "runs.h"
 #include "scenario_reader.h"
@@ -28,6 +29,7 @@ struct Witness
                     [&](const PoolChanged &change) { poolState = change.state; },
                     [&](const ObjectMoved &move) { seeObject(event.at, move); },
                     [&](const HedgeStarted &) { departures.push_back(event.at); },
+                    [&](const PartMoved &move) { seePart(event.at, move); },
                     [&](const BreakerChanged &change) { breaker = change; },
                     [&](const JobMoved &move) { seeJob(event.at, move); });
     }
@@ -41,8 +43,33 @@ struct Witness
         inSlot += int{needsSlot(move.phase)} - int{needsSlot(from)};
         if (needsSlot(from) && !needsSlot(move.phase))
             lastRelease = at;
-        if ((from == Phase::Queued || from == Phase::AwaitingRate) && needsSlot(move.phase))
+        if ((from == Phase::Queued || from == Phase::AwaitingRate) && needsSlot(move.phase)
+            && move.phase != Phase::InParts)
             departures.push_back(at);
+        if (move.phase == Phase::InParts)
+            parts[move.job].clear();
+    }
+
+    bool partDeparts(const PartMoved &move) const
+    {
+        const std::map<PartNumber, Phase> &own = parts.at(move.job);
+        const bool hasToken =
+            own.contains(move.part) && own.at(move.part) == Phase::AwaitingConnection;
+        return move.phase == Phase::AwaitingConnection
+               || (move.phase == Phase::Sending && !hasToken);
+    }
+
+    void seePart(Time at, const PartMoved &move)
+    {
+        if (partDeparts(move))
+            departures.push_back(at);
+        parts[move.job][move.part] = move.phase;
+    }
+
+    std::ptrdiff_t countParts(JobId job, bool (*test)(Phase)) const
+    {
+        return std::ranges::count_if(parts.at(job), test,
+                                     &std::pair<const PartNumber, Phase>::second);
     }
 
     void seeObject(Time at, const ObjectMoved &move)
@@ -91,6 +118,7 @@ struct Witness
     const Trace &trace;
     const ClientSettings &client;
     std::vector<Phase> phases;
+    std::map<JobId, std::map<PartNumber, Phase>> parts;
     int limit = 0;
     int queued = 0;
     int inSlot = 0;
@@ -175,7 +203,8 @@ private slots:
     {
         const auto check = [](const Witness &before, const Event &event) {
             if (movesOn(before, event, Phase::Queued) || movesOn(before, event, Phase::AwaitingRate)
-                || event.is<HedgeStarted>())
+                || event.is<HedgeStarted>()
+                || (event.is<PartMoved>() && before.partDeparts(event.get<PartMoved>())))
                 RC_ASSERT(before.rateAllows(event.at));
         };
         QVERIFY(holdsAtEachEvent("", check));
@@ -197,7 +226,8 @@ private slots:
             const auto move = event.as<JobMoved>();
             if (event.is<HedgeStarted>())
                 RC_ASSERT(bool{before.breaker.state == BreakerState::Closed});
-            if (move && move->startsAttempt() && !before.trace.roster().groupOf(move->job).bypass)
+            if ((move && move->startsAttempt() && !before.trace.roster().groupOf(move->job).bypass)
+                || event.as<PartMoved>().value_or(PartMoved()).startsAttempt())
                 RC_ASSERT(bool{before.breaker.state != BreakerState::Open});
             if (const auto change = event.as<BreakerChanged>();
                 change && change->state == BreakerState::Trial)
@@ -205,6 +235,27 @@ private slots:
                                && before.breaker.until <= event.at});
         };
         QVERIFY(holdsAtEachEvent("client.breaker.failures=1 client.breaker.open_ms=30", check));
+    }
+
+    void aJobIsOkWithEachOfItsPartsStoredOnce()
+    {
+        const auto check = [](const Witness &before, const Event &event) {
+            if (const auto part = event.as<PartMoved>()) {
+                const std::map<PartNumber, Phase> &own = before.parts.at(part->job);
+                RC_ASSERT(bool{!own.contains(part->part) || own.at(part->part) != Phase::Ok});
+                RC_ASSERT(before.countParts(part->job, isOpen) <= before.client.parts.atOnce);
+            }
+            const auto move = event.as<JobMoved>();
+            if (!move || before.phases[indexOf(move->job)] != Phase::InParts)
+                return;
+            const std::int64_t size = jobState(before.trace, move->job, event.at).bodyBytes;
+            const auto stored =
+                before.countParts(move->job, [](Phase of) { return of == Phase::Ok; });
+            RC_ASSERT(before.countParts(move->job, isOpen) == 0);
+            RC_ASSERT((move->phase == Phase::Ok) == (stored == (size + 1999) / 2000));
+        };
+        QVERIFY(holdsAtEachEvent(
+            "client.hedge=null client.parts.size_bytes=2000 jobs.0.size_bytes=7000", check));
     }
 
     // The slow way: count each server's open requests from the events, and look at them all.
@@ -291,7 +342,7 @@ private slots:
             const QString probe = QStringLiteral(
                 "client.fault=null client.rate=null client.queue.max=null client.timeout_ms=%1 "
                 "network.connections=2 client.pool.create_ms=0 client.pool.validate_ms=0 "
-                "scale=null client.breaker=null client.hedge=null "
+                "scale=null client.breaker=null client.hedge=null client.parts.at_once=1 "
                 "client.pool.create_error_rate=0 client.pool.invalid_rate=0 "
                 "@%2:cancel_all @%2:resume @%2:pool_start @%2:set_limit .limit=3 "
                 "@%2:set_server .server.down=false .server.rate=null .server.capacity=null "

@@ -11,7 +11,7 @@ class RulesTest : public QObject
 private slots:
     void aSimulationKeepsTheRule_data()
     {
-        addTableRows({"window", "strategies", "pool", "server", "draws", "fleet"});
+        addTableRows({"window", "strategies", "pool", "server", "draws", "fleet", "parts"});
     }
 
     void aSimulationKeepsTheRule()

@@ -2,6 +2,7 @@
 
 #include "invocation.h"
 #include "presets.h"
+#include "ranking.h"
 #include "runs.h"
 #include "scenario_reader.h"
 #include "sweep_defaults.h"
@@ -45,6 +46,17 @@ class SweepTest : public QObject
     }
 
 private slots:
+    // Both ways take two round trips.
+    void ofPartsThatAreAsFastTheBestTakesFewestConnections()
+    {
+        Sweep sweep(scenarioOf(u"jobs.0.size_bytes=4000 server.service_ms=100"_s),
+                    {SweepAxis::parse(u"client.parts.size_bytes=1000,2000"_s),
+                     SweepAxis::parse(u"client.parts.at_once=1,2"_s)},
+                    1, {Goal::parse(u"makespan_ms>=200"_s)});
+        sweep.run(1);
+        QCOMPARE(Ranking(sweep).best(), 2);
+    }
+
     void failingFastIsNotWinning()
     {
         const Sweep sweep = swept("store-inside", {u"client.limit=4,8,16,200"_s}, {});

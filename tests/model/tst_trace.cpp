@@ -1,7 +1,9 @@
 #include "suite.h"
 
+#include "job_state.h"
 #include "random_scenarios.h"
 #include "runs.h"
+#include "spans.h"
 
 #include <rapidcheck.h>
 
@@ -17,6 +19,7 @@ struct Scan
     {
         std::map<JobId, Position> jobs;
         std::map<JobId, int> attemptsInFlight;
+        std::map<std::pair<JobId, PartNumber>, Phase> parts;
         std::map<std::uint64_t, RequestState> requests;
         std::map<std::uint32_t, ObjectState> objects;
         for (Position at = 0; at < position; ++at) {
@@ -28,6 +31,10 @@ struct Scan
                     leaked += move.leakedSlot ? 1 : 0;
                 },
                 [&](const HedgeStarted &hedge) { ++attemptsInFlight[hedge.job]; },
+                [&](const PartMoved &move) {
+                    attemptsInFlight[move.job] += int{move.startsAttempt()};
+                    parts[{move.job, move.part}] = move.phase;
+                },
                 [&](const AttemptEnded &ended) { --attemptsInFlight[ended.job]; },
                 [&](const ObjectMoved &move) { objects[move.object] = move.state; },
                 [&](const RequestMoved &move) {
@@ -37,6 +44,8 @@ struct Scan
         }
         for (const auto &[job, at] : jobs)
             addJob(trace, at);
+        for (const auto &[part, phase] : parts)
+            counts[Gauge::AwaitingConnection] += int{phase == Phase::AwaitingConnection};
         for (const auto &[key, state] : requests) {
             counts[Gauge::Working] += int{state == RequestState::Working};
             counts[Gauge::ServerQueued] += int{state == RequestState::Queued};
@@ -125,6 +134,34 @@ private slots:
             for (const auto &each : scan.counts)
                 RC_ASSERT(trace.count(each.first, position) == each.second);
         }));
+    }
+
+    void thePartsOfALongJobEqualAScan()
+    {
+        const FinishedRun run(scenarioOf(QStringLiteral(
+            "jobs.0.size_bytes=300000 client.parts.size_bytes=1000 client.parts.at_once=3 "
+            R"(server.service_ms={"uniform":[1,50]} server.error_rate=0.2 client.retry.max=20)")));
+        std::optional<PartStates> scan;
+        for (Position at = 0; at < run.trace.size(); ++at) {
+            const Event &event = run.trace.event(at);
+            if (const auto plan = event.as<PartsPlanned>())
+                scan.emplace(*plan, 0);
+            if (!scan)
+                continue;
+            scan->record(event);
+            const PartStates found = jobState(run.trace, jobAt(0), event.at, at + 1).parts.value();
+            QCOMPARE(found.bytesSent(), scan->bytesSent());
+            QCOMPARE(found.attempts(), scan->attempts());
+        }
+        const auto attemptsIn = [&](const SpanView &view) {
+            return std::ranges::count_if(
+                spansOf(run.trace, jobAt(0), run.end.at, kNoPosition, view), [](const Span &span) {
+                    return span.doing == Doing::Attempt && span.to > fromMs(1000)
+                           && span.from < fromMs(1500);
+                });
+        };
+        QVERIFY(attemptsIn({}) > 50);
+        QCOMPARE(attemptsIn({fromMs(1000), fromMs(1500)}), attemptsIn({}));
     }
 
     void theQueueAndEachPlaceInItEqualAScan()

@@ -197,6 +197,8 @@ private slots:
               "classic client.hedge.after_ms=1500 client.timeout_ms=4000 server.hang_rate=0.3",
               "classic server.capacity=1 server.queue=5 server.hang_rate=0.2 "
               "client.timeout_ms=3000",
+              "flaky-parts jobs.0.count=30 client.limit=20 client.parts.at_once=3 "
+              "network.connections=40",
               "classic clients=2 servers=2 jobs.0.count=16",
               "classic client.limit=8 client.rate.count=5 client.rate.per_ms=2000 jobs.0.count=30 "
               "network.rtt_ms=80",

@@ -74,6 +74,11 @@ class SnapshotsTest : public QObject
 private slots:
     void theStageInAHandOver() { comparePicture("stage", "classic", View::Stage, playing(2600ms)); }
     void theStageOfAPool() { comparePicture("pool", "pool-priority", View::Stage, {3100ms}); }
+    void theStageOfParts() { comparePicture("parts", "flaky-parts", View::Stage, {8200ms}); }
+    void theWaterfallOfParts()
+    {
+        comparePicture("part-lanes", "parts-starve", View::Waterfall, {5s});
+    }
     void aStream() { comparePicture("stream", "store-inside", View::Stage, playing(3100ms)); }
     void aFleet() { comparePicture("fleet", "slow-round-robin", View::Stage, playing(5s)); }
     void theWaterfall() { comparePicture("waterfall", "classic", View::Waterfall, {6s}); }

@@ -100,6 +100,16 @@ private slots:
         QCOMPARE(ui.text("sweepAlert"), QString());
     }
 
+    void partsAreSweptBySizeAndByHowManyAtOnce()
+    {
+        WindowDriver ui("flaky-parts");
+        sweep(ui);
+        QCOMPARE(ui.find<QComboBox>("vary").currentText(), u"Part size");
+        QCOMPARE(ui.find<QComboBox>("varyToo").currentText(), u"Parts at once");
+        playBestPoint(ui);
+        QCOMPARE(ui.result().ok, 3);
+    }
+
     void exportingTakesTheSweepThatIsShown()
     {
         WindowDriver ui("store-inside");

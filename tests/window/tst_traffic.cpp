@@ -216,6 +216,34 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!table.isVisible(), kPatience);
     }
 
+    void theDialogShowsTheRowsOfTheProtocolAndSendsByIt()
+    {
+        StatusServer server;
+        WindowDriver ui(kQuick);
+        dropFolder(ui);
+        QVERIFY(!ui.find<QSpinBox>("partSize").isVisible());
+        ui.find<QComboBox>("method").setCurrentIndex(3);
+        ui.find<QPlainTextEdit>("furtherFields").setPlainText(u"no value"_s);
+        QVERIFY(ui.find<QLabel>("verdict").text().contains("name=value"_L1));
+        QVERIFY(ui.find<QSpinBox>("partSize").isVisible()
+                && !ui.find<QLineEdit>("keyId").isVisible());
+
+        ui.find<QLineEdit>("url").setText(u"s3://b/p"_s);
+        QVERIFY(!ui.find<QComboBox>("method").isVisible()
+                && ui.find<QSpinBox>("partsAtOnce").isVisible());
+        ui.find<QLineEdit>("endpoint").setText(server.url().remove(u"{name}"_s));
+        ui.find<QLineEdit>("keyId").setText(u"me"_s);
+        ui.find<QLineEdit>("secretKey").setText(u"secret"_s);
+        ui.click("send");
+        // It answers 200, but with no ETag.
+        QVERIFY(confirms(ui, 0));
+        QVERIFY(statusOf(ui).trouble.contains(u"Is this the endpoint of an S3 store?"));
+        const HttpRequest first = server.requests.first();
+        QVERIFY(first.target.startsWith("/b/p/")
+                && first.header("authorization").value().contains("=me/"));
+        QCOMPARE(ui.bench.source().scenario().client.parts, (PartSettings{8 << 20, 4}));
+    }
+
     void theDialogHasTheCommandsOptionsAndResumes()
     {
         StatusServer server;

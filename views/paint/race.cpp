@@ -39,14 +39,21 @@ std::vector<Measure> measures(const QRectF &table, const Race &race)
          [](const Summary &s) { return s.bystander ? toMs(s.bystander->max) : Figure(); }}};
     const bool hasBystanders = std::ranges::any_of(
         race.lanes, [](const RaceLane &lane) { return lane.summary.bystander.has_value(); });
+    const bool showsBytes =
+        !hasBystanders && std::ranges::any_of(race.lanes, [](const RaceLane &lane) {
+            return lane.trace->scenario().client.parts.isOn();
+        });
+    if (showsBytes)
+        all.back() = {Tr::tr("Bytes sent"), Unit::Bytes,
+                      [](const Summary &s) { return Figure(s.bytesSent); }};
     if (table.width() < 800)
-        all.erase(all.end() - (hasBystanders ? 2 : 1));
+        all.erase(all.end() - (hasBystanders || showsBytes ? 2 : 1));
     return all;
 }
 
 double measureWidth(const QRectF &table)
 {
-    return std::clamp(table.width() / 7.5, 92.0, 124.0);
+    return std::clamp(table.width() / 7.5, 104.0, 124.0);
 }
 
 void paintBadge(Canvas &canvas, QPointF left, std::size_t lane, bool edited)
@@ -97,18 +104,22 @@ void paintResults(Canvas &canvas, const QRectF &area, const Race &race)
         paintBadge(canvas, {row.left(), row.center().y() + 0.5}, lane, false);
         canvas.clauses(row.adjusted(30, 0, right, 0), race.lanes[lane].settings, {13}, theme.text);
     }
+    // To end soon, or to send little, is no merit in a run that gets nothing done.
+    const auto contends = [&](std::size_t lane) { return race.lanes[lane].summary.ok > 0; };
     for (const Measure &measure : measures(area, race)) {
         right += width;
         std::vector<std::optional<double>> figures;
         for (const RaceLane &lane : race.lanes)
             figures.push_back(measure.of(lane.summary));
         const auto orWorst = [](std::optional<double> figure) { return figure.value_or(1e300); };
-        const double best = orWorst(std::ranges::min(figures, {}, orWorst));
+        double best = orWorst({});
+        for (std::size_t lane = 0; lane < figures.size(); ++lane)
+            best = contends(lane) ? std::min(best, orWorst(figures[lane])) : best;
         const bool differ = best != orWorst(std::ranges::max(figures, {}, orWorst));
         canvas.text(rowOf(0).adjusted(0, 0, right, 0), measure.title, kSmallType, theme.muted(),
                     Qt::AlignRight);
         for (std::size_t lane = 0; lane < figures.size(); ++lane) {
-            const bool wins = differ && figures[lane] == best;
+            const bool wins = differ && contends(lane) && figures[lane] == best;
             canvas.text(rowOf(lane + 1).adjusted(0, 0, right, 0),
                         figures[lane] ? formatValue(orWorst(figures[lane]), measure.unit)
                                       : QStringLiteral("–"),

@@ -167,19 +167,30 @@ private:
                 || slot.rect.width() < m_plan.flightColumn.width() - 1)
                 continue;
             const JobState job = jobState(m_trace, slot.job, m_frame.time, m_position);
-            if (!hasConnection(job.phase))
-                continue;
-            const double y = m_plan.anchorOf(slot.rect, slot.look).y();
-            const auto request = std::ranges::find_if(m_layout.items, [&](const StageItem &item) {
-                return item.role == Role::Request && item.job == slot.job
-                       && m_trace.event(item.event).get<RequestMoved>().attempt
-                              == shortNumber(job.attempt);
-            });
-            const double arrival = request != m_layout.items.end() ? request->rect.center().y() : y;
-            m_canvas.line({slot.rect.right(), y}, {m_plan.serverBox.left(), arrival},
-                          QPen(m_theme.flight.strong, 1.5,
-                               job.phase == Phase::Sending ? Qt::SolidLine : Qt::DotLine));
+            if (hasConnection(job.phase))
+                paintWire(slot, job.attempt, job.phase, 0);
+            for (const PartState &part :
+                 job.parts ? job.parts->active() : std::vector<PartState>()) {
+                const int lanes = std::max(part.lane + 1, m_trace.scenario().client.parts.atOnce);
+                const double pitch = std::min(6.0, slot.rect.height() / 2 / lanes);
+                if (hasConnection(part.phase))
+                    paintWire(slot, part.attempt, part.phase,
+                              (part.lane - (lanes - 1) / 2.0) * pitch);
+            }
         }
+    }
+
+    void paintWire(const StageItem &slot, std::uint32_t attempt, Phase phase, double offset)
+    {
+        const double y = m_plan.anchorOf(slot.rect, slot.look).y() + offset;
+        const auto request = std::ranges::find_if(m_layout.items, [&](const StageItem &item) {
+            return item.role == Role::Request && item.job == slot.job
+                   && m_trace.event(item.event).get<RequestMoved>().attempt == shortNumber(attempt);
+        });
+        const double arrival = request != m_layout.items.end() ? request->rect.center().y() : y;
+        m_canvas.line({slot.rect.right(), y}, {m_plan.serverBox.left(), arrival},
+                      QPen(m_theme.flight.strong, 1.5,
+                           phase == Phase::Sending ? Qt::SolidLine : Qt::DotLine));
     }
 
     void paintPoolLog()

@@ -9,6 +9,8 @@ namespace {
 
 bool isAbandoned(const RequestMoved &request, const JobState &job)
 {
+    if (job.parts)
+        return job.parts->sentBy(request.attempt) == nullptr;
     return !hasConnection(job.phase) || shortNumber(request.attempt - job.attempt) > job.hedges;
 }
 
@@ -32,10 +34,27 @@ QString sizeOf(const JobState &job)
     return job.bodyBytes > 0 ? whole : QString();
 }
 
+QString noteOnParts(const PartStates &parts, Time moment)
+{
+    for (const PartState &part : parts.active()) {
+        if (part.phase == Phase::BackingOffInSlot && parts.inFlight() == 0)
+            return Tr::tr("retry in %1").arg(formatClock(std::max(Time(), part.until - moment)));
+    }
+    return Tr::tr("%1 of %2 parts")
+        .arg(formatCount(parts.storedCount()), formatCount(parts.layout().count()));
+}
+
 ItemContent contentOfJob(const Trace &trace, const JobState &job, Time moment, bool hasWords)
 {
     ItemContent content{tokenStyleOf(job.phase, trace.roster().groupOf(job.id).bypass).tone};
-    if (hasConnection(job.phase)) {
+    if (job.phase == Phase::InParts && job.parts) {
+        content.parts = job.parts;
+        content.progress =
+            static_cast<double>(job.parts->bytesSent()) / static_cast<double>(job.bodyBytes);
+        content.outline = job.inFlight > 0 ? Qt::SolidLine : Qt::DashLine;
+        content.note = hasWords ? noteOnParts(*job.parts, moment) : QString();
+        content.size = hasWords ? sizeOf(job) : QString();
+    } else if (hasConnection(job.phase)) {
         content.progress = laneShare(job, moment);
         content.outline = Qt::SolidLine;
         content.isHedged = job.inFlight > 1;
@@ -92,6 +111,8 @@ ItemContent contentOfRequest(const Trace &trace, const Event &event, const JobSt
         content.tone = &Theme::failed;
         content.note = Tr::tr("abandoned");
         content.outline = Qt::DashLine;
+    } else if (job.parts) {
+        content.note = Tr::tr("part %1").arg(job.parts->sentBy(move.attempt)->number);
     }
     return content;
 }

@@ -16,6 +16,7 @@ struct ItemContent
     std::optional<double> progress = {};
     Qt::PenStyle outline = Qt::NoPen;
     bool isHedged = false;
+    std::optional<PartStates> parts = {}; ///< They take the place of `progress` in a bar.
 };
 
 /// A dot has no words.

@@ -1,6 +1,7 @@
 #include "stage_items.h"
 
 #include "explain.h"
+#include "part_bar.h"
 #include "stage_content.h"
 
 #include <QRegularExpression>
@@ -36,7 +37,12 @@ public:
         // It is filled up to where the token belongs.
         const double filled =
             plan.anchorOf(m_rect, Look::Lane, m_content.progress.value_or(0)).x() - bar.left();
-        if (m_item.role == Role::Flying)
+        if (m_content.parts) // The token stays at the start, where it hides no part.
+            paintPartBar(
+                m_canvas,
+                {QPointF(start.x() + plan.token.width / 2 + 6, bar.top()), bar.bottomRight()},
+                *m_content.parts);
+        else if (m_item.role == Role::Flying)
             m_canvas.bar(bar, m_content.progress ? filled / bar.width() : 0, m_hue);
         else if (m_content.progress)
             m_canvas.bar(bar, *m_content.progress, m_hue);
@@ -61,9 +67,11 @@ public:
         if (m_item.awaitsToken)
             paintEmptyRing(anchor);
         const QRectF rest = plan.wordsOf(m_rect, Look::Row);
-        if (m_content.progress)
-            m_canvas.bar({rest.left(), rest.bottom() - 6, rest.width(), 3}, *m_content.progress,
-                         m_hue);
+        const QRectF bar(rest.left(), rest.bottom() - 6, rest.width(), 3);
+        if (m_content.parts)
+            paintPartBar(m_canvas, bar, *m_content.parts);
+        else if (m_content.progress)
+            m_canvas.bar(bar, *m_content.progress, m_hue);
         if (m_item.role == Role::Flying && !m_item.awaitsToken)
             m_content.shortTitle.clear(); // Its token says that.
         paintWords(rest.adjusted(0, 0, 0, -4), kNoteType);

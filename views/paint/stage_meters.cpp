@@ -120,11 +120,15 @@ private:
         const double speed = m_scenario.network.uplinkBytesPerSecond.value_or(0);
         const int senders = m_trace.uplinkSenders(m_moment);
         const QString whole = formatValue(speed, Unit::BytesPerSecond);
+        const Time drops = m_scenario.network.dropEvery;
+        const QString label = drops == kNever
+                                  ? Tr::tr("Uplink")
+                                  : Tr::tr("Uplink, drops every %1").arg(formatTime(drops));
         if (senders == 0)
-            return {Tr::tr("Uplink"), Tr::tr("%1, idle").arg(whole)};
-        return {Tr::tr("Uplink"), Tr::tr("%1 shared by %2: %3 each")
-                                      .arg(whole, formatCount(senders),
-                                           formatValue(speed / senders, Unit::BytesPerSecond))};
+            return {label, Tr::tr("%1, idle").arg(whole)};
+        return {label, Tr::tr("%1 shared by %2: %3 each")
+                           .arg(whole, formatCount(senders),
+                                formatValue(speed / senders, Unit::BytesPerSecond))};
     }
 
     Meter rate(const QString &label, const RateSettings &settings, const Tokens &tokens) const

@@ -203,9 +203,10 @@ void StagePlan::placeServer(const Trace &trace, QRectF area)
     const auto isInRows = [](const StageGrid &grid) {
         return !grid.isUsed() || (grid.columns() == 1 && grid.look() <= Look::Row);
     };
-    serverMirrorsSlots = !uses.serverHasCapacity && !uses.serverHangs && isInRows(flight)
-                         && isInRows(bystanders) && trace.series(Gauge::Abandoned).peak() == 0
-                         && trace.series(Gauge::Hedges).peak() == 0;
+    serverMirrorsSlots =
+        !uses.serverHasCapacity && !uses.serverHangs && isInRows(flight) && isInRows(bystanders)
+        && trace.series(Gauge::Abandoned).peak() == 0 && trace.series(Gauge::Hedges).peak() == 0
+        && (!trace.scenario().client.parts.isOn() || trace.scenario().client.parts.atOnce == 1);
     serverBox = area;
     serverBox.setBottom((flight.bounds() | bystanders.bounds()).bottom());
     if (serverMirrorsSlots)

@@ -8,6 +8,7 @@ TokenStyle tokenStyleOf(Phase phase, bool isBystander)
     switch (phase) {
     case Phase::Sending:
     case Phase::AwaitingReply:
+    case Phase::InParts:
         return {isBystander ? &Theme::bystander : &Theme::flight, Shape::Solid};
     case Phase::BackingOff:
     case Phase::BackingOffInSlot:

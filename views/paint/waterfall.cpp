@@ -64,16 +64,35 @@ private:
                    : QRectF(left, upper, m_axis.x(std::min(to, m_until)) - left, lower - upper);
     }
 
+    /// A part has only its lane of the row, and ends a hair short of the next.
+    QRectF boxOf(double top, double height, const Span &span) const
+    {
+        if (span.lanes == 0)
+            return boxOf(top, height, span.from, span.to);
+        const double lane = height * 0.9 / span.lanes;
+        QRectF box = boxOf(top + height * 0.05 + span.lane * lane, lane, span.from, span.to);
+        if (box.width() > 3)
+            box.setWidth(box.width() - 1);
+        return box;
+    }
+
     void mark(double top, double height, const Span &span)
     {
-        QRectF box = boxOf(top, height, span.from, span.to);
-        if (box.isNull())
+        QRectF box = boxOf(top, height, span);
+        // In a thin lane the stripe would leave only an outline.
+        if (box.isNull() || (span.lanes > 1 && span.doing == Doing::Sends && box.height() < 12))
             return;
         if (hasFailed(span) && box.width() < kNarrowestFailure) {
             box.setWidth(kNarrowestFailure);
             m_suddenFailures.push_back({span.to, box, span.isInjected});
         }
         paintSpan(m_canvas, box, span.isInjected ? Doing::InjectedFault : span.doing, span.status);
+    }
+
+    std::vector<Span> spansInView(JobId job) const
+    {
+        return spansOf(m_trace, job, m_frame.time, m_position,
+                       {m_axis.from, m_axis.to, m_axis.spanOf(2 * kNarrowestFailure)});
     }
 
     static bool hasFailed(const Span &span)
@@ -118,7 +137,7 @@ private:
         const bool hasOneQueue = m_trace.roster().clients() == 1;
         std::vector<Span> waits = queueWaits(m_trace, m_axis.from, m_until, m_axis.spanOf(grain));
         for (std::size_t row = m_first; row < m_last; ++row) {
-            const std::vector<Span> spans = spansOf(m_trace, jobAt(row), m_frame.time, m_position);
+            const std::vector<Span> spans = spansInView(jobAt(row));
             for (const Span &span : spans) {
                 if (span.doing != Doing::Queued) {
                     mark(topOf(row), m_geometry.rowHeight, span);
@@ -146,12 +165,18 @@ private:
         double limit = m_area.right() - 2;
         for (std::size_t left = spans.size(); left > 0; --left) {
             const Span *span = &spans[left - 1];
-            QRectF box = boxOf(topOf(row), m_geometry.rowHeight, span->from, span->to);
+            QRectF box = boxOf(topOf(row), m_geometry.rowHeight, *span);
             box.setWidth(std::max(box.width(), hasFailed(*span) ? kNarrowestFailure : 0));
             if (box.height() < kThinnestLabelledRow - 1
                 || (span->doing != Doing::Attempt && span->doing != Doing::Ends))
                 continue;
-            if (span->status != Status::None && !isSuccess(span->status) && span->to <= m_axis.to) {
+            // Parts follow each other closely, so words go only inside a bar that they leave in
+            // sight.
+            constexpr double kNarrowestNamedPart = 90;
+            if (span->lanes > 0)
+                limit = box.right();
+            if (span->status != Status::None && !isSuccess(span->status) && span->to <= m_axis.to
+                && (span->lanes == 0 || box.width() >= kNarrowestNamedPart)) {
                 QString text =
                     span->isInjected ? injectedWords(span->status) : failureWords(span->status);
                 // What is left of the bar above and below words that stand inside it.
@@ -162,6 +187,7 @@ private:
                     text = statusName(span->status);
                 const QRectF beside(box.right() + 2, box.top(), Canvas::widthOf(text, type) + 6,
                                     box.height());
+
                 const QRectF place =
                     beside.right() <= limit ? beside : beside.translated(-beside.width() - 5, 0);
                 if (place == beside || place.left() > box.left()) {
@@ -234,14 +260,14 @@ private:
     {
         const double height = m_geometry.rowHeight;
         bool attempted = false;
-        for (const Span &span : spansOf(m_trace, use.job, m_frame.time, m_position)) {
+        for (const Span &span : spansInView(use.job)) {
             if (span.from < use.from || span.to > end || span.doing == Doing::Queued)
                 continue;
             // A hair short, so that one job's bar does not run into the next one's.
-            mark(topOf(row), height,
-                 {span.from, std::max(span.from, span.to - m_axis.spanOf(1)), span.doing,
-                  span.status});
-            const QRectF box = boxOf(topOf(row), height, span.from, span.to);
+            Span shorter = span;
+            shorter.to = std::max(span.from, span.to - m_axis.spanOf(span.lanes == 0 ? 1 : 0));
+            mark(topOf(row), height, shorter);
+            const QRectF box = boxOf(topOf(row), height, span);
             if (span.doing == Doing::Attempt && !std::exchange(attempted, true)
                 && box.height() >= 14 && box.width() > 30) {
                 const QString label = jobLabel(m_trace.roster(), use.job);
@@ -303,7 +329,10 @@ WaterfallGeometry::WaterfallGeometry(const QRectF &area, const Trace &run,
     const double all = std::max(1.0, static_cast<double>(rowCount));
     rowsShown = window.rows > 0 ? std::min(window.rows, all) : all;
     firstRow = std::clamp(window.firstRow, 0.0, all - rowsShown);
-    rowHeight = std::min(bySlot ? 56.0 : 30.0, std::max(1.0, axis.plot.height()) / rowsShown);
+    const PartSettings &parts = trace.scenario().client.parts;
+    const bool hasLanes = parts.isOn() && parts.atOnce > 1;
+    rowHeight =
+        std::min(bySlot || hasLanes ? 56.0 : 30.0, std::max(1.0, axis.plot.height()) / rowsShown);
 }
 
 JobId WaterfallGeometry::jobAt(QPointF point, Time playhead) const

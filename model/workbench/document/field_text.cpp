@@ -20,7 +20,11 @@ QString typedNumber(double value, const FieldRange &range)
 double parseTypedNumber(const QString &text, const FieldRange &range)
 {
     bool isNumber = false;
-    const double value = text.toDouble(&isNumber) / typedPerStored(range);
+    double value = text.toDouble(&isNumber) / typedPerStored(range);
+    if (const auto bytes = parseBytes(text); bytes && !isNumber && range.unit == Unit::Bytes) {
+        value = *bytes;
+        isNumber = true;
+    }
     if (isNumber && range.holds(value))
         return value;
     const QString form = range.type == FieldType::Count

@@ -3,6 +3,22 @@
 #include <cassert>
 
 namespace qs {
+namespace {
+
+/// Fewer at once; or larger ones, if they are very many; or none.
+PartSettings rivalOfParts(const Scenario &scenario)
+{
+    constexpr double kVeryMany = 100;
+    constexpr double kLarger = 20;
+    const PartSettings &parts = scenario.client.parts;
+    const auto size = static_cast<double>(parts.size());
+    if (parts.atOnce > 1)
+        return {size};
+    return scenario.jobs.largest().sizeBytes / size >= kVeryMany ? PartSettings{kLarger * size}
+                                                                 : PartSettings();
+}
+
+} // namespace
 
 VariantSet::VariantSet(Variants variants) : m_all(std::move(variants))
 {
@@ -44,7 +60,11 @@ void VariantSet::addRival()
     Scenario rival = m_all.back();
     ClientSettings &client = rival.client;
     // A program races the built-in client, with the same limit.
-    if (!std::exchange(rival.program, std::nullopt))
+    if (rival.program)
+        rival.program.reset();
+    else if (client.parts.isOn())
+        client.parts = rivalOfParts(rival);
+    else
         client.limit = std::max(client.limit > kLarge ? kSmall : 2 * client.limit, client.pool.min);
     // They would soon make its limit the same as the other's again.
     std::erase_if(rival.commands,

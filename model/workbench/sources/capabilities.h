@@ -58,6 +58,7 @@ struct TrafficStatus
     QString where;
     QString figures;
     QString trouble = {};
+    QString remark = {};
     bool leavesMachine = false;
     std::optional<double> progress = {}; ///< From 0 to 1.
     std::vector<ClientFinding> findings = {};

@@ -54,6 +54,8 @@ void LiveThread::runOwnClient()
             [this](const RunEnd &end) { report([&](Updates &updates) { updates.end = end; }); });
     live.start();
     exec();
+    if (m_traffic.upload)
+        live.windDown();
 }
 
 void LiveThread::watchOutsideClient(const WatchOrder &order)

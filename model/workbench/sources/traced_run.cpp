@@ -25,7 +25,8 @@ std::optional<Time> nextMove(const Trace &trace, Time moment, int way, Time gap)
 {
     const auto movesAt = [&](std::int64_t position) {
         return trace.event(static_cast<Position>(position))
-            .is<JobMoved, ObjectMoved, LimitSet, GateChanged, WaitBegan, Printed, HedgeStarted>();
+            .is<JobMoved, ObjectMoved, LimitSet, GateChanged, WaitBegan, Printed, HedgeStarted,
+                PartMoved>();
     };
 
     std::int64_t at = way > 0 ? trace.positionAt(moment)

@@ -33,7 +33,7 @@ void UnsentFiles::record(const Event &event)
         return;
     place = ++m_revision;
     const auto said = m_messages.extract(move->job);
-    const QString message = said && isHttp(move->status) ? said.mapped() : QString();
+    const QString message = said && canHaveMessage(move->status) ? said.mapped() : QString();
     m_entries.emplace(place, Entry{move->job, move->status, message});
     if (move->status != Status::Cancelled)
         ++m_failures[{move->status, message}];

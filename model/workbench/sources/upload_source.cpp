@@ -14,6 +14,8 @@ Scenario namedUploadScenario(const Upload &upload, Scenario settings)
         plural(std::ssize(upload.files), Tr::tr("Upload of 1 file"), Tr::tr("Upload of %1 files"))
             .toStdString();
     settings.description.clear();
+    if (upload.destination.isResumable() && settings.client.retry.max == 0)
+        settings.client.retry = retriesOfResumableUploads();
     return uploadScenario(upload, std::move(settings));
 }
 
@@ -33,6 +35,12 @@ void UploadSource::record(const Event &event)
 
 void UploadSource::noteFileAnswer(const FileAnswer &answer)
 {
+    if (!answer.note.isEmpty()) {
+        constexpr qsizetype kMaxShown = 3;
+        m_latestNotes << Tr::tr("%1: %2.").arg(printable(nameOf(answer.file)), answer.note);
+        m_latestNotes = m_latestNotes.last(std::min(m_latestNotes.size(), kMaxShown));
+        return;
+    }
     m_unsent.noteMessage(answer.file, answer.message);
     if (answer.version != HttpVersion::Unknown)
         m_version = answer.version;
@@ -90,6 +98,7 @@ std::optional<TrafficStatus> UploadSource::status(Time now) const
     return TrafficStatus{.where = whereFilesGo(),
                          .figures = m_progress.text(now),
                          .trouble = (logFault + m_unsent.text()).trimmed(),
+                         .remark = m_latestNotes.join(u'\n'),
                          .leavesMachine = leavesMachine(to),
                          .progress = m_progress.fraction()};
 }
@@ -102,7 +111,8 @@ std::unique_ptr<Source> UploadSource::repeat(const Scenario &settings) const
 void UploadSource::obey(const Command &command)
 {
     const auto *set = command.as<SetLimit>();
-    const int room = UploadTransport::capacityFor(m_upload->destination);
+    const int room =
+        UploadTransport::capacityFor(m_upload->destination) / m_upload->destination.parts.atOnce;
     const bool overflows =
         set != nullptr && set->limit > room && std::ssize(m_upload->files) > room;
     obeyAll({overflows ? Command{command.at, SetLimit{room}} : command});
@@ -124,11 +134,23 @@ void UploadSource::retry(const std::vector<JobId> &files, Time now)
     obeyAll(commands);
 }
 
+QString UploadSource::fateOfParts() const
+{
+    if (!m_upload->destination.isResumable() || confirmedFiles() == std::ssize(m_upload->files))
+        return {};
+    return m_upload->log
+               ? Tr::tr(
+                   "The parts that arrived are kept: upload with the same resume log to go on.")
+               : Tr::tr("Without a resume log, the parts of unfinished files are discarded.");
+}
+
 QString UploadSource::confirmedText() const
 {
-    return Tr::tr("The server has confirmed %1 of %2.")
-        .arg(formatCount(confirmedFiles()),
-             plural(std::ssize(m_upload->files), Tr::tr("1 file"), Tr::tr("%1 files")));
+    const QString count =
+        Tr::tr("The server has confirmed %1 of %2.")
+            .arg(formatCount(confirmedFiles()),
+                 plural(std::ssize(m_upload->files), Tr::tr("1 file"), Tr::tr("%1 files")));
+    return (count + u' ' + fateOfParts()).trimmed();
 }
 
 QString UploadSource::questionBeforeEnding() const

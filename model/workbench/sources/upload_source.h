@@ -44,9 +44,12 @@ private:
     QString questionBeforeEnding() const;
     std::int64_t confirmedFiles() const { return trace().series(Gauge::Ok).latest(); }
     QString confirmedText() const;
+    /// What becomes of the parts of unfinished files; empty unless they go to tus or S3.
+    QString fateOfParts() const;
 
     std::shared_ptr<const Upload> m_upload;
     QString m_notes;
+    QStringList m_latestNotes; ///< About files that go on, or start again.
     UploadProgress m_progress;
     UnsentFiles m_unsent;
     HttpVersion m_version = HttpVersion::Unknown; ///< Of the latest answer.

@@ -154,6 +154,9 @@ void PresetList::search(const QString &words)
 {
     QListWidgetItem *heading = nullptr;
     QListWidgetItem *first = nullptr;
+    const auto opensTitle = [&](const QListWidgetItem &entry) {
+        return entry.text().startsWith(words.trimmed(), Qt::CaseInsensitive);
+    };
     for (int row = 0; row < count(); ++row) {
         QListWidgetItem *entry = item(row);
         QString text = entry->text();
@@ -164,11 +167,12 @@ void PresetList::search(const QString &words)
         entry->setHidden(isHeading || !hasAllWords(text, words));
         if (!entry->isHidden() && heading != nullptr) {
             heading->setHidden(false);
-            first = first == nullptr ? entry : first;
+            if (first == nullptr || (opensTitle(*entry) && !opensTitle(*first)))
+                first = entry;
         }
     }
-    setCurrentItem(first);
     scrollToTop();
+    setCurrentItem(first);
 }
 
 void PresetList::chooseCurrent()

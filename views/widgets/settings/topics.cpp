@@ -29,6 +29,7 @@ std::vector<Topic> makeTopics()
          {Side::Client, Tr::tr("Retry budget"), {sections::kBudget.path}, off},
          {Side::Client, Tr::tr("Circuit breaker"), {sections::kBreaker.path}, off},
          {Side::Client, Tr::tr("Hedging"), {sections::kHedge.path}, off},
+         {Side::Client, Tr::tr("Files in parts"), {sections::kParts.path}, off},
          {Side::Client, Tr::tr("Starting and stopping"), {sections::kClient.path}},
          {Side::Client, Tr::tr("Many clients"), {fields::kClients->path}, Tr::tr("one")},
          {Side::Jobs, Tr::tr("Scale all jobs"), {sections::kScale.path}, off},

@@ -1,6 +1,7 @@
 #include "sweep_form.h"
 
 #include "controls.h"
+#include "fields.h"
 #include "flat_style.h"
 #include "sweep_defaults.h"
 
@@ -38,6 +39,14 @@ bool isWorthVarying(const Setting &setting)
     return setting.path.find('.') != std::string::npos && !setting.field->range.isProse()
            && setting.field->range.type != FieldType::Curve
            && !sections::kMeasured.contains(setting.path);
+}
+
+/// On the two axes, until the user chooses others.
+QStringList fieldsToVary(const Scenario &scenario)
+{
+    if (scenario.client.parts.isOn() && !scenario.program)
+        return {fields::kPartSize->pathText(), fields::kPartsAtOnce->pathText()};
+    return {fields::kLimit->pathText(), QString()};
 }
 
 void keepNarrow(QComboBox &box)
@@ -182,7 +191,18 @@ void SweepForm::offerValues(AxisControls &axis)
 
 void SweepForm::suit(const Scenario &scenario)
 {
-    m_scenario = scenario;
+    const Scenario before = std::exchange(m_scenario, scenario);
+    const auto varied = [this] {
+        return QStringList{m_axes[0].field->currentData().toString(),
+                           m_axes[1].field->currentData().toString()};
+    };
+    if (varied() == fieldsToVary(before)) {
+        for (std::size_t index = 0; index < m_axes.size(); ++index) {
+            QComboBox &field = *m_axes[index].field;
+            field.setCurrentIndex(std::max(
+                0, field.findData(fieldsToVary(scenario).at(static_cast<qsizetype>(index)))));
+        }
+    }
     for (AxisControls &axis : m_axes) {
         if (axis.values->text() == axis.offered)
             offerValues(axis);

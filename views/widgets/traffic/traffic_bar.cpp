@@ -10,8 +10,8 @@ namespace qs {
 
 TrafficBar::TrafficBar(Workbench &bench, const RunActions &actions)
     : m_bench(bench), m_where(new WrappedLabel({}, {14, QFont::DemiBold})),
-      m_figures(new WrappedLabel({}, {13})), m_progress(new QWidget),
-      m_trouble(new WrappedLabel({}, kBodyType, QPalette::BrightText)),
+      m_figures(new WrappedLabel({}, {13})), m_remark(new WrappedLabel({}, {13})),
+      m_progress(new QWidget), m_trouble(new WrappedLabel({}, kBodyType, QPalette::BrightText)),
       m_showUnsent(new QPushButton(Tr::tr("List them…"))),
       m_retryFailed(new QPushButton(Tr::tr("Retry all failed"))),
       m_troubleRow(packed<QHBoxLayout>({m_trouble, m_showUnsent, m_retryFailed})),
@@ -27,7 +27,7 @@ TrafficBar::TrafficBar(Workbench &bench, const RunActions &actions)
         row->layout()->setSpacing(8);
         static_cast<QBoxLayout *>(row->layout())->setStretch(0, 1);
     }
-    packed<QVBoxLayout>({statusRow, m_troubleRow, m_findings}, this);
+    packed<QVBoxLayout>({statusRow, m_remark, m_troubleRow, m_findings}, this);
     layout()->setContentsMargins(18, 6, 8, 6);
     layout()->setSpacing(4);
 
@@ -66,6 +66,8 @@ void TrafficBar::refresh()
     m_where->setForegroundRole(m_status.leavesMachine ? QPalette::BrightText
                                                       : QPalette::WindowText);
     m_figures->setText(m_status.figures);
+    m_remark->setText(m_status.remark);
+    m_remark->setVisible(!m_status.remark.isEmpty());
     m_progress->setVisible(m_status.progress.has_value());
     m_trouble->setText(m_status.trouble);
     m_troubleRow->setAccessibleName(m_status.trouble);

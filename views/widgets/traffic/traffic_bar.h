@@ -29,6 +29,7 @@ private:
     TrafficStatus m_status;
     WrappedLabel *m_where;
     WrappedLabel *m_figures;
+    WrappedLabel *m_remark;
     QWidget *m_progress; ///< Only holds the place of the bar.
     WrappedLabel *m_trouble;
     QPushButton *m_showUnsent;

@@ -5,9 +5,9 @@
 #include "flat_style.h"
 #include "format.h"
 #include "input_error.h"
+#include "protocol_rows.h"
 
 #include <QCheckBox>
-#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -18,8 +18,6 @@
 namespace qs {
 
 namespace {
-
-constexpr int kWebDavMethod = 2;
 
 /// The first widget takes the spare room.
 QLayout *formRowOf(std::initializer_list<QWidget *> widgets)
@@ -35,9 +33,7 @@ QLayout *formRowOf(std::initializer_list<QWidget *> widgets)
 UploadDialog::UploadDialog(QWidget *parent)
     : QDialog(parent), m_files(plainLabel()), m_remarks(new WrappedLabel({}, {13})),
       m_followLinks(new QCheckBox(Tr::tr("Also send what lin&ks lead to outside the folder"))),
-      m_url(new QLineEdit), m_method(new QComboBox),
-      m_detectType(new QCheckBox(Tr::tr("Send each file's own media t&ype"))),
-      m_field(new QLineEdit), m_headers(new QPlainTextEdit), m_caFile(new QLineEdit),
+      m_url(new QLineEdit), m_headers(new QPlainTextEdit), m_caFile(new QLineEdit),
       m_log(new QLineEdit), m_stallSeconds(new QSpinBox),
       m_client(plainLabel({}, {}, QPalette::PlaceholderText)),
       m_verdict(new WrappedLabel({}, {13, QFont::Medium}))
@@ -66,8 +62,7 @@ UploadDialog::UploadDialog(QWidget *parent)
     form->addRow(QString(), m_remarks);
     form->addRow(QString(), m_followLinks);
     form->addRow(Tr::tr("Send &to"), m_url);
-    addRow(Tr::tr("&Method"), m_method, formRowOf({m_method, m_detectType}));
-    form->addRow(Tr::tr("Form fie&ld"), m_field);
+    m_protocol = new ProtocolRows(*form);
     form->addRow(Tr::tr("&Headers"), m_headers);
     addRow(Tr::tr("R&esume log"), m_log, makeLogRow());
     addRow(Tr::tr("T&rusted certificates"), m_caFile, certificateRow(m_caFile));
@@ -76,11 +71,15 @@ UploadDialog::UploadDialog(QWidget *parent)
     form->addRow(m_verdict);
     form->addRow(buttons);
     m_send->setDefault(true); // Only now is it the dialog's.
-    for (QLineEdit *entry : {m_url, m_field, m_caFile})
-        connect(entry, &QLineEdit::textChanged, this, &UploadDialog::refresh);
+    connect(m_url, &QLineEdit::textChanged, m_protocol, &ProtocolRows::followUrl);
+    connect(m_caFile, &QLineEdit::textChanged, this, &UploadDialog::refresh);
     connect(m_headers, &QPlainTextEdit::textChanged, this, &UploadDialog::refresh);
-    connect(m_method, &QComboBox::currentIndexChanged, this, &UploadDialog::refresh);
-    connect(m_detectType, &QCheckBox::toggled, this, &UploadDialog::refresh);
+    connect(m_protocol, &ProtocolRows::changed, this, &UploadDialog::refresh);
+    // Once the layout has heard which rows show.
+    connect(
+        m_protocol, &ProtocolRows::changed, this,
+        [this] { resize(width(), std::max(sizeHint().height(), heightForWidth(width()))); },
+        Qt::QueuedConnection);
     connect(m_followLinks, &QCheckBox::toggled, this, &UploadDialog::listFiles);
     showFiles();
 }
@@ -92,18 +91,13 @@ void UploadDialog::setUpFields()
     m_followLinks->setObjectName(QStringLiteral("followLinks"));
     m_url->setObjectName(QStringLiteral("url"));
     m_url->setPlaceholderText(
-        Tr::tr("https://example.com/in/{name}, or empty for the embedded server"));
-    m_method->setObjectName(QStringLiteral("method"));
-    m_method->addItems(
-        {QStringLiteral("POST"), QStringLiteral("PUT"), Tr::tr("WebDAV: PUT, and make folders")});
-    m_detectType->setObjectName(QStringLiteral("detectType"));
-    m_field->setPlaceholderText(Tr::tr("None: the file itself is the body"));
+        Tr::tr("https://host/in/{name}, s3://bucket/prefix, or empty for the embedded server"));
     m_headers->setObjectName(QStringLiteral("headers"));
     m_headers->setPlaceholderText(Tr::tr("Name: value, one on each line. They are never saved."));
     m_headers->setTabChangesFocus(true);
     m_headers->setFixedHeight(56);
     m_log->setObjectName(QStringLiteral("resumeLog"));
-    m_log->setPlaceholderText(Tr::tr("None; with one, files already sent are skipped"));
+
     m_stallSeconds->setRange(1, 86'400);
     m_stallSeconds->setValue(qRound(toSeconds(Destination().stallTimeout)));
     m_stallSeconds->setSuffix(Tr::tr(" s without progress"));
@@ -144,11 +138,21 @@ QLayout *UploadDialog::makeLogRow()
 
 void UploadDialog::setClient(const ClientSettings &client)
 {
-    const QString limit = client.limit == kUnlimited
+    m_settings = client;
+    showClient();
+}
+
+void UploadDialog::showClient()
+{
+    const QString limit = m_settings.limit == kUnlimited
                               ? Tr::tr("No limit on files at once")
-                              : Tr::tr("At most %1 at once").arg(formatCount(client.limit));
-    m_client->setText(Tr::tr("%1, %2").arg(
-        limit, plural(client.retry.max, Tr::tr("1 retry"), Tr::tr("%1 retries"))));
+                              : Tr::tr("At most %1 at once").arg(formatCount(m_settings.limit));
+    const int retries = m_settings.retry.max;
+    m_client->setText(retries == 0 && m_protocol->isResumable()
+                          ? Tr::tr("%1. It sets no retries, so each part gets %2.")
+                                .arg(limit, formatCount(retriesOfResumableUploads().max))
+                          : Tr::tr("%1, %2").arg(
+                              limit, plural(retries, Tr::tr("1 retry"), Tr::tr("%1 retries"))));
 }
 
 std::optional<QString> UploadDialog::logPath() const
@@ -220,11 +224,8 @@ Destination UploadDialog::destination() const
 {
     Destination destination;
     destination.url = m_url->text().trimmed();
-    destination.method = m_method->currentIndex() == 0 ? "POST" : "PUT";
-    destination.makesFolders = m_method->currentIndex() == kWebDavMethod;
-    destination.detectsType = m_detectType->isChecked();
+    m_protocol->fill(destination);
     destination.stallTimeout = std::chrono::seconds(m_stallSeconds->value());
-    destination.field = m_field->text().trimmed();
     destination.caFile = m_caFile->text().trimmed();
     for (const QString &line : m_headers->toPlainText().split(u'\n')) {
         if (!line.trimmed().isEmpty())
@@ -241,6 +242,10 @@ void UploadDialog::refresh()
         m_verdict->setForegroundRole(alarming ? QPalette::BrightText : QPalette::PlaceholderText);
         m_send->setEnabled(sendable && !m_paths.isEmpty());
     };
+    showClient();
+    m_log->setPlaceholderText(m_protocol->isResumable()
+                                  ? Tr::tr("None; only with one can a file be resumed later")
+                                  : Tr::tr("None; with one, files already sent are skipped"));
     try {
         const Destination to = destination();
         constexpr std::size_t kMaxCheckedWhileTyping = 10'000; // Send checks any number.

@@ -6,7 +6,6 @@
 #include <QDialog>
 
 class QCheckBox;
-class QComboBox;
 class QLabel;
 class QLineEdit;
 class QPlainTextEdit;
@@ -15,6 +14,7 @@ class QSpinBox;
 
 namespace qs {
 
+class ProtocolRows;
 class WrappedLabel;
 
 /// Asks which files to send, and where. What is typed here stays in memory and is never saved.
@@ -42,8 +42,10 @@ private:
     void setUpFields();
     QLayout *makeFileRow();
     QLayout *makeLogRow();
+    void showClient();
     void refresh();
 
+    ClientSettings m_settings;
     QStringList m_paths;
     Task m_lister;
     std::optional<FileList> m_listed;
@@ -51,9 +53,7 @@ private:
     WrappedLabel *m_remarks;
     QCheckBox *m_followLinks;
     QLineEdit *m_url;
-    QComboBox *m_method;
-    QCheckBox *m_detectType;
-    QLineEdit *m_field;
+    ProtocolRows *m_protocol = nullptr;
     QPlainTextEdit *m_headers;
     QLineEdit *m_caFile;
     QLineEdit *m_log;
