@@ -90,6 +90,16 @@ int main(int argc, char **argv)
     std::printf("peak memory of the whole process: %.0f MB  %s\n", peakMegabytes(),
                 fits ? "ok" : "MISSED");
 
+    for (const auto &[name, size] :
+         {std::pair("3 jobs of 240 parts", 50'000), {"3 jobs of 10,000 parts", 1200}}) {
+        const TracedRun run = simulateTraced(std::make_shared<Scenario>(
+            loadScenario(QStringLiteral("parts-too-small"),
+                         {QStringLiteral("client.parts.size_bytes=%1").arg(size),
+                          QStringLiteral("client.parts.at_once=4")})));
+        for (const bool playing : {true, false})
+            met = measure(name, run, playing) && met;
+    }
+
     constexpr double kFleetTargetMs = 1000.0 / 60;
     const TracedRun fleet =
         simulateTraced(std::make_shared<Scenario>(loadScenario(QStringLiteral(FLEET_SCENARIO))));
