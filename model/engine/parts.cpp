@@ -46,11 +46,7 @@ void JobParts::move(PartNumber part, Phase phase)
         m_active.push_back(moved);
     if (phase == Phase::Pending)
         m_searchFrom = std::min<int>(m_searchFrom, part);
-
-    const bool stores = phase == Phase::Ok;
-    m_storedCount += int{stores} - int{isStored(part)};
-    m_stored.resize(std::max<std::size_t>(m_stored.size(), part));
-    m_stored[part - 1] = stores;
+    m_stored.set(part, phase == Phase::Ok);
 }
 
 } // namespace qs

@@ -2,6 +2,7 @@
 
 #include "job_table.h"
 #include "messages.h"
+#include "stored_parts.h"
 
 #include <map>
 #include <unordered_map>
@@ -30,9 +31,9 @@ public:
 
     const PartLayout &layout() const { return m_layout; }
     const std::vector<Active> &active() const { return m_active; }
-    bool isComplete() const { return m_storedCount == m_layout.count(); }
+    bool isComplete() const { return m_stored.count() == m_layout.count(); }
     bool hasPartInFlight() const;
-    bool isStored(PartNumber part) const { return part <= m_stored.size() && m_stored[part - 1]; }
+    bool isStored(PartNumber part) const { return m_stored.has(part); }
 
     /// The first that is neither stored nor active; 0 if there is none.
     PartNumber nextToSend();
@@ -47,8 +48,7 @@ public:
 
 private:
     PartLayout m_layout;
-    std::vector<bool> m_stored; ///< Only as far as any has been.
-    int m_storedCount = 0;
+    StoredParts m_stored;
     int m_searchFrom = 1;
     std::vector<Active> m_active; ///< In the order in which they last moved.
     std::map<PartNumber, Retries> m_retries;

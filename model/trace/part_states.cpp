@@ -27,7 +27,7 @@ void PartStates::record(const Event &event)
 
 void PartStates::move(Time at, const PartMoved &move)
 {
-    setStored(move.part, move.phase == Phase::Ok);
+    m_storedBytes += m_stored.set(move.part, move.phase == Phase::Ok) * m_layout.bytesOf(move.part);
     auto part = std::ranges::lower_bound(m_active, move.part, {}, &PartState::number);
     if (part == m_active.end() || part->number != move.part) {
         if (!isOpen(move.phase))
@@ -48,16 +48,6 @@ void PartStates::move(Time at, const PartMoved &move)
         m_failed = *part;
     if (!isOpen(move.phase))
         m_active.erase(part);
-}
-
-void PartStates::setStored(PartNumber part, bool stored)
-{
-    if (isStored(part) == stored)
-        return;
-    m_stored.resize(std::max<std::size_t>(m_stored.size(), part));
-    m_stored[part - 1] = stored;
-    m_storedCount += stored ? 1 : -1;
-    m_storedBytes += (stored ? 1 : -1) * m_layout.bytesOf(part);
 }
 
 int PartStates::freeLane() const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "event.h"
+#include "stored_parts.h"
 
 namespace qs {
 
@@ -33,8 +34,8 @@ public:
     void record(const Event &event);
 
     const PartLayout &layout() const { return m_layout; }
-    bool isStored(int part) const { return part <= std::ssize(m_stored) && m_stored[part - 1]; }
-    int storedCount() const { return m_storedCount; }
+    bool isStored(int part) const { return m_stored.has(part); }
+    int storedCount() const { return m_stored.count(); }
     /// Of the stored parts, and of those in flight.
     std::int64_t bytesSent() const;
     /// The job's, with those before its parts.
@@ -55,14 +56,12 @@ public:
 
 private:
     void move(Time at, const PartMoved &move);
-    void setStored(PartNumber part, bool stored);
     int freeLane() const;
 
     PartLayout m_layout;
     std::uint32_t m_attempts;
     Time m_firstStart = kNever;
-    std::vector<bool> m_stored; ///< Only as far as any has been.
-    int m_storedCount = 0;
+    StoredParts m_stored;
     std::int64_t m_storedBytes = 0;
     int m_failedAttempts = 0;
     std::vector<PartState> m_active;

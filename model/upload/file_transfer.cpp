@@ -3,7 +3,6 @@
 #include "error_message.h"
 #include "http_rules.h"
 #include "logging.h"
-#include "s3_document.h"
 
 #include <QUrlQuery>
 
@@ -204,8 +203,9 @@ void FileTransfer::followRedirect(const HttpAnswer &answer)
 // S3 may say what is wrong only in the body, even of a 200.
 TransferEnd FileTransfer::withErrorRead(const HttpAnswer &answer) const
 {
-    TransferEnd end{.answer = answer, .body = m_answerBody, .url = m_target.url};
-    const S3Document document = S3Document::of(m_answerBody);
+    TransferEnd end{
+        .answer = answer, .document = S3Document::of(m_answerBody), .url = m_target.url};
+    const S3Document &document = end.document;
     const QString error = isHttp(answer.status) ? document.errorCode() : QString();
     end.isTransient = document.isTransientError();
     if (!error.isEmpty() && isSuccess(answer.status))

@@ -2,6 +2,7 @@
 
 #include "file_body.h"
 #include "http_client.h"
+#include "s3_document.h"
 
 namespace qs {
 
@@ -14,8 +15,8 @@ struct TransferEnd
     bool needsResend = false;
     bool isTransient = false;
 
-    QByteArray body = {}; ///< Of the answer.
-    QUrl url = {};        ///< That answered, after any redirects.
+    S3Document document = {}; ///< In the answer's body.
+    QUrl url = {};            ///< That answered, after any redirects.
 };
 
 /// One request of an upload, through any redirects: a file, a part, or a step such as MKCOL. It

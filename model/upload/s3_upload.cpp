@@ -1,6 +1,5 @@
 #include "s3_upload.h"
 
-#include "s3_document.h"
 #include "s3_signature.h"
 
 #include <QRegularExpression>
@@ -15,7 +14,7 @@ QByteArray queryForUpload(const QByteArray &id)
 
 bool isGoneFromS3(const TransferEnd &end)
 {
-    const QString error = S3Document::of(end.body).errorCode();
+    const QString error = end.document.errorCode();
     return error == u"NoSuchUpload" || (code(end.answer.status) == 404 && error != u"NoSuchBucket");
 }
 
@@ -61,9 +60,8 @@ FileTransfer::Target S3Upload::signedRequest(const QByteArray &method, const QBy
 TransferEnd S3Upload::explained(TransferEnd end) const
 {
     static const QRegularExpression word(QStringLiteral(R"(\A[-\w]{1,40}\z)"));
-    const QString region =
-        QString::fromLatin1(end.answer.header("X-Amz-Bucket-Region")
-                                .value_or(S3Document::of(end.body).value("Region").toLatin1()));
+    const QString region = QString::fromLatin1(
+        end.answer.header("X-Amz-Bucket-Region").value_or(end.document.value("Region").toLatin1()));
     const int status = code(end.answer.status);
     if ((status / 100 == 3 || status == 400) && region.contains(word)
         && region.toLatin1() != m_destination.account.region)
@@ -76,7 +74,7 @@ void S3Upload::create()
 {
     ask(signedRequest("POST", "uploads", usersHeaders({.metadata = true})),
         [this](const TransferEnd &end) {
-            const QString id = S3Document::of(end.body).value("UploadId");
+            const QString id = end.document.value("UploadId");
             if (!isSuccess(end.answer.status))
                 failWaiting(explained(end));
             else if (id.isEmpty())
@@ -159,7 +157,7 @@ void S3Upload::complete()
 
 void S3Upload::readCompletion(const TransferEnd &end)
 {
-    const S3Document document = S3Document::of(end.body);
+    const S3Document &document = end.document;
     if (isGoneFromS3(end)) {
         lookForObject(end);
     } else if (document.errorCode() == u"InvalidPart") {
