@@ -76,6 +76,20 @@ void appendValues(std::vector<Json> &values, const QString &word)
         values.push_back(jsonNumber(std::round((first + index * step) * 1e9) / 1e9));
 }
 
+/// Takes values as the plots show them: `300 kB`, and `whole` for a field's `null`.
+void readShownValues(SweepAxis &axis, const FieldRange &range)
+{
+    for (Json &value : axis.values) {
+        if (!value.is_string() || range.isProse() || !range.choices.empty())
+            continue;
+        const QString text = QString::fromStdString(value.get<std::string>());
+        if (const auto bytes = parseBytes(text); bytes && range.unit == Unit::Bytes)
+            value = jsonNumber(*bytes);
+        else if (!text.isEmpty() && text.compare(range.nullMeans, Qt::CaseInsensitive) == 0)
+            value = nullptr;
+    }
+}
+
 } // namespace
 
 SweepAxis SweepAxis::parse(const QString &text)
@@ -103,7 +117,9 @@ Sweep::Sweep(Scenario base, std::vector<SweepAxis> axes, int runs, std::vector<G
         throw InputError(Tr::tr("a sweep has at most %1 points, and from 1 to %2 runs in all")
                              .arg(formatCount(kMaxPoints), formatCount(kMaxRuns)));
     }
-    for (const SweepAxis &axis : m_axes) {
+    for (SweepAxis &axis : m_axes) {
+        if (const std::optional<Setting> setting = findSetting(m_base, axis.path))
+            readShownValues(axis, setting->field->range);
         if (m_base.program && sections::kClient.contains(axis.path)
             && axis.path != fields::kLimit->path) {
             throw InputError(

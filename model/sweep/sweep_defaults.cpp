@@ -1,6 +1,7 @@
 #include "sweep_defaults.h"
 
 #include "fields.h"
+#include "format.h"
 #include "strategies.h"
 
 #include <cmath>
@@ -43,12 +44,12 @@ QString partSizesToTry(const Scenario &scenario)
     QStringList values;
     for (int exponent = 0; std::pow(10, exponent) < largest; ++exponent) {
         for (const int digit : {1, 3}) {
-            if (const double parts = largest / digit / std::pow(10, exponent);
-                parts > 1 && parts <= 1000)
-                values << QStringLiteral("%1e%2").arg(digit).arg(exponent);
+            if (const double size = digit * std::pow(10, exponent);
+                size < largest && largest / size <= 1000)
+                values << formatBytes(size).remove(u' ');
         }
     }
-    return (values << QStringLiteral("null")).join(QLatin1String(", "));
+    return (values << fields::kPartSize->range.nullMeans).join(QLatin1String(", "));
 }
 
 } // namespace

@@ -148,6 +148,9 @@ private:
         const bool worse = m_ranking.beats(m_chosen, other);
         const bool better = m_ranking.beats(other, m_chosen);
         if (m_aim == Aim()) {
+            if (!worse && !better && totalTime(other) != totalTime(m_chosen))
+                return Tr::tr("it takes %1, which counts as a tie (within %2)")
+                    .arg(totalTime(other), formatValue(Ranking::kTieTolerance, Unit::Chance));
             return worse    ? Tr::tr("it takes %1").arg(totalTime(other))
                    : better ? Tr::tr("it is faster")
                             : Tr::tr("it is no faster");

@@ -64,12 +64,12 @@ QString formatBytes(double bytes)
 std::optional<double> parseBytes(const QString &text)
 {
     static const QRegularExpression size(
-        QStringLiteral(R"(\A\s*(\d+(?:\.\d+)?(?:e\d+)?)\s*(?:([kmg])(i?b?)|b?)\s*\z)"));
+        QStringLiteral(R"(\A\s*(\d+(?:\.\d+)?(?:e\d+)?)\s*(?:([kmgt])(i?b?)|b?)\s*\z)"));
     const QRegularExpressionMatch match = size.match(text.toLower());
     if (!match.hasMatch())
         return std::nullopt;
     const auto power =
-        match.hasCaptured(2) ? QStringLiteral("kmg").indexOf(match.captured(2)) + 1 : 0;
+        match.hasCaptured(2) ? QStringLiteral("kmgt").indexOf(match.captured(2)) + 1 : 0;
     return std::round(match.captured(1).toDouble()
                       * std::pow(match.captured(3) == u"b" ? 1000 : 1024, power));
 }

@@ -17,7 +17,7 @@ QString formatClock(Time time);
 /// The same, but in milliseconds if the whole run is too short for tenths of a second.
 QString formatClock(Time time, Time lengthOfRun);
 QString formatBytes(double bytes);
-/// Reads `8MiB`, `2 MB` or `1e6`. A bare `K`, `M` or `G` is binary, as in rclone and dd.
+/// Reads `8MiB`, `2 MB` or `1e6`. A bare `K`, `M`, `G` or `T` is binary, as in rclone and dd.
 std::optional<double> parseBytes(const QString &text);
 QString formatCount(std::int64_t count);
 /// A number with no exponent and no trailing zeros.

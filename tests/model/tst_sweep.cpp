@@ -57,6 +57,27 @@ private slots:
         QCOMPARE(Ranking(sweep).best(), 2);
     }
 
+    void valuesAreTakenAsThePlotsShowThem()
+    {
+        const Sweep sweep(scenarioOf(u"jobs.0.size_bytes=4000"_s),
+                          {SweepAxis::parse(u"client.parts.size_bytes=100 kB, 8MiB, 1000, Whole"_s),
+                           SweepAxis::parse(u"client.limit=2, no limit"_s)},
+                          1, {});
+        QCOMPARE(Json(sweep.axes()[0].values).dump(), "[100000,8388608,1000,null]");
+        QCOMPARE(Json(sweep.axes()[1].values).dump(), "[2,null]");
+    }
+
+    void aNeighbourThatIsSlightlyFasterIsCalledATie()
+    {
+        const QString verdict =
+            tabulateSweep(
+                swept("parts-starve",
+                      {u"client.parts.size_bytes=3MB,10MB"_s, u"client.parts.at_once=1"_s}, {}))
+                .verdict();
+        QVERIFY2(verdict.endsWith(u"it takes 18.2 s, which counts as a tie (within 2%)."),
+                 qPrintable(verdict));
+    }
+
     void failingFastIsNotWinning()
     {
         const Sweep sweep = swept("store-inside", {u"client.limit=4,8,16,200"_s}, {});

@@ -172,7 +172,9 @@ void paintHeatMap(Canvas &canvas, const PointGrid &grid, const SweepTable &table
         const QRectF cell = grid.cell(point).adjusted(0, 0, -gap, -gap);
         const double heat = most > 0 ? mean.value_or(0) / most : 0;
         const QColor ink = heat > 0.6 ? theme.onStrong : theme.text;
-        canvas.fill(cell, mean ? blend(theme.flight.wash, theme.flight.strong, heat) : theme.card);
+        // A short time is no merit where it comes of failing.
+        const Hue &hue = table.points[point].losesJobs ? theme.failed : theme.flight;
+        canvas.fill(cell, mean ? blend(hue.wash, hue.strong, heat) : theme.card);
         if (table.points[point].extrapolated)
             strikeThrough(canvas, cell);
         const QString text = mean ? measure.format(*mean) : QString();

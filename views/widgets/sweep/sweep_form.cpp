@@ -96,7 +96,7 @@ SweepForm::SweepForm()
     connect(m_runs, &QSpinBox::valueChanged, this, &SweepForm::edited);
 
     auto *varied = new QHBoxLayout;
-    varied->addWidget(m_axes[0].values, 3);
+    varied->addWidget(m_axes[0].values, 5);
     varied->addWidget(plainLabel(Tr::tr("and")));
     varied->addWidget(m_axes[1].field, 2);
     varied->addWidget(m_axes[1].values, 2);
@@ -183,8 +183,10 @@ void SweepForm::offerValues(AxisControls &axis)
     const auto setting = std::ranges::find(
         m_settings, axis.field->currentData().toString().toStdString(), &Setting::path);
     axis.offered = setting == m_settings.end() ? QString() : valuesToTry(*setting, m_scenario);
-    if (axis.values->text() != axis.offered)
+    if (axis.values->text() != axis.offered) {
         axis.values->setText(axis.offered);
+        axis.values->setCursorPosition(0);
+    }
     axis.values->setVisible(setting != m_settings.end());
     axis.field->setToolTip(axis.field->currentData(Qt::ToolTipRole).toString());
 }
