@@ -251,7 +251,7 @@ QString explainTimes(const JobState &job)
     QStringList parts{Tr::tr("wait %1").arg(formatTime(job.wait()))};
     if (job.parts ? retrying > Time() : job.attempt > 1)
         parts << Tr::tr("earlier attempts and backoffs %1").arg(formatTime(retrying));
-    parts << (job.parts            ? Tr::tr("all its parts took %1")
+    parts << (job.parts            ? Tr::tr("its parts took %1")
               : isHttp(job.status) ? Tr::tr("reply time %1")
                                    : Tr::tr("%1 without a reply"))
                  .arg(formatTime(job.replyTime()));

@@ -25,7 +25,9 @@ QString explainPart(const Trace &trace, const PartStates &parts, const PartState
         return Tr::tr("%1 has waited %2 for the rate limit.")
             .arg(name, formatTime(moment - part.since));
     default:
-        return Tr::tr("%1 alone tries again in %2: %3.")
+        return (std::ranges::count(parts.active(), part.phase, &PartState::phase) == 1
+                    ? Tr::tr("%1 alone tries again in %2: %3.")
+                    : Tr::tr("%1 is among those that try again, in %2: %3."))
             .arg(name, formatTime(std::max(Time(), part.until - moment)),
                  explainStatus(part.status));
     }
