@@ -3,6 +3,7 @@
 #include "file_prompts.h"
 #include "report_failure.h"
 #include "resume_log.h"
+#include "sent_files.h"
 #include "upload_dialog.h"
 #include "waiting_dialog.h"
 #include "watch_dialog.h"
@@ -32,7 +33,11 @@ void RealTraffic::offerUpload(const QStringList &paths)
         connect(m_dialog, &QDialog::accepted, this, &RealTraffic::upload);
     }
     m_dialog->setClient(m_bench.settingsShown().client);
-    m_dialog->setPaths(paths);
+    const SentFiles *shown = m_bench.source().files();
+    const bool noneArrived =
+        shown != nullptr && shown->unsent().count() == m_bench.source().scenario().jobCount();
+    m_dialog->setPaths(paths.isEmpty() && noneArrived ? std::exchange(m_forgottenPaths, {})
+                                                      : paths);
     m_dialog->open();
 }
 
@@ -60,8 +65,7 @@ void RealTraffic::upload()
             upload->log->begin();
         }
         // Without a log, sending the same files again would send them all twice.
-        if (!upload->log)
-            m_dialog->forgetPaths();
+        m_forgottenPaths = upload->log ? QStringList() : m_dialog->takePaths();
         m_bench.upload(upload);
     });
 }

@@ -34,6 +34,7 @@ private:
     Workbench &m_bench;
     QWidget &m_window;
     UploadDialog *m_dialog = nullptr;
+    QStringList m_forgottenPaths; ///< Of the latest upload, if it has no log.
     WatchDialog *m_watchDialog = nullptr;
 };
 

@@ -82,6 +82,10 @@ QString statusName(Status status)
         return Tr::tr("not stored");
     case Status::ClosedEarly:
         return Tr::tr("closed early");
+    case Status::ErrorInSuccess:
+        return Tr::tr("error in a 200");
+    case Status::WrongProtocol:
+        return Tr::tr("wrong protocol");
     default:
         return QString::number(code(status));
     }

@@ -101,8 +101,9 @@ std::pair<QByteArray, QByteArray> parseFormField(const QString &line)
         throw InputError(Tr::tr("a form's field must be written as name=value"));
     // As curl would have it.
     if (value.startsWith(u'@') && QFileInfo::exists(value.mid(1).section(u';', 0, 0))) {
-        throw InputError(Tr::tr("a further field holds only text. To send a file, give its path "
-                                "after the URL, and name its field with --field"));
+        throw InputError(Tr::tr("a field such as -F name=value holds only text, and no @file. To "
+                                "send a file, give its path after the URL, and name its field "
+                                "with --field"));
     }
     return {name.toUtf8(), value.toUtf8()};
 }

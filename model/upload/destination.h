@@ -34,7 +34,9 @@ struct Destination : Endpoint
     Protocol protocol = Protocol::Plain;
     PartSettings parts; ///< On for tus and S3 alone.
     S3Account account;
-    QByteArray keyPrefix; ///< Of S3 objects, as it was typed. The URL has it too.
+    // Of S3, as they were typed. The URL has them too.
+    QString bucket;
+    QByteArray keyPrefix;
 
     bool isResumable() const { return protocol != Protocol::Plain; }
 };

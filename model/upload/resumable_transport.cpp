@@ -18,8 +18,8 @@ Endpoint sharedByRequests(const Destination &destination)
 } // namespace
 
 ResumableTransport::ResumableTransport(std::shared_ptr<const Upload> upload,
-                                       FileAnswerSink onAnswer)
-    : m_upload(std::move(upload)), m_onAnswer(std::move(onAnswer)),
+                                       FileAnswerSink onAnswer, bool mayRetry)
+    : m_upload(std::move(upload)), m_onAnswer(std::move(onAnswer)), m_mayRetry(mayRetry),
       m_client(sharedByRequests(m_upload->destination),
                {.stallTimeout = m_upload->destination.stallTimeout,
                 .readsWholeAnswers = m_upload->destination.protocol == Protocol::S3})
@@ -32,6 +32,8 @@ void ResumableTransport::open(int /*connections*/)
 
 std::optional<BegunParts> ResumableTransport::begunPartsOf(JobId job) const
 {
+    if (const auto kept = m_open.find(job); kept != m_open.end() && keeps(*kept->second))
+        return kept->second->begunParts();
     return ResumableUpload::begunPartsOf(*m_upload, m_upload->files[indexOf(job)]);
 }
 
@@ -89,18 +91,22 @@ void ResumableTransport::abort(AttemptId id)
 
 void ResumableTransport::closeJob(JobId job)
 {
-    auto closed = m_open.extract(job);
-    if (!closed)
-        return;
-    closed.mapped()->close();
-    if (closed.mapped()->isTidyingUp())
-        m_tidying.push_back(std::move(closed.mapped()));
+    const auto found = m_open.find(job);
+    if (found != m_open.end() && !keeps(*found->second))
+        close(std::move(m_open.extract(found).mapped()));
 }
 
 void ResumableTransport::closeAllJobs()
 {
-    while (!m_open.empty())
-        closeJob(m_open.begin()->first);
+    for (auto &[job, upload] : std::exchange(m_open, {}))
+        close(std::move(upload));
+}
+
+void ResumableTransport::close(Owned upload)
+{
+    upload->close();
+    if (upload->isTidyingUp())
+        m_tidying.push_back(std::move(upload));
 }
 
 } // namespace qs

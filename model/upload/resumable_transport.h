@@ -10,7 +10,10 @@ namespace qs {
 class ResumableTransport final : public Transport
 {
 public:
-    ResumableTransport(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer);
+    /// If the user `mayRetry` a file by hand, what an outage has interrupted is kept at the server
+    /// until `closeAllJobs`.
+    ResumableTransport(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer,
+                       bool mayRetry);
 
     int capacity() const override { return m_client.capacity(); }
     const Link *model() const override { return nullptr; }
@@ -36,11 +39,17 @@ private:
     using Owned = std::unique_ptr<ResumableUpload, DeleteLater>;
 
     Owned begin(JobId job);
+    bool keeps(const ResumableUpload &upload) const
+    {
+        return m_mayRetry && upload.isWorthKeeping();
+    }
+    void close(Owned upload);
     void finish(const ResumableUpload &upload, AttemptId id, PartNumber part,
                 const TransferEnd &end);
 
     std::shared_ptr<const Upload> m_upload;
     FileAnswerSink m_onAnswer;
+    bool m_mayRetry;
     HttpClient m_client;
     QObject m_parentOfUploads; ///< So that none outlives the client.
     std::map<JobId, Owned> m_open;

@@ -23,6 +23,19 @@ FileSlice sliceOf(const UploadFile &file, const PartLayout &layout, PartNumber p
     return {file, layout.startOf(part), layout.bytesOf(part), true};
 }
 
+// One part is always left to an attempt, within which the server confirms the file.
+BegunParts withOnePartLeft(const PartLayout &layout, std::vector<PartNumber> stored)
+{
+    if (std::ssize(stored) == layout.count())
+        stored.pop_back();
+    return {layout.partBytes, std::move(stored)};
+}
+
+bool isMendedByRetry(const TransferEnd &end)
+{
+    return isRetried(end.answer.status) || end.isTransient;
+}
+
 } // namespace
 
 ResumableUpload::ResumableUpload(HttpClient &client, const Upload &upload, const UploadFile &file)
@@ -36,19 +49,26 @@ ResumableUpload::ResumableUpload(HttpClient &client, const Upload &upload, const
     m_proceeding.callOnTimeout(this, &ResumableUpload::proceed);
 }
 
-// One part is always left to an attempt, within which the server confirms the file.
 std::optional<BegunParts> ResumableUpload::begunPartsOf(const Upload &upload,
                                                         const UploadFile &file)
 {
     const UnfinishedUpload *logged = loggedUploadOf(upload, file);
     if (logged == nullptr || !logged->isOf(file))
         return std::nullopt;
-    BegunParts begun{logged->partBytes, logged->storedParts()};
-    if (begun.stored.empty())
+    std::vector<PartNumber> stored = logged->storedParts();
+    if (stored.empty())
         return std::nullopt;
-    if (std::ssize(begun.stored) == PartLayout{file.size, begun.partBytes}.count())
-        begun.stored.pop_back();
-    return begun;
+    return withOnePartLeft({file.size, logged->partBytes}, std::move(stored));
+}
+
+BegunParts ResumableUpload::begunParts() const
+{
+    std::vector<PartNumber> stored;
+    for (int part = 1; part <= m_layout.count(); ++part) {
+        if (m_stored[part - 1])
+            stored.push_back(static_cast<PartNumber>(part));
+    }
+    return withOnePartLeft(m_layout, std::move(stored));
 }
 
 void ResumableUpload::send(AttemptId id, PartNumber part)
@@ -190,8 +210,13 @@ void ResumableUpload::transfer(AttemptId id, Target target, qint64 offset, const
     connect(attempt.transfer, &FileTransfer::progressed, this,
             [this, id, before](qint64 sent) { emit progressed(id, before + sent); });
     connect(attempt.transfer, &FileTransfer::finished, this, [this, id, onEnd](TransferEnd end) {
-        if (code(end.answer.status) == 413 && end.answer.message.isEmpty())
-            end.answer.message = Tr::tr("the part is too large for it; try a smaller part size");
+        if (code(end.answer.status) == 413 && end.answer.message.isEmpty()) {
+            end.answer.message =
+                m_layout.bytesOf(1) > leastPartBytes()
+                    ? Tr::tr("the part is too large for it; try a smaller part size")
+                    : Tr::tr("the part is too large for it, and cannot be smaller; raise the "
+                             "server's or its proxy's limit on the size of a request");
+        }
         m_attempts.at(id).transfer = nullptr;
         m_attempts.at(id).bytesSent += end.bytesSent;
         onEnd(end);
@@ -272,6 +297,8 @@ void ResumableUpload::finish(AttemptId id, TransferEnd end)
         return;
     stop(attempt.mapped());
     end.bytesSent = attempt.mapped().bytesSent;
+    if (isFailure(end.answer.status))
+        m_mayGoOn = isMendedByRetry(end);
     m_hasFileChanged = m_hasFileChanged || end.answer.status == Status::FileChanged;
     emit finished(id, attempt.mapped().part, end);
 }
@@ -326,13 +353,23 @@ bool ResumableUpload::isKeptByLog() const
     return m_upload.log && !m_upload.log->hasFailed() && !m_hasFileChanged;
 }
 
+bool ResumableUpload::needsDiscarding() const
+{
+    return !m_place.isEmpty() && !m_isConfirmed && !isKeptByLog();
+}
+
+bool ResumableUpload::isWorthKeeping() const
+{
+    return m_mayGoOn && needsDiscarding();
+}
+
 void ResumableUpload::close()
 {
     m_isClosed = true;
     m_check.abandon();
     if (m_step != nullptr)
         m_step->giveUpAfter(kTimeToTidyUp);
-    else if (!m_place.isEmpty() && !m_isConfirmed && !isKeptByLog())
+    else if (needsDiscarding())
         discard(std::exchange(m_place, {}));
 }
 
@@ -348,8 +385,7 @@ void ResumableUpload::remove(const QByteArray &place, int triesLeft)
     removal.useNewConnection();
     removal.giveUpAfter(kTimeToTidyUp);
     connect(&removal, &FileTransfer::finished, this, [=, this](const TransferEnd &end) {
-        const Status status = end.answer.status;
-        if (triesLeft > 1 && status != Status::Timeout && (isRetried(status) || end.isTransient))
+        if (triesLeft > 1 && end.answer.status != Status::Timeout && isMendedByRetry(end))
             QTimer::singleShot(kPauseBeforeRemoving, this,
                                [=, this] { remove(place, triesLeft - 1); });
         else
@@ -361,10 +397,10 @@ void ResumableUpload::remove(const QByteArray &place, int triesLeft)
 void ResumableUpload::endRemoval(const TransferEnd &end)
 {
     const Status status = end.answer.status;
-    if (const QString harm = harmOfLeftovers();
-        !isSuccess(status) && code(status) != 404 && !harm.isEmpty()) {
-        emit noted(Tr::tr("its unfinished upload could not be aborted (%1). %2")
-                       .arg(explainUploadStatus(status, end.answer.message), harm));
+    if (!isSuccess(status) && code(status) != 404 && code(status) != 410) {
+        emit noted(Tr::tr("its unfinished upload could not be aborted (%1), so its parts may "
+                          "still take up space at the server")
+                       .arg(explainUploadStatus(status, end.answer.message)));
     }
     --m_removals;
     emit tidied();

@@ -31,6 +31,12 @@ public:
     /// resume log keeps it.
     void close();
 
+    /// Whether an attempt has failed in a way that a retry may mend, and closing would discard
+    /// the upload.
+    bool isWorthKeeping() const;
+    /// As far as it is known.
+    BegunParts begunParts() const;
+
     const PartLayout &layout() const { return m_layout; }
     bool isTidyingUp() const { return m_removals > 0 || (m_isClosed && m_step != nullptr); }
 
@@ -60,8 +66,8 @@ protected:
     /// An attempt has ended, and the server may have any amount of it.
     virtual void noteCutPart() {}
     virtual Target removalOf(const QByteArray &place) const = 0;
-    /// For the user; empty if that does no harm.
-    virtual QString harmOfLeftovers() const { return {}; }
+    /// A part of no more bytes cannot be cut into smaller ones.
+    virtual qint64 leastPartBytes() const { return 1; }
 
     /// Sends the request of a step.
     void ask(Target target, const OnEnd &onEnd);
@@ -121,6 +127,7 @@ private:
     void stop(Attempt &attempt);
     std::vector<AttemptId> attemptsThatWait() const;
     bool isKeptByLog() const;
+    bool needsDiscarding() const;
     void remove(const QByteArray &place, int triesLeft);
     void endRemoval(const TransferEnd &end);
 
@@ -138,6 +145,7 @@ private:
     bool m_isResumed = false; ///< From the log, and the user has not been told.
 
     bool m_avoidsReuse = false; ///< Of connections, since one was lost, until a part is stored.
+    bool m_mayGoOn = false;     ///< By the latest attempt that failed.
     bool m_hasFileChanged = false;
     bool m_isConfirmed = false;
     bool m_isClosed = false;

@@ -111,6 +111,7 @@ void aimAtS3(Destination &destination, const QString &endpoint, S3Account accoun
     const QString prefix = keyPrefixOf(place.section(u'/', 1));
     destination.url = urlOfBucket(bucket, endpoint, account.region)
                       + QLatin1String(prefix.toUtf8().toPercentEncoding("/") + "{name}");
+    destination.bucket = bucket;
     destination.keyPrefix = place.section(u'/', 1).toUtf8();
     destination.protocol = Protocol::S3;
     destination.account = std::move(account);

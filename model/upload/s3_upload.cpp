@@ -67,6 +67,9 @@ TransferEnd S3Upload::explained(TransferEnd end) const
         && region.toLatin1() != m_destination.account.region)
         end.answer.message =
             Tr::tr("the bucket is in the region %1; set AWS_REGION to that").arg(region);
+    else if (end.document.errorCode() == u"SignatureDoesNotMatch")
+        end.answer.message = Tr::tr(
+            "SignatureDoesNotMatch: check the secret key, and that no proxy changes the Host");
     return end;
 }
 
@@ -200,11 +203,6 @@ void S3Upload::lookForObject(const TransferEnd &gone)
 FileTransfer::Target S3Upload::removalOf(const QByteArray &place) const
 {
     return signedRequest("DELETE", queryForUpload(place), usersHeaders({}));
-}
-
-QString S3Upload::harmOfLeftovers() const
-{
-    return Tr::tr("Its parts take up space in the bucket until it is aborted there");
 }
 
 } // namespace qs

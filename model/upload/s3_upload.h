@@ -1,6 +1,7 @@
 #pragma once
 
 #include "resumable_upload.h"
+#include "s3_destination.h"
 
 namespace qs {
 
@@ -18,7 +19,7 @@ private:
     void complete() override;
     void sendPart(AttemptId id, PartNumber part, const QByteArray &md5) override;
     Target removalOf(const QByteArray &place) const override;
-    QString harmOfLeftovers() const override;
+    qint64 leastPartBytes() const override { return kMinS3PartBytes; }
 
     /// Which of the user's headers a request carries, besides those that all do.
     struct Carries

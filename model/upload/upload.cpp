@@ -12,6 +12,8 @@
 
 #include <QFileInfo>
 
+#include <QRegularExpression>
+
 #include <filesystem>
 
 namespace qs {
@@ -37,16 +39,24 @@ bool namesOneObject(const Destination &to)
     return key && !key->contains("{name}") && !key->contains("${filename}");
 }
 
+/// Whether `aws s3 cp` would be meant to store the file under that key. `v1.2` is more of a folder.
+bool looksLikeKeyOf(const QString &prefix, const UploadFile &file)
+{
+    static const QRegularExpression extension(QStringLiteral(R"(\.\d*[A-Za-z]\w*\z)"));
+    const QFileInfo typed(prefix);
+    const QFileInfo own(file.name);
+    return prefix.contains(extension) || typed.fileName() == own.fileName()
+           || (!own.suffix().isEmpty() && typed.suffix() == own.suffix());
+}
+
 void checkS3Objects(const Destination &to, const std::vector<UploadFile> &files)
 {
-    // As `aws s3 cp` would take it.
-    const QString prefix = QString::fromUtf8(to.keyPrefix);
-    if (const QString suffix =
-            files.size() == 1 ? QFileInfo(files.front().name).suffix() : QString();
-        !suffix.isEmpty() && prefix.endsWith(u'.' + suffix, Qt::CaseInsensitive)) {
+    if (const QString prefix = QString::fromUtf8(to.keyPrefix);
+        files.size() == 1 && looksLikeKeyOf(prefix, files.front())) {
         throw InputError(
-            Tr::tr("The URL ends like a file's name, but it is a prefix: the key would "
-                   "be \"%1/%2\". Leave the name out, or end the URL with / if you mean that.")
+            Tr::tr("The URL ends like a file's name, but it is a prefix: the key would be "
+                   "\"%1/%2\". End the URL with / if you mean that. Otherwise leave the name "
+                   "out; an object is named after its file.")
                 .arg(printable(prefix), printable(files.front().name)));
     }
     for (const UploadFile &file : files) {

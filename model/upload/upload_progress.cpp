@@ -1,5 +1,6 @@
 #include "upload_progress.h"
 
+#include "explain.h"
 #include "format.h"
 #include "roster.h"
 
@@ -9,6 +10,7 @@ namespace qs {
 namespace {
 
 constexpr Time kSpeedSpan = std::chrono::seconds(5);
+constexpr Time kPatienceAfterFailure = std::chrono::seconds(1);
 constexpr Time kSpeedStep = std::chrono::milliseconds(100);
 
 } // namespace
@@ -29,6 +31,8 @@ void UploadProgress::record(const Event &event)
     if (!event.isAboutJob() || indexOf(event.job()) >= m_files.size())
         return;
     File &file = m_files[indexOf(event.job())];
+    if (const auto end = event.as<AttemptEnded>(); end && isFailure(end->status))
+        m_failure = end->status;
     const auto move = event.as<JobMoved>();
     if (move && hasEnded(move->phase))
         m_inParts.erase(move->job);
@@ -55,6 +59,10 @@ void UploadProgress::record(const Event &event)
 void UploadProgress::update(Time now, File &file, const File &next)
 {
     const auto left = [](const File &state) { return state.ended ? 0 : state.size - state.sent; };
+    if (next.sent > file.sent || (next.confirmed && !file.confirmed)) {
+        m_lastGain = now;
+        m_failure = Status::None;
+    }
     m_moved += std::max<std::int64_t>(next.sent - file.sent, 0);
     m_sent += next.sent - file.sent;
     m_left += left(next) - left(file);
@@ -91,9 +99,14 @@ QString UploadProgress::text(Time now) const
     if (m_ended == std::ssize(m_files)) {
         return Tr::tr("%1 in %2").arg(amount, formatTime(m_lastMove));
     }
-    if (const Time still = now - m_lastMove; still >= kSpeedSpan && m_left > 0)
-        return Tr::tr("%1, nothing sent for %2")
-            .arg(amount, formatTime(std::chrono::floor<std::chrono::seconds>(still)));
+    const bool hasFailed = m_failure != Status::None;
+    if (const Time still = now - m_lastGain;
+        still >= (hasFailed ? kPatienceAfterFailure : kSpeedSpan) && m_left > 0) {
+        const QString text =
+            Tr::tr("%1, nothing sent for %2")
+                .arg(amount, formatTime(std::chrono::floor<std::chrono::seconds>(still)));
+        return hasFailed ? Tr::tr("%1: %2").arg(text, explainStatus(m_failure)) : text;
+    }
     const double rate = speed(now);
     if (rate < 1 || m_left == 0)
         return amount;

@@ -21,6 +21,7 @@ public:
     /// From 0 to 1, which it reaches only when every file has been confirmed.
     double fraction() const;
     /// `12 MB of 40 MB, 3 MB/s, 9.3 s left`. The speed is that of the last few seconds.
+    /// Where nothing moves, it says for how long, and what has failed.
     QString text(Time now) const;
 
 private:
@@ -50,6 +51,8 @@ private:
     std::int64_t m_ended = 0;
     std::int64_t m_confirmed = 0;
     Time m_lastMove{};
+    Time m_lastGain{};               ///< When bytes last left, or a file was confirmed.
+    Status m_failure = Status::None; ///< Of the latest attempt to fail since then.
     std::deque<Sample> m_samples{Sample()};
 };
 

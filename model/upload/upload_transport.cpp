@@ -19,13 +19,14 @@ HttpClient::Options clientOptionsFor(const Destination &destination)
 
 } // namespace
 
-TransportMaker UploadTransport::maker(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer)
+TransportMaker UploadTransport::maker(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer,
+                                      bool mayRetry)
 {
-    return [upload = std::move(upload),
+    return [upload = std::move(upload), mayRetry,
             onAnswer = std::move(onAnswer)](const Scenario &scenario, const Timekeeper &time,
                                             EventSink &events) -> std::unique_ptr<Transport> {
         if (upload->destination.isResumable())
-            return std::make_unique<ResumableTransport>(upload, onAnswer);
+            return std::make_unique<ResumableTransport>(upload, onAnswer, mayRetry);
         return std::make_unique<UploadTransport>(upload, onAnswer, scenario, time.clock(), events);
     };
 }

@@ -13,7 +13,9 @@ class UploadTransport final : public Transport
 {
 public:
     /// For a run of the upload's `uploadScenario`. For tus and S3 it makes a `ResumableTransport`.
-    static TransportMaker maker(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer);
+    /// `mayRetry` is as for `ResumableTransport`.
+    static TransportMaker maker(std::shared_ptr<const Upload> upload, FileAnswerSink onAnswer,
+                                bool mayRetry = false);
     /// How many files can be in flight.
     static int capacityFor(const Destination &destination);
 

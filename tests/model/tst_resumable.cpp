@@ -1,4 +1,5 @@
 #include "mock_stores.h"
+#include "names.h"
 #include "resume_log.h"
 #include "s3_destination.h"
 #include "suite.h"
@@ -19,7 +20,7 @@ class ResumableTest : public QObject
     std::unique_ptr<UploadFolder> m_folder;
 
     /// In parts of four bytes, which S3 itself would refuse.
-    QString send(const Destination &to, int retries, bool logs = false, int atOnce = 1) const
+    Upload uploadTo(const Destination &to, bool logs = false, int atOnce = 1) const
     {
         Upload upload =
             prepareUpload({to,
@@ -28,7 +29,30 @@ class ResumableTest : public QObject
         upload.destination.parts = {4, atOnce};
         if (upload.log)
             upload.log->begin();
-        return attemptsOf(upload, u"client.retry.max=%1"_s.arg(retries));
+        return upload;
+    }
+
+    QString send(const Destination &to, int retries, bool logs = false, int atOnce = 1) const
+    {
+        return attemptsOf(uploadTo(to, logs, atOnce), u"client.retry.max=%1"_s.arg(retries));
+    }
+
+    /// As in the window: the file fails, the user may retry it, and then ends the upload.
+    QString sendByHand(const Destination &to, bool retries) const
+    {
+        const auto upload = std::make_shared<Upload>(uploadTo(to));
+        UploadEvents events;
+        LiveRun run(uploadScenario(*upload, {}), {&events}, {},
+                    UploadTransport::maker(
+                        upload, [](const FileAnswer &) {}, true));
+        QSignalSpy rested(&run, &LiveRun::rested);
+        run.start();
+        if (rested.wait(60'000) && retries) {
+            run.obey(RetryJob{jobAt(0)});
+            rested.wait(60'000);
+        }
+        run.windDown();
+        return events.statuses.join(u' ');
     }
 
     static Destination at(const MockS3 &server)
@@ -310,6 +334,68 @@ private slots:
         QVERIFY2(outcome.errors.contains("big: its unfinished upload could not be aborted"),
                  outcome.errors);
         QCOMPARE(parseJson(outcome.output.toStdString())["requests"], server.heads.size());
+    }
+
+    void aRetryByHandGoesOnAfterAnOutage()
+    {
+        MockTus tus;
+        tus.faults.emplace("PATCH 4", answering(503));
+        QCOMPARE(sendByHand(at(tus), true), u"204 503 204 204");
+        QCOMPARE(tus.steps.join(','), "POST,PATCH 0,PATCH 4,HEAD,PATCH 4,PATCH 8");
+        QCOMPARE(tus.stored, kContent);
+
+        MockS3 s3;
+        s3.faults.emplace("complete", answering(503));
+        QCOMPARE(sendByHand(at(s3), true), u"200 200 503 200");
+        QCOMPARE(s3.steps.join(','), "create,part 1,part 2,part 3,complete,complete");
+        QCOMPARE(s3.stored, kContent);
+    }
+
+    void whatWasKeptForARetryIsAbortedAtTheEnd()
+    {
+        MockS3 server;
+        server.faults.emplace("part 2", answering(503));
+        QCOMPARE(sendByHand(at(server), false), u"200 503");
+        QCOMPARE(server.steps.join(','), "create,part 1,part 2,abort");
+    }
+
+    void aRetryByHandStartsAgainAfterARefusal()
+    {
+        MockS3 server;
+        server.faults.emplace("part 2", answering(403));
+        QCOMPARE(sendByHand(at(server), true), u"200 403 200 200 200");
+        QCOMPARE(server.steps.count("abort"), 1);
+        QCOMPARE(server.stored, kContent);
+    }
+
+    void aTusUploadThatIsLeftBehindIsNamed()
+    {
+        MockTus server;
+        server.faults = {{"PATCH 0", answering(401)}, {"DELETE", answering(401)}};
+        const UploadOutcome outcome(
+            u"cd %1; qs upload %2 a --tus"_s.arg(m_folder->path(), server.url(u"/files/"_s)));
+        QVERIFY2(outcome.errors.contains("a: its unfinished upload could not be aborted"),
+                 outcome.errors);
+    }
+
+    void aSmallerPartIsAdvisedOnlyIfS3TakesOne()
+    {
+        m_folder->write(u"big"_s, QByteArray(kMinS3PartBytes + 1, 'x'));
+        MockS3 server;
+        server.faults = {
+            {"put", answering(413)}, {"put", answering(413)}, {"part 1", answering(413)}};
+        QVERIFY(command(server, u"big"_s).errors.contains("try a smaller part size"));
+        QVERIFY(command(server, u"a"_s).errors.contains("cannot be smaller"));
+        QVERIFY(command(server, u"big --part-size 1M --parts 1"_s)
+                    .errors.contains("cannot be smaller"));
+    }
+
+    void everyStatusOfOurOwnHasWords()
+    {
+        for (int own = 1; own <= code(kLastOwnStatus); ++own) {
+            const auto status = static_cast<Status>(own);
+            QVERIFY2(statusName(status).front().isLetter(), name(status).c_str());
+        }
     }
 
     void aBucketInAnotherRegionIsNamed()

@@ -226,6 +226,18 @@ private slots:
         QCOMPARE(qRound(progress.fraction() * 100), 20);
     }
 
+    void attemptsThatFailAreNoProgress()
+    {
+        UploadProgress progress(scenarioOf(u"jobs.0.count=1 jobs.0.size_bytes=1000"_s));
+        progress.record({2s, BodyProgress{jobAt(0), 200}});
+        progress.record({4s, AttemptEnded{jobAt(0), Status::Refused}});
+        progress.record({4s, JobMoved{jobAt(0), Phase::BackingOffInSlot}});
+        QCOMPARE(progress.text(4s),
+                 u"0 B of 1 kB, nothing sent for 2 s: the connection was refused"_s);
+        progress.record({5s, BodyProgress{jobAt(0), 300}});
+        QCOMPARE(progress.text(6s), u"300 B of 1 kB, 83 B/s, 9 s left"_s);
+    }
+
     void whatIsCancelledDoesNotFillTheProgress()
     {
         UploadProgress progress(scenarioOf(u"jobs.0.count=4 jobs.0.size_bytes=500"_s));

@@ -242,6 +242,11 @@ private slots:
         QVERIFY(first.target.startsWith("/b/p/")
                 && first.header("authorization").value().contains("=me/"));
         QCOMPARE(ui.bench.source().scenario().client.parts, (PartSettings{8 << 20, 4}));
+        QVERIFY(statusOf(ui).where.contains(u"s3://b at http://"));
+
+        // No file has arrived, so the same ones are offered for another try.
+        ui.find<QAction>("uploadFiles").trigger();
+        QVERIFY(ui.find<QPushButton>("send").isEnabled());
     }
 
     void theDialogHasTheCommandsOptionsAndResumes()

@@ -44,7 +44,7 @@ void LiveThread::runOwnClient()
         report([&](Updates &updates) { updates.scenario = changed; });
     });
     LiveRun live(start.scenario, {this}, bounds,
-                 m_traffic.upload ? UploadTransport::maker(m_traffic.upload, noteAnswer)
+                 m_traffic.upload ? UploadTransport::maker(m_traffic.upload, noteAnswer, true)
                                   : ScenarioTransport::maker(),
                  std::make_unique<RealTimekeeper>(), start.makeCaller);
     takeCommands(live, [&live](const Command &command) { return live.obey(command.action); });

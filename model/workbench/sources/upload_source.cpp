@@ -81,9 +81,10 @@ QString UploadSource::whereFilesGo() const
     if (goesToEmbeddedServer())
         return Tr::tr("Real files, to the embedded server");
     const Destination &to = m_upload->destination;
-    const QString host = m_version == HttpVersion::Unknown
-                             ? shownHost(to)
-                             : Tr::tr("%1 (%2)").arg(shownHost(to), httpVersionName(m_version));
+    QString host =
+        to.bucket.isEmpty() ? shownHost(to) : Tr::tr("s3://%1 at %2").arg(to.bucket, shownHost(to));
+    if (m_version != HttpVersion::Unknown)
+        host = Tr::tr("%1 (%2)").arg(host, httpVersionName(m_version));
     return (leavesMachine(to) ? Tr::tr("Traffic leaves this machine: %1")
                               : Tr::tr("Real files, to %1"))
         .arg(host);
@@ -157,9 +158,10 @@ QString UploadSource::questionBeforeEnding() const
 {
     if (confirmedFiles() == std::ssize(m_upload->files))
         return {};
-    return (summary() ? Tr::tr("End the upload? %1 You will no longer see which are missing.")
-                      : Tr::tr("Stop sending? It goes on while you decide. %1 What is still unsent "
-                               "then will not be sent."))
+    return (summary()
+                ? Tr::tr("End the upload? %1 You will no longer see which are missing.")
+                : Tr::tr("Stop sending? It goes on while you decide, and what is still unsent "
+                         "then is left out. %1"))
         .arg(confirmedText());
 }
 

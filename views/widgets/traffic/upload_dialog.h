@@ -28,7 +28,7 @@ public:
     /// Only to say how the files will be sent.
     void setClient(const ClientSettings &client);
     void setPaths(const QStringList &paths);
-    void forgetPaths() { m_paths.clear(); }
+    QStringList takePaths() { return std::exchange(m_paths, {}); }
     /// Throws an `InputError` for what cannot be used.
     UploadOrder order() const;
 
