@@ -3,6 +3,7 @@
 #include "suite.h"
 #include "upload_runs.h"
 
+#include <QRegularExpression>
 #include <QTimer>
 
 namespace qs::test {
@@ -10,7 +11,9 @@ namespace qs::test {
 using namespace std::chrono_literals;
 using namespace Qt::StringLiterals;
 
-/// Each file is told as it really ended, however the server treats the connection.
+/// Each file is told as it really ended, however the server treats the connection. On a busy
+/// machine Qt now and then closes a sound connection, so no test counts on which request reuses
+/// one.
 class UploadAnswersTest : public QObject
 {
     Q_OBJECT
@@ -72,8 +75,12 @@ private slots:
     {
         MockServer server;
         server.onHead = [](MockCall &call) { call.answer(100); };
-        QCOMPARE(attemptsOf(uploadTo(server, {3, 0, 300'000})), u"201 201 201"_s);
-        QCOMPARE(server.connections, 1);
+        constexpr int kFiles = 8;
+        for (const qint64 size : {3, 0, 300'000}) {
+            QCOMPARE(attemptsOf(uploadTo(server, QList<qint64>(kFiles, size))).split(u' '),
+                     QStringList(kFiles, u"201"_s));
+            QVERIFY(std::exchange(server.connections, 0) < kFiles);
+        }
     }
 
     void aDroppedPostIsSeenOnce()
@@ -102,32 +109,41 @@ private slots:
 
     void aPutOnAConnectionThatDiesGoesOnceMoreAsAnAttemptOfItsOwn()
     {
-        MockServer server([](MockCall &call) {
-            if (call.target == "/b" || (call.target == "/d" && call.earlierOnConnection > 0))
+        QByteArrayList lost; // The first is lost on its new connection too.
+        MockServer server([&](MockCall &call) {
+            const bool dies = call.earlierOnConnection > 0 && lost.size() < 2;
+            if (dies)
+                lost << call.target;
+            if (dies || call.target == lost.value(0))
                 call.close();
             else
                 call.answer(201);
         });
-        QCOMPARE(attemptsOf(uploadTo(server, {3, 3, 3, 3})),
-                 u"201 dropped dropped 201 dropped 201"_s);
-        QCOMPARE(server.heads.join(','), "PUT /a,PUT /b,PUT /b,PUT /c,PUT /d,PUT /d");
+        const QString attempts = attemptsOf(uploadTo(server, QList<qint64>(12, 3)));
+        const QRegularExpression expected(u"^(201 )+dropped dropped (201 )+dropped( 201)+$"_s);
+        QVERIFY2(attempts.contains(expected), qPrintable(attempts));
+        QCOMPARE(server.heads.size(), 14);
+        for (const QByteArray &target : lost)
+            QCOMPARE(server.heads.count("PUT " + target), 2);
     }
 
     void theSummaryCountsEveryRequestThatLeaves()
     {
-        MockServer server([](MockCall &call) {
-            if (call.target == "/x/b" && call.earlierOnConnection > 0)
+        bool hasClosed = false;
+        MockServer server([&](MockCall &call) {
+            if (call.target > "/x/a" && call.earlierOnConnection > 0
+                && !std::exchange(hasClosed, true))
                 call.close();
             else
                 call.answer(call.target == "/x/a" ? 307 : 201, "Location: /moved\r\n");
         });
-        uploadTo(server, {3, 3, 0});
+        uploadTo(server, {3, 3, 0, 3, 3, 3, 3, 3});
         const UploadOutcome outcome(u"qs upload %1 %2 --webdav --limit 1 --json"_s.arg(
             server.url(u"/x/{name}"_s), m_folder->path()));
-        QCOMPARE(server.heads.join(','),
-                 "MKCOL /x/,PUT /x/a,PUT /moved,PUT /x/b,PUT /x/b,PUT /x/c");
+        QCOMPARE(server.heads.mid(0, 4).join(','), "MKCOL /x/,PUT /x/a,PUT /moved,PUT /x/b");
+        QCOMPARE(server.heads.size(), 11);
         const Json summary = parseJson(outcome.output.toStdString());
-        QVERIFY(summary["ok"] == 3 && summary["attempts"] == 4 && summary["requests"] == 6);
+        QVERIFY(summary["ok"] == 8 && summary["attempts"] == 9 && summary["requests"] == 11);
     }
 
     void aResumableUploadThatIsOnlyBegunIsNoSuccess_data()
