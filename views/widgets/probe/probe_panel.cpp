@@ -13,9 +13,31 @@
 #include <QClipboard>
 #include <QHideEvent>
 #include <QMenu>
-#include <QPointer>
+
+#include <mutex>
 
 namespace qs {
+
+/// Changes to the panel, which the probe adds on its thread and the panel applies on its own.
+class ProbePanel::Updates
+{
+public:
+    void add(std::function<void()> update)
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_waiting.push_back(std::move(update));
+    }
+
+    std::vector<std::function<void()>> take()
+    {
+        const std::scoped_lock lock(m_mutex);
+        return std::exchange(m_waiting, {});
+    }
+
+private:
+    std::mutex m_mutex;
+    std::vector<std::function<void()>> m_waiting;
+};
 
 ProbePanel::ProbePanel(Navigator &navigator)
     : m_navigator(navigator), m_go(new QPushButton),
@@ -63,6 +85,10 @@ ProbePanel::ProbePanel(Navigator &navigator)
     connect(&m_task, &Task::failed, this, [this](const QString &message) {
         setRunning(false);
         m_verdict->complain(message, {});
+    });
+    m_updateTimer.callOnTimeout(this, [this] {
+        for (const std::function<void()> &update : m_updates->take())
+            update();
     });
     setRunning(false);
     describeOrder();
@@ -112,21 +138,15 @@ void ProbePanel::start()
         return;
     offer({});
     setRunning(true);
-    // The panel may go while the probe runs, so its reports come by way of the application.
-    const auto tell = [panel = QPointer(this)](const std::function<void(ProbePanel &)> &show) {
-        QMetaObject::invokeMethod(qApp, [panel, show] {
-            if (panel && panel->m_task.isBusy())
-                show(*panel);
-        });
+    m_updates = std::make_shared<Updates>();
+    const auto tellSteps = [this, updates = m_updates](const std::vector<ProbeStep> &steps,
+                                                       int nextLimit) {
+        updates->add([this, steps, nextLimit] { showSteps(steps, nextLimit); });
     };
-    const auto tellSteps = [tell](const std::vector<ProbeStep> &steps, int nextLimit) {
-        tell([=](ProbePanel &panel) { panel.showSteps(steps, nextLimit); });
-    };
-    const auto tellTrial = [tell](const ClientSettings &advice) {
-        tell([=](ProbePanel &panel) {
-            panel.m_verdict->say(Tr::tr("Trying the advice on the server…"),
-                                 {describePace(advice)});
-            panel.m_view->setCurrentLimit(advice.limit);
+    const auto tellTrial = [this, updates = m_updates](const ClientSettings &advice) {
+        updates->add([this, advice] {
+            m_verdict->say(Tr::tr("Trying the advice on the server…"), {describePace(advice)});
+            m_view->setCurrentLimit(advice.limit);
         });
     };
     m_task.start(
@@ -186,6 +206,7 @@ void ProbePanel::setRunning(bool running)
 {
     if (running)
         m_go->setFocus();
+    running ? m_updateTimer.start(std::chrono::milliseconds(50)) : m_updateTimer.stop();
     m_form->setLocked(running);
     m_go->setText(running ? Tr::tr("Stop") : Tr::tr("Start the probe"));
 }

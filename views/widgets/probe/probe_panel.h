@@ -5,6 +5,8 @@
 #include "probe.h"
 #include "task.h"
 
+#include <QTimer>
+
 namespace qs {
 
 class ProbeForm;
@@ -24,6 +26,8 @@ protected:
     void hideEvent(QHideEvent *event) override;
 
 private:
+    class Updates;
+
     void describeOrder();
     void start();
     void showSteps(const std::vector<ProbeStep> &steps, int currentLimit);
@@ -42,6 +46,8 @@ private:
     ProbeView *m_view;
     ProbeOrder m_order; ///< The last that was started.
     Task m_task;
+    std::shared_ptr<Updates> m_updates; ///< Shared with the probe, which may outlive the panel.
+    QTimer m_updateTimer;
 };
 
 } // namespace qs
