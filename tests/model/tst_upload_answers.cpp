@@ -79,7 +79,7 @@ private slots:
         for (const qint64 size : {3, 0, 300'000}) {
             QCOMPARE(attemptsOf(uploadTo(server, QList<qint64>(kFiles, size))).split(u' '),
                      QStringList(kFiles, u"201"_s));
-            QVERIFY(std::exchange(server.connections, 0) < kFiles);
+            QVERIFY(std::exchange(server.connections, 0) < kFiles / 2);
         }
     }
 
