@@ -54,6 +54,11 @@ public:
                   RetryRefused, RequestSent, FaultInjected, RetryAfterGiven, JobRepeated,
                   MethodSeen, PartsPlanned, PartMoved>();
     }
+    bool isAboutSteps() const
+    {
+        return is<TextGiven, TaskBegan, TaskMoved, TaskRequested, VariableFound, VariableSet,
+                  StepsCut, TimerPending>();
+    }
     JobId job() const { return isAboutJob() ? static_cast<JobId>(m_packed.subject) : JobId::None; }
     const PackedEvent &packed() const { return m_packed; }
 

@@ -151,6 +151,52 @@ inline void layOut(Layout places, Printed &event)
 }
 
 template <typename Layout>
+inline void layOut(Layout places, TextGiven &event)
+{
+    places.value(event.bytes).state(event.size);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, TaskBegan &event)
+{
+    places.subject(event.thread);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, TaskMoved &event)
+{
+    places.subject(event.task).state(event.state).value(event.line).code(event.readySteps);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, TaskRequested &event)
+{
+    places.subject(event.task).value(event.job);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, VariableFound &event)
+{
+    places.subject(event.sinceStep);
+}
+
+template <typename Layout>
+inline void layOut(Layout places, VariableSet &event)
+{
+    places.subject(event.variable).state(event.isDropped);
+}
+
+template <typename Layout>
+inline void layOut(Layout /*places*/, StepsCut & /*event*/)
+{}
+
+template <typename Layout>
+inline void layOut(Layout places, TimerPending &event)
+{
+    places.value(event.due);
+}
+
+template <typename Layout>
 inline void layOut(Layout places, Routed &event)
 {
     places.subject(event.job).code(event.attempt).value(event.server);

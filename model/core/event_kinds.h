@@ -275,13 +275,68 @@ struct PartMoved
     bool startsAttempt() const { return phase == Phase::Sending; }
 };
 
+/// A piece of the text that the next event about a task or a variable takes.
+struct TextGiven
+{
+    std::int64_t bytes = 0; ///< As in `Printed`.
+    std::uint8_t size = 0;
+};
+
+/// A task or a thread of the program exists. They count from 0, and the text is its name.
+struct TaskBegan
+{
+    std::uint32_t thread = 0; ///< 0 unless it is one.
+};
+
+/// From `Running` to the task's next move is one step. The text lists its own variables.
+struct TaskMoved
+{
+    std::uint32_t task = 0;
+    TaskState state = TaskState::Ready;
+    std::uint32_t line = 0;
+    std::uint16_t readySteps = 0; ///< For `Running`: for how many steps it has been ready.
+};
+
+struct TaskRequested
+{
+    std::uint32_t task = 0;
+    JobId job = JobId::None;
+};
+
+/// A variable of the program is about to change for the first time. They count from 0, the text is
+/// its name, and its next `VariableSet` has the value that it has had so far.
+struct VariableFound
+{
+    std::uint32_t sinceStep = 0; ///< The first after which it existed, counted from 0.
+};
+
+/// The text is its value.
+struct VariableSet
+{
+    std::uint32_t variable = 0;
+    bool isDropped = false; ///< It has turned out to exist more than once, so it has no one value.
+};
+
+/// The program goes on, but has taken more steps than are kept.
+struct StepsCut
+{
+};
+
+/// In a run whose schedule the user chooses: when the program's next timer is due.
+struct TimerPending
+{
+    Time due = kNever;
+};
+
 /// Recordings store a kind's place in this list, so new ones go at the end.
 using EventKinds =
     std::variant<JobsAdded, JobMoved, AttemptEnded, BodyProgress, BodyCut, RequestMoved, LimitSet,
                  GateChanged, TokenSpent, ServerTokenSpent, ObjectMoved, PoolChanged, PaceChanged,
                  HedgeStarted, WaitBegan, WaitEnded, WaitNamed, Printed, Routed, ServerEjected,
                  BreakerChanged, BudgetChanged, RetryRefused, RequestSent, WatchBegan,
-                 FaultInjected, RetryAfterGiven, JobRepeated, MethodSeen, PartsPlanned, PartMoved>;
+                 FaultInjected, RetryAfterGiven, JobRepeated, MethodSeen, PartsPlanned, PartMoved,
+                 TextGiven, TaskBegan, TaskMoved, TaskRequested, VariableFound, VariableSet,
+                 StepsCut, TimerPending>;
 
 /// An event has room for only the low 16 bits of an attempt's number.
 constexpr std::uint16_t shortNumber(std::uint32_t attempt)

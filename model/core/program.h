@@ -1,9 +1,14 @@
 #pragma once
 
+#include "ids.h"
+#include "timebase.h"
+
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace qs {
 
@@ -13,6 +18,25 @@ inline constexpr std::int64_t kMaxProgramBytes = 1 << 20;
 inline constexpr int kMaxProgramJobs = 1'000'000;
 inline constexpr int kMaxProgramClients = 16; ///< Each is a process.
 inline constexpr std::size_t kMaxJobsWithMarks = 10'000;
+
+/// One decision of a user who is the scheduler of a program.
+struct SchedulerChoice
+{
+    enum class Kind : std::uint8_t {
+        Reply,  ///< The attempt is answered with success.
+        Error,  ///< The attempt is answered with an error.
+        Timer,  ///< Time moves on to the program's next timer.
+        Thread, ///< The thread runs one line.
+    };
+
+    Kind kind = Kind::Reply;
+    Time at{};
+    JobId job = JobId::None;
+    std::uint32_t attempt = 0;
+    std::uint32_t thread = 0;
+
+    bool operator==(const SchedulerChoice &) const = default;
+};
 
 /// A user's own client.
 struct Program
@@ -29,6 +53,10 @@ struct Program
     /// program's own work is left out, and Queuescope's caller takes its place.
     std::string call = {};
     std::string caller = {}; ///< In the scenario of a run: that caller's text, if it had one.
+    /// The text of a caller that a lesson brings. It takes the place of one that `call` would find.
+    std::string lessonCaller = {};
+    /// If the user is the scheduler, nothing happens but these, in order of time.
+    std::optional<std::vector<SchedulerChoice>> choices = {};
 
     int lineCount() const
     {

@@ -121,6 +121,9 @@ enum class ObjectCause : std::uint8_t {
 
 enum class PoolState : std::uint8_t { Starting, Started, Stopping, Stopped };
 
+/// Of a task or a thread in a user's program.
+enum class TaskState : std::uint8_t { Ready, Running, Waiting, Ended };
+
 enum class BreakerState : std::uint8_t {
     Closed,
     Open,  ///< Once its time is up, the next attempt is the trial.

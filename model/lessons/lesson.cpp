@@ -166,7 +166,7 @@ Lesson readLesson(const Json &json)
 {
     const LessonNode root{json, {}};
     checkVersion(json, kLessonVersion);
-    root.allow({"version", "id", "title", "scenario", "steps", "code", "exercise"});
+    root.allow({"version", "id", "title", "scenario", "steps", "code", "exercise", "recap"});
     Lesson lesson{root["id"].text(), printable(root["title"].text())};
     if (static const QRegularExpression word(QStringLiteral("\\A[a-z0-9-]{1,60}\\z"));
         !word.match(lesson.id).hasMatch())
@@ -179,6 +179,8 @@ Lesson readLesson(const Json &json)
         readCode(root, lesson);
     if (root.has("exercise"))
         lesson.exercise = readExercise(json);
+    if (root.has("recap"))
+        lesson.recap = root["recap"].text();
     if (lesson.steps.empty() && !lesson.code && !lesson.exercise)
         throw InputError(Tr::tr("a lesson needs a step, a program or an exercise"));
     return lesson;

@@ -68,6 +68,7 @@ struct Lesson
     std::optional<CodePage> code;
     std::vector<Listing> listings;
     std::optional<Exercise> exercise;
+    QString recap; ///< What to remember, shown last. It may be empty.
 
     bool hasCodingExercise() const { return code && code->task; }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "timebase.h"
+#include "program.h"
 
 #include <optional>
 #include <string>
@@ -43,6 +43,9 @@ struct Start
     std::string caller = {};
     /// What the caller also tries: `throws`, `same_step`, `cancels`, or nothing.
     std::string hardCase = {};
+
+    /// If the user is the scheduler, a thread runs a line only when these say so.
+    std::optional<std::vector<SchedulerChoice>> choices = {};
 };
 
 struct Arrive

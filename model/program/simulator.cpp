@@ -1,5 +1,6 @@
 #include "simulator.h"
 
+#include "by_hand.h"
 #include "format.h"
 #include "input_error.h"
 #include "retry_relabeller.h"
@@ -107,7 +108,8 @@ Simulator::startSession(const Scenario &scenario, std::uint32_t client, const Ru
             Draw(scenario.seed, 0, client, Purpose::Jitter).uniform(0, 0x1p31)),
         .marksLines = m_marks == LineMarks::On
                       && std::cmp_less_equal(jobs * scenario.clients, kMaxJobsWithMarks),
-        .maxZeroWaits = program.isBeingChecked ? kZeroWaitsInACheck + 10 * jobs : 0};
+        .maxZeroWaits = program.isBeingChecked ? kZeroWaitsInACheck + 10 * jobs : 0,
+        .choices = program.choices};
     if (const protocol::Caller *own = caller()) {
         start.caller = own->source;
         start.hardCase = hardCaseOf(scenario.seed, *own);
@@ -122,6 +124,8 @@ Simulator::startSession(const Scenario &scenario, std::uint32_t client, const Ru
 Simulator::Start Simulator::start(Scenario scenario, const RunBounds &bounds,
                                   std::function<void(const JobGroup &)> noteJob)
 {
+    if (scenario.program.value().choices)
+        scenario = scenarioByHand(scenario);
     Program &program = scenario.program.value();
     follow(program);
     if (!program.call.empty()) {

@@ -197,6 +197,7 @@ void CodeSession::adopt(Program program)
     m_draft = std::move(program);
     m_draft.permit = 0;
     m_draft.isBeingChecked = false;
+    m_draft.choices.reset();
     m_beforePaste.reset();
     m_savedTexts.try_emplace(keyOfDraft(), m_draft.source);
     m_isBehindItsFile = false;
@@ -292,6 +293,13 @@ void CodeSession::run()
     runProgram(draftToRun());
 }
 
+void CodeSession::runByHand(std::vector<SchedulerChoice> choices)
+{
+    Program program = draftToRun();
+    program.choices = std::move(choices);
+    runProgram(program);
+}
+
 void CodeSession::runWithCaller()
 {
     Program program = draftToRun();
@@ -305,8 +313,9 @@ void CodeSession::runProgram(const Program &program)
     if (isCounterexampleUntouched())
         restoreDocument({});
     // Only a simulation knows in advance which job a task will request.
-    const std::optional<Mode> mode =
-        m_controller.runsProgram() ? std::nullopt : std::optional(Mode::Simulated);
+    const std::optional<Mode> mode = m_controller.runsProgram() && !program.choices
+                                         ? std::nullopt
+                                         : std::optional(Mode::Simulated);
     m_controller.edit(
         Tr::tr("running %1").arg(QString::fromStdString(program.name)),
         [&](Scenario &scenario) {
