@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mistake.h"
 #include "progress.h"
 #include "scenario.h"
 #include "verdict.h"
@@ -47,6 +48,7 @@ struct ProgramVerdict
     bool needsCall = false; ///< That is for want of a call of its limiter.
     std::vector<protocol::Note> notes = {};
     std::optional<protocol::Caller> caller = {}; ///< Queuescope's own, if that was used.
+    std::optional<Mistake> mistake = {};         ///< Never with a pass.
 
     bool passed() const { return result == Result::Passed; }
 };

@@ -77,6 +77,13 @@ const ProgramVerdict *CodeSession::verdict() const
                : nullptr;
 }
 
+std::optional<Mistake> CodeSession::mistake() const
+{
+    if (const ProgramVerdict *last = verdict(); last != nullptr && last->mistake)
+        return last->mistake;
+    return isShownRunning() ? bench().view().source().traced().mistake : std::nullopt;
+}
+
 std::optional<CodeSession::OwnCaller> CodeSession::caller() const
 {
     const std::optional<Program> &shown = bench().view().trace().scenario().program;

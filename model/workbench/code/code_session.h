@@ -97,6 +97,8 @@ public:
     /// Null unless the last check was of the draft as it is now.
     const ProgramVerdict *verdict() const;
     const std::optional<Checked> &checked() const { return m_checked; }
+    /// That of the draft as it is now: from its failed check, or else from the run on screen.
+    std::optional<Mistake> mistake() const;
 
 signals:
     /// The text has been replaced, other than by typing.

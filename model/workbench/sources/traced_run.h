@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mistake.h"
 #include "progress.h"
 #include "summary.h"
 #include "trace.h"
@@ -11,6 +12,7 @@ struct TracedRun
 {
     std::shared_ptr<Trace> trace;
     std::optional<Summary> summary; ///< Unset while the run goes on.
+    std::optional<Mistake> mistake = {}; ///< Of a program that has gone wrong in a simulation.
 };
 
 /// A large one is freed on a worker.
