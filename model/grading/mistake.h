@@ -16,4 +16,7 @@ struct Mistake
     bool operator==(const Mistake &) const = default;
 };
 
+/// `Line 9: TEXT`
+QString mistakeText(const Mistake &mistake);
+
 } // namespace qs
