@@ -86,6 +86,8 @@ TrialRun ScheduleRunner::begin(Program program, const GradedTask &task)
 {
     m_program = std::move(program);
     m_program.isBeingChecked = true;
+    if (const auto own = task.callers.find(m_program.language()); own != task.callers.end())
+        m_program.lessonCaller = own->second;
     m_task = task;
     m_timedStarts.clear();
     m_traits = {.hasOwnJobs = true}; // Such a scenario suits either kind of program.
@@ -132,7 +134,9 @@ Scenario ScheduleRunner::scenarioToRun(const Schedule &schedule) const
     Scenario scenario = scenarioOf(schedule);
     if (m_folder != nullptr) {
         m_folder->clean();
-        scenario.program.emplace(m_folder->program()).isBeingChecked = true;
+        Program &copy = scenario.program.emplace(m_folder->program());
+        copy.isBeingChecked = true;
+        copy.lessonCaller = m_program.lessonCaller;
     }
     return scenario;
 }

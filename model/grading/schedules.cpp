@@ -108,7 +108,7 @@ void speedUpForPolling(Schedule &schedule, const ProgramTraits &traits)
 
 Schedule calmSchedule(const GradedTask &task)
 {
-    Schedule schedule;
+    Schedule schedule{.needsAllJobs = task.demand == Demand::Caller};
     for (int job = 0; job < task.jobs; ++job) {
         constexpr std::array kDelaysMs{300, 2500, 900, 600, 400, 2200, 700};
         schedule.answers.push_back(
@@ -134,7 +134,8 @@ Schedule scheduleNumber(int number, std::uint64_t seed, const GradedTask &task,
     constexpr int kFullLengthEvery = 13;
     Schedule schedule{.seed = kFirstHardSeed
                               + static_cast<std::uint64_t>(
-                                  Draw(seed, number, 0, Purpose::Think).uniform(0, 1e6))};
+                                  Draw(seed, number, 0, Purpose::Think).uniform(0, 1e6)),
+                      .needsAllJobs = task.demand == Demand::Caller};
     const double errorRate = kErrorRates.at(number % kErrorRates.size());
     for (int job = 0; job < task.jobs; ++job) {
         const auto draw = [&](Purpose purpose) { return Draw(schedule.seed, job, 0, purpose); };
@@ -145,6 +146,8 @@ Schedule scheduleNumber(int number, std::uint64_t seed, const GradedTask &task,
                     delayInStyle(number % kStyles, draw(Purpose::Service), draw(Purpose::Jitter)),
                     draw(Purpose::Error).happens(errorRate) ? Status::ServerError : Status::Ok});
         PlannedAnswer &answer = schedule.answers.back();
+        if (task.demand == Demand::Caller)
+            answer.status = Status::Ok;
         // Only quick answers let a limit start more than a rate allows.
         if (task.demand == Demand::Rate && number % 2 == 0)
             answer.delay = std::chrono::ceil<milliseconds>(answer.delay / 30);
@@ -181,7 +184,7 @@ void visitSimplerSchedules(const Schedule &schedule, const std::function<bool(Sc
     if (schedule.seed != 1 && tryChange([](Schedule &each) { each.seed = 1; }))
         return;
     const std::ptrdiff_t size = std::ssize(schedule);
-    for (std::ptrdiff_t cut = size / 2; cut > 0; cut /= 2) {
+    for (std::ptrdiff_t cut = schedule.needsAllJobs ? 0 : size / 2; cut > 0; cut /= 2) {
         for (std::ptrdiff_t from = size - cut; from >= 0; from -= cut) {
             if (tryChange([&](Schedule &each) {
                     each.answers.erase(each.answers.begin() + from,
@@ -213,7 +216,8 @@ Scenario scenarioOfSchedule(const Schedule &schedule, const GradedTask &task,
 {
     Scenario scenario;
     scenario.seed = schedule.seed;
-    scenario.client.limit = task.demand == Demand::Retries ? kUnlimited : task.limit;
+    scenario.client.limit =
+        task.demand == Demand::Retries || task.demand == Demand::Caller ? kUnlimited : task.limit;
     scenario.server.rate = task.rate;
     scenario.server.cancelOnDisconnect = true;
     scenario.server.dropRate = schedule.dropRate;

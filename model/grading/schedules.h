@@ -14,6 +14,7 @@ struct Schedule
     double dropRate = 0;
     /// Decides the drops, the switches between threads, and the hard case of Queuescope's caller.
     std::uint64_t seed = 1;
+    bool needsAllJobs = false; ///< Then no simpler schedule has fewer.
 
     std::size_t size() const { return answers.size(); }
 };

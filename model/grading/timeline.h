@@ -9,6 +9,7 @@
 #include <QString>
 
 #include <array>
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -24,6 +25,7 @@ enum class Demand : std::uint8_t {
     Rate,
     Retries, ///< There is no limit, and a failed job is sent again after a backoff with jitter.
     Pool,    ///< It prints `open C` for each connection, and `use C for K` for each job.
+    Caller,  ///< There is no limit, and no request fails. The lesson's caller alone judges.
 };
 
 /// A slot may stand free for this long, with jobs left and no request coming.
@@ -40,6 +42,15 @@ enum class LimiterPolicy : std::uint8_t {
 /// As in lessons and on the command line, in the order of `LimiterPolicy`.
 inline constexpr std::array kPolicyNames{"retries", "timeouts", "stopping", "polling"};
 
+/// What a lesson's own caller checks.
+struct CallerRule
+{
+    const char *name; ///< It lasts as long as the process, as the names of all checks do.
+    QString text;
+
+    bool operator==(const CallerRule &) const = default;
+};
+
 /// What a limiter is asked to do.
 struct GradedTask
 {
@@ -51,6 +62,8 @@ struct GradedTask
     int retries = 0;        ///< For `Retries`.
     std::set<LimiterPolicy> forbidden = {};
     bool hasResults = false; ///< Queuescope's own caller gets the tasks' results from the limiter.
+    std::map<Language, std::string> callers = {}; ///< Each is a `Program::lessonCaller`.
+    std::vector<CallerRule> callerRules = {};
 
     bool allows(LimiterPolicy policy) const { return !forbidden.contains(policy); }
 

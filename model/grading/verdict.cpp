@@ -1,11 +1,13 @@
 #include "verdict.h"
 
+#include "caller_checks.h"
 #include "demand_checks.h"
 #include "format.h"
 #include "limiter_checks.h"
 #include "program_checks.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace qs {
 namespace {
@@ -15,7 +17,7 @@ struct RuleRow
     const char *name;
     bool applies;
     QString text;
-    Finding (*check)(const GradedTask &, const Timeline &);
+    std::function<Finding(const GradedTask &, const Timeline &)> check;
 };
 
 /// The rules that apply to the task, in the order in which they are shown.
@@ -23,15 +25,17 @@ std::vector<RuleRow> ruleTable(const GradedTask &task)
 {
     const bool retries = task.demand == Demand::Retries;
     const bool hasRate = task.demand == Demand::Rate;
+    const bool hasLimit = task.demand != Demand::Caller;
     std::vector<RuleRow> rows{
-        {"all_requested", true,
+        {"ends", !hasLimit, Tr::tr("It ends, and without an error"), checkEnds},
+        {"all_requested", hasLimit,
          (task.allows(LimiterPolicy::Retries) ? Tr::tr("Each of %1 jobs is sent, and awaited")
                                               : Tr::tr("Each of %1 jobs is sent once, and awaited"))
              .arg(task.jobs),
          checkAllRequested},
-        {"limit_kept", !retries, Tr::tr("Never more than %1 at once").arg(task.limit),
+        {"limit_kept", hasLimit && !retries, Tr::tr("Never more than %1 at once").arg(task.limit),
          checkLimitKept},
-        {"slots_busy", !hasRate,
+        {"slots_busy", hasLimit && !hasRate,
          retries ? Tr::tr("No first attempt waits for another job")
                  : Tr::tr("No slot stays unused for %1 while a job waits")
                        .arg(formatTime(kIdleAllowance)),
@@ -59,6 +63,12 @@ std::vector<RuleRow> ruleTable(const GradedTask &task)
                          : Tr::tr("The answers are printed in order"),
          checkOrderKept}};
     std::erase_if(rows, [](const RuleRow &row) { return !row.applies; });
+    // These name a cause, so they are explained before the rules that show its effects.
+    auto place = rows.begin();
+    for (const CallerRule &rule : task.callerRules) {
+        place = rows.insert(place + 1,
+                            {rule.name, true, rule.text, std::bind_front(checkCallerRule, rule)});
+    }
     return rows;
 }
 
@@ -76,7 +86,11 @@ std::vector<Check> judge(const GradedTask &task, const Timeline &timeline)
 {
     std::vector<Check> checks;
     for (const RuleRow &row : ruleTable(task)) {
-        const Finding finding = row.check(task, timeline);
+        Finding finding = row.check(task, timeline);
+        // What the caller has kept the program from doing is not the program's fault.
+        if (wasEndedByCaller(task, timeline) && !finding.passed && finding.at >= timeline.end
+            && std::ranges::count(task.callerRules, row.name, &CallerRule::name) == 0)
+            finding = {.passed = true, .wasTested = false};
         checks.push_back({row.name, finding.passed, finding.detail, finding.at, finding.wasTested});
     }
     return checks;

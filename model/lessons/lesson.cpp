@@ -1,8 +1,8 @@
 #include "lesson.h"
 
-#include "fields.h"
 #include "lesson_file.h"
 #include "lesson_node.h"
+#include "lesson_task.h"
 #include "scenario_reader.h"
 
 #include <QRegularExpression>
@@ -42,70 +42,6 @@ LessonStep readStep(const LessonNode &root, const LessonNode &node)
     return step;
 }
 
-QString readLines(const LessonNode &node)
-{
-    if (!node.json.is_array())
-        throw InputError(node.place, Tr::tr("must be a list of lines, in [ ]"));
-    QStringList lines;
-    for (const Json &line : node.json)
-        lines << LessonNode{line, childPlace(node.place, std::to_string(lines.size()))}.text();
-    return lines.join(u'\n');
-}
-
-/// The figures of the task are those of the scene, so that the two cannot disagree.
-GradedTask readTask(const LessonNode &node, const Scenario &scene)
-{
-    constexpr int kMaxFigure = 30;
-    const std::vector<Choice> kinds{{"limit"},   {"read_ahead"}, {"rate"},
-                                    {"retries"}, {"pool"},       {"order"}};
-    const auto kind = node.read<std::string>({.type = FieldType::Choice, .choices = kinds});
-    const auto figure = [&](FieldHandle<Scenario, int> field, int least) {
-        const int value = field.unwrap(field->get(scene));
-        if (value < least || value > kMaxFigure)
-            throw InputError(node.place,
-                             Tr::tr("this check needs %1 in the page's scenario, from %2 to %3")
-                                 .arg(field->pathText())
-                                 .arg(least)
-                                 .arg(kMaxFigure));
-        return value;
-    };
-    GradedTask task{.ordered = kind == "order"};
-    if (!task.ordered)
-        task.demand =
-            static_cast<Demand>(std::ranges::find(kinds, kind, &Choice::name) - kinds.begin());
-    if (task.demand == Demand::Retries) {
-        task.limit = task.jobs = kMaxFigure;
-        task.retries = figure(fields::kRetries, 3);
-        return task;
-    }
-    task.limit = figure(fields::kLimit, 1);
-    task.jobs = std::max(12, 4 * task.limit);
-    if (task.demand == Demand::Rate) {
-        task.rate = {figure(fields::kServerRateCount, 1), scene.server.rate.per};
-        task.jobs = std::max(task.jobs, 3 * task.rate.count + 1);
-    }
-    return task;
-}
-
-std::set<LimiterPolicy> readForbidden(const LessonNode &page, Demand demand)
-{
-    std::set<LimiterPolicy> forbidden;
-    if (!page.has("forbid"))
-        forbidden = {LimiterPolicy::Retries, LimiterPolicy::Stopping};
-    std::vector<Choice> names;
-    names.reserve(kPolicyNames.size());
-    for (const char *name : kPolicyNames)
-        names.push_back({name});
-    for (const LessonNode &entry : page.optionalList("forbid")) {
-        const auto name = entry.read<std::string>({.type = FieldType::Choice, .choices = names});
-        forbidden.insert(static_cast<LimiterPolicy>(std::ranges::find(names, name, &Choice::name)
-                                                    - names.begin()));
-    }
-    if (demand == Demand::Retries)
-        forbidden.erase(LimiterPolicy::Retries);
-    return forbidden;
-}
-
 CodePage readCodePage(const LessonNode &root, const LessonNode &node)
 {
     const Json scene = scenarioOfPage(root, node);
@@ -113,10 +49,8 @@ CodePage readCodePage(const LessonNode &root, const LessonNode &node)
     page.scene.program.reset();
     const Facts facts = within(node.place, [&] { return Facts(page.scene, kNever); });
     page.text = node["text"].text(facts);
-    if (node.has("check")) {
-        GradedTask &task = page.task.emplace(readTask(node["check"], page.scene));
-        task.forbidden = readForbidden(node, task.demand);
-    }
+    if (node.has("check") || node.has("caller") || node.has("rules"))
+        page.task = readGradedTask(node, page.scene);
 
     const LessonNode start = node["start"];
     start.allow({"javascript", "python"});
@@ -130,7 +64,7 @@ CodePage readCodePage(const LessonNode &root, const LessonNode &node)
         const std::string id = root["id"].text().toStdString();
         const auto programAt = [&](const LessonNode &owner, const std::string &name) {
             return Program{name + language.ending,
-                           readLines(owner[language.key]).toStdString() + '\n'};
+                           owner[language.key].lines().toStdString() + '\n'};
         };
         LessonProgram &program = page.programs[language.language];
         program.start = programAt(start, id);
@@ -148,10 +82,10 @@ void readCode(const LessonNode &root, Lesson &lesson)
 {
     const LessonNode code = root["code"];
     code.allow({"javascript", "python", "go", "scenario", "set", "text", "start", "check", "forbid",
-                "hints", "solution"});
+                "hints", "solution", "caller", "rules"});
     for (const auto &[key, name] :
          {std::pair("javascript", "JavaScript"), {"python", "Python"}, {"go", "Go"}}) {
-        if (const QString lines = code.has(key) ? readLines(code[key]) : QString();
+        if (const QString lines = code.has(key) ? code[key].lines() : QString();
             !lines.isEmpty())
             lesson.listings.push_back({QLatin1String(name), lines});
     }

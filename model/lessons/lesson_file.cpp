@@ -39,7 +39,7 @@ Json linesOfProgram(const QDir &folder, const QString &name, const LessonLanguag
 
 void readProgramsIn(Json &lesson, const QDir &folder)
 {
-    for (const std::string part : {"start", "solution"}) {
+    for (const std::string part : {"start", "solution", "caller"}) {
         if (!lesson.contains("code") || !lesson["code"].contains(part))
             continue;
         Json &programs = lesson["code"][part];

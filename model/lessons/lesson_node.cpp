@@ -4,6 +4,16 @@
 
 namespace qs {
 
+QString LessonNode::lines() const
+{
+    if (!json.is_array())
+        throw InputError(place, Tr::tr("must be a list of lines, in [ ]"));
+    QStringList all;
+    for (const Json &line : json)
+        all << LessonNode{line, childPlace(place, std::to_string(all.size()))}.text();
+    return all.join(u'\n');
+}
+
 Json withChanges(Json scenario, const LessonNode &owner, const char *key)
 {
     if (!owner.has(key))

@@ -35,6 +35,8 @@ struct LessonNode
     {
         return has(key) ? (*this)[key].text(facts) : QString();
     }
+    /// A list of texts, joined by line breaks.
+    QString lines() const;
     bool flag(const char *key, bool otherwise) const
     {
         return has(key) ? (*this)[key].read<bool>({FieldType::Flag}) : otherwise;

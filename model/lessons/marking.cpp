@@ -117,14 +117,15 @@ std::optional<Marking> markingOf(const ProgramVerdict &verdict)
 {
     if (verdict.result == ProgramVerdict::Result::Stopped)
         return std::nullopt;
+    QString mistake = verdict.mistake ? mistakeText(*verdict.mistake) + u' ' : QString();
     if (verdict.result == ProgramVerdict::Result::NoVerdict)
-        return Marking{{{{}, verdict.obstacle}}};
+        return Marking{{{{}, mistake + verdict.obstacle}}};
     Marking marking;
     for (const Check &check : verdict.checks) {
         const QString name = QLatin1String(check.name);
         if (check.wasTested)
             marking.results.push_back(
-                {name, check.passed ? QString() : name + u' ' + check.detail});
+                {name, check.passed ? QString() : std::exchange(mistake, {}) + name + u' ' + check.detail});
     }
     return marking;
 }

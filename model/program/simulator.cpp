@@ -113,6 +113,9 @@ Simulator::startSession(const Scenario &scenario, std::uint32_t client, const Ru
     if (const protocol::Caller *own = caller()) {
         start.caller = own->source;
         start.hardCase = hardCaseOf(scenario.seed, *own);
+    } else if (!program.lessonCaller.empty()) {
+        start.caller = program.lessonCaller;
+        start.hardCase = "lesson"; // This tells it from a caller that the runtime has written.
     }
     auto session = std::make_shared<ProgramSession>(program, std::move(start), m_copies.at(client),
                                                     bounds.isInterrupted);
@@ -141,12 +144,13 @@ Simulator::Start Simulator::start(Scenario scenario, const RunBounds &bounds,
         return !report().hasRequested && !report().usesArrivals && !report().hitBound;
     };
     // An answer to an exercise has to request the exercise's jobs itself.
-    const bool maySleep = !program.runsAlone && !program.mentions("QUEUESCOPE_URL");
+    const bool isAnswer = program.runsAlone || !program.lessonCaller.empty();
+    const bool maySleep = !isAnswer && !program.mentions("QUEUESCOPE_URL");
     std::vector<std::vector<Sleep>> sleeps;
     if (maySleep && hasStartedNoWork())
         sleeps.push_back(sleepsOf(*sessions.front()));
     const bool hasSleeps = !sleeps.empty() && !sleeps.front().empty();
-    if (!program.runsAlone && !m_usesCaller && !hasSleeps && hasStartedNoWork() && report().exit) {
+    if (!isAnswer && !m_usesCaller && !hasSleeps && hasStartedNoWork() && report().exit) {
         // The first session has ended, so it needs its process no more.
         if (findCaller(program, bounds).caller) {
             m_usesCaller = true;
@@ -158,7 +162,7 @@ Simulator::Start Simulator::start(Scenario scenario, const RunBounds &bounds,
         sessions.push_back(startSession(scenario, sessions.size(), bounds));
 
     JobSource &source = m_copies.front().report.jobSource;
-    source = hasSleeps ? JobSource::Sleeps : program.runsAlone ? JobSource::Scenario : source;
+    source = hasSleeps ? JobSource::Sleeps : isAnswer ? JobSource::Scenario : source;
     if (const protocol::Caller *own = caller()) {
         program.call = own->call;
         program.caller = own->source;

@@ -4,16 +4,12 @@
 const { Run } = require('../run');
 const { Check } = require('./check');
 const { nameOfCaller, sourceOf } = require('./source');
-const { loadUnseen } = require('./unseen');
+const { isUnusable, loadUnseen } = require('./unseen');
 
 /** @typedef {import('../messages').Start} Start */
 /** @typedef {import('../messages').ToDriver} ToDriver */
 
 const MAX_NAMES_LISTED = 8;
-
-/** @param {import('./unseen').LoadedFile} loaded */
-const isUnusable = ({ failure }) =>
-  failure?.type === 'error' && failure.kind === 'cannot_run' && !/browser/.test(failure.text);
 
 /** @param {string[]} tried @returns {ToDriver} */
 function nothingFound(tried) {
@@ -63,6 +59,7 @@ function* answerWithCaller(start) {
 
 /** @param {Start} start @returns {import('../event_loop').Steps<Run>} */
 function* startCaller(start) {
+  if (start.hard_case === 'lesson') return yield* require('./lesson').startLessonCaller(start);
   const { source, caller = '' } = start;
   const loaded = yield* loadUnseen(start, `${source.replace(/\n$/, '')}\n${caller}`);
   const run = new Run(start, { file: loaded.run.file });

@@ -14,13 +14,20 @@ const { removeProcessListeners, windDown } = require('../world');
  */
 
 const MAX_STEPS = 3000;
+/** As the file's first statement, it hands over the file's scope. */
+const EXPOSE = 'globalThis.queuescope.expose(($) => eval($));';
+
+/** @param {LoadedFile} loaded */
+const isUnusable = ({ failure }) =>
+  failure?.type === 'error' && failure.kind === 'cannot_run' && !/browser/.test(failure.text);
 
 /**
  * @param {import('../messages').Start} start
  * @param {string} text
+ * @param {(evaluate: LoadedFile['evaluate']) => void} [beforeFile]
  * @returns {import('../event_loop').Steps<LoadedFile>}
  */
-function* loadUnseen(start, text) {
+function* loadUnseen(start, text, beforeFile) {
   const run = new Run(start, { isUnseen: true, file: new MainFile(start.file, text) });
   const api = Reflect.get(globalThis, 'queuescope');
   /** @type {LoadedFile} */
@@ -30,16 +37,17 @@ function* loadUnseen(start, text) {
     if (message.type !== 'exit') loaded.failure ??= message;
   };
   // It comes first, so that it has happened even if the file goes on to throw.
-  api.expose = (/** @type {LoadedFile['evaluate']} */ evaluate) => (loaded.evaluate = evaluate);
+  api.expose = (/** @type {LoadedFile['evaluate']} */ evaluate) => {
+    loaded.evaluate = evaluate;
+    beforeFile?.(evaluate);
+  };
   api.defaultExport = undefined;
   yield () =>
-    loadProgram(run, text, 'globalThis.queuescope.expose(($) => eval($));')?.then(
-      (exported) => (api.defaultExport = exported?.default),
-    );
+    loadProgram(run, text, EXPOSE)?.then((exported) => (api.defaultExport = exported?.default));
   yield* run.stepsAlone(MAX_STEPS);
   yield* windDown(run);
   removeProcessListeners();
   return loaded;
 }
 
-module.exports = { loadUnseen };
+module.exports = { EXPOSE, isUnusable, loadUnseen };

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from typing import Any
 
 from . import _patching, _run, _source, _threads
@@ -15,6 +15,10 @@ from ._run import Run
 UNSEEN_NAME = "__program__"
 MAX_UNSEEN_LINES = 2_000_000
 MAX_SETTLING_S = 100
+
+Scope = MutableMapping[str, Any]
+# Runs before the file. It is given the file's names, and gives the scope of its top level.
+Prepare = Callable[[dict[str, Any]], Scope]
 
 is_reusable = True
 _path: list[str] = []
@@ -64,7 +68,7 @@ def _new_module(name: str) -> dict[str, Any]:
     return vars(module)
 
 
-def _exit_code(run: Run, work: Callable[[], object]) -> int:
+def exit_code(run: Run, work: Callable[[], object]) -> int:
     try:
         try:
             work()
@@ -81,8 +85,9 @@ def _exit_code(run: Run, work: Callable[[], object]) -> int:
     return 0
 
 
-def execute(run: Run, source: str, names: dict[str, Any]) -> int:
-    return _exit_code(run, lambda: exec(_source.compiled(source, _source.main_file), names))
+def execute(run: Run, source: str, names: dict[str, Any], prepare: Prepare | None = None) -> int:
+    return exit_code(run, lambda: exec(_source.compiled(source, _source.main_file), names,
+                                       prepare(names) if prepare else names))
 
 
 def _finalize(run: Run, names: dict[str, Any]) -> None:
@@ -95,12 +100,12 @@ def _finalize(run: Run, names: dict[str, Any]) -> None:
     gc.collect()
 
 
-def run_alone(start: Start) -> Run:
+def run_alone(start: Start, prepare: Prepare | None = None) -> Run:
     run = begin(start)
     names = _new_module("__main__")
-    code = execute(run, start["source"], names)
+    code = execute(run, start["source"], names, prepare)
     if not run.is_over:
-        _exit_code(run, lambda: _threads.shut_down(run))
+        exit_code(run, lambda: _threads.shut_down(run))
     if not run.is_over:
         _finalize(run, names)
     run.end_with({"type": "exit", "code": code, "is_stuck": False})
@@ -118,14 +123,14 @@ def _let_threads_settle(run: Run) -> None:
     run.end_with(None)
 
 
-def load_unseen(start: Start) -> tuple[Run, dict[str, Any], Run]:
+def load_unseen(start: Start, prepare: Prepare | None = None) -> tuple[Run, dict[str, Any], Run]:
     """Gives a hidden run to go on in, the file's names, and the run that loaded them."""
     run = loading = begin(start)
     run.hide(MAX_UNSEEN_LINES)
     names = _new_module(UNSEEN_NAME)
-    execute(run, start["source"], names)
+    execute(run, start["source"], names, prepare)
     if not run.is_over:
-        _exit_code(run, lambda: _let_threads_settle(loading))
+        exit_code(run, lambda: _let_threads_settle(loading))
     if run.is_over:  # Its demo has failed, or would not end.
         stop(run)
         run.drop_references()
@@ -143,6 +148,9 @@ def run_caller(run: Run, names: dict[str, Any], caller: str) -> None:
 
 
 def run_with_caller(start: Start) -> Run:
+    if start.get("hard_case") == "lesson":
+        from .checking._lesson import LessonCheck
+        return LessonCheck(start).conduct(start)
     run, names, _ = load_unseen(start)
     gc.collect()
     run.reveal()
