@@ -165,7 +165,7 @@ inline void layOut(Layout places, TaskBegan &event)
 template <typename Layout>
 inline void layOut(Layout places, TaskMoved &event)
 {
-    places.subject(event.task).state(event.state).value(event.line).code(event.readySteps);
+    places.subject(event.task).state(event.state).value(event.line);
 }
 
 template <typename Layout>

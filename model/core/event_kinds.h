@@ -165,6 +165,15 @@ struct Printed
     std::uint8_t size = 0;
     bool isError = false;
 
+    /// The start of the text, as far as it fits.
+    static Printed of(std::string_view text, bool isError = false)
+    {
+        Printed piece{.isError = isError};
+        for (const unsigned char byte : text.substr(0, kMaxBytes))
+            piece.bytes |= std::int64_t{byte} << 8 * piece.size++;
+        return piece;
+    }
+
     void appendTo(std::string &text) const
     {
         for (int index = 0; index < size; ++index)
@@ -294,7 +303,6 @@ struct TaskMoved
     std::uint32_t task = 0;
     TaskState state = TaskState::Ready;
     std::uint32_t line = 0;
-    std::uint16_t readySteps = 0; ///< For `Running`: for how many steps it has been ready.
 };
 
 struct TaskRequested

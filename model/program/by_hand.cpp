@@ -1,5 +1,7 @@
 #include "by_hand.h"
 
+#include "tr.h"
+
 namespace qs {
 
 Scenario scenarioByHand(const Scenario &scenario)
@@ -7,10 +9,11 @@ Scenario scenarioByHand(const Scenario &scenario)
     const std::vector<SchedulerChoice> &choices = scenario.program.value().choices.value();
     Scenario plain;
     plain.name = scenario.name;
+    plain.description = Tr::tr("You are the scheduler: nothing happens until you choose it.").toStdString();
     plain.seed = scenario.seed;
     plain.client = scenario.client;
     plain.program = scenario.program;
-    plain.stop = (choices.empty() ? Time() : choices.back().at) + Time(1);
+    plain.stop = choices.empty() ? Time() : choices.back().at;
     JobGroups::Builder groups;
     for (const JobGroup &group : scenario.jobs) {
         if (!group.bypass && group.client.value_or(1) == 1)

@@ -1,5 +1,6 @@
 #include "program_caller.h"
 
+#include "by_hand.h"
 #include "overloaded.h"
 #include "tr.h"
 
@@ -13,7 +14,7 @@ ProgramCaller::ProgramCaller(const CallerContext &context, std::shared_ptr<Progr
       m_options(std::move(options)), m_session(std::move(session)),
       m_programJobs(jobsOfProgram(m_scenario, m_client), m_options.jobSource != JobSource::Scenario,
                     m_scenario.seed),
-      m_programEvents(m_events, m_options.waitsBegun)
+      m_programEvents(m_events, m_options.waitsBegun), m_stepEvents(m_events)
 {
     for (std::size_t index = 0; index < sleeps.size(); ++index)
         m_jobOfSleep[sleeps[index].number] = m_workload.jobsOf(m_client)[index];
@@ -68,9 +69,14 @@ Outlook ProgramCaller::finishRound(Time now)
 
     m_totals.peakQueued = std::max(m_totals.peakQueued, m_queued);
     m_totals.peakTasks = std::max(m_totals.peakTasks, m_openTasks);
-    const Time wake =
-        earliest(m_workload.nextArrivalAt(m_client),
-                 m_session->nextWake(!m_requests.empty() || m_workload.expectsJobs()));
+    const Time ownWake = m_session->nextWake(!m_requests.empty() || m_workload.expectsJobs());
+    Time wake = earliest(m_workload.nextArrivalAt(m_client), ownWake);
+    if (m_scenario.program.value().choices && !m_session->hasEnded()) {
+        if (std::exchange(m_pendingTimer, ownWake) != ownWake)
+            m_events.record({now, TimerPending{ownWake}});
+        // It has not stalled: it waits for the user.
+        wake = earliest(wake, m_scenario.stop + Time(1));
+    }
     return {wake,     wake == kNever, m_session->mayRequestMore(), m_session->hasHalted(),
             m_queued, m_openTasks};
 }
@@ -108,6 +114,8 @@ void ProgramCaller::handle(Time now, const protocol::FromRuntime &message)
             },
             [](const auto &) {}},
         message);
+    if (m_client == 0)
+        m_stepEvents.record(now, message, [this](std::int64_t request) { return m_programJobs.jobOf(request); });
 }
 
 void ProgramCaller::handleFetch(Time now, const protocol::Fetch &fetch)
@@ -224,7 +232,9 @@ void ProgramCaller::startAttempt(Time now, RequestId request)
     OpenRequest &open = m_requests.at(request);
     const JobId job = open.job;
     open = {job, ++m_jobs[job].attempts, now};
-    const Request sent = m_programJobs.adjust(request, m_workload.requestFor({job, open.attempt}));
+    Request sent = m_programJobs.adjust(request, m_workload.requestFor({job, open.attempt}));
+    if (const auto &choices = m_scenario.program.value().choices; choices && request > 0)
+        sent = answeredByHand(sent, now, *choices);
     m_requestOfAttempt.emplace(sent.id, request);
     ++m_hosts[m_workload.hostOf(job)].inUse;
     OpenJob &state = m_openJobs.at(job);

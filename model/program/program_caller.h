@@ -4,6 +4,7 @@
 #include "program_events.h"
 #include "program_jobs.h"
 #include "sleeps.h"
+#include "step_events.h"
 
 #include <deque>
 #include <map>
@@ -90,6 +91,8 @@ private:
     std::shared_ptr<ProgramSession> m_session;
     ProgramJobs m_programJobs;
     ProgramEvents m_programEvents;
+    StepEvents m_stepEvents;
+    Time m_pendingTimer = kNever; ///< As last recorded, while the user is the scheduler.
     std::unordered_map<std::int64_t, JobId> m_jobOfSleep;
 
     std::map<RequestId, OpenRequest> m_requests;

@@ -9,12 +9,8 @@ namespace qs {
 void ProgramEvents::print(Time now, const protocol::Print &print)
 {
     const std::string_view text = print.text;
-    for (std::size_t from = 0; from < text.size(); from += Printed::kMaxBytes) {
-        Printed piece{.isError = print.isError};
-        for (const unsigned char byte : text.substr(from, Printed::kMaxBytes))
-            piece.bytes |= std::int64_t{byte} << 8 * piece.size++;
-        m_events.record({now, piece});
-    }
+    for (std::size_t from = 0; from < text.size(); from += Printed::kMaxBytes)
+        m_events.record({now, Printed::of(text.substr(from), print.isError)});
 }
 
 void ProgramEvents::beginWait(Time now, const protocol::WaitBegin &begin, JobId job)

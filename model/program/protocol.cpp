@@ -31,6 +31,13 @@ Json toJson(const Start &start)
     json["call"] = start.call;
     json["caller"] = start.caller;
     json["hard_case"] = start.hardCase;
+    if (start.choices) {
+        Json &choices = json["choices"] = Json::array();
+        for (const SchedulerChoice &choice : *start.choices) {
+            if (choice.kind == SchedulerChoice::Kind::Thread)
+                choices.push_back({{"thread", choice.thread}, {"at_us", choice.at.count()}});
+        }
+    }
     return json;
 }
 
@@ -107,6 +114,31 @@ Error::Kind errorKindOf(const std::string &name)
                                   : Error::Kind::Mistake;
 }
 
+TaskState taskStateOf(const std::string &name)
+{
+    return name == "ready" ? TaskState::Ready : name == "running" ? TaskState::Running : name == "waiting" ? TaskState::Waiting : TaskState::Ended;
+}
+
+std::optional<FromRuntime> aboutSteps(const std::string &type, const Json &json)
+{
+    const auto text = [&](const char *key) { return member<std::string>(json, key); };
+    const auto count = [&](const char *key) { return member<std::uint32_t>(json, key); };
+    if (type == "task_move")
+        return TaskMove{count("task"), taskStateOf(text("state")), count("line"), memberOr<std::string>(json, "own")};
+    if (type == "task_begin")
+        return TaskBegin{text("name"), memberOr<std::uint32_t>(json, "thread")};
+    if (type == "task_request")
+        return TaskRequest{count("task"), count("request")};
+    if (type == "variable_found")
+        return VariableFound{text("name"), text("value"), count("since_step")};
+    if (type == "variable_set") {
+        return VariableSet{count("variable"), json.value("value", Json()).is_null() ? std::nullopt : std::optional(text("value"))};
+    }
+    if (type == "steps_cut")
+        return StepsCut();
+    return std::nullopt;
+}
+
 FromRuntime fromJson(const Json &json)
 {
     const auto type = member<std::string>(json, "type");
@@ -171,6 +203,8 @@ FromRuntime fromJson(const Json &json)
         return Stopped();
     if (type == "no_reuse")
         return NoReuse();
+    if (std::optional<FromRuntime> message = aboutSteps(type, json))
+        return std::move(*message);
     throw InputError(Tr::tr("%1 is not a type of message").arg(quoteJson(type)));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program.h"
+#include "states.h"
 
 #include <optional>
 #include <string>
@@ -12,7 +13,7 @@
 // these names in snake case, and a `Time` is a whole number of microseconds, with `_us` added to
 // its name. `messages.js` and `_messages.py` in resources/runtime declare the same.
 //
-// A program numbers its jobs, its requests and its sleeps from 1, and its waits from 0. A line
+// A program numbers its jobs, its requests and its sleeps from 1, and all else from 0. A line
 // number of 0 means that the line is not known.
 
 namespace qs::protocol {
@@ -29,7 +30,7 @@ struct Start
     std::int64_t jobs = 0;
     std::int64_t limit = 0;
     std::uint32_t seed = 0;  ///< Of random numbers, and of the switches between threads.
-    bool marksLines = false; ///< Whether to send the messages about waits.
+    bool marksLines = false; ///< Whether to send the messages about waits and steps.
     /// After so many waits of 0 ms within one instant, with no request or input between them, the
     /// program is polling. From then on each such wait takes 1 ms.
     std::int64_t maxZeroWaits = 0;
@@ -44,7 +45,8 @@ struct Start
     /// What the caller also tries: `throws`, `same_step`, `cancels`, or nothing.
     std::string hardCase = {};
 
-    /// If the user is the scheduler, a thread runs a line only when these say so.
+    /// If the user is the scheduler, a thread runs a line only when these say so. Only
+    /// the choices of threads are sent.
     std::optional<std::vector<SchedulerChoice>> choices = {};
 };
 
@@ -171,6 +173,47 @@ struct WaitSleep
     std::int64_t sleep = 0;
 };
 
+struct TaskBegin
+{
+    std::string name;
+    std::uint32_t thread = 0; ///< Left out unless it is one.
+};
+
+/// A step lasts from a task's `running` to its next move.
+struct TaskMove
+{
+    std::uint32_t task = 0;
+    TaskState state = TaskState::Ready;
+    std::uint32_t line = 0;
+    std::string own = {}; ///< Its local variables, such as `job = 2`. It may be left out.
+};
+
+struct TaskRequest
+{
+    std::uint32_t task = 0;
+    std::int64_t request = 0;
+};
+
+/// A variable is about to change for the first time. One that never does is not sent.
+struct VariableFound
+{
+    std::string name;
+    std::string value;
+    std::uint32_t sinceStep = 0;
+};
+
+struct VariableSet
+{
+    std::uint32_t variable = 0;
+    /// Empty while it does not exist; `null` once it has turned out to exist more than once.
+    std::optional<std::string> value;
+};
+
+/// No more is sent of tasks and variables.
+struct StepsCut
+{
+};
+
 struct Exit
 {
     int code = 0;
@@ -243,7 +286,7 @@ struct Idle
 };
 
 using FromRuntime = std::variant<Clock, Fetch, Abort, UsesArrivals, UsesThreads, Slept, Print, Note,
-                                 WaitBegin, WaitEnd, WaitRequest, WaitSleep, Exit, Error,
+                                 WaitBegin, WaitEnd, WaitRequest, WaitSleep, TaskBegin, TaskMove, TaskRequest, VariableFound, VariableSet, StepsCut, Exit, Error,
                                  Unsupported, Caller, WrongResult, Stopped, NoReuse, Idle>;
 
 /// One line of ASCII, with its line break.

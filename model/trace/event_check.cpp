@@ -49,6 +49,8 @@ bool EventCheck::admits(const Event &event)
         return false;
     if (event.is<WaitBegan, WaitEnded, WaitNamed, Printed>())
         return m_hasProgram && admitsAboutProgram(event);
+    if (event.isAboutSteps())
+        return m_hasProgram && admitsAboutSteps(event);
     return event.isAboutJob() ? admitsAboutJob(event) : admitsAboutRun(event);
 }
 
@@ -94,6 +96,21 @@ bool EventCheck::admitsAboutProgram(const Event &event)
             fits = name.wait < m_waitIsOpen.size() && number(name.job) <= m_maxJobs;
         },
         [&](const Printed &piece) { fits = piece.size <= Printed::kMaxBytes; });
+    return fits;
+}
+
+bool EventCheck::admitsAboutSteps(const Event &event)
+{
+    bool fits = true;
+    event.visit(
+        [&](const TextGiven &piece) { fits = piece.size <= Printed::kMaxBytes; },
+        [&](const TaskBegan &) { ++m_tasks; },
+        [&](const TaskMoved &move) {
+            fits = move.task < m_tasks && move.state <= TaskState::Ended && move.line <= kMaxProgramBytes;
+        },
+        [&](const TaskRequested &request) { fits = request.task < m_tasks && number(request.job) <= m_maxJobs; },
+        [&](const VariableFound &) { ++m_variables; },
+        [&](const VariableSet &set) { fits = set.variable < m_variables; });
     return fits;
 }
 

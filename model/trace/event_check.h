@@ -29,6 +29,7 @@ private:
     bool admitsAboutJob(const Event &event);
     bool admitsAboutRun(const Event &event);
     bool admitsAboutProgram(const Event &event);
+    bool admitsAboutSteps(const Event &event);
     bool admitsMove(Job &job, const JobMoved &move) const;
     bool admitsAboutParts(Job &job, const Event &event);
     bool admitsPartMove(Job &job, const PartStates &parts, const PartMoved &move);
@@ -46,6 +47,8 @@ private:
     std::set<AttemptId> m_extras;        ///< Hedged requests and parts that are in flight.
     std::map<JobId, PartStates> m_parts; ///< From their plan to their job's end.
     std::vector<bool> m_waitIsOpen;
+    std::size_t m_tasks = 0;
+    std::size_t m_variables = 0;
 };
 
 } // namespace qs

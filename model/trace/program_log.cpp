@@ -7,6 +7,8 @@ namespace qs {
 
 void ProgramLog::record(Position position, const Event &event)
 {
+    if (event.isAboutSteps())
+        m_steps.record(position, event);
     event.visit(
         [&](const WaitBegan &wait) {
             m_stays.open(position, m_waits.size());

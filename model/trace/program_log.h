@@ -2,6 +2,7 @@
 
 #include "event.h"
 #include "stays.h"
+#include "step_log.h"
 
 #include <string>
 
@@ -38,6 +39,8 @@ public:
     std::size_t linesBefore(Position position) const;
     std::string_view textOf(std::size_t line) const;
 
+    const StepLog &steps() const { return m_steps; }
+
 private:
     void print(Position position, Time at, const Printed &piece);
 
@@ -46,6 +49,7 @@ private:
     std::vector<Line> m_lines;
     std::string m_output;
     bool m_isLineOpen = false;
+    StepLog m_steps;
 };
 
 } // namespace qs

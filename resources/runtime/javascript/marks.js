@@ -7,6 +7,7 @@
 
 const { promiseHooks } = require('node:v8');
 const { callStack, fileOf, isInternal, isLibrary, makesPromise } = require('./stack');
+const { Steps } = require('./steps');
 
 const COMBINATORS = ['all', 'allSettled', 'any', 'race', 'withResolvers'];
 const SEVERAL_JOBS = 'several';
@@ -28,6 +29,7 @@ const SEVERAL_JOBS = 'several';
  * @property {number} sleep The one that it waits for.
  * @property {number} nextSleep The one that its task goes on to.
  * @property {boolean} isRequest
+ * @property {import('./steps').Call | null} [call] That has asked for its request.
  * @property {boolean} hasEnded
  * @property {number} id -1 until the driver has been told of it.
  */
@@ -65,12 +67,18 @@ class Marks {
   /** @param {import('./run').Run} run */
   constructor(run) {
     this.run = run;
-    this.stop = promiseHooks.createHook({
+    this.steps = new Steps(run);
+    this.stopHooks = promiseHooks.createHook({
       init: (promise, parent) => (parent ? this.#follow(promise, parent) : this.#consider(promise)),
       before: (promise) => this.#continue(promise),
       after: () => void (this.#isHidden = false),
       settled: (promise) => this.#settle(promise),
     });
+  }
+
+  stop() {
+    this.stopHooks();
+    this.steps.stop();
   }
 
   /**
@@ -89,10 +97,12 @@ class Marks {
   }
 
   /**
+   * A timer or an answer is about to run code.
    * @param {Mark | null} mark
    * @param {Context | null} context
    */
   resume(mark, context) {
+    this.steps.beginCallback(mark?.line ?? 0);
     this.#current = mark;
     this.#context = context;
   }
@@ -102,6 +112,7 @@ class Marks {
    * @param {Frame[]} frames
    */
   noteTimer(timer, frames) {
+    this.steps.noteCall(frames);
     const context = (timer.context = this.#contextAt(frames));
     const caller = frames.find((frame) => !isInternal(fileOf(frame)));
     // The promise of a `sleep` has a mark already.
@@ -130,7 +141,7 @@ class Marks {
     this.#ofLibraries.get(context.place)?.forEach((mark) => this.end(mark));
     this.#ofLibraries.set(context.place, null);
     if (frames.some(makesPromise)) this.#dropNewest();
-    return this.#begin(context);
+    return Object.assign(this.#begin(context), { call: this.steps.noteCall(frames) });
   }
 
   /**
@@ -149,6 +160,7 @@ class Marks {
    * @param {number | string} job
    */
   noteSent(waiting, request, job) {
+    if (waiting.call) this.steps.noteRequest(waiting.call, request);
     let own = waiting;
     if (waiting.id >= 0 || waiting.hasEnded) {
       this.end(waiting);
@@ -174,6 +186,7 @@ class Marks {
 
   report() {
     const { run } = this;
+    this.steps.report();
     for (const mark of this.#unreported) {
       mark.id = this.#reported++;
       const sleep = (run.requests.made === 0 && mark.sleep) || undefined;
@@ -289,7 +302,8 @@ class Marks {
       context = null,
       isHidden = false,
     } = this.#continuations.get(promise) ?? {};
-    this.resume(parent ? (this.#causes.get(parent) ?? null) : mark, context);
+    this.#current = parent ? (this.#causes.get(parent) ?? null) : mark;
+    this.#context = context;
     this.#isHidden = isHidden;
   }
 

@@ -42,6 +42,7 @@
  * @property {boolean} [wants_timer_line]
  */
 
+/** @typedef {'ready' | 'running' | 'waiting' | 'ended'} TaskState */
 /** @typedef {'raised' | 'mistake' | 'cannot_run'} ErrorKind */
 /** @typedef {{ type: 'error', line: number, text: string, kind: ErrorKind }} Failure */
 
@@ -58,6 +59,12 @@
  *   | { type: 'wait_end', wait: number }
  *   | { type: 'wait_request', wait: number, request: number }
  *   | { type: 'wait_sleep', wait: number, sleep: number }
+ *   | { type: 'task_begin', name: string }
+ *   | { type: 'task_move', task: number, state: TaskState, line: number }
+ *   | { type: 'task_request', task: number, request: number }
+ *   | { type: 'variable_found', name: string, value: string, since_step: number }
+ *   | { type: 'variable_set', variable: number, value: string | null }
+ *   | { type: 'steps_cut' }
  *   | { type: 'exit', code: number, is_stuck: boolean }
  *   | Failure
  *   | { type: 'unsupported', line: number, what: string }

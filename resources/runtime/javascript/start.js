@@ -23,7 +23,7 @@ function* begin(start) {
   if (start.finds_caller) return yield* require('./caller').answerWithCaller(start);
   if (start.caller) return yield* require('./caller').startCaller(start);
   const run = new Run(start);
-  yield () => loadProgram(run, start.source);
+  yield () => loadProgram(run, start.source, run.marks?.steps.beginProgram());
   return run;
 }
 

@@ -7,6 +7,7 @@ from . import _source
 from ._actor import Actor
 from ._messages import WaitBegin
 from ._scheduler import Thread
+from ._steps import Steps
 
 if TYPE_CHECKING:
     from ._run import Run
@@ -26,6 +27,7 @@ class _Waits:
 
 class Marks:
     def __init__(self, run: "Run") -> None:
+        self.steps = Steps(run)
         self._run = run
         self._waits: defaultdict[Actor, _Waits] = defaultdict(_Waits)
         self._moved: dict[Actor, None] = {}  # A set that keeps its order.
@@ -35,7 +37,10 @@ class Marks:
         self._begun = 0
 
     def note_moved(self, actor: Actor) -> None:
+        """A thread has stopped, or a task is about to run."""
         self._moved[actor] = None
+        if not isinstance(actor, Thread):
+            self.steps.note_ready(actor)
 
     def begin_request(self, actor: Actor, line: int, request: int, job: object) -> None:
         if not line and not _source.current_line():
@@ -47,6 +52,7 @@ class Marks:
                     break
         if isinstance(actor, Thread) and actor.parent and not isinstance(actor.parent, Thread):
             self._name_earlier_waits(self._waits[actor.parent], request)  # As with `to_thread`.
+        self.steps.note_request(actor, request)
         waits = self._waits[actor]
         if waits.unnamed:
             waits.named, waits.unnamed, waits.job = waits.unnamed, [], job
@@ -75,6 +81,7 @@ class Marks:
         waits.before_sleep = []
 
     def report(self) -> None:
+        self.steps.report()
         for request, made_at in self._unplaced.items():
             if line := self._owners[request].waiting_line() or made_at:
                 self._place(request, line)
@@ -84,6 +91,7 @@ class Marks:
             self._move(actor, self._waits[actor])
 
     def end_all(self) -> None:
+        self.steps.finish()
         for waits in self._waits.values():
             if waits.mark is not None:
                 self._run.send({"type": "wait_end", "wait": waits.mark})

@@ -3,6 +3,12 @@
 from typing import Literal, NotRequired, TypedDict
 
 ErrorKind = Literal["raised", "mistake", "cannot_run", "deadlock"]
+TaskState = Literal["ready", "running", "waiting", "ended"]
+
+
+class Choice(TypedDict):
+    thread: int
+    at_us: int
 
 
 class Start(TypedDict):
@@ -20,6 +26,7 @@ class Start(TypedDict):
     call: NotRequired[str]
     caller: NotRequired[str]
     hard_case: NotRequired[str]
+    choices: NotRequired[list[Choice]]
 
 
 class Arrive(TypedDict):
@@ -119,6 +126,43 @@ class WaitSleep(TypedDict):
     sleep: int
 
 
+class TaskBegin(TypedDict):
+    type: Literal["task_begin"]
+    name: str
+    thread: int
+
+
+class TaskMove(TypedDict):
+    type: Literal["task_move"]
+    task: int
+    state: TaskState
+    line: int
+    own: str
+
+
+class TaskRequest(TypedDict):
+    type: Literal["task_request"]
+    task: int
+    request: int
+
+
+class VariableFound(TypedDict):
+    type: Literal["variable_found"]
+    name: str
+    value: str
+    since_step: int
+
+
+class VariableSet(TypedDict):
+    type: Literal["variable_set"]
+    variable: int
+    value: str | None
+
+
+class StepsCut(TypedDict):
+    type: Literal["steps_cut"]
+
+
 class Exit(TypedDict):
     type: Literal["exit"]
     code: int
@@ -171,5 +215,6 @@ class Idle(TypedDict):
 
 
 ToDriver = (Clock | Fetch | Abort | UsesArrivals | UsesThreads | Slept | Print | Note | WaitBegin
-            | WaitEnd | WaitRequest | WaitSleep | Exit | Error | Unsupported | Caller | WrongResult
+            | WaitEnd | WaitRequest | WaitSleep | TaskBegin | TaskMove | TaskRequest | VariableFound
+            | VariableSet | StepsCut | Exit | Error | Unsupported | Caller | WrongResult
             | Stopped | NoReuse | Idle)

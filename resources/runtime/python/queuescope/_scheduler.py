@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _source, _timeline
 from ._actor import Actor
+from ._by_hand import ByHand
 from ._spinning import SpinWatch
 from ._strategies import Strategy, strategy_for
 
@@ -52,7 +53,7 @@ class Thread(Actor):
         self.is_blocked = False
         self.has_ended = False
         self.is_starting_others = False
-        self.frame: FrameType | None = None  # While it is blocked.
+        self.frame: FrameType | None = None  # While it does not run.
         self.timer: _timeline.Timer | None = None
         self.joiners: list[Thread] = []
         self.loop: Any = None  # The event loop that it is running.
@@ -87,6 +88,8 @@ class Scheduler:
         self._run = run
         self._timeline = run.timeline
         self._strategy = Strategy(float)
+        choices = run.start.get("choices")
+        self._by_hand = None if choices is None else ByHand(choices, run.timeline)
         self._started = 1
         self._runnable: list[tuple[float, int, Thread]] = []
         self._spinners: list[Thread] = []
@@ -109,7 +112,7 @@ class Scheduler:
         thread.origin = _source.current_line() or self.current.origin
         thread.is_blocked = True
         self.wake(thread)
-        self.current.is_starting_others = self._strategy.spares_starters
+        self.current.is_starting_others = self._strategy.spares_starters or bool(self._by_hand)
         self.current.lines = 0
         return thread
 
@@ -123,6 +126,11 @@ class Scheduler:
             number = thread.thread_number
             rank = self._strategy.rank_when_woken(number) if self.has_threads else 0
             heapq.heappush(self._runnable, (rank, number, thread))
+            if self._run.marks:
+                self._run.marks.steps.note_ready(thread)
+
+    def has_ready_threads(self) -> bool:
+        return bool(self._runnable)
 
     def block(self, delay: int | None = None) -> None:
         """Until the thread is woken, which it is after `delay` at the latest."""
@@ -170,6 +178,11 @@ class Scheduler:
                 return
         if line > 0:
             thread.line = line
+        if self._by_hand and self._is_users_to_choose(thread):
+            if line > 0:
+                self._by_hand.hold(thread)
+                self._give_way(0)
+            return
         thread.lines += 1
         if thread.lines == 1:
             thread.watch, thread.next_watch = None, LINES_BEFORE_WATCH
@@ -181,7 +194,11 @@ class Scheduler:
 
     def offer_switch(self, place: int) -> None:
         thread = self.current
-        if self._runnable and not thread.is_starting_others and not self._is_switching:
+        if self._by_hand and not self._run.is_unseen:
+            if self._is_users_to_choose(thread) and self._by_hand.has_locked_in_line(thread):
+                self._by_hand.hold(thread)
+                self._give_way(0)
+        elif self._runnable and not thread.is_starting_others and not self._is_switching:
             rank = self._strategy.rank_at_line(thread.thread_number, place)
             if rank is not None and rank > self._runnable[0][0]:
                 self._give_way(rank)
@@ -197,16 +214,25 @@ class Scheduler:
 
     def retire(self) -> None:
         """No other thread runs from now on."""
+        if self._run.marks:
+            self._run.marks.steps.finish()
         self._is_switching = True
 
     def drop_threads(self) -> None:
         for thread in self.threads.values():
             thread.body = None
 
+    def _is_users_to_choose(self, thread: Thread) -> bool:
+        """The main thread goes on by itself while it starts others, or has no rival."""
+        return not (self._run.is_unseen or self._is_switching or thread.loop
+                    or thread.is_starting_others or (thread is self.main and not self._runnable))
+
     def _block_on_mutex(self, delay: int | None) -> None:
         """Threads that spin around a lock wait for it too, and are still spinning."""
         thread, step = self.current, self._timeline.step
         self._has_progressed |= not thread.spin_pause
+        if self._by_hand and self._is_users_to_choose(thread) and _source.current_line():
+            self._by_hand.hold(thread)
         self._suspend(thread, delay)
         if step != self._timeline.step:
             thread.spin_pause = thread.lines = thread.clock_reads = 0
@@ -269,22 +295,39 @@ class Scheduler:
 
     def _give_way(self, rank: float) -> None:
         self._switches += 1
-        heapq.heappush(self._runnable, (rank, self.current.thread_number, self.current))
-        self._pass_baton(self.current)
+        thread = self.current
+        heapq.heappush(self._runnable, (rank, thread.thread_number, thread))
+        if not self._run.marks:
+            self._pass_baton(thread)
+            return
+        if self._by_hand:
+            self._run.marks.note_moved(thread)
+        thread.frame = sys._getframe(1)
+        try:
+            self._pass_baton(thread)
+        finally:
+            thread.frame = None
 
     def _pass_baton(self, thread: Thread) -> None:
+        run = self._run
+        if run.marks:
+            run.marks.steps.end("waiting" if thread.is_blocked else "ready")
         following = self._next_thread()
         if following is not thread:
             self._hand_to(following)
             thread.baton.acquire()
-        if self._run.is_over:
+        if run.is_over:
             raise RunIsOver
+        if run.marks:
+            run.marks.steps.begin(run.actor())
 
     def _next_thread(self) -> Thread:
         run = self._run
         self._is_switching = True
         try:
-            while not self._runnable and not run.is_over:
+            while not run.is_over:
+                if following := self._take_runnable():
+                    return following
                 if self._spinners and self._has_progressed:
                     self._has_progressed = False
                     for spinner in self._spinners:
@@ -294,7 +337,14 @@ class Scheduler:
                     self._timeline.advance(all_at_once=self.has_threads)
         finally:
             self._is_switching = False
-        return self.main if run.is_over else heapq.heappop(self._runnable)[2]
+        return self.main
+
+    def _take_runnable(self) -> Thread | None:
+        if not self._by_hand:
+            return heapq.heappop(self._runnable)[2] if self._runnable else None
+        thread = self._by_hand.choose([each for _, _, each in sorted(self._runnable)])
+        self._runnable = sorted(each for each in self._runnable if each[2] is not thread)
+        return thread
 
     def _hand_to(self, thread: Thread) -> None:
         self.current = thread
@@ -314,6 +364,8 @@ class Scheduler:
     def _live(self, thread: Thread) -> None:
         thread.real_ident = get_ident()
         body, thread.body = thread.body, None
+        if self._run.marks:
+            self._run.marks.steps.begin(thread)
         try:
             if body:
                 body()
@@ -328,6 +380,7 @@ class Scheduler:
             self.wake(joiner)
         if self._run.marks:
             self._run.marks.note_moved(thread)
+            self._run.marks.steps.end("ended")
         self._hand_to(self._next_thread())
 
     def _unwind(self, thread: Thread) -> None:

@@ -129,6 +129,11 @@ class Timeline:
             idle["timer_line"] = self._line
         return idle
 
+    def has_news(self) -> bool:
+        """Whether an input or a timer of this instant is still to happen."""
+        due = self.next_due()
+        return bool(self._inputs) or (due is not None and due <= self.now)
+
     def next_due(self) -> int | None:
         timers = self._timers
         while timers and timers[0][2] is None:
@@ -154,7 +159,8 @@ class Timeline:
         if run.marks:
             run.marks.report()
         if due is None:
-            run.end_if_stuck()
+            if not run.scheduler.has_ready_threads():
+                run.end_if_stuck()
             if run.is_over:
                 return
         elif due < self._until and not self.must_stop and self._fired < MAX_TIMERS_IN_TURN:

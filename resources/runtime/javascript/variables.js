@@ -1,0 +1,143 @@
+// Tells the driver of the program's variables as they change. No text leaves the program unless it
+// is written in its file, since a recording must hold no secret.
+'use strict';
+
+const { isMap, isProxy, isSet } = require('node:util/types');
+const { Scopes } = require('./scopes');
+
+const MAX_VARIABLES = 100;
+const MAX_DEPTH = 2;
+const MAX_WORD = 24;
+/** Those of p-limit and p-queue. No other getter is called, since it might change something. */
+const COUNTERS = ['activeCount', 'pendingCount', 'pending', 'size'];
+const UNREADABLE = Symbol('unreadable');
+
+/** @typedef {{ name: string, value: string, owner: string }} Reading */
+
+/** @param {() => unknown} reader It throws until its declaration has run. */
+function read(reader) {
+  try {
+    return reader();
+  } catch {
+    return UNREADABLE;
+  }
+}
+
+/** @param {number} count */
+const items = (count) => (count === 1 ? '1 item' : `${count} items`);
+
+/** @param {unknown} value @returns {value is object} */
+const isObject = (value) => Object(value) === value;
+
+class Variables {
+  /** @type {Map<string, Reading & { since: number, id: number }>} The id is -1 until it changes. */
+  #known = new Map();
+  /** @type {Set<string>} The keys of those that exist more than once. */
+  #dropped = new Set();
+  #told = 0;
+
+  /** @param {import('./run').Run} run */
+  constructor(run) {
+    this.text = run.file.text;
+    this.words = new Set(this.text.match(/[\p{L}\d_$]+/gu));
+    this.scopes = new Scopes(run.file);
+  }
+
+  /**
+   * The messages about what has changed since the last call.
+   * @param {number} step
+   */
+  changes(step) {
+    /** @type {import('./messages').ToDriver[]} */
+    const messages = [];
+    const readings = this.#readAll();
+    for (const [key, reading] of readings)
+      if (!this.#known.has(key)) this.#known.set(key, { ...reading, since: step, id: -1 });
+    for (const [key, known] of this.#known) {
+      const value = readings.get(key)?.value ?? '';
+      if (this.#dropped.has(known.owner)) {
+        this.#known.delete(key);
+        if (known.id >= 0) messages.push({ type: 'variable_set', variable: known.id, value: null });
+      } else if (known.id < 0 && !value) {
+        this.#known.delete(key);
+      } else if (value !== known.value && (known.id >= 0 || this.#told < MAX_VARIABLES)) {
+        if (known.id < 0) {
+          known.id = this.#told++;
+          const { name, since } = known;
+          messages.push({ type: 'variable_found', name, value: known.value, since_step: since });
+        }
+        known.value = value;
+        messages.push({ type: 'variable_set', variable: known.id, value });
+      }
+    }
+    return messages;
+  }
+
+  #readAll() {
+    /** @type {Map<string, Reading>} */
+    const readings = new Map();
+    const seen = new Set();
+    /** @param {string} owner @param {string} name @param {unknown} value */
+    const visit = (owner, name, value, depth = 0) => {
+      if (isObject(value) && (seen.has(value) || isProxy(value))) return;
+      seen.add(value);
+      const text = this.#describe(value);
+      if (text) readings.set(`${owner} ${name}`, { name, value: text, owner });
+      else if (isObject(value) && depth < MAX_DEPTH) {
+        for (const [field, inner] of this.#fieldsOf(value))
+          visit(owner, `${name}.${field}`, inner, depth + 1);
+      }
+    };
+    for (const [key, { name, readers, mayBeCopy }] of this.scopes.variables) {
+      if (this.#dropped.has(key)) continue;
+      const [value, ...others] = readers.map(read);
+      if (others.some((other) => !Object.is(other, value))) this.#dropped.add(key);
+      else if (!(mayBeCopy && isObject(value) && this.#isReassigned(name))) visit(key, name, value);
+    }
+    return readings;
+  }
+
+  /** @param {string} name */
+  #isReassigned(name) {
+    const assignment = new RegExp(`(?<!const\\s+|[\\w$.])${name.replaceAll('$', '\\$')}\\s*=[^=>]`);
+    return assignment.test(this.text);
+  }
+
+  /** Empty for what has no short description. @param {unknown} value */
+  #describe(value) {
+    if (typeof value === 'number') return String(Number(value.toFixed(3)));
+    if (typeof value === 'boolean' || value === null) return String(value);
+    if (typeof value === 'string') {
+      const isWritten =
+        value.length <= MAX_WORD &&
+        ['"', "'", '`'].some((quote) => this.text.includes(quote + value + quote));
+      return isWritten ? JSON.stringify(value) : 'text';
+    }
+    if (Array.isArray(value)) return items(value.length);
+    if (isSet(value) || isMap(value))
+      return items(Reflect.get(isSet(value) ? Set.prototype : Map.prototype, 'size', value));
+    return '';
+  }
+
+  /**
+   * Those that the file names, and the counters of libraries.
+   * @param {object} object
+   * @returns {[string, unknown][]}
+   */
+  #fieldsOf(object) {
+    if (object === globalThis || object === process || ArrayBuffer.isView(object)) return [];
+    /** @type {[string, unknown][]} */
+    const fields = [];
+    for (const name of this.words) {
+      const own = Object.getOwnPropertyDescriptor(object, name);
+      if (own?.enumerable && 'value' in own && !COUNTERS.includes(name))
+        fields.push([name, own.value]);
+    }
+    for (const name of COUNTERS) fields.push([name, read(() => Reflect.get(object, name))]);
+    for (const [name, reader] of this.scopes.privateFields.get(object) ?? [])
+      fields.push([name, read(reader)]);
+    return fields;
+  }
+}
+
+module.exports = { Variables };

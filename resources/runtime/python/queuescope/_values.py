@@ -1,0 +1,140 @@
+"""Short descriptions of the program's values, made without running any of its code.
+
+No text leaves the program unless it is written in its file, since a recording must hold no secret.
+"""
+
+import re
+import sys
+import types
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from . import _source
+
+MAX_DEPTH = 2
+MAX_WORD = 24
+MAX_NAMED_KEYS = 8
+COLLECTIONS: tuple[Any, ...] = (list, tuple, deque, set, frozenset, dict)
+ITERATORS = (type(iter(range(0))), type(iter([])), type(iter(())))
+
+
+def _items(count: int) -> str:
+    return "1 item" if count == 1 else f"{count} items"
+
+
+def _attributes(value: object) -> dict[str, Any]:
+    try:
+        own = dict(object.__getattribute__(value, "__dict__"))
+    except AttributeError:
+        own = {}
+    for name, slot in vars(type(value)).items():
+        if type(slot) is types.MemberDescriptorType:
+            try:
+                own[name] = slot.__get__(value)
+            except AttributeError:
+                pass
+    return own
+
+
+def _is_a(value: object, module: str, name: str) -> bool:
+    return getattr(sys.modules.get(module), name, None) in type(value).__mro__
+
+
+def _with_waiters(state: str, waiters: Any) -> str:
+    count = sum(not (hasattr(each, "done") and each.done()) for each in waiters or ())
+    return f"{state}, {count} waiting" if count else state
+
+
+def _describe_primitive(value: Any) -> str:
+    """Of the locks, semaphores, events and queues of asyncio and threading."""
+    if _is_a(value, "queuescope._locks", "Lock"):
+        if not value.holder:
+            return "free"
+        number = value.holder.thread_number
+        return "held by main thread" if number == 1 else f"held by thread {number}"
+    own = _attributes(value)
+    try:
+        if _is_a(value, "asyncio", "Semaphore"):
+            return _with_waiters(f"{own['_value']} free", own["_waiters"])
+        if _is_a(value, "threading", "Semaphore"):
+            return _with_waiters(f"{own['_value']} free", own["_cond"]._waiters)
+        if _is_a(value, "asyncio", "Lock"):
+            return _with_waiters("held" if own["_locked"] else "free", own["_waiters"])
+        if _is_a(value, "asyncio", "Event") or _is_a(value, "threading", "Event"):
+            return "set" if own.get("_value") or own.get("_flag") else "not set"
+        if _is_a(value, "asyncio", "Queue") or _is_a(value, "queue", "SimpleQueue"):
+            return _items(len(own["_queue"]))
+        if _is_a(value, "queue", "Queue"):
+            return _items(len(own["queue"]))
+    except KeyError:  # It is still being made.
+        pass
+    return ""
+
+
+class Describer:
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._words = set(re.findall(r"\w+", source))
+
+    def scalar(self, value: Any) -> str:
+        """Empty for anything else."""
+        kind = type(value)
+        if value is None or kind is bool:
+            return str(value)
+        if kind is int:
+            return str(value) if value.bit_length() < 64 else "a large number"
+        if kind is float:
+            return str(round(value, 3))
+        if kind is str:
+            return f'"{value}"' if self._is_written(value) else "text"
+        return ""
+
+    def parts(self, name: str, value: Any, seen: set[int],
+              depth: int = 0) -> Iterator[tuple[str, str]]:
+        """The name and the description of the value, or else of each of its fields."""
+        if text := self.scalar(value):
+            yield name, text
+            return
+        if id(value) in seen or type(value) is types.ModuleType:
+            return
+        seen.add(id(value))
+        if text := self._whole(value):
+            yield name, text
+        elif depth < MAX_DEPTH:
+            for suffix, inner in self._fields(value):
+                yield from self.parts(name + suffix, inner, seen, depth + 1)
+
+    def _is_written(self, text: str) -> bool:
+        return len(text) <= MAX_WORD and any(f"{q}{text}{q}" in self._source for q in "\"'")
+
+    def _has_named_keys(self, value: Any) -> bool:
+        return dict in type(value).__mro__ and 0 < dict.__len__(value) <= MAX_NAMED_KEYS and all(
+            type(key) is str and self._is_written(key) for key in dict.keys(value))
+
+    def _whole(self, value: Any) -> str:
+        kind = type(value)
+        if kind is list and len(value) == 1 and type(value[0]) is int:  # As in `count = [0]`.
+            return f"[{self.scalar(value[0])}]"
+        if kind in ITERATORS:
+            return f"{value.__length_hint__()} left"
+        if base := next((each for each in COLLECTIONS if each in kind.__mro__), None):
+            return "" if self._has_named_keys(value) else _items(base.__len__(value))
+        return "" if kind is types.FunctionType else _describe_primitive(value)
+
+    def _fields(self, value: Any) -> Iterator[tuple[str, Any]]:
+        if self._has_named_keys(value):
+            yield from ((f'["{key}"]', inner) for key, inner in dict.items(value))
+            return
+        own = _attributes(value)
+        if type(value) is types.FunctionType and value.__code__.co_filename == _source.main_file:
+            for name, cell in zip(value.__code__.co_freevars, value.__closure__ or ()):
+                try:
+                    own[name] = cell.cell_contents
+                except ValueError:  # It has no value yet.
+                    pass
+        for name, inner in own.items():
+            # Python spells a class's `__count` as `_Class__count`.
+            plain = re.sub(r"^_[A-Z]\w*?(?=__)", "", str(name))
+            if plain in self._words and not plain.endswith("__"):
+                yield f".{plain}", inner
