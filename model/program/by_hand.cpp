@@ -9,7 +9,8 @@ Scenario scenarioByHand(const Scenario &scenario)
     const std::vector<SchedulerChoice> &choices = scenario.program.value().choices.value();
     Scenario plain;
     plain.name = scenario.name;
-    plain.description = Tr::tr("You are the scheduler: nothing happens until you choose it.").toStdString();
+    plain.description =
+        Tr::tr("You are the scheduler: nothing happens until you choose it.").toStdString();
     plain.seed = scenario.seed;
     plain.client = scenario.client;
     plain.program = scenario.program;

@@ -71,14 +71,15 @@ Outlook ProgramCaller::finishRound(Time now)
     m_totals.peakTasks = std::max(m_totals.peakTasks, m_openTasks);
     const Time ownWake = m_session->nextWake(!m_requests.empty() || m_workload.expectsJobs());
     Time wake = earliest(m_workload.nextArrivalAt(m_client), ownWake);
-    if (m_scenario.program.value().choices && !m_session->hasEnded()) {
+    const bool awaitsUser = m_scenario.program.value().choices && !m_session->hasEnded();
+    if (awaitsUser) {
         if (std::exchange(m_pendingTimer, ownWake) != ownWake)
             m_events.record({now, TimerPending{ownWake}});
-        // It has not stalled: it waits for the user.
         wake = earliest(wake, m_scenario.stop + Time(1));
     }
-    return {wake,     wake == kNever, m_session->mayRequestMore(), m_session->hasHalted(),
-            m_queued, m_openTasks};
+    return {
+        wake,     wake == kNever, awaitsUser || m_session->mayRequestMore(), m_session->hasHalted(),
+        m_queued, m_openTasks};
 }
 
 ProgramSession::Outside ProgramCaller::outside(Time now) const
@@ -115,7 +116,8 @@ void ProgramCaller::handle(Time now, const protocol::FromRuntime &message)
             [](const auto &) {}},
         message);
     if (m_client == 0)
-        m_stepEvents.record(now, message, [this](std::int64_t request) { return m_programJobs.jobOf(request); });
+        m_stepEvents.record(now, message,
+                            [this](std::int64_t request) { return m_programJobs.jobOf(request); });
 }
 
 void ProgramCaller::handleFetch(Time now, const protocol::Fetch &fetch)

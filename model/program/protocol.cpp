@@ -116,7 +116,10 @@ Error::Kind errorKindOf(const std::string &name)
 
 TaskState taskStateOf(const std::string &name)
 {
-    return name == "ready" ? TaskState::Ready : name == "running" ? TaskState::Running : name == "waiting" ? TaskState::Waiting : TaskState::Ended;
+    return name == "ready"     ? TaskState::Ready
+           : name == "running" ? TaskState::Running
+           : name == "waiting" ? TaskState::Waiting
+                               : TaskState::Ended;
 }
 
 std::optional<FromRuntime> aboutSteps(const std::string &type, const Json &json)
@@ -124,7 +127,8 @@ std::optional<FromRuntime> aboutSteps(const std::string &type, const Json &json)
     const auto text = [&](const char *key) { return member<std::string>(json, key); };
     const auto count = [&](const char *key) { return member<std::uint32_t>(json, key); };
     if (type == "task_move")
-        return TaskMove{count("task"), taskStateOf(text("state")), count("line"), memberOr<std::string>(json, "own")};
+        return TaskMove{count("task"), taskStateOf(text("state")), count("line"),
+                        memberOr<std::string>(json, "own")};
     if (type == "task_begin")
         return TaskBegin{text("name"), memberOr<std::uint32_t>(json, "thread")};
     if (type == "task_request")
@@ -132,7 +136,9 @@ std::optional<FromRuntime> aboutSteps(const std::string &type, const Json &json)
     if (type == "variable_found")
         return VariableFound{text("name"), text("value"), count("since_step")};
     if (type == "variable_set") {
-        return VariableSet{count("variable"), json.value("value", Json()).is_null() ? std::nullopt : std::optional(text("value"))};
+        return VariableSet{count("variable"), json.value("value", Json()).is_null()
+                                                  ? std::nullopt
+                                                  : std::optional(text("value"))};
     }
     if (type == "steps_cut")
         return StepsCut();

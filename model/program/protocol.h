@@ -286,7 +286,8 @@ struct Idle
 };
 
 using FromRuntime = std::variant<Clock, Fetch, Abort, UsesArrivals, UsesThreads, Slept, Print, Note,
-                                 WaitBegin, WaitEnd, WaitRequest, WaitSleep, TaskBegin, TaskMove, TaskRequest, VariableFound, VariableSet, StepsCut, Exit, Error,
+                                 WaitBegin, WaitEnd, WaitRequest, WaitSleep, TaskBegin, TaskMove,
+                                 TaskRequest, VariableFound, VariableSet, StepsCut, Exit, Error,
                                  Unsupported, Caller, WrongResult, Stopped, NoReuse, Idle>;
 
 /// One line of ASCII, with its line break.

@@ -15,7 +15,8 @@ public:
 
     /// It ignores a message of another kind, and one about a task or a variable that it has not
     /// been told of.
-    void record(Time now, const protocol::FromRuntime &message, const std::function<JobId(std::int64_t)> &jobOfRequest);
+    void record(Time now, const protocol::FromRuntime &message,
+                const std::function<JobId(std::int64_t)> &jobOfRequest);
 
 private:
     void give(Time now, std::string_view text);

@@ -102,15 +102,17 @@ bool EventCheck::admitsAboutProgram(const Event &event)
 bool EventCheck::admitsAboutSteps(const Event &event)
 {
     bool fits = true;
-    event.visit(
-        [&](const TextGiven &piece) { fits = piece.size <= Printed::kMaxBytes; },
-        [&](const TaskBegan &) { ++m_tasks; },
-        [&](const TaskMoved &move) {
-            fits = move.task < m_tasks && move.state <= TaskState::Ended && move.line <= kMaxProgramBytes;
-        },
-        [&](const TaskRequested &request) { fits = request.task < m_tasks && number(request.job) <= m_maxJobs; },
-        [&](const VariableFound &) { ++m_variables; },
-        [&](const VariableSet &set) { fits = set.variable < m_variables; });
+    event.visit([&](const TextGiven &piece) { fits = piece.size <= Printed::kMaxBytes; },
+                [&](const TaskBegan &) { ++m_tasks; },
+                [&](const TaskMoved &move) {
+                    fits = move.task < m_tasks && move.state <= TaskState::Ended
+                           && move.line <= kMaxProgramBytes;
+                },
+                [&](const TaskRequested &request) {
+                    fits = request.task < m_tasks && number(request.job) <= m_maxJobs;
+                },
+                [&](const VariableFound &) { ++m_variables; },
+                [&](const VariableSet &set) { fits = set.variable < m_variables; });
     return fits;
 }
 

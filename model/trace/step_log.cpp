@@ -23,7 +23,9 @@ void StepLog::record(Position position, const Event &event)
             if (m_text.size() < kMaxTextBytes)
                 Printed{piece.bytes, piece.size}.appendTo(m_text);
         },
-        [&](const TaskBegan &began) { m_tasks.push_back({m_text, ++m_tasksByName[m_text], began.thread}); },
+        [&](const TaskBegan &began) {
+            m_tasks.push_back({m_text, ++m_tasksByName[m_text], began.thread});
+        },
         [&](const TaskMoved &moved) { move(position, event.at, moved); },
         [&](const TaskRequested &request) {
             if (std::vector<Move> &moves = m_tasks[request.task].moves; !moves.empty())
@@ -35,7 +37,10 @@ void StepLog::record(Position position, const Event &event)
         [&](const VariableSet &set) {
             VariableHistory &variable = m_variables[set.variable];
             variable.isDropped = variable.isDropped || set.isDropped;
-            variable.values.push_back({variable.values.empty() ? variable.since : lastStep(), m_text});
+            if (m_text.size() > variable.longest.size())
+                variable.longest = m_text;
+            variable.values.push_back(
+                {variable.values.empty() ? variable.since : lastStep(), m_text});
         },
         [&](const StepsCut &) { m_cutAt = event.at; },
         [&](const TimerPending &timer) { m_nextTimer = timer.due; });
@@ -79,7 +84,8 @@ std::vector<StepLog::Task> StepLog::tasksAfter(std::size_t step) const
         const Move *last = latestBy(task.moves, step);
         if (last == nullptr || (last->state == TaskState::Ended && index != m_steps[step].task))
             continue;
-        tasks.push_back({index, task.name, m_tasksByName.at(task.name) > 1 ? task.ordinal : 0, task.thread, last->state, last->line, last->job, last->own});
+        tasks.push_back({index, task.name, m_tasksByName.at(task.name) > 1 ? task.ordinal : 0,
+                         task.thread, last->state, last->line, last->job, last->own});
     }
     return tasks;
 }
@@ -92,7 +98,8 @@ std::vector<StepLog::Variable> StepLog::variablesAfter(std::size_t step, std::si
             continue;
         const Value *now = latestBy(variable.values, step);
         const Value *before = from > 0 ? latestBy(variable.values, from - 1) : nullptr;
-        variables.push_back({variable.name, now != nullptr ? now->text : std::string()});
+        variables.push_back(
+            {variable.name, now != nullptr ? now->text : std::string(), {}, variable.longest});
         if (now != nullptr && before != nullptr && before->text != now->text)
             variables.back().before = before->text;
     }

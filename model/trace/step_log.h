@@ -39,8 +39,9 @@ public:
     struct Variable
     {
         std::string name;
-        std::string value;      ///< Empty while it does not exist.
-        std::string before = {}; ///< Unless this is empty, it has just changed from that.
+        std::string value;        ///< Empty while it does not exist.
+        std::string before = {};  ///< Unless this is empty, it has just changed from that.
+        std::string longest = {}; ///< Of its values in the whole run.
     };
 
     void record(Position position, const Event &event);
@@ -53,7 +54,8 @@ public:
     /// In a run whose schedule the user chooses, at its end.
     Time nextTimer() const { return m_nextTimer; }
 
-    /// Those that have not ended, and the step's own even if it has, in the order in which they began.
+    /// Those that have not ended, and the step's own even if it has, in the order in which they
+    /// began.
     std::vector<Task> tasksAfter(std::size_t step) const;
     /// Every one that changes in the run. What changed in steps `from` to `step` has just changed.
     std::vector<Variable> variablesAfter(std::size_t step, std::size_t from) const;
@@ -89,6 +91,7 @@ private:
         std::string name;
         std::size_t since = 0;
         std::vector<Value> values = {};
+        std::string longest = {};
         bool isDropped = false;
     };
 

@@ -7,6 +7,10 @@ ViewState::ViewState(const Comparison &runs) : m_runs(runs)
     connect(&runs, &Comparison::started, this, &ViewState::startAgain);
     connect(&runs, &Comparison::changed, this, &ViewState::follow);
     connect(&runs, &Comparison::clockSet, &m_playhead, &Playhead::setClock);
+    connect(&m_playhead, &Playhead::moved, this, [this] {
+        if (!isAtProgramStep())
+            m_programStep.reset();
+    });
     connect(&runs, &Comparison::obeyed, this, [this] {
         m_playhead.setEnd(kNever);
         m_playhead.goLive();
@@ -16,6 +20,7 @@ ViewState::ViewState(const Comparison &runs) : m_runs(runs)
 void ViewState::startAgain()
 {
     m_highlighted.clear();
+    m_programStep.reset();
     m_hidesServer = false;
     m_toReveal.reset();
     m_toPauseAt.reset();
@@ -116,8 +121,40 @@ void ViewState::step(int way)
         m_playhead.seek(m_playhead.horizon());
 }
 
+bool ViewState::isAtProgramStep() const
+{
+    const std::vector<StepLog::Step> &steps = trace().program().steps().steps();
+    return m_programStep && *m_programStep < steps.size() && m_playhead.isPaused()
+           && steps[*m_programStep].at == m_playhead.time();
+}
+
+std::optional<std::size_t> ViewState::programStep() const
+{
+    return isAtProgramStep() ? m_programStep : trace().program().steps().stepAt(m_playhead.time());
+}
+
+void ViewState::stepProgram(int way)
+{
+    const std::vector<StepLog::Step> &steps = trace().program().steps().steps();
+    if (steps.empty())
+        return;
+    const std::size_t last = steps.size() - 1;
+    const std::size_t shown = programStep().value_or(last);
+    std::size_t next =
+        way > 0 ? std::min(shown + 1, last) : shown - std::min<std::size_t>(shown, 1);
+    // As Play does, it begins again after the end.
+    if (!isAtProgramStep() && way > 0 && (m_playhead.time() == Time() || shown == last))
+        next = 0;
+    else if (!isAtProgramStep() && way < 0 && steps[shown].at < m_playhead.time())
+        next = shown;
+    m_playhead.pause();
+    m_programStep = next;
+    m_playhead.seek(steps[next].at);
+}
+
 void ViewState::seekToEnd()
 {
+    m_programStep.reset();
     if (m_playhead.isBehindLive())
         m_playhead.goLive();
     else if (source().summary())

@@ -38,6 +38,12 @@ public:
 
     /// Pauses at the next instant in which a job moves, or with -1 at the one before.
     void step(int way);
+    /// Of the run's program: the step that was stepped to, or else the last by the playhead.
+    std::optional<std::size_t> programStep() const;
+    /// That step has been stepped to, so others of its instant may be still to come.
+    bool isAtProgramStep() const;
+    /// Pauses after the next step of a task or a thread, or with -1 after the one before.
+    void stepProgram(int way);
     void seekToEnd();
     /// Brings a paused playhead up to `moment`, once the run has been computed.
     void revealWhenReady(Time moment);
@@ -73,6 +79,7 @@ private:
 
     const Comparison &m_runs;
     Playhead m_playhead;
+    std::optional<std::size_t> m_programStep;
     JobId m_selected = JobId::None;
     Opened m_opened;
     std::vector<JobId> m_highlighted;

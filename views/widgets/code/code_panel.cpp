@@ -2,21 +2,24 @@
 
 #include "appearance.h"
 #include "code_results.h"
+#include "code_text.h"
 #include "find_bar.h"
 #include "flat_style.h"
 #include "format.h"
 #include "marked_code.h"
 #include "summary_text.h"
+#include "variables_strip.h"
 
 #include <QMenu>
 
 namespace qs {
 
 CodePanel::CodePanel(CodeFiles &files)
-    : m_files(files), m_session(files.session()), m_text(new MarkedCode(m_session)),
-      m_results(new CodeResults(m_session)), m_name(new QPushButton),
-      m_examples(new QPushButton(Tr::tr("Examples"))), m_run(new QAction(Tr::tr("Run"), this)),
-      m_check(new QAction(this)), m_message(new WrappedLabel({}, {13})), m_offer(new QPushButton)
+    : m_files(files), m_session(files.session()), m_scheduler(m_session),
+      m_text(new MarkedCode(m_session)), m_results(new CodeResults(m_scheduler)),
+      m_name(new QPushButton), m_examples(new QPushButton(Tr::tr("Examples"))),
+      m_run(new QAction(Tr::tr("Run"), this)), m_check(new QAction(this)),
+      m_message(new WrappedLabel({}, {13})), m_offer(new QPushButton)
 {
     setMinimumWidth(400);
     m_run->setObjectName(QStringLiteral("runCode"));
@@ -44,8 +47,8 @@ CodePanel::CodePanel(CodeFiles &files)
     column->setContentsMargins(2, 2, 2, 2);
     column->setSpacing(0);
     for (QWidget *part : std::initializer_list<QWidget *>{
-             makeTools(), find, divider(Qt::Horizontal), m_text, divider(Qt::Horizontal),
-             makeMessageRow(), divider(Qt::Horizontal), m_results})
+             makeTools(), find, divider(Qt::Horizontal), m_text, new VariablesStrip(m_session),
+             divider(Qt::Horizontal), makeMessageRow(), divider(Qt::Horizontal), m_results})
         column->addWidget(part, part == m_text ? 1 : 0);
     setFocusProxy(m_text);
 
@@ -137,33 +140,14 @@ CodePanel::Message CodePanel::message() const
                 QPalette::BrightText, Tr::tr("Reload"),
                 [this, path = QString::fromStdString(draft.path)] { m_files.open(path); }};
     }
-    const Scenario &shown = m_session.bench().view().source().scenario();
-    if (const ProgramVerdict *verdict = m_session.verdict()) {
-        const std::optional<Counterexample> &example = verdict->counterexample;
-        const bool isShown = example && shown == example->scenario;
-        if (isShown) {
-            return {Tr::tr("A small run that fails is on the stage. %1")
-                        .arg(printable(QString::fromStdString(shown.description))),
-                    QPalette::BrightText, Tr::tr("Go back"),
-                    [this] { m_session.leaveCounterexample(); }};
-        }
-        if (example && m_results->isShowingChecks() && !m_session.showsCounterexample()) {
-            return {Tr::tr("The check found a small run that fails."), QPalette::BrightText,
-                    Tr::tr("Show it"),
-                    [this, found = *example] { m_session.showCounterexample(found); }};
-        }
-        if (verdict->result == ProgramVerdict::Result::NoVerdict && m_results->isShowingChecks()) {
-            return {Tr::tr("There is no verdict. %1").arg(verdict->obstacle), QPalette::WindowText,
-                    verdict->needsCall ? Tr::tr("Name the call") : QString(),
-                    [this] { m_results->showCaller(); }};
-        }
-        if (verdict->passed() && m_results->isShowingChecks()) {
-            return {Tr::tr("It passed all %1 runs.").arg(verdict->runs)
-                        + (m_session.isShownRunning() ? QString()
-                                                      : Tr::tr(" Run puts it on the stage.")),
-                    QPalette::LinkVisited};
-        }
+    if (m_scheduler.isActive() && !m_results->isShowingChecks()) {
+        const HandScheduler::Outcome outcome = m_scheduler.outcome();
+        return {.text = outcome.text,
+                .role = outcome.isFault ? QPalette::BrightText : QPalette::WindowText,
+                .hasCode = true};
     }
+    if (std::optional<Message> said = messageAboutCheck())
+        return *said;
     if (const QString left = m_session.fileLeftByPaste();
         !left.isEmpty() && !m_session.isShownRunning()) {
         return {Tr::tr("This is %1, so it is a new program, not saved yet. %2 stays as it was.")
@@ -187,6 +171,49 @@ CodePanel::Message CodePanel::message() const
     return said;
 }
 
+std::optional<CodePanel::Message> CodePanel::messageAboutCheck() const
+{
+    const ProgramVerdict *verdict = m_session.verdict();
+    if (verdict == nullptr)
+        return std::nullopt;
+    const Scenario &shown = m_session.bench().view().source().scenario();
+    const std::optional<Counterexample> &example = verdict->counterexample;
+    const std::optional<Mistake> &mistake = verdict->mistake;
+    if (example && shown == example->scenario) {
+        return Message{
+            mistake
+                ? Tr::tr("%1 A small run that shows it is on the stage.").arg(mistakeText(*mistake))
+                : Tr::tr("A small run that fails is on the stage. %1")
+                      .arg(printable(QString::fromStdString(shown.description))),
+            QPalette::BrightText, Tr::tr("Go back"), [this] { m_session.leaveCounterexample(); },
+            true};
+    }
+    if (!m_results->isShowingChecks())
+        return std::nullopt;
+    if (example && !m_session.showsCounterexample()) {
+        return Message{mistake ? mistakeText(*mistake)
+                               : Tr::tr("The check found a small run that fails."),
+                       QPalette::BrightText, Tr::tr("Show it"),
+                       [this, found = *example] { m_session.showCounterexample(found); }, true};
+    }
+    if (mistake)
+        return Message{
+            .text = mistakeText(*mistake), .role = QPalette::BrightText, .hasCode = true};
+    if (verdict->result == ProgramVerdict::Result::NoVerdict) {
+        return Message{Tr::tr("There is no verdict. %1").arg(verdict->obstacle),
+                       QPalette::WindowText,
+                       verdict->needsCall ? Tr::tr("Name the call") : QString(),
+                       [this] { m_results->showCaller(); }};
+    }
+    if (verdict->passed()) {
+        return Message{
+            Tr::tr("It passed all %1 runs.").arg(verdict->runs)
+                + (m_session.isShownRunning() ? QString() : Tr::tr(" Run puts it on the stage.")),
+            QPalette::LinkVisited};
+    }
+    return std::nullopt;
+}
+
 CodePanel::Message CodePanel::messageAboutRun() const
 {
     const Source &run = m_session.bench().view().source();
@@ -203,6 +230,8 @@ CodePanel::Message CodePanel::messageAboutRun() const
                        : Tr::tr("The stage shows the built-in client. Ctrl+Enter runs this program "
                                 "in its place.")};
     }
+    if (const std::optional<Mistake> mistake = m_session.mistake())
+        return {.text = mistakeText(*mistake), .role = QPalette::BrightText, .hasCode = true};
     const std::optional<Summary> &summary = run.summary();
     if (summary && summary->end.reason == EndReason::ProgramFailed) {
         const QString text = failureText(summary->end.failure);
@@ -265,7 +294,9 @@ void CodePanel::refresh()
     m_examples->setVisible(!m_session.isInLesson());
     m_results->setFixedHeight(m_results->heightWithin(height()));
     const Message said = message();
-    m_message->setText(said.text);
+    const bool setsCode = said.hasCode && said.text.contains(u'`');
+    m_message->setTextFormat(setsCode ? Qt::RichText : Qt::PlainText);
+    m_message->setText(setsCode ? textWithCode(said.text) : said.text);
     m_message->setForegroundRole(said.role);
     m_offer->setText(said.offer);
     m_offer->setVisible(!said.offer.isEmpty());

@@ -2,6 +2,7 @@
 
 #include "code_files.h"
 #include "controls.h"
+#include "hand_scheduler.h"
 
 class QPushButton;
 
@@ -33,16 +34,19 @@ private:
         QPalette::ColorRole role = QPalette::PlaceholderText;
         QString offer = {};
         std::function<void()> accept = {};
+        bool hasCode = false; ///< Between backticks.
     };
 
     QWidget *makeTools();
     QWidget *makeMessageRow();
     Message message() const;
+    std::optional<Message> messageAboutCheck() const;
     Message messageAboutRun() const;
     void refresh();
 
     CodeFiles &m_files;
     CodeSession &m_session;
+    HandScheduler m_scheduler;
     MarkedCode *m_text;
     CodeResults *m_results;
     QPushButton *m_name;

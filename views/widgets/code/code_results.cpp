@@ -5,6 +5,7 @@
 #include "code_edit.h"
 #include "controls.h"
 #include "format.h"
+#include "tasks_view.h"
 
 #include <QCheckBox>
 #include <QScrollBar>
@@ -18,6 +19,7 @@ namespace {
 constexpr int kOutputTab = 0;
 constexpr int kChecksTab = 1;
 constexpr int kCallerTab = 2;
+constexpr int kTasksTab = 3;
 
 // In Qt 6.4, a call that changes nothing cancels the layout that an earlier one has asked for.
 void showTab(QTabBar &tabs, int tab, bool isVisible)
@@ -28,16 +30,17 @@ void showTab(QTabBar &tabs, int tab, bool isVisible)
 
 } // namespace
 
-CodeResults::CodeResults(CodeSession &session)
-    : m_session(session), m_tabs(new QTabBar),
+CodeResults::CodeResults(HandScheduler &scheduler)
+    : m_session(scheduler.session()), m_tabs(new QTabBar),
       m_ordered(new QCheckBox(Tr::tr("Check the output's order"))), m_output(new QPlainTextEdit),
-      m_caller(new CallerView(session)), m_notes(new WrappedLabel({}, {13}))
+      m_caller(new CallerView(m_session)), m_notes(new WrappedLabel({}, {13}))
 {
     m_tabs->setObjectName(QStringLiteral("codeTabs"));
     m_tabs->addTab(Tr::tr("Output"));
     m_tabs->addTab(Tr::tr("Checks"));
     m_tabs->addTab(Tr::tr("Caller"));
-    m_tabs->setAccessibleName(Tr::tr("The program's output, its checks or its caller"));
+    m_tabs->addTab(Tr::tr("Tasks"));
+    m_tabs->setAccessibleName(Tr::tr("The program's output, its checks, its caller or its tasks"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
     m_tabs->setFont(themeFont(13, QFont::Medium));
@@ -61,6 +64,11 @@ CodeResults::CodeResults(CodeSession &session)
     checks->setFocusPolicy(Qt::TabFocus);
     pages->addWidget(checks);
     pages->addWidget(m_caller);
+    auto *tasks = new TasksView(scheduler);
+    pages->addWidget(tasks);
+    // Their keys work from the other tabs too.
+    addActions(tasks->actions());
+    connect(tasks, &TasksView::stepped, this, [this] { m_tabs->setCurrentIndex(kTasksTab); });
     auto *head = new QHBoxLayout;
     head->addWidget(m_tabs, 1);
     head->addWidget(m_ordered);
@@ -77,13 +85,13 @@ CodeResults::CodeResults(CodeSession &session)
         emit pageChanged();
     });
     connect(m_ordered, &QCheckBox::toggled, this, &CodeResults::refreshChecks);
-    connect(&session, &CodeSession::changed, this, &CodeResults::refreshChecks);
-    connect(&session, &CodeSession::changed, this, &CodeResults::refreshCaller);
-    connect(&session.bench().view(), &ViewState::changed, this, [this] {
+    connect(&m_session, &CodeSession::changed, this, &CodeResults::refreshChecks);
+    connect(&m_session, &CodeSession::changed, this, &CodeResults::refreshCaller);
+    connect(&m_session.bench().view(), &ViewState::changed, this, [this] {
         m_linesShown.reset();
         refreshOutput();
     });
-    connect(&session.bench().view().playhead(), &Playhead::moved, this,
+    connect(&m_session.bench().view().playhead(), &Playhead::moved, this,
             &CodeResults::refreshOutput);
     refreshOutput();
     refreshChecks();
@@ -125,7 +133,7 @@ bool CodeResults::checksOrder() const
 
 void CodeResults::showOutput()
 {
-    if (m_tabs->currentIndex() != kCallerTab)
+    if (m_tabs->currentIndex() == kChecksTab)
         m_tabs->setCurrentIndex(kOutputTab);
 }
 
@@ -152,7 +160,7 @@ int CodeResults::heightWithin(int panelHeight) const
         4, rulesOf(verdict != nullptr ? verdict->task : m_session.task(false)).size());
     const int least = qRound((44 + 20 * static_cast<int>(rows)) * typeZoom(*this));
     const int most = std::max(least, panelHeight * 2 / 5);
-    if (m_tabs->currentIndex() == kCallerTab)
+    if (m_tabs->currentIndex() == kCallerTab || m_tabs->currentIndex() == kTasksTab)
         return most;
     const int usual = std::max(least, panelHeight / 5);
     if (!isShowingChecks() || verdict == nullptr)
@@ -184,7 +192,9 @@ void CodeResults::refreshOutput()
     constexpr std::size_t kMaxLineLength = 300;
     const ViewState &state = m_session.bench().view();
     const ProgramLog &log = state.trace().program();
-    const std::size_t count = log.linesBefore(state.position());
+    const std::size_t count = log.linesBefore(
+        state.isAtProgramStep() ? log.steps().steps()[state.programStep().value()].end
+                                : state.position());
     if (std::exchange(m_linesShown, count) == count)
         return;
     const std::size_t first = count - std::min(count, kMaxLines);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "code_session.h"
+#include "hand_scheduler.h"
 
 #include <QWidget>
 
@@ -13,14 +13,14 @@ namespace qs {
 
 class WrappedLabel;
 
-/// Under the program: what it has printed by the playhead, how it did in its checks, or
+/// Under the program: what it has printed by the playhead, how it did in its checks, its tasks, or
 /// Queuescope's own caller of it.
 class CodeResults final : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit CodeResults(CodeSession &session);
+    explicit CodeResults(HandScheduler &scheduler);
 
     bool checksOrder() const;
     void showOutput();
@@ -51,7 +51,7 @@ private:
     QCheckBox *m_ordered;
     QPlainTextEdit *m_output;
     QWidget *m_caller;
-    std::array<CheckRow, 5> m_rows{};
+    std::array<CheckRow, 10> m_rows{};
     WrappedLabel *m_notes;
     bool m_runHasCaller = false;
     std::optional<std::size_t> m_linesShown;

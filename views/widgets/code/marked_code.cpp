@@ -72,14 +72,51 @@ QString MarkedCode::nameOf(const ProgramLog::Wait &wait, Naming naming) const
     return naming == Naming::Full && wait.thread > 0 ? Tr::tr("%1: %2").arg(thread, job) : job;
 }
 
+// The waits are known only for the end of each instant, and a step may be in the middle of one.
+std::vector<ProgramLog::Wait> MarkedCode::waitsShown() const
+{
+    const ProgramLog &log = m_state.trace().program();
+    if (!m_step)
+        return log.waitsAt(m_position);
+    const std::vector<StepLog::Task> tasks = log.steps().tasksAfter(*m_step);
+    const bool hasThreads =
+        std::ranges::any_of(tasks, [](const StepLog::Task &task) { return task.thread > 1; });
+    std::vector<ProgramLog::Wait> waits;
+    for (const StepLog::Task &task : tasks) {
+        const bool hasJob =
+            task.job != JobId::None && number(task.job) <= m_state.trace().roster().size();
+        if (task.line > 0)
+            waits.push_back(
+                {task.line, hasJob, hasThreads ? task.thread : 0, hasJob ? task.job : JobId::None});
+    }
+    return waits;
+}
+
+int MarkedCode::lineOfStep() const
+{
+    if (!m_step || !m_session.isShownRunning())
+        return 0;
+    const StepLog &log = m_state.trace().program().steps();
+    const StepLog::Step &step = log.steps()[*m_step];
+    const std::vector<StepLog::Task> tasks = log.tasksAfter(*m_step);
+    const auto own = std::ranges::find(tasks, step.task, &StepLog::Task::index);
+    return own != tasks.end() && own->line > 0 ? own->line : step.line;
+}
+
 void MarkedCode::refresh()
 {
-    if (std::exchange(m_position, m_state.position()) == m_position)
+    const std::optional<std::size_t> step =
+        m_state.isAtProgramStep() ? m_state.programStep() : std::nullopt;
+    if (m_position == m_state.position() && m_step == step)
         return;
+    m_position = m_state.position();
+    m_step = step;
+    if (const int line = lineOfStep(); std::exchange(m_stepLine, line) != line && line > 0)
+        revealLine(line);
     std::map<int, LineMark> marks;
     int failedLine = 0;
     if (m_session.isShownRunning()) {
-        for (const ProgramLog::Wait &wait : m_state.trace().program().waitsAt(m_position)) {
+        for (const ProgramLog::Wait &wait : waitsShown()) {
             LineMark &mark = marks[wait.line];
             mark.requests += int{wait.isRequest};
             if (wait.job == JobId::None && wait.thread == 0)
@@ -92,6 +129,8 @@ void MarkedCode::refresh()
         if (const std::optional<Summary> &summary = m_state.source().summary())
             failedLine = summary->end.failure.line;
     }
+    if (const std::optional<Mistake> mistake = m_session.mistake(); mistake && mistake->line > 0)
+        failedLine = mistake->line;
     if (std::exchange(m_failedLine, failedLine) != failedLine && failedLine > 0)
         revealLine(failedLine);
     // The caller has little room, and its first lines only set it up.
@@ -134,6 +173,11 @@ void MarkedCode::paintEvent(QPaintEvent *event)
         Canvas canvas(painter, theme);
         visitLines([&](int line, const QRectF &area, double /*end*/) {
             const auto mark = m_marks.find(line);
+            if (line == m_stepLine && line != m_failedLine) {
+                canvas.box(area.adjusted(1, 0, -6, 0), 4, theme.flight.wash,
+                           QPen(theme.flight.strong, 1.5));
+                return;
+            }
             if (line != m_failedLine && mark == m_marks.end())
                 return;
             const bool isSelected = line != m_failedLine && mark->second.has(m_state.selected());

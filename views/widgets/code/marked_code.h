@@ -49,6 +49,8 @@ private:
     void showDraft();
     void showCaller();
     QString nameOf(const ProgramLog::Wait &wait, Naming naming) const;
+    std::vector<ProgramLog::Wait> waitsShown() const;
+    int lineOfStep() const;
     void refresh();
     void revealSelected();
     bool hasRoomForMark(double room) const { return room >= 48 * zoom(); }
@@ -61,7 +63,9 @@ private:
     std::string m_shownName;
     std::map<int, LineMark> m_marks;   ///< By line.
     Position m_position = kNoPosition; ///< Of those marks.
+    std::optional<std::size_t> m_step; ///< Of those marks, if it was stepped to.
     int m_failedLine = 0;
+    int m_stepLine = 0; ///< Where the task of that step has stopped.
     bool m_hasRevealedMark = false;
     std::vector<std::pair<QRectF, JobId>> m_pills;
 };

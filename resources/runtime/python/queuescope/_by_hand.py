@@ -4,18 +4,24 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from ._messages import Choice
-from ._timeline import Timeline
 
 if TYPE_CHECKING:
+    from ._run import Run
     from ._scheduler import Thread
 
 
 class ByHand:
-    def __init__(self, choices: list[Choice], timeline: Timeline) -> None:
+    def __init__(self, choices: list[Choice], run: "Run") -> None:
         self._choices = deque(choices)
-        self._timeline = timeline
+        self._timeline = run.timeline
+        self._lines = run.start["source"].split("\n")
         self._held: set[Thread] = set()
         self._locks_before: dict[Thread, int] = {}  # How many it held when it was last chosen.
+
+    def stops_at(self, line: int) -> bool:
+        """Only at those of the main file that do something."""
+        return 0 < line <= len(self._lines) and not self._lines[line - 1].lstrip().startswith(
+            ("global ", "nonlocal ", "try:"))
 
     def hold(self, thread: "Thread") -> None:
         """It runs again only when it is chosen."""
@@ -29,7 +35,8 @@ class ByHand:
         if free := [each for each in ready if each not in self._held]:
             return free[0]
         timeline, choices = self._timeline, self._choices
-        if not choices or timeline.has_news() or timeline.epoch + choices[0]["at_us"] > timeline.now:
+        now = timeline.now - timeline.epoch
+        if not choices or timeline.has_news() or choices[0]["at_us"] > now:
             return None
         chosen = next((each for each in ready if each.thread_number == choices[0]["thread"]), None)
         if chosen:

@@ -89,7 +89,7 @@ class Scheduler:
         self._timeline = run.timeline
         self._strategy = Strategy(float)
         choices = run.start.get("choices")
-        self._by_hand = None if choices is None else ByHand(choices, run.timeline)
+        self._by_hand = None if choices is None else ByHand(choices, run)
         self._started = 1
         self._runnable: list[tuple[float, int, Thread]] = []
         self._spinners: list[Thread] = []
@@ -179,7 +179,7 @@ class Scheduler:
         if line > 0:
             thread.line = line
         if self._by_hand and self._is_users_to_choose(thread):
-            if line > 0:
+            if self._by_hand.stops_at(line):
                 self._by_hand.hold(thread)
                 self._give_way(0)
             return
