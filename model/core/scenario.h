@@ -21,6 +21,7 @@ struct Scenario
     std::optional<Program> program; ///< Takes the place of the client. See `asItRuns`.
     NetworkSettings network;
     ServerSettings server;
+    bool hidesServer = false; ///< It is for a student to find out: nothing shows how it is built.
     int clients = 1;
     int servers = 1;
     /// What each server changes in `server`. Those that change nothing are left off its end.
