@@ -1,0 +1,26 @@
+import os
+import threading
+from urllib.request import urlopen
+
+URL = os.environ["QUEUESCOPE_URL"]
+
+total = 0
+lock = threading.Lock()  # One for all threads.
+
+
+def upload(job: int) -> None:
+    global total
+    urlopen(f"{URL}/{job}")  # Send, and wait.
+    with lock:
+        seen = total  # Read.
+        total = seen + 1  # Write.
+
+
+if __name__ == "__main__":
+    a = threading.Thread(target=upload, args=[1])
+    b = threading.Thread(target=upload, args=[2])
+    a.start()
+    b.start()
+    a.join()  # Waits until that thread ends.
+    b.join()
+    print("2 uploads, and total is", total)
