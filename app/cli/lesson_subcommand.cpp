@@ -114,9 +114,9 @@ Exit writeHandout(const QCommandLineParser &arguments)
     within(source, [&] { return readLesson(json); });
     Outputs outputs(arguments, {{"output", FileFormat::Lesson}}, inputsOfLesson(source));
     if (!outputs.writesFile("output"))
-        printJson(withoutSolutions(json));
+        printJson(handoutOf(json));
     outputs.save("output", [&](const QString &path, const Progress &) {
-        saveLesson(path, withoutSolutions(json));
+        saveLesson(path, handoutOf(json));
         return true;
     });
     return outputs.exitCode(Exit::Ran);

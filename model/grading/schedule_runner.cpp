@@ -104,6 +104,7 @@ TrialRun ScheduleRunner::begin(Program program, const GradedTask &task)
     m_task.hasResults = calm.task.hasResults = m_caller && m_caller->givesResults;
     learnFrom(calm);
     m_traits.hasFollowUps = report.jobSource == JobSource::Requests && findFollowUps(calm);
+    m_traits.fixedLimit = task.variesLimit ? findFixedLimit(calm) : 0;
     judgeRun(calm);
     return calm;
 }
@@ -169,6 +170,7 @@ TrialRun ScheduleRunner::observe(Schedule schedule)
                              .hasCaller = m_simulator.caller() != nullptr},
                    .peak = end.totals.peakInFlight};
     trial.task.jobs = static_cast<int>(hasOwnJobs ? roster.size() : trial.schedule.size());
+    trial.task.limit = trial.schedule.limit.value_or(m_task.limit);
     Timeline &timeline = trial.timeline;
     ProgramFacts &facts = trial.facts;
     if (const protocol::Caller *caller = m_simulator.caller())
@@ -261,16 +263,37 @@ bool ScheduleRunner::findFollowUps(const TrialRun &calm)
     return tries < jobs - 1 && hasSeveralKindsOfJob(calm.timeline);
 }
 
+// One that sends its jobs one by one, or all together, has no limit at all.
+int ScheduleRunner::findFixedLimit(const TrialRun &calm)
+{
+    if (calm.timeline.ending != Ending::Exited || calm.peak <= 1 || calm.peak >= calm.task.jobs)
+        return 0;
+    for (const int limit : {1, m_task.limit + 2}) {
+        Schedule other = calm.schedule;
+        other.limit = limit;
+        if (observe(std::move(other)).peak != calm.peak)
+            return 0;
+    }
+    return calm.peak;
+}
+
 void ScheduleRunner::judgeRun(TrialRun &run) const
 {
     ProgramFacts &facts = run.facts;
     facts.usualRequests = facts.report.jobSource == JobSource::Requests ? m_traits.ownRequests : 0;
     facts.hasFollowUps = m_traits.hasFollowUps;
+    facts.fixedLimit = m_traits.fixedLimit;
     if (m_traits.retries)
         facts.longestBackoff = m_traits.longestTimer;
     if (mayHoldJobsBack(run))
         facts.pauseAfterError = m_traits.longestTimer;
-    if (facts.report.jobSource == JobSource::Sleeps) {
+    if (m_task.idleAllowance) {
+        // To look less often than this is to pause.
+        constexpr Time kSlowestPolling = std::chrono::milliseconds(250);
+        facts.idleAllowance =
+            *m_task.idleAllowance
+            + (m_traits.polls ? std::min(kSlowestPolling, longestOwnWait(m_traits)) : Time());
+    } else if (facts.report.jobSource == JobSource::Sleeps) {
         // Its sleeps may all be shorter than the usual allowance.
         facts.idleAllowance =
             m_traits.polls ? kIdleAllowance : std::min(kIdleAllowance, m_traits.longestTimer / 10);

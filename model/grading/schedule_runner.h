@@ -59,6 +59,7 @@ private:
     void learnFrom(const TrialRun &run);
     bool mayHoldJobsBack(const TrialRun &run) const;
     bool findFollowUps(const TrialRun &calm);
+    int findFixedLimit(const TrialRun &calm);
     void judgeRun(TrialRun &run) const;
 
     const FreshFolder *m_folder;

@@ -68,7 +68,8 @@ void addSlowAnswers(Schedule &schedule, bool fillsSlots, const GradedTask &task,
         schedule.dropRate = 0;
         for (int job = 0; job < task.jobs; ++job) {
             PlannedAnswer &answer = schedule.answers[job];
-            answer = {job < task.limit ? slow : answer.delay, Status::Ok, 1, answer.arrival};
+            answer = {job < schedule.limit.value_or(task.limit) ? slow : answer.delay, Status::Ok,
+                      1, answer.arrival};
         }
         return;
     }
@@ -104,10 +105,28 @@ void speedUpForPolling(Schedule &schedule, const ProgramTraits &traits)
     }
 }
 
+/// The task's scene decides what happens, so only the seed varies.
+Schedule scheduleOfScene(const GradedTask &task, std::uint64_t seed)
+{
+    return {.answers = std::vector<PlannedAnswer>(task.jobs, {Time(), Status::Ok}),
+            .seed = seed,
+            .needsAllJobs = true};
+}
+
+/// Half of the runs keep the task's own.
+std::optional<int> otherLimit(const GradedTask &task, std::uint64_t seed)
+{
+    const int other = pickBy(Draw(seed, 0, 1, Purpose::Think),
+                             std::array{1, (task.limit + 1) / 2, task.limit + 1, task.limit + 2});
+    return Draw(seed, 0, 2, Purpose::Think).happens(0.5) ? std::optional(other) : std::nullopt;
+}
+
 } // namespace
 
 Schedule calmSchedule(const GradedTask &task)
 {
+    if (task.scene)
+        return scheduleOfScene(task, task.scene->seed);
     Schedule schedule{.needsAllJobs = task.demand == Demand::Caller};
     for (int job = 0; job < task.jobs; ++job) {
         constexpr std::array kDelaysMs{300, 2500, 900, 600, 400, 2200, 700};
@@ -128,14 +147,18 @@ Schedule scheduleWithSlowJob(int slowJob, const ProgramTraits &traits)
 Schedule scheduleNumber(int number, std::uint64_t seed, const GradedTask &task,
                         const ProgramTraits &traits)
 {
+    if (task.scene)
+        return scheduleOfScene(task, task.scene->seed + number);
     constexpr std::array kErrorRates{0.0, 0.2, 0.5, 0.0, 0.8, 0.1, 1.0};
     constexpr std::array kDropRates{0.0, 0.0, 0.8, 0.0, 0.0, 0.2, 0.0, 0.0, 0.5};
     constexpr int kSlowEvery = 11;
     constexpr int kFullLengthEvery = 13;
-    Schedule schedule{.seed = kFirstHardSeed
-                              + static_cast<std::uint64_t>(
-                                  Draw(seed, number, 0, Purpose::Think).uniform(0, 1e6)),
-                      .needsAllJobs = task.demand == Demand::Caller};
+    Schedule schedule{
+        .seed = kFirstHardSeed
+                + static_cast<std::uint64_t>(Draw(seed, number, 0, Purpose::Think).uniform(0, 1e6)),
+        .needsAllJobs = task.demand == Demand::Caller};
+    if (task.variesLimit && number > 1)
+        schedule.limit = otherLimit(task, schedule.seed);
     const double errorRate = kErrorRates.at(number % kErrorRates.size());
     for (int job = 0; job < task.jobs; ++job) {
         const auto draw = [&](Purpose purpose) { return Draw(schedule.seed, job, 0, purpose); };
@@ -183,6 +206,8 @@ void visitSimplerSchedules(const Schedule &schedule, const std::function<bool(Sc
         return;
     if (schedule.seed != 1 && tryChange([](Schedule &each) { each.seed = 1; }))
         return;
+    if (schedule.limit && tryChange([](Schedule &each) { each.limit.reset(); }))
+        return;
     const std::ptrdiff_t size = std::ssize(schedule);
     for (std::ptrdiff_t cut = schedule.needsAllJobs ? 0 : size / 2; cut > 0; cut /= 2) {
         for (std::ptrdiff_t from = size - cut; from >= 0; from -= cut) {
@@ -214,10 +239,13 @@ void visitSimplerSchedules(const Schedule &schedule, const std::function<bool(Sc
 Scenario scenarioOfSchedule(const Schedule &schedule, const GradedTask &task,
                             const ProgramTraits &traits)
 {
-    Scenario scenario;
+    Scenario scenario = task.scene.value_or(Scenario());
     scenario.seed = schedule.seed;
-    scenario.client.limit =
-        task.demand == Demand::Retries || task.demand == Demand::Caller ? kUnlimited : task.limit;
+    if (task.scene)
+        return scenario;
+    scenario.client.limit = task.demand == Demand::Retries || task.demand == Demand::Caller
+                                ? kUnlimited
+                                : schedule.limit.value_or(task.limit);
     scenario.server.rate = task.rate;
     scenario.server.cancelOnDisconnect = true;
     scenario.server.dropRate = schedule.dropRate;

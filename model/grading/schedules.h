@@ -14,7 +14,8 @@ struct Schedule
     double dropRate = 0;
     /// Decides the drops, the switches between threads, and the hard case of Queuescope's caller.
     std::uint64_t seed = 1;
-    bool needsAllJobs = false; ///< Then no simpler schedule has fewer.
+    std::optional<int> limit = {}; ///< In place of the task's.
+    bool needsAllJobs = false;     ///< Then no simpler schedule has fewer.
 
     std::size_t size() const { return answers.size(); }
 };
@@ -31,6 +32,7 @@ struct ProgramTraits
     /// If it holds jobs back by a timer, as for a limit on their rate: the longest that it may.
     Time pace{};
     bool retries = false;
+    int fixedLimit = 0; ///< See `ProgramFacts`.
     // On the calm schedule. Until that has been tried, its length is the most that it may be.
     Time calmLength = std::chrono::days(15);
     std::int64_t ownRequests = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program_report.h"
+#include "scenario.h"
 #include "settings.h"
 #include "status.h"
 #include "timebase.h"
@@ -26,6 +27,7 @@ enum class Demand : std::uint8_t {
     Retries, ///< There is no limit, and a failed job is sent again after a backoff with jitter.
     Pool,    ///< It prints `open C` for each connection, and `use C for K` for each job.
     Caller,  ///< There is no limit, and no request fails. The lesson's caller alone judges.
+    Outcome, ///< It is told no limit, and must get the jobs of the task's `scene` through in time.
 };
 
 /// A slot may stand free for this long, with jobs left and no request coming.
@@ -64,6 +66,13 @@ struct GradedTask
     bool hasResults = false; ///< Queuescope's own caller gets the tasks' results from the limiter.
     std::map<Language, std::string> callers = {}; ///< Each is a `Program::lessonCaller`.
     std::vector<CallerRule> callerRules = {};
+    bool variesLimit = false; ///< Some runs have another limit than `limit`.
+    /// For how long a slot may be free while a job waits, if the usual allowance does not apply.
+    std::optional<Time> idleAllowance = {};
+    int mostRuns = kUnlimited;
+    // These two are for `Outcome`.
+    std::optional<Scenario> scene = {};
+    Time deadline = kNever;
 
     bool allows(LimiterPolicy policy) const { return !forbidden.contains(policy); }
 
@@ -115,8 +124,9 @@ struct ProgramFacts
 
     // These come from earlier runs too.
     Time idleAllowance = kIdleAllowance;
-    Time longestBackoff{};          ///< For which it may keep the slot of a job that has failed.
-    Time pauseAfterError{};         ///< For which it may then leave any slot free.
+    int fixedLimit = 0;     ///< The most that it has in flight, if that is the same for any limit.
+    Time longestBackoff{};  ///< For which it may keep the slot of a job that has failed.
+    Time pauseAfterError{}; ///< For which it may then leave any slot free.
     std::int64_t usualRequests = 0; ///< Of its own jobs, in a run without errors.
     bool hasFollowUps = false;      ///< Its own jobs may depend on one another's success.
 };

@@ -46,6 +46,7 @@ Exercise readVariant(const LessonNode &root, const ExerciseNode &node,
     Exercise exercise{.start = numbers.scenarioOf(start),
                       .hidesServer = node.exercise.flag("hide_server", false),
                       .student = numbers.student()};
+    exercise.start.hidesServer |= exercise.hidesServer;
     const Facts facts = within(node.exercise.place, [&] { return Facts(exercise.start, kNever); });
     exercise.text = node.exercise["text"].text(facts);
     for (const LessonNode &control : node.exercise["controls"].list(1)) {
@@ -58,9 +59,11 @@ Exercise readVariant(const LessonNode &root, const ExerciseNode &node,
             numbers.goalOf(within(goal.place, [text = goal.text()] { return Goal::parse(text); })));
     for (const LessonNode &hint : node.exercise.optionalList("hints"))
         exercise.hints << hint.text(facts);
-    if (node.ownerOf("solution").has("solution"))
+    if (node.ownerOf("solution").has("solution")) {
         exercise.solution =
             numbers.scenarioOf(withChanges(start, node.ownerOf("solution"), "solution"));
+        exercise.solution->hidesServer = exercise.start.hidesServer;
+    }
     checkIsSolvable(exercise, node);
     return exercise;
 }

@@ -47,6 +47,7 @@ CodePage readCodePage(const LessonNode &root, const LessonNode &node)
     const Json scene = scenarioOfPage(root, node);
     CodePage page{.scene = readScenario(scene)};
     page.scene.program.reset();
+    page.scene.hidesServer |= node.flag("hide_server", false);
     const Facts facts = within(node.place, [&] { return Facts(page.scene, kNever); });
     page.text = node["text"].text(facts);
     if (node.has("check") || node.has("caller") || node.has("rules"))
@@ -82,11 +83,11 @@ void readCode(const LessonNode &root, Lesson &lesson)
 {
     const LessonNode code = root["code"];
     code.allow({"javascript", "python", "go", "scenario", "set", "text", "start", "check", "forbid",
-                "hints", "solution", "caller", "rules"});
+                "hints", "solution", "caller", "rules", "vary_limit", "idle_ms", "within_ms",
+                "hide_server"});
     for (const auto &[key, name] :
          {std::pair("javascript", "JavaScript"), {"python", "Python"}, {"go", "Go"}}) {
-        if (const QString lines = code.has(key) ? code[key].lines() : QString();
-            !lines.isEmpty())
+        if (const QString lines = code.has(key) ? code[key].lines() : QString(); !lines.isEmpty())
             lesson.listings.push_back({QLatin1String(name), lines});
     }
     if (std::ranges::any_of(std::array{"text", "start", "check", "hints", "solution"},

@@ -1,5 +1,6 @@
 #include "lesson_file.h"
 
+#include "encoded_json.h"
 #include "files.h"
 #include "lesson_node.h"
 
@@ -9,6 +10,7 @@ namespace qs {
 namespace {
 
 constexpr std::int64_t kMaxLessonBytes = 1 << 20;
+constexpr auto kHiddenKey = "hidden";
 
 std::string textOfLessonFile(const QString &path)
 {
@@ -90,6 +92,10 @@ Json loadLessonJson(const QString &source)
                 "there is no such lesson or file; \"queuescope lesson list\" gives the ids"));
         const QString path = builtIn != course().end() ? builtIn->path : source;
         Json lesson = parseJson(textOfLessonFile(path));
+        for (const char *page : {"code", "exercise"}) {
+            if (lesson.contains(page))
+                within(QLatin1String(page), [&] { decodeMembers(lesson[page], kHiddenKey); });
+        }
         readProgramsIn(lesson, QFileInfo(path).dir());
         return lesson;
     });
@@ -111,6 +117,30 @@ Json withoutSolutions(Json lesson)
                 variant.erase("solution");
         }
     }
+    return lesson;
+}
+
+Json handoutOf(Json lesson)
+{
+    lesson = withoutSolutions(std::move(lesson));
+    bool showsScenario = std::ranges::any_of(
+        lesson["steps"], [](const Json &step) { return !step.contains("scenario"); });
+    bool hidesAny = false;
+    for (const char *key : {"code", "exercise"}) {
+        if (!lesson.contains(key))
+            continue;
+        Json &page = lesson[key];
+        if (page.value("hide_server", Json()) != true) {
+            showsScenario = showsScenario || (page.contains("text") && !page.contains("scenario"));
+            continue;
+        }
+        if (!page.contains("scenario") && lesson.contains("scenario"))
+            page["scenario"] = lesson["scenario"];
+        encodeMembers(page, kHiddenKey, {"scenario", "set", "variants"});
+        hidesAny = true;
+    }
+    if (hidesAny && !showsScenario)
+        lesson.erase("scenario");
     return lesson;
 }
 

@@ -35,6 +35,8 @@ const std::vector<LessonEntry> &course();
 Json loadLessonJson(const QString &source);
 Lesson loadLesson(const QString &source);
 
+/// Without its solutions, and with its hidden servers encoded.
+Json handoutOf(Json lesson);
 Json withoutSolutions(Json lesson);
 /// Throws an `InputError`, as it does for a lesson that is too large to be opened again.
 void saveLesson(const QString &path, const Json &lesson);

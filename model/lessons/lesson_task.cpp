@@ -17,8 +17,8 @@ constexpr int kMinJobsOfExercise = 12;
 GradedTask readCheck(const LessonNode &node, const Scenario &scene)
 {
     constexpr int kMaxFigure = 30;
-    const std::vector<Choice> kinds{{"limit"},   {"read_ahead"}, {"rate"},
-                                    {"retries"}, {"pool"},       {"caller"}, {"order"}};
+    const std::vector<Choice> kinds{{"limit"}, {"read_ahead"}, {"rate"},    {"retries"},
+                                    {"pool"},  {"caller"},     {"outcome"}, {"order"}};
     const auto kind = node.read<std::string>({.type = FieldType::Choice, .choices = kinds});
     const auto figure = [&](FieldHandle<Scenario, int> field, int least) {
         const int value = field.unwrap(field->get(scene));
@@ -38,6 +38,8 @@ GradedTask readCheck(const LessonNode &node, const Scenario &scene)
         task.limit = task.jobs = kMinJobsOfExercise;
         return task;
     }
+    if (task.demand == Demand::Outcome)
+        return task;
     if (task.demand == Demand::Retries) {
         task.limit = task.jobs = kMaxFigure;
         task.retries = figure(fields::kRetries, 3);
@@ -66,9 +68,31 @@ std::set<LimiterPolicy> readForbidden(const LessonNode &page, Demand demand)
         forbidden.insert(static_cast<LimiterPolicy>(std::ranges::find(names, name, &Choice::name)
                                                     - names.begin()));
     }
-    if (demand == Demand::Retries)
+    if (demand == Demand::Retries || demand == Demand::Outcome)
         forbidden.erase(LimiterPolicy::Retries);
     return forbidden;
+}
+
+void readOutcome(const LessonNode &page, Scenario scene, GradedTask &task)
+{
+    constexpr int kMaxJobsOfOutcome = 1000;
+    constexpr int kSeedsOfOutcome = 20;
+    const auto isPlain = [](const JobGroup &group) { return !group.bypass; };
+    const auto addsJobs = [](const Command &command) { return command.as<AddJobs>() != nullptr; };
+    if (scene.jobCount() < 1 || scene.jobCount() > kMaxJobsOfOutcome || scene.isFleet()
+        || !std::all_of(scene.jobs.begin(), scene.jobs.end(), isPlain)
+        || std::ranges::any_of(scene.commands, addsJobs)) {
+        throw InputError(page["check"].place,
+                         Tr::tr("this check needs one client, one server and 1 to %1 jobs, with no "
+                                "bystanders and none that a command adds")
+                             .arg(formatCount(kMaxJobsOfOutcome)));
+    }
+    task.limit = task.jobs = static_cast<int>(scene.jobCount());
+    task.deadline = fromMs(page["within_ms"].read<double>(momentRange()));
+    task.mostRuns = kSeedsOfOutcome;
+    // Long enough to tell a program that is slow from one that never ends.
+    scene.stop = std::min(scene.stop, 10 * task.deadline);
+    task.scene = std::move(scene);
 }
 
 /// A verdict keeps the names of its checks, and may outlive its lesson.
@@ -115,6 +139,19 @@ GradedTask readGradedTask(const LessonNode &page, const Scenario &scene)
 {
     GradedTask task = readCheck(page["check"], scene);
     task.forbidden = readForbidden(page, task.demand);
+    const bool hasLimit = task.demand != Demand::Retries && task.demand != Demand::Caller
+                          && task.demand != Demand::Outcome;
+    for (const auto &[key, applies] : {std::pair("vary_limit", hasLimit),
+                                       {"idle_ms", hasLimit && task.demand != Demand::Rate},
+                                       {"within_ms", task.demand == Demand::Outcome}}) {
+        if (page.has(key) && !applies)
+            throw InputError(page[key].place, Tr::tr("does not go with this page's check"));
+    }
+    task.variesLimit = page.flag("vary_limit", false);
+    if (page.has("idle_ms"))
+        task.idleAllowance = fromMs(page["idle_ms"].read<double>(momentRange()));
+    if (task.demand == Demand::Outcome)
+        readOutcome(page, scene, task);
     if (page.has("caller") || page.has("rules") || task.demand == Demand::Caller)
         readCaller(page, task);
     return task;

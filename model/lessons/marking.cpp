@@ -27,6 +27,8 @@ QStringList lockedChanges(const Exercise &exercise, const Scenario &answer)
             setting.path == fields::kName->path || setting.path == fields::kDescription->path
             || std::ranges::count(exercise.controls, setting.path, &Setting::path) > 0;
         if (!free && setting.get(answer) != setting.get(start)) {
+            if (start.hidesServer && setting.path.starts_with("server"))
+                return {Tr::tr("the server is locked: start again from a fresh copy of the file")};
             changes << Tr::tr("%1 is locked: put it back to %2")
                            .arg(QString::fromStdString(setting.path),
                                 setting.field->range.display(setting.get(start)));
@@ -125,7 +127,8 @@ std::optional<Marking> markingOf(const ProgramVerdict &verdict)
         const QString name = QLatin1String(check.name);
         if (check.wasTested)
             marking.results.push_back(
-                {name, check.passed ? QString() : std::exchange(mistake, {}) + name + u' ' + check.detail});
+                {name, check.passed ? QString()
+                                    : std::exchange(mistake, {}) + name + u' ' + check.detail});
     }
     return marking;
 }

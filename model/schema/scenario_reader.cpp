@@ -1,5 +1,6 @@
 #include "scenario_reader.h"
 
+#include "encoded_json.h"
 #include "field_json.h"
 #include "file_format.h"
 #include "files.h"
@@ -248,26 +249,13 @@ Scenario readVariant(const Json &json, const QString &place, Scenario first)
     return first;
 }
 
-} // namespace
-
-void checkVersion(const Json &json, int known)
-{
-    const auto version = json.find("version");
-    if (version == json.end() || *version == known)
-        return;
-    const bool newer = version->is_number() && *version > known;
-    throw InputError(QStringLiteral("version"),
-                     (newer ? Tr::tr("%1 is from a newer Queuescope; this one reads version %2")
-                            : Tr::tr("%1 is not allowed; it must be %2"))
-                         .arg(quoteJson(*version), QString::number(known)));
-}
-
-Variants readVariants(const Json &json)
+Variants readPlainVariants(const Json &json, bool hidesServer)
 {
     static const SectionReader reader(
         scenarioFields(), {"version", "jobs", "commands", "variants", "program", "$schema"});
     checkVersion(json, kScenarioVersion);
     Scenario first = reader.read(json, {});
+    first.hidesServer = hidesServer;
     JobGroups::Builder groups;
     readList(requiredMember(json, {}, "jobs"), QStringLiteral("jobs"), kMaxJobs,
              [&](const Json &item, const QString &place) { groups.add(readGroup(item, place)); });
@@ -285,6 +273,29 @@ Variants readVariants(const Json &json)
                  });
     }
     return variants;
+}
+
+} // namespace
+
+void checkVersion(const Json &json, int known)
+{
+    const auto version = json.find("version");
+    if (version == json.end() || *version == known)
+        return;
+    const bool newer = version->is_number() && *version > known;
+    throw InputError(QStringLiteral("version"),
+                     (newer ? Tr::tr("%1 is from a newer Queuescope; this one reads version %2")
+                            : Tr::tr("%1 is not allowed; it must be %2"))
+                         .arg(quoteJson(*version), QString::number(known)));
+}
+
+Variants readVariants(const Json &json)
+{
+    if (!json.contains(kHiddenServerKey))
+        return readPlainVariants(json, false);
+    Json plain = json;
+    decodeMembers(plain, kHiddenServerKey);
+    return readPlainVariants(plain, true);
 }
 
 Scenario readScenario(const Json &json)

@@ -6,6 +6,8 @@
 namespace qs {
 
 inline constexpr int kScenarioVersion = 1;
+/// The field that holds the server of a scenario which hides it, encoded.
+inline constexpr auto kHiddenServerKey = "hidden_server";
 
 /// Throws an `InputError` that names the field's path and what is allowed there.
 Variants readVariants(const Json &json);

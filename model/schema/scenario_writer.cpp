@@ -1,5 +1,6 @@
 #include "scenario_writer.h"
 
+#include "encoded_json.h"
 #include "field_binding.h"
 #include "field_json.h"
 #include "files.h"
@@ -126,6 +127,14 @@ Json variantToJson(const Scenario &variant, const Scenario &first)
 void writeVariants(QIODevice &device, std::span<const Scenario> variants)
 {
     const Scenario &first = variants.front();
+    if (first.hidesServer) {
+        Json json = scenarioToJson(first);
+        for (const Scenario &variant : variants.subspan(1))
+            json["variants"].push_back(variantToJson(variant, first));
+        encodeMembers(json, kHiddenServerKey, {"server", "servers", "commands", "variants"});
+        put(device, dumpJson(json, 2) + '\n');
+        return;
+    }
     const std::string settings = dumpJson(settingsToJson(first), 2);
     put(device, std::string_view(settings).substr(0, settings.rfind('\n')));
     writeList(device, "jobs", first.jobs, groupToJson);

@@ -71,6 +71,7 @@ public:
             {{"name", {{"type", "string"}, {"pattern", R"(^[^/]*\.(js|mjs|cjs|ts|mts|py)$)"}}},
              {"source", {{"type", "string"}}}});
         fields["program"] = {{"anyOf", Json::array({program, {{"type", "null"}}})}};
+        fields["hidden_server"] = {{"type", "string"}};
         Json ownParts = Json::object();
         for (const char *part :
              {"client", "program", "network", "server", "servers", "balancer", "commands"})

@@ -18,6 +18,7 @@ class ExercisesTest : public QObject
 
     /// Each style of delay with each rate of errors.
     static constexpr int kRuns = 35;
+    static constexpr int kSeeds = 4;
 
     static constexpr const char *kJavaScriptStart = R"(
 const jobs = Number(process.env.QUEUESCOPE_JOBS), limit = Number(process.env.QUEUESCOPE_LIMIT);
@@ -41,12 +42,14 @@ def get(job): return fetch(f"{os.environ['QUEUESCOPE_URL']}/{job}")
     static ProgramVerdict tried(Program program, const CodePage &page)
     {
         program.permit = 1;
-        return tryProgram(program, page.task.value(), {.runs = kRuns});
+        GradedTask task = page.task.value();
+        task.mostRuns = std::min(task.mostRuns, task.scene ? kSeeds : kRuns);
+        return tryAnswer(program, {}, task);
     }
 
     static QString failuresOf(const ProgramVerdict &verdict)
     {
-        QString text;
+        QString text = verdict.obstacle;
         for (const Check &check : verdict.checks)
             text +=
                 check.passed ? QString() : QLatin1String(check.name) + u' ' + check.detail + u'\n';
@@ -71,9 +74,36 @@ def get(job): return fetch(f"{os.environ['QUEUESCOPE_URL']}/{job}")
         for (const auto &[id, page] : m_pages) {
             if (page.task.has_value() != withTask)
                 continue;
-            QTest::addRow("%s in JavaScript", qPrintable(id)) << id << false;
-            QTest::addRow("%s in Python", qPrintable(id)) << id << true;
+            for (const LessonLanguage &language : kLessonLanguages) {
+                if (page.programs.contains(language.language))
+                    QTest::addRow("%s in %s", qPrintable(id), language.name)
+                        << id << (language.language == Language::Python);
+            }
         }
+    }
+
+    /// Empty if an edit finds nothing to replace.
+    static std::string edited(const Program &solution, const QStringList &edits)
+    {
+        QString source = QString::fromStdString(solution.source);
+        for (QString edit : edits) {
+            const QStringList sides = edit.replace("\\n"_L1, "\n"_L1).split(u" => "_s);
+            const qsizetype at = source.indexOf(sides.first());
+            if (at < 0)
+                return {};
+            source.replace(at, sides.first().size(), sides.mid(1).join(u" => "_s));
+        }
+        return source.toStdString();
+    }
+
+    static CodePage pageOf(const char *code)
+    {
+        Json json = parseJson(R"({"id": "own", "title": "Own", "steps": [],
+            "scenario": {"jobs": [{"count": 6}], "client": {"limit": 3}}})");
+        json["code"] = parseJson(code);
+        json["code"]["text"] = "Write it.";
+        json["code"]["start"] = {{"javascript", Json::array()}};
+        return readLesson(json).code.value();
     }
 
 private slots:
@@ -81,7 +111,9 @@ private slots:
     {
         for (const LessonEntry &entry : course()) {
             Json json = loadLessonJson(entry.id);
-            if (json.contains("code")) {
+            // The suite first_lessons tries those that only a caller judges.
+            if (json.contains("code") && json["code"].contains("start")
+                && json["code"].value("check", "") != "caller") {
                 json["steps"].clear();
                 json.erase("exercise");
                 m_pages[entry.id] = readLesson(json).code.value();
@@ -123,6 +155,7 @@ private slots:
         QTest::addColumn<QString>("lesson");
         QTest::addColumn<QString>("ending");
         QTest::addColumn<QString>("verdict");
+        QTest::addColumn<bool>("isEdit");
         QTest::addColumn<QString>("code");
         QFile table(QStringLiteral(SOURCE_DIR "/tests/model/tables/answers.txt"));
         QVERIFY(table.open(QIODevice::ReadOnly));
@@ -130,8 +163,9 @@ private slots:
             const QString heading = entry.section(u'\n', 0, 0);
             const QStringList words = heading.section(u':', 0, 0).split(u' ');
             for (const QString &lesson : words[0].split(u','))
-                QTest::newRow(qPrintable(lesson + heading.section(u':', 1)))
-                    << lesson << words[1] << words[2] << entry.section(u'\n', 1);
+                QTest::newRow(qPrintable(lesson + u' ' + words[1] + heading.section(u':', 1)))
+                    << lesson << words[1] << words[2] << (words.value(3) == u"edit")
+                    << entry.section(u'\n', 1);
         }
     }
 
@@ -140,16 +174,80 @@ private slots:
         const QFETCH(QString, lesson);
         const QFETCH(QString, ending);
         const QFETCH(QString, verdict);
-        const QFETCH(QString, code);
+        const QFETCH(bool, isEdit);
+        QFETCH(QString, code);
+        QString says;
+        if (code.startsWith("says: "_L1)) {
+            says = code.section(u'\n', 0, 0).section(u' ', 1);
+            code = code.section(u'\n', 1);
+        }
+        const CodePage &page = m_pages.at(lesson);
+        const Language language = ending == u"py" ? Language::Python : Language::JavaScript;
         const std::string source =
-            ending == u"py" ? kPythonStart + code.toStdString() + "\nasyncio.run(main())\n"
-                            : kJavaScriptStart + code.toStdString();
-        const QString failures =
-            failuresOf(tried({"answer." + ending.toStdString(), source}, m_pages.at(lesson)));
+            isEdit            ? edited(page.programs.at(language).solution.value(),
+                                       code.split(u'\n', Qt::SkipEmptyParts))
+            : ending == u"py" ? kPythonStart + code.toStdString() + "\nasyncio.run(main())\n"
+                              : kJavaScriptStart + code.toStdString();
+        QVERIFY(!source.empty());
+        const ProgramVerdict result = tried({"answer." + ending.toStdString(), source}, page);
+        const QString failures = failuresOf(result);
+        QVERIFY2(failures.contains(says), qPrintable(failures));
         QVERIFY2(verdict == u"passes" ? failures.isEmpty()
                                       : failures.contains(verdict + " failed in"_L1),
                  qPrintable(failures));
         QVERIFY2(!failures.contains("the program failed"_L1), qPrintable(failures));
+    }
+
+    void aMissingClassIsNamed()
+    {
+        for (const char *name : {"empty.js", "empty.py"}) {
+            QVERIFY(tried({name, "\n"}, m_pages.at(u"full-store"_s))
+                        .obstacle.contains("The check needs `Semaphore`"_L1));
+        }
+    }
+
+    void aPageWithoutACallerGoesByWhatIsPrinted_data()
+    {
+        QTest::addColumn<QByteArray>("check");
+        QTest::addColumn<QString>("prints");
+        QTest::addColumn<QString>("fails");
+        QTest::newRow("read") << "read_ahead"_ba
+                              << "read ${next}"
+                              << "";
+        QTest::newRow("not read") << "read_ahead"_ba
+                                  << ""
+                                  << "few_held";
+        QTest::newRow("lent") << "pool"_ba
+                              << "use ${c} for ${next}"
+                              << "";
+        QTest::newRow("shared") << "pool"_ba
+                                << "use 1 for ${next}"
+                                << "pool_kept";
+    }
+
+    // Its limit is fixed too, as the page does not ask for others.
+    void aPageWithoutACallerGoesByWhatIsPrinted()
+    {
+        const QFETCH(QByteArray, check);
+        const QFETCH(QString, prints);
+        const QFETCH(QString, fails);
+        const std::string source = kJavaScriptStart
+                                   + uR"(let next = 1;
+for (let c = 1; c <= 3; c++) (async () => {
+  console.log('open', c);
+  while (next <= jobs) { console.log(`%1`); await get(next++); }
+})();)"_s.arg(prints)
+                                         .toStdString();
+        const CodePage page = pageOf(QByteArray(R"({"check": ")" + check + R"("})").constData());
+        QCOMPARE(failuresOf(tried({"answer.js", source}, page)).section(u' ', 0, 0), fails);
+    }
+
+    void aFaultUnderAnUnlistedRuleStillFails()
+    {
+        const CodePage page = pageOf(R"-({"check": "caller", "rules": {"listed": "Listed"},
+            "caller": {"javascript": ["function caller(check) { check.fail('other', 'no: 1'); }"]}})-");
+        QCOMPARE(failuresOf(tried({"answer.js", "\n"}, page)),
+                 u"listed failed in 1 of 1 run; in one, no: 1\n"_s);
     }
 };
 

@@ -26,11 +26,13 @@ class LessonFilesTest : public QObject
 
     QTemporaryDir m_folder;
 
-    static void addLessonRows()
+    static void addLessonRows(const char *withKey = "id")
     {
         QTest::addColumn<QString>("path");
-        for (const LessonEntry &entry : course())
-            QTest::newRow(qPrintable(entry.id)) << entry.path;
+        for (const LessonEntry &entry : course()) {
+            if (loadLessonJson(entry.id).contains(withKey))
+                QTest::newRow(qPrintable(entry.id)) << entry.path;
+        }
     }
 
     int runHere(const QString &line) const
@@ -54,17 +56,19 @@ class LessonFilesTest : public QObject
     }
 
 private slots:
-    void theReleasedLessonsKeepTheirIdsAndNineHaveCodeToWrite()
+    void theReleasedLessonsKeepTheirIdsAndTheirOrder()
     {
+        const QStringList released =
+            u"slots bystander errors check-then-act delay batches full-store backpressure rate "
+            "retry-storm who-waits pools knee polite-clients collapse balancing unknown-server"_s
+                .split(u' ');
         QStringList ids;
-        for (const LessonEntry &entry : course())
-            ids << entry.id;
-        QCOMPARE(
-            ids.first(12).join(u' '),
-            "slots bystander errors check-then-act delay batches full-store backpressure rate retry-storm who-waits pools"_L1);
-        QCOMPARE(std::ranges::count(course(), QStringList{u"javascript"_s, u"python"_s},
-                                    &LessonEntry::languages),
-                 9);
+        for (const LessonEntry &entry : course()) {
+            if (released.contains(entry.id))
+                ids << entry.id;
+        }
+        QCOMPARE(ids, released);
+        QCOMPARE(course().back().id, u"project"_s);
     }
 
     // Reading a lesson verifies its claims, and fills in its figures from a simulation.
@@ -76,14 +80,18 @@ private slots:
         Lesson lesson;
         QCOMPARE(refusalOf([&] { lesson = readLesson(json); }), QString());
 
-        Json texts = json["exercise"]["hints"];
-        texts.push_back(json["exercise"]["text"]);
+        Json texts = Json::array();
+        if (lesson.exercise) {
+            texts = json["exercise"]["hints"];
+            texts.push_back(json["exercise"]["text"]);
+        }
         for (const Json &step : json["steps"]) {
             QVERIFY(!step["claims"].empty());
             for (const char *key : {"intro", "question", "text"})
                 texts.push_back(step.value(key, ""));
         }
-        const QRegularExpression filledOrName(uR"(\{[\w.]+\}|\b(429|500|503)s?\b|HTTP/2|p95)"_s);
+        const QRegularExpression filledOrName(
+            uR"(```[^`]*```|`[^`]*`|\b([Jj]ob|[Tt]hread) \d+|\{[\w.]+\}|\b(429|500|503)s?\b|HTTP/2|p95)"_s);
         const QRegularExpression number(uR"(\d[\d.]*)"_s);
         for (const Json &text : texts)
             QVERIFY2(!QString::fromStdString(text).remove(filledOrName).contains(number),
@@ -126,9 +134,25 @@ private slots:
         QTest::newRow("a late claim") << "errors"
                                       << "client.fault=late_claim"
                                       << "still has a fault";
-        QTest::newRow("a leak") << "check-then-act"
-                                << "client.fault=leak_on_error"
-                                << "still has a fault";
+        QTest::newRow("a fault that must stay") << "check-then-act"
+                                                << "client.fault=null"
+                                                << "client.fault is locked";
+        QTest::newRow("a race that only other seeds show") << "check-then-act"
+                                                           << "client.limit=6"
+                                                           << "runs with other seeds do not";
+        QTest::newRow("99 retries") << "errors"
+                                    << "client.retry.max=99"
+                                    << "but it must be at most 32";
+        QTest::newRow("no backoff") << "unknown-server"
+                                    << "client.retry.base_ms=0"
+                                    << "but it must be at most 0";
+        QTest::newRow("no backoff, and endless retries")
+            << "unknown-server"
+            << R"(client.retry={"max": 1000, "hold_slot": true})"
+            << "but it must be at most 270";
+        QTest::newRow("a hidden server") << "unknown-server"
+                                         << "server.cores=99"
+                                         << "the server is locked: start again";
         QTest::newRow("other servers") << "balancing"
                                        << "servers.3.down=false"
                                        << "servers is locked";
@@ -177,6 +201,10 @@ private slots:
                               << "code.hints.0";
         QTest::newRow("variant") << R"(exercise.variants=[{"set": {"jobs.0.count": 90}}])"
                                  << "exercise.solution: it does not pass";
+        QTest::newRow("rules without a caller") << R"(code.rules={"fair": "Fair"})"
+                                                << "code.caller";
+        QTest::newRow("a deadline without its check") << "code.within_ms=5"
+                                                      << "code.within_ms: does not go with";
         QTest::newRow("newer") << "version=2"
                                << "version: 2 is from a newer Queuescope";
     }
@@ -192,7 +220,7 @@ private slots:
         QVERIFY2(error.startsWith(says), qPrintable(error));
     }
 
-    void eachStudentHasNumbersThatCanBeMet_data() { addLessonRows(); }
+    void eachStudentHasNumbersThatCanBeMet_data() { addLessonRows("exercise"); }
     void eachStudentHasNumbersThatCanBeMet()
     {
         const QFETCH(QString, path);
@@ -225,6 +253,38 @@ private slots:
         const Lesson lesson = loadLesson(m_folder.filePath(u"handout.json"_s));
         QVERIFY(!lesson.exercise.value().solution && lesson.hasCodingExercise());
         QCOMPARE(runHere(u"lesson handout handout.json -o handout.json"_s), 2);
+    }
+
+    void aHandoutKeepsItsCallerAndHidesItsServer()
+    {
+        for (const QString &id : {u"pools"_s, u"unknown-server"_s, u"project"_s}) {
+            const Json handout = handoutOf(loadLessonJson(id));
+            QVERIFY(dumpJson(handout).find("hang_rate") == std::string::npos);
+            writeHere(u"hidden.json"_s, dumpJson(handout));
+            const Lesson own = loadLesson(id);
+            const Lesson copy = loadLesson(m_folder.filePath(u"hidden.json"_s));
+            QVERIFY(!own.code || copy.code.value().task == own.code->task);
+            QVERIFY(!own.exercise || copy.exercise.value().start == own.exercise->start);
+        }
+    }
+
+    void aHiddenServerRunsAndIsMarkedButIsNotShown()
+    {
+        QCOMPARE(runHere(u"lesson start unknown-server -o unknown.json"_s), 0);
+        QCOMPARE(runHere(u"run unknown.json"_s), 0);
+        QCOMPARE(runHere(u"run unknown.json --set server.cores=9"_s), 2);
+        QCOMPARE(runHere(u"lesson check unknown-server unknown.json"_s), 1);
+        Variants answer = loadVariants(m_folder.filePath(u"unknown.json"_s), {});
+        answer.front().client =
+            readExercise(loadLessonJson(u"unknown-server"_s)).solution.value().client;
+        saveVariants(m_folder.filePath(u"solved.json"_s), answer);
+        QCOMPARE(runHere(u"lesson check unknown-server solved.json"_s), 0);
+        for (const QString &name : {u"unknown.json"_s, u"solved.json"_s})
+            QVERIFY(
+                !linesHere(name).join(u' ').contains(QRegularExpression(u"cores|set_server"_s)));
+        QVERIFY(refusalOf([] {
+                    readScenario(parseJson(R"({"jobs": [], "hidden_server": "?"})"));
+                }).contains("is damaged"_L1));
     }
 
     void aLessonReadsNoFileOutsideItsFolder()

@@ -2,10 +2,11 @@ const url = process.env.QUEUESCOPE_URL;
 const jobs = Number(process.env.QUEUESCOPE_JOBS);
 const limit = Number(process.env.QUEUESCOPE_LIMIT);
 
+// Your semaphore. Leave it as it is.
 class Semaphore {
   constructor(slots) {
     this.free = slots;
-    this.sleepers = []; // Functions that wake them.
+    this.sleepers = []; // Their wake functions.
   }
 
   // Returns once the caller has a slot.
@@ -41,7 +42,7 @@ async function send(id) {
 
 async function produce() {
   for (let id = 1; id <= jobs; id++) {
-    await slots.acquire(); // The loop itself waits.
+    await slots.acquire(); // The loop waits.
     load(id);
     send(id);
   }

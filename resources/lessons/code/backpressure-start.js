@@ -2,10 +2,11 @@ const url = process.env.QUEUESCOPE_URL;
 const jobs = Number(process.env.QUEUESCOPE_JOBS);
 const limit = Number(process.env.QUEUESCOPE_LIMIT);
 
+// Your semaphore. Leave it as it is.
 class Semaphore {
   constructor(slots) {
     this.free = slots;
-    this.sleepers = []; // Functions that wake them.
+    this.sleepers = []; // Their wake functions.
   }
 
   // Returns once the caller has a slot.

@@ -7,12 +7,13 @@ URL = os.environ["QUEUESCOPE_URL"]
 JOBS = int(os.environ["QUEUESCOPE_JOBS"])
 LIMIT = int(os.environ["QUEUESCOPE_LIMIT"])
 
-left = iter(range(1, JOBS + 1))
+todo = list(range(1, JOBS + 1))
 bodies: dict[int, str] = {}  # By job.
 
 
 async def worker() -> None:
-    for job in left:
+    while todo:
+        job = todo.pop(0)
         response = await fetch(f"{URL}/{job}")
         bodies[job] = response.text
 

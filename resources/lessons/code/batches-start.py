@@ -7,11 +7,12 @@ URL = os.environ["QUEUESCOPE_URL"]
 JOBS = int(os.environ["QUEUESCOPE_JOBS"])
 LIMIT = int(os.environ["QUEUESCOPE_LIMIT"])
 
-left = iter(range(1, JOBS + 1))
+todo = list(range(1, JOBS + 1))
 
 
 async def worker() -> None:
-    for job in left:
+    while todo:
+        job = todo.pop(0)
         response = await fetch(f"{URL}/{job}")
         print(response.text)
 

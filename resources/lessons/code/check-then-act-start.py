@@ -7,7 +7,7 @@ URL = os.environ["QUEUESCOPE_URL"]
 JOBS = int(os.environ["QUEUESCOPE_JOBS"])
 LIMIT = int(os.environ["QUEUESCOPE_LIMIT"])
 
-left = iter(range(1, JOBS + 1))
+todo = list(range(1, JOBS + 1))
 busy = 0
 tasks = asyncio.TaskGroup()
 
@@ -19,9 +19,9 @@ async def start_one() -> None:
         return
     await asyncio.sleep(0.05)  # Getting ready.
     busy += 1  # The claim.
-    job = next(left, None)
-    if job is None:
+    if not todo:
         return
+    job = todo.pop(0)
     tasks.create_task(start_one())  # One more?
     await fetch(f"{URL}/{job}")
     busy -= 1

@@ -2,10 +2,10 @@ const url = process.env.QUEUESCOPE_URL;
 const jobs = Number(process.env.QUEUESCOPE_JOBS);
 const limit = Number(process.env.QUEUESCOPE_LIMIT);
 
-// Throws if the server answers with an error.
+// Throws if the answer is an error. Leave it so.
 async function send(id) {
   const response = await fetch(`${url}/${id}`);
-  if (!response.ok) throw new Error(`${id} failed`);
+  if (!response.ok) throw Error(`${id} failed`);
 }
 
 let next = 1;

@@ -7,11 +7,11 @@ URL = os.environ["QUEUESCOPE_URL"]
 JOBS = int(os.environ["QUEUESCOPE_JOBS"])
 LIMIT = int(os.environ["QUEUESCOPE_LIMIT"])
 
-left = iter(range(1, JOBS + 1))
+todo = list(range(1, JOBS + 1))
 
 
 async def send(job: int) -> None:
-    """Raises if the answer is an error."""
+    """Raises on an error. Leave it so."""
     response = await fetch(f"{URL}/{job}")
     if not response.ok:
         raise OSError(f"{job} failed")
@@ -19,7 +19,8 @@ async def send(job: int) -> None:
 
 async def worker() -> None:
     try:
-        for job in left:
+        while todo:
+            job = todo.pop(0)
             await send(job)
     except OSError as error:
         print(error)

@@ -5,7 +5,7 @@ const limit = Number(process.env.QUEUESCOPE_LIMIT);
 class Semaphore {
   constructor(slots) {
     this.free = slots;
-    this.sleepers = []; // Functions that wake them.
+    this.sleepers = []; // Their wake functions.
   }
 
   // Returns once the caller has a slot.

@@ -16,7 +16,7 @@ async function connect() {
 async function query(connection, id) {
   console.log(`use ${connection} for ${id}`);
   const response = await fetch(`${url}/${id}`);
-  if (!response.ok) throw new Error(`${id} failed`);
+  if (!response.ok) throw Error(`${id} failed`);
 }
 
 const pool = {
@@ -26,7 +26,7 @@ const pool = {
 
   // Returns a connection, once there is one.
   async borrow() {
-    if (this.idle.length > 0) return this.idle.pop();
+    if (this.idle.length) return this.idle.pop();
     if (this.room > 0) {
       this.room--; // Before any await.
       return connect();

@@ -16,7 +16,7 @@ async function connect() {
 async function query(connection, id) {
   console.log(`use ${connection} for ${id}`);
   const response = await fetch(`${url}/${id}`);
-  if (!response.ok) throw new Error(`${id} failed`);
+  if (!response.ok) throw Error(`${id} failed`);
 }
 
 const pool = {

@@ -8,14 +8,16 @@ URL = os.environ["QUEUESCOPE_URL"]
 JOBS = int(os.environ["QUEUESCOPE_JOBS"])
 LIMIT = int(os.environ["QUEUESCOPE_LIMIT"])
 
-left = iter(range(1, JOBS + 1))
-GAP_SECONDS = 0.5 / 5
-next_start = 0.0
+todo = list(range(1, JOBS + 1))
 
 
 async def send(job: int) -> None:
     response = await fetch(f"{URL}/{job}")
     print(job, response.status)
+
+
+GAP_SECONDS = 0.5 / 5
+next_start = 0.0
 
 
 async def my_turn() -> None:
@@ -28,7 +30,8 @@ async def my_turn() -> None:
 
 
 async def worker() -> None:
-    for job in left:
+    while todo:
+        job = todo.pop(0)
         await my_turn()
         await send(job)
 

@@ -8,7 +8,7 @@ URL = os.environ["QUEUESCOPE_URL"]
 JOBS = int(os.environ["QUEUESCOPE_JOBS"])
 LIMIT = int(os.environ["QUEUESCOPE_LIMIT"])
 
-left = iter(range(1, JOBS + 1))
+todo = list(range(1, JOBS + 1))
 
 
 async def send(job: int) -> None:
@@ -24,7 +24,8 @@ async def my_turn() -> None:
 
 
 async def worker() -> None:
-    for job in left:
+    while todo:
+        job = todo.pop(0)
         await my_turn()
         await send(job)
 

@@ -1,6 +1,6 @@
 import asyncio
 import os
-import random
+import random  # noqa: F401
 
 from queuescope import fetch
 

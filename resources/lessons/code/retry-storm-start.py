@@ -1,5 +1,6 @@
 import asyncio
 import os
+import random  # noqa: F401
 
 from queuescope import fetch
 

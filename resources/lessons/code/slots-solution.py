@@ -7,8 +7,6 @@ URL = os.environ["QUEUESCOPE_URL"]
 JOBS = int(os.environ["QUEUESCOPE_JOBS"])
 LIMIT = int(os.environ["QUEUESCOPE_LIMIT"])
 
-left = iter(range(1, JOBS + 1))
-
 
 async def send(job: int) -> None:
     """Sends a job, and waits for the answer."""
@@ -16,10 +14,13 @@ async def send(job: int) -> None:
     print(job, response.status)
 
 
+todo = list(range(1, JOBS + 1))
+
+
 async def worker() -> None:
     """One slot: a job, its answer, the next."""
-    for job in left:
-        await send(job)
+    while todo:
+        await send(todo.pop(0))
 
 
 async def main() -> None:

@@ -44,6 +44,8 @@ void FoundSettings::search(const QString &words)
         });
     });
     for (const Topic &topic : nearestFirst) {
+        if (topic.side == Side::Server && m_controller.scenario().hidesServer)
+            continue;
         for (const Field<Scenario> *field : topic.fields) {
             if (FieldRow *row =
                     addIfFound(sides[static_cast<int>(topic.side)].arg(topic.title), *field)) {

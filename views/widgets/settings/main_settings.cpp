@@ -55,12 +55,21 @@ MainSettings::MainSettings(Controller &controller) : m_controller(controller)
         auto *common = new QVBoxLayout;
         common->setContentsMargins(0, 8, 0, 2);
         common->setSpacing(6);
+        auto *section = new QVBoxLayout;
+        section->setContentsMargins({});
+        section->setSpacing(0);
+        if (side == Side::Server) {
+            column->addWidget(m_serverSection = new QWidget);
+            m_serverSection->setLayout(section);
+        } else {
+            column->addLayout(section);
+        }
         if (side != Side::Client)
-            column->addWidget(divider(Qt::Horizontal));
-        column->addLayout(common);
+            section->addWidget(divider(Qt::Horizontal));
+        section->addLayout(common);
         (this->*build)(*common);
-        column->addWidget(m_folds.emplace_back(new SettingsFolds(controller, side)));
-        column->addWidget(m_gaps.emplace_back(new QWidget));
+        section->addWidget(m_folds.emplace_back(new SettingsFolds(controller, side)));
+        section->addWidget(m_gaps.emplace_back(new QWidget));
         m_gaps.back()->setFixedHeight(14);
         m_gaps.back()->hide();
     }
@@ -270,6 +279,7 @@ void MainSettings::refresh()
     const ClientSettings &client = m_controller.scenario().client;
     for (SettingsFolds *folds : m_folds)
         folds->refresh();
+    m_serverSection->setVisible(!m_controller.scenario().hidesServer);
     // The marks help to find what is set among many controls, and would only puzzle among four.
     m_limitMark->setVisible(m_showsAll && limit() != kUnlimited);
     for (const auto &[row, usual] : {std::pair(m_count, 1.0), {m_delay, 0.0}, {m_errors, 0.0}})

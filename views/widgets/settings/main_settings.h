@@ -49,6 +49,7 @@ private:
     std::vector<SettingsFolds *> m_folds;
     std::vector<QWidget *> m_gaps; ///< Under each section, while its folds are hidden.
     bool m_showsAll = true;
+    QWidget *m_serverSection = nullptr;
     QWidget *m_limitRow = nullptr;
     QWidget *m_strategyRow = nullptr;
     QLabel *m_limitMark = nullptr;

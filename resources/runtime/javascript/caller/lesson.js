@@ -13,6 +13,8 @@ const { EXPOSE, isUnusable, loadUnseen } = require('./unseen');
 class LessonCheck {
   /** @type {Sent[]} In order of start. The times are in seconds. */
   requests = [];
+  /** @type {(request: Sent) => void} The caller may set it, to hear of each as it starts. */
+  onRequest = () => {};
   /** @type {import('./unseen').LoadedFile['evaluate']} */
   evaluate = () => undefined;
   /** @type {import('../messages').ToDriver | null} With which the file's own work has ended. */
@@ -72,6 +74,7 @@ class LessonCheck {
       /** @type {Sent} */
       const sent = { job, start: this.now(), end: null, status: null };
       this.requests.push(sent);
+      this.onRequest(sent);
       const id = send.call(requests, request, source, (reply) => {
         Object.assign(sent, { end: this.now(), status: reply.status });
         answer(reply);

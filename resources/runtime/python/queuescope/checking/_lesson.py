@@ -39,6 +39,8 @@ class LessonCheck:
         self.url, self.jobs = start["url"], start["jobs"]
         self.limit, self.seed = start["limit"], start["seed"]
         self.requests: list[Sent] = []  # In order of start.
+        # The caller may set it, to hear of each as it starts.
+        self.on_request: Callable[[Sent], object] = lambda request: None
         self._source = start["source"]
         self._names: dict[str, Any] | None = None  # Once the file has run.
         self._wrappers: dict[str, Wrapper] = {}
@@ -95,9 +97,10 @@ class LessonCheck:
                 sent.end, sent.status = self.now(), reply["status"]
                 on_reply(reply)
 
+            self.requests.append(sent)
+            self.on_request(sent)
             number = send(method, url, body, take, *rest, **options)
             by_number[number] = sent
-            self.requests.append(sent)
             return number
 
         def abort_and_note(number: int, timed_out: bool = False) -> None:
