@@ -12,6 +12,7 @@ constexpr auto kVirtualUrl = "http://queuescope.invalid";
 
 constexpr qsizetype kMaxFailureLength = 1000;
 constexpr std::size_t kMaxNotes = 20;
+constexpr std::size_t kMaxRequestStacks = 300;
 
 /// What a program with so many jobs may do. docs/programs.md lists the same.
 struct ProgramBounds
@@ -36,6 +37,17 @@ struct ProgramBounds
 std::string shortened(const std::string &text)
 {
     return QString::fromStdString(text).left(kMaxFailureLength).toStdString();
+}
+
+RequestStack requestStackIn(const std::string &text)
+{
+    QStringList numbers = QString::fromStdString(text).split(u' ');
+    RequestStack stack{numbers.takeFirst().toLongLong(), {}};
+    for (const QString &number : numbers) {
+        if (const int line = number.toInt(); line > 0)
+            stack.lines.push_back(line);
+    }
+    return stack;
 }
 
 } // namespace
@@ -165,6 +177,10 @@ void ProgramSession::exchange(const protocol::ToRuntime &message)
         m_report.hitBound = !m_loss;
         m_loss = m_loss.value_or(loss);
     }
+    if (m_loss) {
+        m_report.ranTooLong = m_loss->ranTooLong;
+        m_report.failure = m_loss->failure.value_or(ProgramFailure());
+    }
 }
 
 void ProgramSession::handle(const protocol::Clock &clock)
@@ -217,8 +233,17 @@ void ProgramSession::handle(const protocol::Print &print)
 
 void ProgramSession::handle(const protocol::Note &note)
 {
-    if (m_report.notes.size() < kMaxNotes)
-        m_report.notes.push_back({shortened(note.kind), note.line, shortened(note.text)});
+    ProgramEvidence &evidence = m_report.evidence;
+    if (note.kind == "evidence:request") {
+        if (evidence.requests.size() < kMaxRequestStacks)
+            evidence.requests.push_back(requestStackIn(shortened(note.text)));
+        return;
+    }
+    std::vector<protocol::Note> &notes = note.kind == "evidence:blocked"     ? evidence.blocked
+                                         : note.kind == "evidence:unawaited" ? evidence.unawaited
+                                                                             : m_report.notes;
+    if (notes.size() < kMaxNotes)
+        notes.push_back({shortened(note.kind), note.line, shortened(note.text)});
 }
 
 void ProgramSession::handle(const protocol::Exit &exit)
@@ -280,6 +305,7 @@ void ProgramSession::fail(int line, const QString &words)
 {
     m_needsNewProcess = m_report.hitBound = true;
     m_loss = {ProgramFailure{std::clamp<int>(line, 0, kMaxProgramBytes), words.toStdString()}};
+    m_report.failure = m_loss->failure.value_or(ProgramFailure());
 }
 
 } // namespace qs

@@ -146,7 +146,7 @@ std::vector<protocol::FromRuntime> Runtime::receive(const std::function<bool()> 
             throw lose(explainDeath());
         if (m_turn.overrun() != TurnTimer::Overrun::None
             || m_process.bytesAvailable() > kMaxMessageBytes)
-            throw lose(explainSilence());
+            throw RuntimeLost{lose(explainSilence()).failure, true};
         m_process.waitForOutput(kSampleInterval);
         if (m_sinceSample.elapsed() >= kSampleInterval.count()) {
             m_turn.sample(std::chrono::milliseconds(m_sinceSample.restart()),

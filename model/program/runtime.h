@@ -17,6 +17,7 @@ namespace qs {
 struct RuntimeLost
 {
     std::optional<ProgramFailure> failure; ///< Unset if the user has interrupted it.
+    bool ranTooLong = false;               ///< It has not ended its turn in time.
 };
 
 /// Node or Python, as the environment names it. Throws an `InputError` that says how to get it.

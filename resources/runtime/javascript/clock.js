@@ -24,13 +24,20 @@ class Clock {
 
   /** A loop that waits for the clock would never end, so in the end reading moves it. */
   read() {
-    if (++this.#reads > this.maxReads) this.block(1000, this.#reads === this.maxReads + 1);
+    if (++this.#reads > this.maxReads) this.block(1000, this.#reads === this.maxReads + 1 ? 'clock' : null);
     return this.head + this.now;
   }
 
-  /** @param {number} duration */
-  block(duration, begins = true) {
-    if (begins) this.run.note('blocks_loop', this.run.file.lineIn(), BLOCKS);
+  /**
+   * @param {number} duration
+   * @param {'clock' | 'sleep' | null} blocker Null if the same wait goes on.
+   */
+  block(duration, blocker) {
+    if (blocker) {
+      const line = this.run.file.lineIn();
+      this.run.note('blocks_loop', line, BLOCKS);
+      this.run.note('evidence:blocked', line, blocker);
+    }
     this.now += duration;
   }
 
@@ -126,7 +133,7 @@ function replaceBlockingSleep() {
   define(Atomics, 'wait', (/** @type {unknown[]} */ ...[array, index, value, ms]) => {
     if (!Number.isFinite(ms)) return wait(array, index, value, ms);
     const outcome = wait(array, index, value, 0);
-    if (outcome === 'timed-out') current.run.clock.block(toMicroseconds(Number(ms)));
+    if (outcome === 'timed-out') current.run.clock.block(toMicroseconds(Number(ms)), 'sleep');
     return outcome;
   });
 }

@@ -1,6 +1,8 @@
 // The requests that are open, whichever way they were made.
 'use strict';
 
+const { Evidence } = require('./evidence');
+
 /** @typedef {import('./messages').Reply} Reply */
 
 /**
@@ -14,7 +16,7 @@
 
 /**
  * Where the program asked for a request, which may be some time before it is written.
- * @typedef {{ line: number, mark: import('./marks').Mark | null }} Source
+ * @typedef {{ line: number, lines: number[], mark: import('./marks').Mark | null }} Source
  */
 
 const MAX_PATH = 2000;
@@ -66,6 +68,7 @@ class Requests {
   /** @param {import('./run').Run} run */
   constructor(run) {
     this.run = run;
+    this.evidence = new Evidence(run);
     this.origin = new URL(run.start.url).origin;
   }
 
@@ -81,7 +84,7 @@ class Requests {
     const { file, marks, clock } = this.run;
     clock.noteWait();
     const mark = marks?.beginRequest(frames) ?? null;
-    return { line: mark?.line ?? file.lineIn(frames), mark };
+    return { line: mark?.line ?? file.lineIn(frames), lines: this.evidence.callLines(), mark };
   }
 
   /**
@@ -106,6 +109,7 @@ class Requests {
     const path = request.path.slice(0, MAX_PATH);
     const after_timer_us = run.timers.pause || undefined;
     run.sendAndStop({ type: 'fetch', request: id, job, path, method, digest, after_timer_us });
+    this.evidence.noteRequest(job, source.lines);
     run.timers.noteRequest();
     if (source.mark) source.mark = run.marks?.noteSent(source.mark, id, digest ?? job) ?? null;
     return id;

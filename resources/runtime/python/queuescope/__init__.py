@@ -43,12 +43,14 @@ def fetch(url: str) -> Coroutine[Any, Any, Response]:
     """Requests `url`, once awaited. Raises ConnectionError if the connection is dropped."""
     run = _run.current()
     # The caller is known only now, since `wait_for` and `gather` await it in a task of their own.
+    lines = run.evidence.call_lines()
     if run.marks:
-        return _fetch(run, str(url), run.actor(), _source.current_line())
-    return _fetch(run, str(url), None, 0)
+        return _fetch(run, str(url), run.actor(), _source.current_line(), lines)
+    return _fetch(run, str(url), None, 0, lines)
 
 
-async def _fetch(run: _run.Run, url: str, caller: Actor | None, line: int) -> Response:
+async def _fetch(run: _run.Run, url: str, caller: Actor | None, line: int,
+                 call_lines: list[int]) -> Response:
     loop = run.scheduler.current.loop
     answer = loop.create_future()
 
@@ -56,7 +58,7 @@ async def _fetch(run: _run.Run, url: str, caller: Actor | None, line: int) -> Re
         loop.plan_random(reply.get("next_random"))
         loop.resolve(answer, reply)
 
-    request = run.requests.send("GET", url, b"", take, caller, line)
+    request = run.requests.send("GET", url, b"", take, caller, line, call_lines)
     try:
         reply: Reply = await answer
     finally:
@@ -96,7 +98,7 @@ class Arrivals:
 
     def __next__(self) -> int:
         while self._must_wait():
-            self._run.note_if_loop_is_blocked("A plain for over arrivals()", "use async for")
+            self._run.note_if_loop_is_blocked("arrivals")
             self._run.awaiting_arrival.append(self._run.scheduler.current.wake)
             self._run.scheduler.block()
         return self._take(StopIteration)

@@ -35,7 +35,7 @@ def _pass_time_by_reading(run: _run.Run) -> None:
     if extra <= 0:
         return
     if extra == READS_BEFORE_NOTE:
-        run.note_if_loop_is_blocked("Spinning on the clock", "use await asyncio.sleep()")
+        run.note_if_loop_is_blocked("clock")
     step = 1 + extra // READS_PER_SPEEDUP
     if len(run.scheduler.threads) == 1:
         run.timeline.now += step
@@ -63,7 +63,7 @@ def virtual_sleep(seconds: float, /) -> None:
             scheduler.current.lines = 0
             scheduler.let_others_run()
         return
-    run.note_if_loop_is_blocked("time.sleep()", "use await asyncio.sleep()")
+    run.note_if_loop_is_blocked("sleep")
     begun = run.sleeps.begin(run.actor(), delay, sys._getframe().f_back)
     scheduler.wait_until(bool, delay, [])
     run.sleeps.end(begun, is_complete=True)

@@ -44,6 +44,9 @@ class Lock:
         if self.holder and self.holder.scheduler is scheduler:
             delay = None if timeout == -1 else _timeline.microseconds(timeout)
             # A condition waits on a lock that its own thread holds.
+            if (thread.loop and blocking and delay != 0 and self.holder is thread
+                    and _source.current_line()):
+                _run.current().note_if_loop_is_blocked("lock")
             if not blocking or not scheduler.wait_until(self._is_free, delay, self._waiters,
                                                         is_mutex=self.holder is not thread):
                 return False

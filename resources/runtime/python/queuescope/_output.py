@@ -38,6 +38,7 @@ def _warn_of_unawaited(coroutine: Any) -> None:
     is_callers = own_line > run.start["source"].removesuffix("\n").count("\n") + 1
     if run.is_over or is_callers:
         return
+    run.evidence.note_unawaited(coroutine)
     if not run.requests.leaves_open:
         run.note("never_awaited", _source.current_line() or own_line,
                  f"{coroutine.__name__}() was called but never awaited, so it never ran; "

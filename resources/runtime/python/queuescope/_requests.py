@@ -30,7 +30,7 @@ class Requests:
         self._unseen = 0
 
     def send(self, method: str, url: str, body: bytes, on_reply: Callable[[Reply], None],
-             actor: Actor | None = None, line: int = 0) -> int:
+             actor: Actor | None = None, line: int = 0, call_lines: list[int] | None = None) -> int:
         """Gives its number. Without a `line`, its mark is where its task or thread waits."""
         run = self._run
         fetch = self._describe(method, url.partition("#")[0], body)
@@ -45,6 +45,7 @@ class Requests:
         if run.timeline.pause:
             fetch["after_timer_us"] = run.timeline.pause
         run.send(fetch)
+        run.evidence.note_request(fetch["job"], call_lines)
         run.sleeps.note_request()
         if run.marks:
             run.marks.begin_request(actor or run.actor(), line, number,

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from . import _channel, _errors, _source
 from ._actor import Actor
+from ._evidence import Blocker, Evidence
 from ._marks import Marks
 from ._messages import Arrive, Reply, Start, ToDriver
 from ._requests import Requests
@@ -28,6 +29,7 @@ class Run:
         self.scheduler: Scheduler = Scheduler(self)
         self.requests: Requests = Requests(self)
         self.sleeps: Sleeps = Sleeps(self)
+        self.evidence: Evidence = Evidence(self)
         self.arrived: list[int] = []
         self.awaiting_arrival: list[Callable[[], object]] = []
         self.exit_handlers: list[tuple[object, Callable[[], object]]] = []
@@ -72,10 +74,9 @@ class Run:
             self._notes.add((kind, line))
             self.send({"type": "note", "kind": kind, "line": line, "text": text})
 
-    def note_if_loop_is_blocked(self, cause: str, fix: str) -> None:
+    def note_if_loop_is_blocked(self, blocker: Blocker) -> None:
         if self.scheduler.current.loop:
-            self.note("blocks_loop", _source.current_line(),
-                      f"{cause} blocks the event loop, so no other task runs meanwhile; {fix}.")
+            self.evidence.note_blocked_loop(blocker)
 
     def use_arrivals(self) -> None:
         if not self._uses_arrivals and not self.is_unseen:

@@ -152,8 +152,7 @@ class VirtualSocket(RealSocket):  # type: ignore[misc]
             raise _error(errno.EAGAIN)
         if not connection.was_used:
             run.refuse(NOT_HTTP)
-        run.note_if_loop_is_blocked("This request",
-                                    "use aiohttp, httpx.AsyncClient or asyncio.to_thread()")
+        run.note_if_loop_is_blocked("request")
         delay = None if timeout is None else _timeline.microseconds(timeout)
         self._has_timed_out = not run.scheduler.wait_until(self.is_readable, delay, self.readers)
         if self._has_timed_out:
