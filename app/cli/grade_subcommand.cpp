@@ -55,6 +55,12 @@ Json verdictToJson(const ProgramVerdict &verdict)
         json["notes"].push_back({{"kind", note.kind},
                                  {"line", note.line > 0 ? Json(note.line) : Json()},
                                  {"text", note.text}});
+    json["mistake"] = Json();
+    if (const std::optional<Mistake> &mistake = verdict.mistake) {
+        json["mistake"] = {{"kind", mistake->kind},
+                           {"line", mistake->line > 0 ? Json(mistake->line) : Json()},
+                           {"text", mistake->text.toStdString()}};
+    }
     if (verdict.caller) {
         json["call"] = verdict.caller->call;
         json["caller"] = verdict.caller->source;
@@ -78,6 +84,8 @@ QString verdictText(const ProgramVerdict &verdict)
     paragraphs << notes.join(u'\n');
     if (verdict.counterexample)
         paragraphs << QString::fromStdString(verdict.counterexample->scenario.description);
+    if (verdict.mistake)
+        paragraphs << mistakeText(*verdict.mistake);
     QString text = tableOfChecks(verdict.checks);
     for (const QString &paragraph : paragraphs)
         text += paragraph.isEmpty() ? QString() : u'\n' + paragraph + u'\n';
@@ -128,6 +136,8 @@ Exit gradeProgram(const QCommandLineParser &arguments, GradedTask task)
     else if (hasVerdict)
         printResult(verdictText(verdict));
     if (!hasVerdict) {
+        if (verdict.mistake)
+            printNote(mistakeText(*verdict.mistake));
         throw InputError(
             Tr::tr("There is no verdict. %1%2")
                 .arg(verdict.obstacle,

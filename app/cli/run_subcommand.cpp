@@ -1,3 +1,4 @@
+#include "diagnosis.h"
 #include "endpoint_options.h"
 #include "live_run.h"
 #include "probe_report.h"
@@ -62,6 +63,21 @@ RunReport::Beside otherVariants(const Variants &variants, const RunBounds &bound
     return beside;
 }
 
+RunEnd simulateProgram(Simulator &simulator, std::shared_ptr<const Scenario> scenario,
+                       RunReport &report)
+{
+    RunDiagnoser diagnoser;
+    std::vector<EventSink *> sinks = report.sinks();
+    sinks.push_back(&diagnoser);
+    const RunEnd end =
+        simulator.run(Scenario(*scenario), sinks, report.bounds(),
+                      [&](const auto &changed) { report.setScenario(scenario = changed); });
+    if (const std::optional<Mistake> mistake =
+            diagnoser.diagnose(*scenario, simulator.report(), end))
+        report.note(mistakeText(*mistake));
+    return end;
+}
+
 Exit runScenario(const QCommandLineParser &arguments)
 {
     const QString source =
@@ -84,8 +100,10 @@ Exit runScenario(const QCommandLineParser &arguments)
     if (live) {
         const Simulator::Start start = simulator.startLive(*scenario, bounds, follower);
         report.finish(runLive(start.scenario, report.sinks(), bounds, start.makeCaller));
+    } else if (scenario->program) {
+        report.finish(simulateProgram(simulator, scenario, report));
     } else {
-        report.finish(simulator.run(*scenario, report.sinks(), bounds, follower));
+        report.finish(simulator.run(*scenario, report.sinks(), bounds));
     }
     return report.exitCode(Exit::Ran);
 }

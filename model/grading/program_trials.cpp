@@ -1,5 +1,6 @@
 #include "program_trials.h"
 
+#include "diagnosis.h"
 #include "format.h"
 #include "program_checks.h"
 #include "temporary_folder.h"
@@ -32,6 +33,13 @@ bool isPlain(const TrialRun &run)
     return run.hardCase.empty();
 }
 
+/// What a program does until it breaks down says little about the rules that it has kept so far.
+bool hasBrokenDown(const TrialRun &run)
+{
+    const ProgramReport &report = run.facts.report;
+    return report.ranTooLong || report.error == protocol::Error::Kind::Mistake;
+}
+
 class ProgramTrials
 {
 public:
@@ -43,7 +51,8 @@ public:
 
     ProgramVerdict run(const Program &program, const GradedTask &task)
     {
-        const TrialSubject subject = chooseSubject(m_runner, program, task, m_options, m_isAnswer);
+        TrialSubject subject = chooseSubject(m_runner, program, task, m_options, m_isAnswer);
+        subject.calmRun = failedIfBlocking(std::move(subject.calmRun));
         m_verdict = {.task = m_runner.task(),
                      .obstacle = subject.obstacle,
                      .needsCall = subject.needsCall,
@@ -74,9 +83,23 @@ private:
                    : scheduleNumber(number, m_options.seed, m_runner.task(), m_runner.traits());
     }
 
+    /// In an exercise, a wait must be awaited.
+    TrialRun failedIfBlocking(TrialRun trial) const
+    {
+        const protocol::Note *blocks = noteOfKind(trial.facts.report, "blocks_loop");
+        if (!m_isAnswer || blocks == nullptr || trial.checks.empty() || !trial.checks[0].passed)
+            return trial;
+        trial.checks[0] = {trial.checks[0].name, false,
+                           blocks->line > 0
+                               ? Tr::tr("it blocks the event loop at line %1").arg(blocks->line)
+                               : Tr::tr("it blocks the event loop"),
+                           trial.timeline.end};
+        return trial;
+    }
+
     TrialRun tryOn(Schedule schedule)
     {
-        TrialRun trial = m_runner.run(std::move(schedule));
+        TrialRun trial = failedIfBlocking(m_runner.run(std::move(schedule)));
         // A bound takes seconds to reach.
         m_skipsFurtherRuns =
             m_skipsFurtherRuns || (trial.facts.report.hitBound && !trial.facts.wasCutShort);
@@ -147,8 +170,11 @@ private:
         }
         for (std::size_t index = 0; index < trial.checks.size(); ++index) {
             Check &check = m_verdict.checks[index];
-            check.wasTested = check.wasTested || trial.checks[index].wasTested;
-            if (trial.checks[index].passed)
+            const bool hasPassed = trial.checks[index].passed;
+            check.wasTested =
+                check.wasTested
+                || (trial.checks[index].wasTested && !(hasPassed && hasBrokenDown(trial)));
+            if (hasPassed)
                 continue;
             ++m_verdict.failures[index];
             std::vector<TrialRun> &kept = m_firstFailures[index];
@@ -239,7 +265,9 @@ private:
         if (m_verdict.obstacle.isEmpty() && !hasFailed && !m_wasStopped)
             m_verdict.obstacle = whatWasNotChecked(subject.calmRun);
         if (m_verdict.obstacle.isEmpty() && hasFailed && !m_wasStopped)
-            m_verdict.counterexample = smallestFailure(checkToExplain());
+            explainFailure(checkToExplain(), subject.calmRun);
+        else if (!m_wasStopped && !allPassed(subject.calmRun.checks))
+            m_verdict.mistake = mistakeIn(subject.calmRun, subject.calmRun);
         m_verdict.result = m_wasStopped                    ? Result::Stopped
                            : !m_verdict.obstacle.isEmpty() ? Result::NoVerdict
                            : hasFailed                     ? Result::Failed
@@ -264,15 +292,34 @@ private:
         }
     }
 
-    Counterexample smallestFailure(std::size_t check)
+    void explainFailure(std::size_t check, const TrialRun &calm)
     {
         const std::int64_t maxWork = m_runner.work() + kWorkToShrink;
         for (TrialRun &failure : m_firstFailures[check])
             failure = shrink(std::move(failure), check, maxWork);
-        return explain(
+        const TrialRun smallest =
             std::ranges::min(m_firstFailures[check], {},
-                             [](const TrialRun &failure) { return failure.schedule.size(); }),
-            check);
+                             [](const TrialRun &failure) { return failure.schedule.size(); });
+        m_verdict.mistake = mistakeIn(withEvidence(smallest, check), calm);
+        m_verdict.counterexample = explain(smallest, check);
+    }
+
+    /// Only the first run in a process tells where its requests were made.
+    TrialRun withEvidence(const TrialRun &failure, std::size_t check)
+    {
+        if (m_skipsFurtherRuns || !failure.facts.report.evidence.requests.empty())
+            return failure;
+        m_runner.dropProcess();
+        TrialRun again = tryOn(failure.schedule);
+        return again.checks[check].passed ? failure : again;
+    }
+
+    std::optional<Mistake> mistakeIn(const TrialRun &failure, const TrialRun &calm) const
+    {
+        Program program = m_runner.scenarioOf(failure.schedule).program.value();
+        if (m_verdict.caller)
+            program.caller = m_verdict.caller->source;
+        return diagnoseFailure(program, failure, calm, m_isAnswer);
     }
 
     TrialRun shrink(TrialRun smallest, std::size_t check, std::int64_t maxWork)
@@ -310,7 +357,7 @@ private:
             return false;
         Schedule other = trial.schedule;
         for (other.seed = 2; other.seed < 2 + kOtherSeeds; ++other.seed) {
-            if (m_runner.run(other).checks[check].passed)
+            if (failedIfBlocking(m_runner.run(other)).checks[check].passed)
                 return true;
         }
         return false;
@@ -326,7 +373,8 @@ private:
         QString detail = trial.checks[check].detail;
         const bool hasLostJobs =
             std::ssize(trial.timeline.exchanges) < trial.task.jobs || m_runner.traits().hasOwnJobs;
-        if (check == 0 && !m_skipsFurtherRuns
+        // Where tasks are left waiting would only lead away from a cause that is known.
+        if (check == 0 && !m_skipsFurtherRuns && !m_verdict.mistake
             && (trial.timeline.ending == Ending::Hung
                 || (trial.timeline.ending == Ending::Exited && hasLostJobs))) {
             QStringList lines;

@@ -31,7 +31,8 @@ struct ProgramEvidence
     /// `evidence:blocked`: the event loop stood still at that line. The text says for what:
     /// `sleep`, `request`, `clock`, `lock` or `arrivals`.
     std::vector<protocol::Note> blocked;
-    /// `evidence:unawaited`: the coroutine that the text names was made at that line, and never ran.
+    /// `evidence:unawaited`: the coroutine that the text names was made at that line, and never
+    /// ran.
     std::vector<protocol::Note> unawaited;
 };
 

@@ -90,15 +90,15 @@ bool readsResponseField(const Outline &outline, const CodeCall &call)
     }
     const std::vector<CodeMatch> uses = usesBeforeAwait(outline, call);
     return std::ranges::none_of(uses, [](const CodeMatch &use) { return use.captured.size() > 2; })
-           && std::ranges::any_of(uses, [&](const CodeMatch &use) {
-                  return matches(use.captured.value(1), field);
-              });
+           && std::ranges::any_of(
+               uses, [&](const CodeMatch &use) { return matches(use.captured.value(1), field); });
 }
 
 bool isAwaitedLater(const Outline &outline, const CodeCall &call)
 {
-    return outline.has(uR"(\b(await|return)\b[^;\n]*)"_s + wordPattern(call.variable) + uR"((?!\.))"_s
-                           + u'|' + wordPattern(call.variable) + uR"(\s*\.(then|finally))"_s,
+    return outline.has(uR"(\b(await|return)\b[^;\n]*)"_s + wordPattern(call.variable)
+                           + uR"((?!\.))"_s + u'|' + wordPattern(call.variable)
+                           + uR"(\s*\.(then|finally))"_s,
                        {call.whole.end, outline.scopeAt(call.at).end});
 }
 
@@ -111,7 +111,8 @@ bool isGate(const FaultyRun &run, const CodeCall &call)
     const CodeSpan text = own != nullptr ? own->body : call.whole;
     return matches(call.name, u"(?i)acquire|slot|permit|borrow"_s)
            || run.outline.has(uR"(\bnew Promise\b[^;]*\.push\b)"_s, text)
-           || (own != nullptr && run.mentionsLimit(text) && run.outline.has(u"\\bawait\\b"_s, text));
+           || (own != nullptr && run.mentionsLimit(text)
+               && run.outline.has(u"\\bawait\\b"_s, text));
 }
 
 /// Whether the fault is one that this pause would have prevented.
@@ -125,10 +126,11 @@ bool missesPause(const FaultyRun &run, const CodeCall &pause)
 
 std::optional<Mistake> pauseNotAwaited(const FaultyRun &run, const CodeCall &call)
 {
-    return run.mistakeAt(call.at, kMissingAwait,
-                         Tr::tr("%1 is not awaited, so there is no pause: the program goes straight "
-                                "on. It only gives a %2, and it is `await` that waits.")
-                             .arg(asCode(call), promiseWord(run)));
+    return run.mistakeAt(
+        call.at, kMissingAwait,
+        Tr::tr("%1 is not awaited, so there is no pause: the program goes straight "
+               "on. It only gives a %2, and it is `await` that waits.")
+            .arg(asCode(call), promiseWord(run)));
 }
 
 std::optional<Mistake> gateNotAwaited(const FaultyRun &run, const CodeCall &call)
@@ -149,8 +151,7 @@ std::optional<Mistake> coroutineNotRun(const FaultyRun &run, const CodeCall &cal
         return gateNotAwaited(run, call);
     const CodeBlock *function = run.outline.functionAt(call.at);
     const QString advice =
-        function == nullptr
-            ? Tr::tr("Outside any function, it is `asyncio.run` that runs one.")
+        function == nullptr ? Tr::tr("Outside any function, it is `asyncio.run` that runs one.")
         : call.use == CallUse::Discarded
             ? Tr::tr("It runs when you `await` it, or make a task of it.")
             : Tr::tr("Several run side by side when you `await` them with `asyncio.gather`.");
@@ -195,8 +196,8 @@ std::optional<Mistake> findAwaitOutsideAsync(const FaultyRun &run)
                                            : u"^SyntaxError|await is not defined"_s))
         return std::nullopt;
     const int line = run.report.failure.line;
-    const CodeSpan place = line > 0 && !error.contains(u"comprehension") ? outline.spanOfLine(line)
-                                                                         : outline.all();
+    const CodeSpan place =
+        line > 0 && !error.contains(u"comprehension") ? outline.spanOfLine(line) : outline.all();
     for (const CodeMatch &word :
          outline.findAnywhere(uR"((?<![\w$.])(await|async with|async for)\b)"_s, place)) {
         const CodeBlock *function = outline.functionAt(word.at);
@@ -208,12 +209,13 @@ std::optional<Mistake> findAwaitOutsideAsync(const FaultyRun &run)
             function != nullptr ? outline.callAround(function->whole.begin) : nullptr;
         QString text;
         if (function == nullptr) {
-            text = (outline.isPython()
-                        ? Tr::tr("%1 works only inside an `async def`, and this one is outside any "
-                                 "function. Move it into one, and start that with `asyncio.run`.")
-                        : Tr::tr("%1 works only inside an `async` function, and this one is outside "
-                                 "any function. Move it into one, and call that."))
-                       .arg(keyword);
+            text =
+                (outline.isPython()
+                     ? Tr::tr("%1 works only inside an `async def`, and this one is outside any "
+                              "function. Move it into one, and start that with `asyncio.run`.")
+                     : Tr::tr("%1 works only inside an `async` function, and this one is outside "
+                              "any function. Move it into one, and call that."))
+                    .arg(keyword);
         } else if (host != nullptr && host->name == u"forEach") {
             text = Tr::tr("%1 works only inside an `async` function, and the one that `forEach` is "
                           "given is not. Even if it were, `forEach` would not wait for it; a `for` "
@@ -252,11 +254,12 @@ std::optional<Mistake> findPromiseUsedAsValue(const FaultyRun &run)
         if (!run.isOnPath(outline.functionAt(call.at)))
             continue;
         const CodeCall *host = outline.callAround(call.at);
-        const bool isPrinted = call.use == CallUse::Passed && host != nullptr
-                               && host->callee.startsWith(u"console.");
+        const bool isPrinted =
+            call.use == CallUse::Passed && host != nullptr && host->callee.startsWith(u"console.");
         const bool isKept = call.use == CallUse::Assigned && !isAwaitedLater(outline, call);
         if (readsResponseField(outline, call) || (printsPromise && isPrinted)
-            || (printsPromise && isKept && !outline.has(u"Promise\\.(all|race)"_s, outline.scopeAt(call.at)))
+            || (printsPromise && isKept
+                && !outline.has(u"Promise\\.(all|race)"_s, outline.scopeAt(call.at)))
             || (printsNothing && isKept && outline.isDropped(call)
                 && !usesBeforeAwait(outline, call).empty()))
             return resultNotAwaited(run, call);
@@ -276,9 +279,8 @@ std::optional<Mistake> findCoroutineNeverRun(const FaultyRun &run)
             run.outline.callsIn(run.outline.spanOfLine(note.line));
         const auto found = std::ranges::find(calls, name, &CodeCall::name);
         if (found == calls.end()) {
-            const std::vector<CodeMatch> passed =
-                run.outline.findAnywhere(uR"((target\s*=|submit\(|map\()\s*)"_s + wordPattern(name),
-                                         run.outline.all());
+            const std::vector<CodeMatch> passed = run.outline.findAnywhere(
+                uR"((target\s*=|submit\(|map\()\s*)"_s + wordPattern(name), run.outline.all());
             if (passed.size() != 1 || !hasNoOtherCause || !symptoms.losesJobs)
                 continue;
             return run.mistakeAt(passed.front().at, kMissingAwait,
@@ -293,8 +295,9 @@ std::optional<Mistake> findCoroutineNeverRun(const FaultyRun &run)
         const bool isPause = run.isPause(call);
         const bool fits = !symptoms.failsCheck || (isPause && missesPause(run, call))
                           || (!isPause && (symptoms.losesJobs || !symptoms.idles));
-        const bool isSure = run.outline.isDropped(call) || call.use == CallUse::AsValue
-                            || (hasNoOtherCause && (symptoms.losesJobs || symptoms.hasWrongResults));
+        const bool isSure =
+            run.outline.isDropped(call) || call.use == CallUse::AsValue
+            || (hasNoOtherCause && (symptoms.losesJobs || symptoms.hasWrongResults));
         if (!fits || !isSure)
             continue;
         return coroutineNotRun(run, call);
@@ -335,7 +338,8 @@ std::optional<Mistake> findUnawaitedRequest(const FaultyRun &run)
             continue;
         }
         const QString call = asCode(*step->call);
-        if (!releases.empty() && outline.functionAt(releases.front().at) == outline.functionAt(step->at)) {
+        if (!releases.empty()
+            && outline.functionAt(releases.front().at) == outline.functionAt(step->at)) {
             return run.mistakeAt(
                 step->at, kMissingAwait,
                 Tr::tr("%1 is not awaited, so line %2 frees the slot while the request is still in "
@@ -359,8 +363,8 @@ std::optional<Mistake> findUnawaitedTasks(const FaultyRun &run)
 {
     const Outline &outline = run.outline;
     const Symptoms &symptoms = run.symptoms;
-    const bool endsEarly = symptoms.losesJobs && !symptoms.neverEnds && run.report.exit
-                           && !run.hasFailedRequest();
+    const bool endsEarly =
+        symptoms.losesJobs && !symptoms.neverEnds && run.report.exit && !run.hasFailedRequest();
     for (const CodeCall &call : outline.calls()) {
         if (!outline.isDropped(call))
             continue;
@@ -370,9 +374,8 @@ std::optional<Mistake> findUnawaitedTasks(const FaultyRun &run)
         const auto step = std::ranges::find(run.path(), &call, &PathStep::host);
         const bool isMap = step != run.path().end() && step->call == nullptr
                            && matches(call.name, u"^(map|forEach)$"_s) && !outline.isPython();
-        const bool isMissed = outline.isPython()
-                                  ? endsEarly
-                                  : goesOn && (endsEarly || symptoms.hasWrongResults);
+        const bool isMissed =
+            outline.isPython() ? endsEarly : goesOn && (endsEarly || symptoms.hasWrongResults);
         if (isCombinator(call) && (isMissed || (isInLoop && run.keepsNoLimit()))) {
             return run.mistakeAt(
                 call.at, kMissingAwait,
@@ -396,9 +399,10 @@ std::optional<Mistake> findUnawaitedTasks(const FaultyRun &run)
     for (const CodeCall &call : outline.calls()) {
         const CodeSpan rest{call.whole.end, outline.scopeAt(call.at).end};
         if (matches(call.callee, uR"(^(asyncio\.|loop\.)?(create_task|ensure_future)$)"_s)
-            && !outline.has(uR"(\b(gather|wait|as_completed|join)\(|\bawait\s+\w+\s*(\n|$|\]|for\b)|\breturn\b)"_s, rest)
-            && call.use != CallUse::Awaited
-            && call.use != CallUse::Returned
+            && !outline.has(
+                uR"(\b(gather|wait|as_completed|join)\(|\bawait\s+\w+\s*(\n|$|\]|for\b)|\breturn\b)"_s,
+                rest)
+            && call.use != CallUse::Awaited && call.use != CallUse::Returned
             && std::ranges::count(run.path(), &call, &PathStep::host) > 0) {
             return run.mistakeAt(call.at, kMissingAwait,
                                  Tr::tr("Nothing waits for the tasks that are started here, so the "
@@ -416,8 +420,8 @@ std::optional<Mistake> findFunctionNeverCalled(const FaultyRun &run)
         || !run.program.mentions("QUEUESCOPE_URL"))
         return std::nullopt;
     // Outwards from a request, to a function that nothing uses.
-    for (const CodeMatch &request :
-         outline.findAnywhere(uR"(\b(fetch|urlopen|(requests|session|client|axios)\.\w+)\()"_s, outline.all())) {
+    for (const CodeMatch &request : outline.findAnywhere(
+             uR"(\b(fetch|urlopen|(requests|session|client|axios)\.\w+)\()"_s, outline.all())) {
         std::set<const CodeBlock *> seen;
         for (const CodeBlock *function = outline.functionAt(request.at);
              function != nullptr && seen.insert(function).second;) {

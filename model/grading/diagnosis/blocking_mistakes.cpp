@@ -10,8 +10,9 @@ using namespace Qt::StringLiterals;
 std::optional<Mistake> blockedLoop(const FaultyRun &run, const protocol::Note &blocked)
 {
     const bool isPython = run.outline.isPython();
-    const QString pause = isPython ? Tr::tr("A task that awaits `asyncio.sleep` lets the others run.")
-                                   : Tr::tr("Awaiting a timer lets the others run.");
+    const QString pause = isPython
+                              ? Tr::tr("A task that awaits `asyncio.sleep` lets the others run.")
+                              : Tr::tr("Awaiting a timer lets the others run.");
     if (blocked.text == "clock") {
         return run.mistakeOnLine(
             blocked.line, "busy_loop",

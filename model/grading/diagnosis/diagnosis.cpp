@@ -16,11 +16,11 @@ std::optional<Mistake> mistakeIn(ObservedRun observed)
 {
     // One mistake can look like another, so the more particular come first.
     constexpr std::array kDiagnoses{
-        findAwaitOutsideAsync, findBlockingThatFails, findPromiseUsedAsValue,
-        findCoroutineNeverRun, findUnawaitedWait,     findBusyLoop,
+        findAwaitOutsideAsync, findBlockingThatFails,   findPromiseUsedAsValue,
+        findCoroutineNeverRun, findUnawaitedWait,       findBusyLoop,
         findUnawaitedTasks,    findFunctionNeverCalled, findSlotLostToError,
-        findHardCodedLimit,    findLimiterPerJob,     findUnawaitedRequest,
-        findCheckThenAct,      findLoopWithoutLimit,  findBatches,
+        findHardCodedLimit,    findLimiterPerJob,       findUnawaitedRequest,
+        findCheckThenAct,      findLoopWithoutLimit,    findBatches,
         findOneAtATime,        findBlockingThatDelays};
     const FaultyRun run(std::move(observed));
     for (const auto diagnose : kDiagnoses) {
@@ -36,7 +36,8 @@ bool hasLostJobs(const ObservedRun &run)
     for (const Exchange &attempt : run.attempts)
         sent.insert(attempt.job);
     sent.erase(0);
-    return std::ssize(sent) < std::max(run.jobs, run.report.jobSource == JobSource::Scenario ? 0 : run.usualJobs)
+    return std::ssize(sent)
+               < std::max(run.jobs, run.report.jobSource == JobSource::Scenario ? 0 : run.usualJobs)
            || !run.report.leftOpen.empty();
 }
 
@@ -129,12 +130,12 @@ std::optional<Mistake> RunDiagnoser::diagnose(const Scenario &scenario, const Pr
     const bool hasLimit = report.jobSource == JobSource::Scenario && run.limit < run.jobs;
     const bool mayIdle = scenario.server.rate.isOn() || scenario.network.connections < run.limit;
     run.usualPeak = peakInFlight(run.attempts);
-    run.symptoms = {
-        .losesJobs = end.reason != EndReason::StopTime && hasLostJobs(run),
-        .neverEnds = isStuck,
-        .exceedsLimit = hasLimit && run.usualPeak > run.limit,
-        .idles = hasLimit && !mayIdle && !checkSlotsOfProgram(task, timeline, facts).passed,
-        .doesNotPause = isTooHasty(run.attempts)};
+    run.symptoms = {.losesJobs = end.reason != EndReason::StopTime && hasLostJobs(run),
+                    .neverEnds = isStuck,
+                    .exceedsLimit = hasLimit && run.usualPeak > run.limit,
+                    .idles =
+                        hasLimit && !mayIdle && !checkSlotsOfProgram(task, timeline, facts).passed,
+                    .doesNotPause = isTooHasty(run.attempts)};
     return mistakeIn(std::move(run));
 }
 

@@ -41,13 +41,15 @@ private:
         const CodeSpan scope = m_outline.scopeAt(step.at);
         qsizetype at = step.at;
         if (!m_isThrown) {
-            const auto test = m_outline.find(uR"(\.(ok|status|status_code)\b|raise_for_status|\burlopen\b|\baxios\b)"_s,
-                                             {step.call != nullptr ? step.call->whole.begin : at, scope.end});
+            const auto test = m_outline.find(
+                uR"(\.(ok|status|status_code)\b|raise_for_status|\burlopen\b|\baxios\b)"_s,
+                {step.call != nullptr ? step.call->whole.begin : at, scope.end});
             const CodeBlock *branch =
                 test ? m_outline.blockAround(test->at, CodeBlock::Kind::If) : nullptr;
-            const auto exit = branch != nullptr
-                                  ? m_outline.find(uR"(\b(throw|raise|return|continue)\b)"_s, branch->body)
-                                  : std::nullopt;
+            const auto exit =
+                branch != nullptr
+                    ? m_outline.find(uR"(\b(throw|raise|return|continue)\b)"_s, branch->body)
+                    : std::nullopt;
             if (exit && matches(exit->captured[1], u"return|continue"_s)
                 && m_outline.has(uR"(!|\bnot\b|>)"_s, branch->head()))
                 return skippedByExit(*exit, *branch);
@@ -85,16 +87,18 @@ private:
                                    && !releasesIn(m_outline, clause->body).empty());
             }
         }
-        const bool leaves = handler == nullptr
-                            || m_outline.find(uR"(\b(throw|raise|return|continue|break)\b)"_s, handler->body);
-        const qsizetype end = leaves ? m_outline.scopeAt(at).end
-                                     : m_outline.clausesOf(*attempt).back()->whole.end;
+        const bool leaves =
+            handler == nullptr
+            || m_outline.find(uR"(\b(throw|raise|return|continue|break)\b)"_s, handler->body);
+        const qsizetype end =
+            leaves ? m_outline.scopeAt(at).end : m_outline.clausesOf(*attempt).back()->whole.end;
         const bool hasEndedProgram = m_run.report.error == protocol::Error::Kind::Raised;
         if (auto mistake = hasEndedProgram ? std::nullopt : skippedRelease({at, end}, at))
             return mistake;
 
         const CodeBlock *loop = workerLoopAround(step);
-        const bool leavesLoop = loop != nullptr && (attempt == nullptr || !loop->body.holds(attempt->whole.begin));
+        const bool leavesLoop =
+            loop != nullptr && (attempt == nullptr || !loop->body.holds(attempt->whole.begin));
         if (leavesLoop)
             m_loopStep = step.at;
         if (handler == nullptr || m_outline.find(uR"(\b(throw|raise)\b)"_s, handler->body))
@@ -132,8 +136,9 @@ private:
         return m_run.mistakeAt(
             at, "error_ends_worker",
             isAtHandler
-                ? Tr::tr("The error of %1 is caught here, outside the loop, so that worker never "
-                         "takes another job and its slot is lost. Catch it where the loop can go on.")
+                ? Tr::tr(
+                      "The error of %1 is caught here, outside the loop, so that worker never "
+                      "takes another job and its slot is lost. Catch it where the loop can go on.")
                       .arg(m_job)
                 : Tr::tr("The error of %1 is thrown out of this loop, so that worker never takes "
                          "another job and its slot is lost. Catch it where the loop can go on.")
@@ -156,9 +161,11 @@ private:
         for (const CodeBlock *with : m_outline.blocksAround(at, CodeBlock::Kind::With)) {
             for (const CodeCall *call : m_outline.callsIn(with->head())) {
                 const CodeBlock *manager = m_outline.definitionOf(*call);
-                const auto yield =
-                    manager != nullptr ? m_outline.find(u"\\byield\\b"_s, manager->body) : std::nullopt;
-                if (!release && yield && m_outline.blockAround(yield->at, CodeBlock::Kind::Try) == nullptr)
+                const auto yield = manager != nullptr
+                                       ? m_outline.find(u"\\byield\\b"_s, manager->body)
+                                       : std::nullopt;
+                if (!release && yield
+                    && m_outline.blockAround(yield->at, CodeBlock::Kind::Try) == nullptr)
                     release = firstReleaseIn({yield->at, manager->body.end});
             }
         }
@@ -195,7 +202,8 @@ private:
                 releases = m_outline.findAnywhere(wordPattern(function->name), link->arguments);
             const bool takesErrors =
                 link->name != u"then"
-                || m_outline.code().next(m_outline.code().endOfStatement(link->arguments.begin, true) + 1)
+                || m_outline.code().next(
+                       m_outline.code().endOfStatement(link->arguments.begin, true) + 1)
                        < link->arguments.end;
             if (!releases.empty() && (takesErrors || isCaught))
                 return std::nullopt;
@@ -225,13 +233,15 @@ private:
     const FaultyRun &m_run;
     const Outline &m_outline;
     QString m_job;
-    bool m_isThrown; ///< An answer with an error status is no exception until the program makes one.
+    bool
+        m_isThrown; ///< An answer with an error status is no exception until the program makes one.
     bool m_othersGoOn; ///< So it has not stopped on purpose.
     RequestPath m_path;
     bool m_isHandled = false;
     bool m_isReleased = false;
     qsizetype m_lastWait = m_path.empty() ? 0 : m_path.front().at;
-    std::optional<qsizetype> m_loopStep; ///< In the outermost worker's loop that the error has left.
+    std::optional<qsizetype>
+        m_loopStep; ///< In the outermost worker's loop that the error has left.
 };
 
 } // namespace
@@ -250,9 +260,10 @@ std::vector<CodeMatch> releasesIn(const Outline &outline, CodeSpan span)
         const bool rises = match.captured[2].startsWith(u'+');
         const bool countsFree = matches(name, u"(?i)free|avail|token|permit|room|slots|left"_s);
         return rises != countsFree
-               || !outline.has(wordPattern(name) + (rises ? uR"(\s*(--|-=))"_s
-                                                          : uR"(\s*(\+\+|\+=|\.(add|append)\())"_s),
-                               outline.all());
+               || !outline.has(
+                   wordPattern(name)
+                       + (rises ? uR"(\s*(--|-=))"_s : uR"(\s*(\+\+|\+=|\.(add|append)\())"_s),
+                   outline.all());
     });
     return found;
 }
@@ -273,13 +284,15 @@ std::optional<Mistake> findSlotLostToError(const FaultyRun &run)
                 || (attempt->wasAnswered() && !isSuccess(attempt->status))))
             failures.push_back(*attempt);
     }
-    std::ranges::sort(failures, {}, [](const Exchange &each) { return std::pair(each.end, each.job); });
+    std::ranges::sort(failures, {},
+                      [](const Exchange &each) { return std::pair(each.end, each.job); });
     if (run.report.error == protocol::Error::Kind::Raised)
         std::ranges::reverse(failures);
     failures.resize(std::min<std::size_t>(failures.size(), kMaxErrorsFollowed));
     for (const Exchange &failed : failures) {
         // A slot that is used again was not lost.
-        if (!symptoms.neverEnds && peakInFlight(run.attempts, failed.end + Time(1)) >= run.usualPeak)
+        if (!symptoms.neverEnds
+            && peakInFlight(run.attempts, failed.end + Time(1)) >= run.usualPeak)
             continue;
         if (std::optional<Mistake> mistake = ErrorTrail(run, failed).follow())
             return mistake;

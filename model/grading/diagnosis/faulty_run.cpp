@@ -76,7 +76,8 @@ FaultyRun::FaultyRun(ObservedRun run)
 
 bool FaultyRun::keepsNoLimit() const
 {
-    return symptoms.exceedsLimit && usualPeak > limit && usualPeak >= std::min(usualJobs, limit + 2);
+    return symptoms.exceedsLimit && usualPeak > limit
+           && usualPeak >= std::min(usualJobs, limit + 2);
 }
 
 bool FaultyRun::hasFailedRequest() const
@@ -134,8 +135,8 @@ std::optional<PathStep> FaultyRun::stepBeyond(const CodeBlock &function,
                         &function};
     const std::vector<qsizetype> uses = outline.usesOf(function);
     for (const int line : lines) {
-        const auto use = std::ranges::find(uses, line,
-                                           [this](qsizetype at) { return outline.lineOf(at); });
+        const auto use =
+            std::ranges::find(uses, line, [this](qsizetype at) { return outline.lineOf(at); });
         if (use != uses.end())
             return stepAt(*use, &function);
     }
@@ -171,8 +172,8 @@ std::vector<Repetition> FaultyRun::repetitionsOf(const PathStep &step) const
     for (const auto kind : {CodeBlock::Kind::Comprehension, CodeBlock::Kind::Loop}) {
         for (const CodeBlock *loop : outline.blocksAround(step.at, kind)) {
             if (loop->body.holds(step.at)) {
-                found.push_back(
-                    {loop->whole, kind == CodeBlock::Kind::Loop ? loop->head() : loop->whole, loop});
+                found.push_back({loop->whole,
+                                 kind == CodeBlock::Kind::Loop ? loop->head() : loop->whole, loop});
             }
         }
     }
@@ -207,7 +208,8 @@ bool FaultyRun::isPause(const CodeCall &call) const
     const CodeBlock *own = outline.definitionOf(call);
     const QString timer = uR"(\b(setTimeout|sleep)\b)"_s;
     if (own == nullptr)
-        return matches(call.name, timer) || (call.name == u"Promise" && outline.has(timer, call.whole));
+        return matches(call.name, timer)
+               || (call.name == u"Promise" && outline.has(timer, call.whole));
     return !isOnPath(own) && outline.has(timer, own->body) && !mentionsLimit(own->body);
 }
 
@@ -219,8 +221,8 @@ bool FaultyRun::mentionsLimit(CodeSpan span) const
 
 QString FaultyRun::nameOf(int job) const
 {
-    return listJobs({job <= std::ssize(stageNumbers) ? static_cast<int>(number(stageNumbers[job - 1]))
-                                                     : job});
+    return listJobs(
+        {job <= std::ssize(stageNumbers) ? static_cast<int>(number(stageNumbers[job - 1])) : job});
 }
 
 std::optional<Mistake> FaultyRun::mistakeAt(qsizetype at, const char *kind,

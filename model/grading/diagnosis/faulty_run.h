@@ -42,8 +42,8 @@ struct ObservedRun
 struct PathStep
 {
     qsizetype at = 0;
-    const CodeCall *call = nullptr; ///< Null if a function is passed there, and not called.
-    const CodeCall *host = nullptr; ///< That has it among its arguments.
+    const CodeCall *call = nullptr;    ///< Null if a function is passed there, and not called.
+    const CodeCall *host = nullptr;    ///< That has it among its arguments.
     const CodeBlock *callee = nullptr; ///< The function that the step before is in.
 };
 

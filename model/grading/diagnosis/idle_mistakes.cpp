@@ -89,9 +89,10 @@ std::optional<Mistake> findBatches(const FaultyRun &run)
             continue;
         return run.mistakeAt(
             wait->at, "batches",
-            Tr::tr("Each batch waits here for its slowest job. The slot of %1 is free at %2, but %3 "
-                   "cannot start until %4 ends, at %5. Let each job that ends make room for the "
-                   "next.")
+            Tr::tr(
+                "Each batch waits here for its slowest job. The slot of %1 is free at %2, but %3 "
+                "cannot start until %4 ends, at %5. Let each job that ends make room for the "
+                "next.")
                 .arg(run.nameOf(fastest.job), formatTime(fastest.end), run.nameOf(waiting.job),
                      run.nameOf(slowest.job), formatTime(slowest.end)));
     }
@@ -111,15 +112,16 @@ std::optional<Mistake> findOneAtATime(const FaultyRun &run)
         const std::optional<qsizetype> wait = run.waitIn(around.front(), *step);
         if (!wait)
             return std::nullopt;
-        const QString effect = Tr::tr("%1 starts only when %2 has ended, and the other slots stay unused")
-                                   .arg(run.nameOf(batches[1].front().job),
-                                        run.nameOf(batches[0].front().job));
+        const QString effect =
+            Tr::tr("%1 starts only when %2 has ended, and the other slots stay unused")
+                .arg(run.nameOf(batches[1].front().job), run.nameOf(batches[0].front().job));
         if (step->call != nullptr && step->host != nullptr && run.outline.isPython()
             && matches(step->host->name, u"^(Thread|submit|to_thread)$"_s)) {
-            return run.mistakeAt(step->at, "one_at_a_time",
-                                 Tr::tr("%1 is called right here, and not by the thread, so %2. Give "
-                                        "the thread the function, and its arguments apart.")
-                                     .arg(asCode(*step->call), effect));
+            return run.mistakeAt(
+                step->at, "one_at_a_time",
+                Tr::tr("%1 is called right here, and not by the thread, so %2. Give "
+                       "the thread the function, and its arguments apart.")
+                    .arg(asCode(*step->call), effect));
         }
         const bool startsWorkers = run.mentionsLimit(around.front().head);
         return run.mistakeAt(

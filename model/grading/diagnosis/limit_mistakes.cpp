@@ -13,10 +13,11 @@ bool usesItsLimit(const FaultyRun &run)
     if (run.limitVariable().isEmpty())
         return run.program.mentions("QUEUESCOPE_LIMIT");
     const QString use = wordPattern(run.limitVariable()) + uR"((?!\s*(:\s*\w+\s*)?=[^=]))"_s;
-    return std::ranges::any_of(outline.findAnywhere(use, outline.all()), [&](const CodeMatch &each) {
-        const CodeCall *host = outline.callAround(each.at);
-        return host == nullptr || !matches(host->callee, uR"(^(print$|console\.))"_s);
-    });
+    return std::ranges::any_of(
+        outline.findAnywhere(use, outline.all()), [&](const CodeMatch &each) {
+            const CodeCall *host = outline.callAround(each.at);
+            return host == nullptr || !matches(host->callee, uR"(^(print$|console\.))"_s);
+        });
 }
 
 /// Where the number stands in the place of a limit.
@@ -28,7 +29,8 @@ std::optional<qsizetype> placeOfLimit(const FaultyRun &run, int value)
         for (const Repetition &repetition : run.repetitionsOf(*step)) {
             if (run.waitIn(repetition, *step))
                 continue;
-            if (const auto written = outline.findAnywhere(figure, repetition.head); !written.empty())
+            if (const auto written = outline.findAnywhere(figure, repetition.head);
+                !written.empty())
                 return written.front().at;
         }
     }
@@ -63,12 +65,14 @@ std::optional<SlotCheck> slotCheckIn(const FaultyRun &run, const CodeBlock &bloc
         return std::nullopt;
     const Outline &outline = run.outline;
     const QString counter = uR"(([\w$#]+)(?:\.length|\.size|\))?\s*)"_s;
-    for (const CodeMatch &test : outline.findAll(counter + uR"((?:>=|<|===?)\s*([\w$#.]+))"_s, block.head())) {
+    for (const CodeMatch &test :
+         outline.findAll(counter + uR"((?:>=|<|===?)\s*([\w$#.]+))"_s, block.head())) {
         const qsizetype end = test.at + test.captured[0].size();
         if (run.mentionsLimit({end - test.captured[2].size(), end})) {
-            return SlotCheck{&block, test.captured[1],
-                             uR"(\+\+(this\.)?%1|%1\s*(\+\+|\+=|=[^=\n]*\+|\.(add|push|append)\())"_s.arg(
-                                 wordPattern(test.captured[1]))};
+            return SlotCheck{
+                &block, test.captured[1],
+                uR"(\+\+(this\.)?%1|%1\s*(\+\+|\+=|=[^=\n]*\+|\.(add|push|append)\())"_s.arg(
+                    wordPattern(test.captured[1]))};
         }
     }
     if (const auto test = outline.find(counter + uR"((?:>|<=|===?)\s*0\b)"_s, block.head())) {
@@ -103,18 +107,19 @@ std::optional<Mistake> claimAfterWait(const FaultyRun &run, const SlotCheck &che
             continue;
         return run.mistakeAt(
             claim.at, "check_then_act",
-            checkThenActText(run, check, Tr::tr("after the wait at line %1").arg(line),
-                             waitsForSlot
-                                 ? Tr::tr("After a wait, check again, or have the slot handed over.")
-                                 : Tr::tr("Check and claim with no wait between them.")));
+            checkThenActText(
+                run, check, Tr::tr("after the wait at line %1").arg(line),
+                waitsForSlot ? Tr::tr("After a wait, check again, or have the slot handed over.")
+                             : Tr::tr("Check and claim with no wait between them.")));
     }
     const CodeBlock *lock = outline.blockAround(block.whole.begin, CodeBlock::Kind::With);
     if (!run.report.usesThreads || (lock != nullptr && lock->body.holds(claim.at))
         || outline.find(uR"(\.acquire\()"_s, {outline.scopeAt(claim.at).begin, block.whole.begin}))
         return std::nullopt;
-    return run.mistakeAt(claim.at, "check_then_act",
-                         checkThenActText(run, check, Tr::tr("and threads can switch in between"),
-                                          Tr::tr("Hold one lock over both the check and the claim.")));
+    return run.mistakeAt(
+        claim.at, "check_then_act",
+        checkThenActText(run, check, Tr::tr("and threads can switch in between"),
+                         Tr::tr("Hold one lock over both the check and the claim.")));
 }
 
 /// The check only arranges for another function to claim the slot later.
@@ -127,8 +132,8 @@ std::optional<Mistake> claimInLaterCall(const FaultyRun &run, const SlotCheck &c
         const std::optional<CodeMatch> claim = outline.find(check.claim, function.body);
         std::vector<qsizetype> uses = outline.usesOf(function);
         uses.push_back(function.whole.begin);
-        const auto use = std::ranges::find_if(
-            uses, [&](qsizetype at) { return check.block->body.holds(at); });
+        const auto use =
+            std::ranges::find_if(uses, [&](qsizetype at) { return check.block->body.holds(at); });
         if (!claim || use == uses.end())
             continue;
         const CodeSpan before{function.body.begin, claim->at};
@@ -138,9 +143,10 @@ std::optional<Mistake> claimInLaterCall(const FaultyRun &run, const SlotCheck &c
             || (host != nullptr
                 && matches(host->name, u"^(setTimeout|setImmediate|then|create_task|Thread)$"_s));
         if (isLater && !outline.has(wordPattern(check.counter), before)) {
-            return run.mistakeAt(claim->at, "check_then_act",
-                                 checkThenActText(run, check, Tr::tr("some time later"),
-                                                  Tr::tr("Check and claim with no wait between them.")));
+            return run.mistakeAt(
+                claim->at, "check_then_act",
+                checkThenActText(run, check, Tr::tr("some time later"),
+                                 Tr::tr("Check and claim with no wait between them.")));
         }
     }
     return std::nullopt;
@@ -151,7 +157,8 @@ bool mayHoldBack(const FaultyRun &run, CodeSpan span)
 {
     const Outline &outline = run.outline;
     if (run.mentionsLimit(span)
-        || outline.has(uR"((?i)sem|acquire|lock\b|pool|busy|active|running|\brace\b|new Promise)"_s, span))
+        || outline.has(uR"((?i)sem|acquire|lock\b|pool|busy|active|running|\brace\b|new Promise)"_s,
+                       span))
         return true;
     return std::ranges::any_of(outline.callsIn(span), [&](const CodeCall *call) {
         return call->use == CodeCall::Use::Awaited && call->whole.end <= span.end
@@ -166,22 +173,24 @@ std::optional<Mistake> startsAllAtOnce(const FaultyRun &run, const PathStep &ste
     const QString host = step.host != nullptr ? step.host->name : QString();
     const QString advice = Tr::tr("Start only as many as the limit, and another when one ends.");
     if (host == u"forEach") {
-        return run.mistakeAt(step.host->at, "async_for_each",
-                             Tr::tr("`forEach` does not wait for an `async` function. It starts "
-                                    "every job, and an `await` inside pauses only that one, so %1. %2")
-                                 .arg(count, advice));
+        return run.mistakeAt(
+            step.host->at, "async_for_each",
+            Tr::tr("`forEach` does not wait for an `async` function. It starts "
+                   "every job, and an `await` inside pauses only that one, so %1. %2")
+                .arg(count, advice));
     }
     const bool isGathered =
         run.outline.has(uR"(\b(gather|Promise\.all(Settled)?)\()"_s, run.outline.scopeAt(step.at));
     const QString cause =
-        host == u"Thread"        ? Tr::tr("Each job gets a thread here, and nothing holds any back")
-        : run.outline.isPython() ? Tr::tr("Each job becomes a task here, and nothing holds any back")
-        : host == u"map"         ? Tr::tr("`map` starts every job here, without waiting for any")
-                                 : Tr::tr("This loop starts every job without waiting for any");
-    const QString aside = isGathered ? Tr::tr("%1 waits for them, but sets no limit. ")
-                                           .arg(asCode(run.outline.isPython() ? u"gather"_s
-                                                                              : u"Promise.all"_s))
-                                     : QString();
+        host == u"Thread" ? Tr::tr("Each job gets a thread here, and nothing holds any back")
+        : run.outline.isPython()
+            ? Tr::tr("Each job becomes a task here, and nothing holds any back")
+        : host == u"map" ? Tr::tr("`map` starts every job here, without waiting for any")
+                         : Tr::tr("This loop starts every job without waiting for any");
+    const QString aside =
+        isGathered ? Tr::tr("%1 waits for them, but sets no limit. ")
+                         .arg(asCode(run.outline.isPython() ? u"gather"_s : u"Promise.all"_s))
+                   : QString();
     return run.mistakeAt(step.at, "no_limit",
                          Tr::tr("%1, so %2. %3%4").arg(cause, count, aside, advice));
 }
@@ -202,17 +211,20 @@ std::optional<Mistake> findHardCodedLimit(const FaultyRun &run)
         return std::nullopt;
     return run.mistakeAt(
         *place, "hard_coded_limit",
-        Tr::tr("The program always keeps %1 in flight, as is written here, but this run has a limit "
-               "of %2. Take the number from %3.")
+        Tr::tr(
+            "The program always keeps %1 in flight, as is written here, but this run has a limit "
+            "of %2. Take the number from %3.")
             .arg(formatCount(own), formatCount(run.limit),
-                 asCode(run.limitVariable().isEmpty() ? u"QUEUESCOPE_LIMIT"_s : run.limitVariable())));
+                 asCode(run.limitVariable().isEmpty() ? u"QUEUESCOPE_LIMIT"_s
+                                                      : run.limitVariable())));
 }
 
 std::optional<Mistake> findLimiterPerJob(const FaultyRun &run)
 {
     if (!run.keepsNoLimit())
         return std::nullopt;
-    const QString making = uR"(\b((?:Bounded)?Semaphore|Limiter|pLimit|PQueue|ThreadPoolExecutor)\()"_s;
+    const QString making =
+        uR"(\b((?:Bounded)?Semaphore|Limiter|pLimit|PQueue|ThreadPoolExecutor)\()"_s;
     std::optional<CodeMatch> made;
     for (const PathStep &step : run.path()) {
         const std::vector<Repetition> around = run.repetitionsOf(step);
@@ -221,11 +233,13 @@ std::optional<Mistake> findLimiterPerJob(const FaultyRun &run)
         if (!made)
             made = run.outline.find(making, {from, step.at});
         // Under Queuescope's caller, it is the caller that repeats the call.
-        if (made && (!around.empty() || (!run.program.caller.empty() && &step == &run.path().front()))) {
+        if (made
+            && (!around.empty() || (!run.program.caller.empty() && &step == &run.path().front()))) {
             return run.mistakeAt(
                 made->at, "limiter_per_job",
-                Tr::tr("Each job makes a new %1 here, with all its slots free, so no job ever waits "
-                       "for another. All the jobs must share one.")
+                Tr::tr(
+                    "Each job makes a new %1 here, with all its slots free, so no job ever waits "
+                    "for another. All the jobs must share one.")
                     .arg(asCode(made->captured[1])));
         }
     }
@@ -243,7 +257,8 @@ std::optional<Mistake> findCheckThenAct(const FaultyRun &run)
             continue;
         const std::optional<CodeMatch> claim =
             outline.find(check->claim, {block.body.begin, outline.scopeAt(block.whole.begin).end});
-        if (auto mistake = claim ? claimAfterWait(run, *check, *claim) : claimInLaterCall(run, *check))
+        if (auto mistake =
+                claim ? claimAfterWait(run, *check, *claim) : claimInLaterCall(run, *check))
             return mistake;
     }
     return std::nullopt;
@@ -265,9 +280,9 @@ std::optional<Mistake> findLoopWithoutLimit(const FaultyRun &run)
             if (run.waitIn(repetition, step))
                 continue;
             // `forEach` over a batch is at fault however the batch is cut.
-            const bool isHeldBack = !host.endsWith(u"forEach")
-                                    && (mayHoldBack(run, repetition.whole)
-                                        || run.repetitionsOf(step).size() > 1);
+            const bool isHeldBack =
+                !host.endsWith(u"forEach")
+                && (mayHoldBack(run, repetition.whole) || run.repetitionsOf(step).size() > 1);
             return isHeldBack ? std::nullopt : startsAllAtOnce(run, step);
         }
         if (mayHoldBack(run, {outline.scopeAt(step.at).begin, step.at}))

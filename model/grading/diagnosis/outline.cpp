@@ -77,15 +77,13 @@ void Outline::readCalls()
 void Outline::readUse(CodeCall &call) const
 {
     using Use = CodeCall::Use;
-    static const QRegularExpression assignment(
-        uR"((?:([\w$]+)\s*(?::[^=;\n]*)?|[}\]]\s*)=$)"_s);
+    static const QRegularExpression assignment(uR"((?:([\w$]+)\s*(?::[^=;\n]*)?|[}\]]\s*)=$)"_s);
     const qsizetype before = m_code.previous(call.whole.begin);
     const QString word = m_code.wordBefore(call.whole.begin);
     const CodeBlock *function = functionAt(call.at);
-    const bool isLast = m_code.next(m_code.endOfStatement(call.whole.end, true))
-                        == m_code.next(call.whole.end);
-    const auto assigned =
-        assignment.match(textOf({m_lineStarts[lineOf(before) - 1], before + 1}));
+    const bool isLast =
+        m_code.next(m_code.endOfStatement(call.whole.end, true)) == m_code.next(call.whole.end);
+    const auto assigned = assignment.match(textOf({m_lineStarts[lineOf(before) - 1], before + 1}));
     if (m_code[m_code.next(call.whole.end)] == u'.') {
         call.use = Use::AsValue;
     } else if (word == u"await") {
@@ -96,10 +94,10 @@ void Outline::readUse(CodeCall &call) const
         call.use = Use::Returned;
     } else if (isLast && assigned.hasMatch() && m_code[m_code.bracketAround(before)] != u'(') {
         call.variable = assigned.captured(1);
-        call.use = !call.variable.isEmpty()                          ? Use::Assigned
-                   : matches(textOf(spanOfLine(lineOf(before))),
-                             uR"(\b(const|let|var)\s*[{\[])"_s) ? Use::AsValue
-                                                                     : Use::Passed;
+        call.use = !call.variable.isEmpty() ? Use::Assigned
+                   : matches(textOf(spanOfLine(lineOf(before))), uR"(\b(const|let|var)\s*[{\[])"_s)
+                       ? Use::AsValue
+                       : Use::Passed;
     } else if (isLast && (word == u"void" || beginsStatement(call.whole.begin))) {
         call.use = Use::Discarded;
     }
@@ -132,8 +130,8 @@ void Outline::findPromiseFunctions()
 
 int Outline::lineOf(qsizetype at) const
 {
-    return std::max(1,
-                    static_cast<int>(std::ranges::upper_bound(m_lineStarts, at) - m_lineStarts.begin()));
+    return std::max(
+        1, static_cast<int>(std::ranges::upper_bound(m_lineStarts, at) - m_lineStarts.begin()));
 }
 
 CodeSpan Outline::spanOfLine(int line) const
@@ -288,16 +286,17 @@ bool Outline::isDropped(const CodeCall &call) const
     // To print it, or to read a field of it, is not to wait for it.
     const QString use =
         wordPattern(call.variable) + uR"((?!\s*\??\.(?!then\b|finally\b|add_done_callback\b)))"_s;
-    const bool isField = m_code[m_code.startOfWord(
-                             m_code.previous(m_code.previous(call.whole.begin)) + 1) - 1] == u'.';
+    const bool isField =
+        m_code[m_code.startOfWord(m_code.previous(m_code.previous(call.whole.begin)) + 1) - 1]
+        == u'.';
     return !isField
-           && std::ranges::all_of(findAnywhere(use, {call.whole.end, scopeAt(call.at).end}),
-                                  [this](const CodeMatch &match) {
-                                      const CodeCall *around = callAround(match.at);
-                                      return m_code.wordBefore(match.at) != u"await"
-                                             && around != nullptr
-                                             && matches(around->callee, uR"(^(print$|console\.))"_s);
-                                  });
+           && std::ranges::all_of(
+               findAnywhere(use, {call.whole.end, scopeAt(call.at).end}),
+               [this](const CodeMatch &match) {
+                   const CodeCall *around = callAround(match.at);
+                   return m_code.wordBefore(match.at) != u"await" && around != nullptr
+                          && matches(around->callee, uR"(^(print$|console\.))"_s);
+               });
 }
 
 } // namespace qs

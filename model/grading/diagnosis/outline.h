@@ -14,8 +14,8 @@ struct CodeCall
     /// What becomes of its result.
     enum class Use : std::uint8_t { Awaited, Returned, Assigned, Discarded, AsValue, Passed };
 
-    QString name;   ///< `all`
-    QString callee; ///< `Promise.all`
+    QString name;     ///< `all`
+    QString callee;   ///< `Promise.all`
     qsizetype at = 0; ///< Of its name.
     CodeSpan arguments;
     CodeSpan whole; ///< With any `then`, `catch` and `finally` that follow it.

@@ -79,7 +79,8 @@ const ProgramVerdict *CodeSession::verdict() const
 
 std::optional<Mistake> CodeSession::mistake() const
 {
-    if (const ProgramVerdict *last = verdict(); last != nullptr && last->mistake)
+    if (const ProgramVerdict *last = verdict();
+        last != nullptr && (last->mistake || last->passed()))
         return last->mistake;
     return isShownRunning() ? bench().view().source().traced().mistake : std::nullopt;
 }

@@ -1,5 +1,6 @@
 #include "traced_run.h"
 
+#include "diagnosis.h"
 #include "simulator.h"
 #include "task.h"
 
@@ -17,8 +18,17 @@ TracedRun simulateTraced(std::shared_ptr<const Scenario> scenario, const Progres
 {
     const auto trace = shareTrace(Trace(std::move(scenario)));
     const auto isStale = [&] { return progress && !progress(kUnknownProgress); };
-    const RunEnd end = Simulator(LineMarks::On).run(*trace, {kMaxTraceEvents, isStale});
-    return isStale() ? TracedRun() : TracedRun{trace, summarise(*trace, end)};
+    Simulator simulator(LineMarks::On);
+    const RunEnd end = simulator.run(*trace, {kMaxTraceEvents, isStale});
+    if (isStale())
+        return {};
+    TracedRun run{trace, summarise(*trace, end)};
+    if (trace->scenario().program) {
+        RunDiagnoser diagnoser;
+        trace->replay(diagnoser);
+        run.mistake = diagnoser.diagnose(trace->scenario(), simulator.report(), end);
+    }
+    return run;
 }
 
 std::optional<Time> nextMove(const Trace &trace, Time moment, int way, Time gap)

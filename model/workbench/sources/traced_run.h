@@ -11,7 +11,7 @@ namespace qs {
 struct TracedRun
 {
     std::shared_ptr<Trace> trace;
-    std::optional<Summary> summary; ///< Unset while the run goes on.
+    std::optional<Summary> summary;      ///< Unset while the run goes on.
     std::optional<Mistake> mistake = {}; ///< Of a program that has gone wrong in a simulation.
 };
 
