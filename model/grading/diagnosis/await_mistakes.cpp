@@ -419,29 +419,35 @@ std::optional<Mistake> findFunctionNeverCalled(const FaultyRun &run)
     if (run.report.hasRequested || !run.report.exit || !run.symptoms.losesJobs
         || !run.program.mentions("QUEUESCOPE_URL"))
         return std::nullopt;
-    // Outwards from a request, to a function that nothing uses.
+    // Outwards from each request, to a function that nothing uses. The last is likeliest the main.
+    const CodeBlock *unused = nullptr;
     for (const CodeMatch &request : outline.findAnywhere(
              uR"(\b(fetch|urlopen|(requests|session|client|axios)\.\w+)\()"_s, outline.all())) {
         std::set<const CodeBlock *> seen;
         for (const CodeBlock *function = outline.functionAt(request.at);
              function != nullptr && seen.insert(function).second;) {
-            std::vector<qsizetype> uses = outline.usesOf(*function);
-            if (function->name.isEmpty())
-                uses = {function->whole.begin};
-            if (uses.empty() && !function->isMethod) {
-                return run.mistakeAt(
-                    function->whole.begin, "never_called",
-                    (outline.isPython() && function->isAsync
-                         ? Tr::tr("%1 is defined here, but nothing runs it, so no job is sent. An "
-                                  "`async def` is started by `asyncio.run`, or awaited by another.")
-                         : Tr::tr("%1 is defined here, but nothing calls it, so no job is sent. A "
-                                  "function runs only when it is called."))
-                        .arg(asCode(function->name)));
-            }
+            const std::vector<qsizetype> uses = function->name.isEmpty()
+                                                    ? std::vector{function->whole.begin}
+                                                    : outline.usesOf(*function);
+            if (uses.empty() && !function->isMethod)
+                unused = std::max(unused, function);
             function = uses.size() == 1 ? outline.functionAt(uses.front()) : nullptr;
         }
     }
-    return std::nullopt;
+    // If the file does call something of its own, the fault may well lie there.
+    const auto startsWork = [&](const CodeCall &call) {
+        return outline.functionAt(call.at) == nullptr && outline.definitionOf(call) != nullptr;
+    };
+    if (unused == nullptr || std::ranges::any_of(outline.calls(), startsWork))
+        return std::nullopt;
+    return run.mistakeAt(
+        unused->whole.begin, "never_called",
+        (outline.isPython() && unused->isAsync
+             ? Tr::tr("%1 is defined here, but nothing runs it, so no job is sent. An `async def` "
+                      "is started by `asyncio.run`, or awaited by another.")
+             : Tr::tr("%1 is defined here, but nothing calls it, so no job is sent. A function "
+                      "runs only when it is called."))
+            .arg(asCode(unused->name)));
 }
 
 } // namespace qs
