@@ -210,7 +210,7 @@ private:
     QString whatWasNotChecked(const TrialRun &calm) const
     {
         const GradedTask &task = m_verdict.task;
-        if (!m_tried.hasSuccess())
+        if (!m_tried.hasSuccess() && task.demand != Demand::Caller)
             return Tr::tr(
                 "None of its requests lasted until its answer, so there was nothing to check.");
         const auto untested = std::ranges::find(m_verdict.checks, false, &Check::wasTested);
@@ -265,7 +265,7 @@ private:
         if (m_verdict.obstacle.isEmpty() && !hasFailed && !m_wasStopped)
             m_verdict.obstacle = whatWasNotChecked(subject.calmRun);
         if (m_verdict.obstacle.isEmpty() && hasFailed && !m_wasStopped)
-            explainFailure(checkToExplain(), subject.calmRun);
+            explainFailure(subject.calmRun);
         else if (!m_wasStopped && !allPassed(subject.calmRun.checks))
             m_verdict.mistake = mistakeIn(subject.calmRun, subject.calmRun);
         m_verdict.result = m_wasStopped                    ? Result::Stopped
@@ -292,16 +292,34 @@ private:
         }
     }
 
-    void explainFailure(std::size_t check, const TrialRun &calm)
+    // A rule that fails without any errors may show a cause that the first one hides.
+    void explainFailure(const TrialRun &calm)
+    {
+        std::size_t check = checkToExplain();
+        TrialRun shown = smallestFailure(check);
+        m_verdict.mistake = mistakeIn(withEvidence(shown, check), calm);
+        for (std::size_t other = check + 1; other < calm.checks.size() && !m_verdict.mistake;
+             ++other) {
+            if (calm.checks[other].passed || m_firstFailures[other].empty()
+                || !mistakeIn(calm, calm))
+                continue;
+            TrialRun failure = smallestFailure(other);
+            m_verdict.mistake = mistakeIn(withEvidence(failure, other), calm);
+            if (m_verdict.mistake) {
+                check = other;
+                shown = std::move(failure);
+            }
+        }
+        m_verdict.counterexample = explain(shown, check);
+    }
+
+    TrialRun smallestFailure(std::size_t check)
     {
         const std::int64_t maxWork = m_runner.work() + kWorkToShrink;
         for (TrialRun &failure : m_firstFailures[check])
             failure = shrink(std::move(failure), check, maxWork);
-        const TrialRun smallest =
-            std::ranges::min(m_firstFailures[check], {},
-                             [](const TrialRun &failure) { return failure.schedule.size(); });
-        m_verdict.mistake = mistakeIn(withEvidence(smallest, check), calm);
-        m_verdict.counterexample = explain(smallest, check);
+        return std::ranges::min(m_firstFailures[check], {},
+                                [](const TrialRun &failure) { return failure.schedule.size(); });
     }
 
     /// Only the first run in a process tells where its requests were made.

@@ -97,6 +97,11 @@ QString describeFault(const TrialRun &run, std::size_t check, QString detail,
     }
     if (!detail.endsWith(u'.'))
         detail += u'.';
+    // A lesson's caller chooses the work, so the task's jobs and limit say nothing about it.
+    if (run.task.demand == Demand::Caller) {
+        return dependsOnSwitches ? Tr::tr("With threads that switch between lines: %1").arg(detail)
+                                 : detail.left(1).toUpper() + detail.mid(1);
+    }
     return Tr::tr("%1: %2 %3").arg(setting, detail, usualCauseOf(run, run.checks[check])).trimmed();
 }
 
@@ -146,7 +151,9 @@ QString TriedCases::describe(int runs, const GradedTask &task,
     QString what = m_jobSource == JobSource::Requests
                        ? Tr::tr("%1 of its own %2 requests").arg(count, jobs)
                        : Tr::tr("%1 of %2 jobs").arg(count, jobs);
-    if (task.demand != Demand::Retries)
+    if (task.demand == Demand::Caller)
+        what = count;
+    else if (task.demand != Demand::Retries)
         what = Tr::tr("%1 at a limit of %2").arg(what, limit);
     if (!cases.isEmpty())
         what = Tr::tr("%1, with %2").arg(what, joinWithAnd(cases));

@@ -86,7 +86,8 @@ class MistakesTest : public QObject
 
     static Scenario scenarioWith(bool hasError)
     {
-        return loadScenario(dataFile(hasError ? u"mistakes/errors.json"_s : u"mistakes/calm.json"_s));
+        return loadScenario(
+            dataFile(hasError ? u"mistakes/errors.json"_s : u"mistakes/calm.json"_s));
     }
 
     static std::optional<Mistake> afterRun(Program program, Scenario scenario)
@@ -151,12 +152,15 @@ private slots:
     void theTextNamesTheJobAtFault()
     {
         const auto textAfter = [&](const QString &name, bool hasError) {
-            return afterRun(m_cases.at(name).program, scenarioWith(hasError)).value_or(Mistake()).text;
+            return afterRun(m_cases.at(name).program, scenarioWith(hasError))
+                .value_or(Mistake())
+                .text;
         };
-        QCOMPARE(textAfter(u"batches.js"_s, false),
-                 u"Each batch waits here for its slowest job. The slot of job 1 is free at 1 s, but "
-                 "job 4 cannot start until job 2 ends, at 4 s. Let each job that ends make room for "
-                 "the next."_s);
+        QCOMPARE(
+            textAfter(u"batches.js"_s, false),
+            u"Each batch waits here for its slowest job. The slot of job 1 is free at 1 s, but "
+            "job 4 cannot start until job 2 ends, at 4 s. Let each job that ends make room for "
+            "the next."_s);
         QVERIFY(textAfter(u"release-skipped.py"_s, true).startsWith(u"The error of job 2 jumps"));
     }
 

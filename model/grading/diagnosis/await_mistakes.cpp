@@ -88,10 +88,11 @@ bool readsResponseField(const Outline &outline, const CodeCall &call)
         return outline.code()[call.whole.end] != u'.'
                || outline.has(field, {call.whole.end + 1, outline.code().size()});
     }
+    // After any other use, the name may be that of the response, as in `r.then((r) => r.ok)`.
     const std::vector<CodeMatch> uses = usesBeforeAwait(outline, call);
-    return std::ranges::none_of(uses, [](const CodeMatch &use) { return use.captured.size() > 2; })
-           && std::ranges::any_of(
-               uses, [&](const CodeMatch &use) { return matches(use.captured.value(1), field); });
+    return !uses.empty() && uses.front().captured.size() == 2
+           && matches(uses.front().captured[1], field)
+           && outline.functionAt(uses.front().at) == outline.functionAt(call.at);
 }
 
 bool isAwaitedLater(const Outline &outline, const CodeCall &call)
@@ -109,7 +110,7 @@ bool isGate(const FaultyRun &run, const CodeCall &call)
     if (run.isPause(call) || (own != nullptr && run.isOnPath(own)))
         return false;
     const CodeSpan text = own != nullptr ? own->body : call.whole;
-    return matches(call.name, u"(?i)acquire|slot|permit|borrow"_s)
+    return matches(call.name, u"(?i)acquire|slot|permit|borrow|turn$|throttle|^wait"_s)
            || run.outline.has(uR"(\bnew Promise\b[^;]*\.push\b)"_s, text)
            || (own != nullptr && run.mentionsLimit(text)
                && run.outline.has(u"\\bawait\\b"_s, text));
@@ -136,8 +137,8 @@ std::optional<Mistake> pauseNotAwaited(const FaultyRun &run, const CodeCall &cal
 std::optional<Mistake> gateNotAwaited(const FaultyRun &run, const CodeCall &call)
 {
     return run.mistakeAt(call.at, kMissingAwait,
-                         Tr::tr("%1 is not awaited, so a job goes straight on, whether or not it "
-                                "has a slot. It only gives a %2, and it is `await` that waits.")
+                         Tr::tr("%1 is not awaited, so a job goes straight on, and does not wait "
+                                "its turn. It only gives a %2, and it is `await` that waits.")
                              .arg(asCode(call), promiseWord(run)));
 }
 
@@ -152,7 +153,7 @@ std::optional<Mistake> coroutineNotRun(const FaultyRun &run, const CodeCall &cal
     const CodeBlock *function = run.outline.functionAt(call.at);
     const QString advice =
         function == nullptr ? Tr::tr("Outside any function, it is `asyncio.run` that runs one.")
-        : call.use == CallUse::Discarded
+        : call.use != CallUse::Passed
             ? Tr::tr("It runs when you `await` it, or make a task of it.")
             : Tr::tr("Several run side by side when you `await` them with `asyncio.gather`.");
     return run.mistakeAt(call.at, kMissingAwait,
@@ -314,7 +315,8 @@ std::optional<Mistake> findUnawaitedWait(const FaultyRun &run)
         const CodeBlock *function = outline.functionAt(call.at);
         if (run.isPause(call) && missesPause(run, call))
             return pauseNotAwaited(run, call);
-        if (run.keepsNoLimit() && run.isOnPath(function) && isGate(run, call))
+        if ((run.keepsNoLimit() || (run.symptoms.doesNotPause && run.symptoms.failsCheck))
+            && run.isOnPath(function) && isGate(run, call))
             return gateNotAwaited(run, call);
     }
     return std::nullopt;
@@ -330,8 +332,13 @@ std::optional<Mistake> findUnawaitedRequest(const FaultyRun &run)
         const std::vector<Repetition> around = run.repetitionsOf(*step);
         const CodeSpan after{step->at, around.empty() ? scope.end : around.front().whole.end};
         const std::vector<CodeMatch> releases = releasesIn(outline, after);
+        // `finally` does not wait for a promise that is returned.
+        const bool leavesTooSoon =
+            step->call != nullptr && step->call->use == CallUse::Returned
+            && !step->call->isContinued && !releases.empty()
+            && outline.blockAround(releases.front().at, CodeBlock::Kind::Finally) != nullptr;
         if (step->call == nullptr || !outline.givesPromise(*step->call)
-            || !outline.isDropped(*step->call)) {
+            || !(leavesTooSoon || outline.isDropped(*step->call))) {
             // A job that frees its own slot needs nobody to wait for it.
             if (!releases.empty())
                 break;
@@ -364,7 +371,8 @@ std::optional<Mistake> findUnawaitedTasks(const FaultyRun &run)
     const Outline &outline = run.outline;
     const Symptoms &symptoms = run.symptoms;
     const bool endsEarly =
-        symptoms.losesJobs && !symptoms.neverEnds && run.report.exit && !run.hasFailedRequest();
+        symptoms.losesJobs && !symptoms.neverEnds && run.report.exit && !run.hasFailedRequest()
+        && (!run.report.leftOpen.empty() || (outline.isPython() && run.attempts.empty()));
     for (const CodeCall &call : outline.calls()) {
         if (!outline.isDropped(call))
             continue;

@@ -67,11 +67,15 @@ std::optional<Mistake> diagnoseFailure(const Program &program, const TrialRun &f
                     .attempts = failed.timeline.exchanges,
                     .report = failed.facts.report,
                     .output = failed.timeline.output,
+                    .usualLimit = calm.task.limit,
                     .usualPeak = calm.peak,
                     .usualJobs = calm.task.jobs,
                     .usuallyEnds = calm.timeline.ending == Ending::Exited};
     run.symptoms = {.losesJobs = fails({"all_requested"}) && hasLostJobs(run),
                     .neverEnds = failed.timeline.ending == Ending::Hung,
+                    .endsAtError = fails({"all_requested"})
+                                   && !failed.task.allows(LimiterPolicy::Stopping)
+                                   && run.report.error == protocol::Error::Kind::Raised,
                     .exceedsLimit = fails({"limit_kept"}),
                     .idles = fails({"slots_busy"}),
                     .doesNotPause = fails({"rate_kept", "backs_off", "jittered"}),
@@ -120,7 +124,8 @@ std::optional<Mistake> RunDiagnoser::diagnose(const Scenario &scenario, const Pr
                                     .status = attempt.status});
         }
     }
-    const bool isStuck = end.reason == EndReason::Stalled && (!report.exit || report.exit->isStuck);
+    const bool isStuck = (end.reason == EndReason::Stalled || end.reason == EndReason::Complete)
+                         && (!report.exit || report.exit->isStuck);
     const Timeline timeline{.exchanges = run.attempts,
                             .ending = isStuck ? Ending::Hung : Ending::Exited,
                             .end = end.at,

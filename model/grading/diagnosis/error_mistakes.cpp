@@ -25,11 +25,11 @@ public:
             if (mistake || m_isHandled)
                 return mistake;
         }
-        if (m_isThrown && m_run.report.error == protocol::Error::Kind::Raised) {
+        if (m_isThrown && m_run.symptoms.endsAtError) {
             return m_run.mistakeAt(
                 m_loopStep.value_or(m_lastWait), "uncaught_error",
-                Tr::tr("Nothing catches the error of %1, so it ends the whole program, with other "
-                       "jobs still to do. Catch it where that one job is awaited.")
+                Tr::tr("Nothing catches the error of %1, so it ends the whole program, and not "
+                       "only that job. Catch it where that one job is awaited.")
                     .arg(m_job));
         }
         return m_loopStep ? endsWorker(*m_loopStep, false) : std::nullopt;
@@ -61,6 +61,15 @@ private:
         }
         if (step.call != nullptr && step.call->isContinued)
             return skippedThen(*step.call);
+        if (step.call != nullptr && m_run.symptoms.endsAtError && !m_outline.isPython()
+            && m_outline.givesPromise(*step.call) && m_outline.isDropped(*step.call)
+            && m_outline.blockAround(step.at, CodeBlock::Kind::Try) != nullptr) {
+            return m_run.mistakeAt(
+                step.at, "missing_await",
+                Tr::tr("%1 is not awaited, so the `try` around it is over before %2 fails, and "
+                       "catches nothing. Only what is awaited throws its error here.")
+                    .arg(asCode(*step.call), m_job));
+        }
         if (step.call != nullptr && step.call->use == CodeCall::Use::Awaited)
             m_lastWait = step.at;
         if (step.call != nullptr
@@ -92,7 +101,7 @@ private:
             || m_outline.find(uR"(\b(throw|raise|return|continue|break)\b)"_s, handler->body);
         const qsizetype end =
             leaves ? m_outline.scopeAt(at).end : m_outline.clausesOf(*attempt).back()->whole.end;
-        const bool hasEndedProgram = m_run.report.error == protocol::Error::Kind::Raised;
+        const bool hasEndedProgram = m_run.symptoms.endsAtError;
         if (auto mistake = hasEndedProgram ? std::nullopt : skippedRelease({at, end}, at))
             return mistake;
 
@@ -213,9 +222,9 @@ private:
         }
         if (!skipped || m_run.report.error)
             return std::nullopt;
-        return skips(*skipped, Tr::tr("`then` runs only after a success, so the error of %1 skips "
-                                      "this line")
-                                   .arg(m_job));
+        return skips(
+            *skipped,
+            Tr::tr("`then` runs only after a success. The error of %1 skips this line").arg(m_job));
     }
 
     std::optional<Mistake> skips(const CodeMatch &release, const QString &cause) const
@@ -272,9 +281,10 @@ std::optional<Mistake> findSlotLostToError(const FaultyRun &run)
 {
     constexpr int kMaxErrorsFollowed = 20;
     const Symptoms &symptoms = run.symptoms;
-    if (!run.usuallyEnds || !(symptoms.losesJobs || symptoms.idles || symptoms.neverEnds)
-        || (run.report.error && run.report.error != protocol::Error::Kind::Deadlock
-            && (run.report.error != protocol::Error::Kind::Raised || !symptoms.failsCheck)))
+    const bool losesSlots =
+        (symptoms.losesJobs || symptoms.idles || symptoms.neverEnds)
+        && (!run.report.error || run.report.error == protocol::Error::Kind::Deadlock);
+    if (!run.usuallyEnds || !(losesSlots || symptoms.endsAtError))
         return std::nullopt;
     std::vector<Exchange> failures;
     std::set<int> seen;
@@ -286,13 +296,14 @@ std::optional<Mistake> findSlotLostToError(const FaultyRun &run)
     }
     std::ranges::sort(failures, {},
                       [](const Exchange &each) { return std::pair(each.end, each.job); });
-    if (run.report.error == protocol::Error::Kind::Raised)
+    if (symptoms.endsAtError)
         std::ranges::reverse(failures);
     failures.resize(std::min<std::size_t>(failures.size(), kMaxErrorsFollowed));
     for (const Exchange &failed : failures) {
         // A slot that is used again was not lost.
         if (!symptoms.neverEnds
-            && peakInFlight(run.attempts, failed.end + Time(1)) >= run.usualPeak)
+            && peakInFlight(run.attempts, failed.end + Time(1))
+                   >= run.limit + run.usualPeak - run.usualLimit)
             continue;
         if (std::optional<Mistake> mistake = ErrorTrail(run, failed).follow())
             return mistake;

@@ -76,8 +76,8 @@ FaultyRun::FaultyRun(ObservedRun run)
 
 bool FaultyRun::keepsNoLimit() const
 {
-    return symptoms.exceedsLimit && usualPeak > limit
-           && usualPeak >= std::min(usualJobs, limit + 2);
+    return symptoms.exceedsLimit && usualPeak > usualLimit
+           && usualPeak - usualLimit >= std::min(usualJobs - usualLimit, 2);
 }
 
 bool FaultyRun::hasFailedRequest() const
@@ -210,7 +210,9 @@ bool FaultyRun::isPause(const CodeCall &call) const
     if (own == nullptr)
         return matches(call.name, timer)
                || (call.name == u"Promise" && outline.has(timer, call.whole));
-    return !isOnPath(own) && outline.has(timer, own->body) && !mentionsLimit(own->body);
+    // One that goes on to do something else may be meant to run by itself.
+    return !isOnPath(own) && !outline.has(uR"(\b(for|while)\b)"_s, own->body)
+           && outline.has(timer + uR"([^;\n]*[\s;)}]*$)"_s, own->body);
 }
 
 bool FaultyRun::mentionsLimit(CodeSpan span) const

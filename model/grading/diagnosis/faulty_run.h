@@ -11,6 +11,7 @@ struct Symptoms
 {
     bool losesJobs = false; ///< Some are never sent, or are left in flight.
     bool neverEnds = false;
+    bool endsAtError = false; ///< That of a request, which its task forbids.
     bool exceedsLimit = false;
     bool idles = false;
     bool doesNotPause = false; ///< It sends too fast, or retries at once.
@@ -33,6 +34,7 @@ struct ObservedRun
     std::vector<JobId> stageNumbers = {};
 
     // Of a run with all the jobs and no errors, if there was one; otherwise of this one.
+    int usualLimit = limit;
     int usualPeak = 0;
     int usualJobs = 0;
     bool usuallyEnds = true;

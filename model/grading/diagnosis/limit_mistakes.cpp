@@ -85,8 +85,8 @@ std::optional<SlotCheck> slotCheckIn(const FaultyRun &run, const CodeBlock &bloc
 QString checkThenActText(const FaultyRun &run, const SlotCheck &check, const QString &gap,
                          const QString &advice)
 {
-    return Tr::tr("Line %1 checks %2, but the slot is claimed only here, %3. Meanwhile another job "
-                  "can take the same slot. %4")
+    return Tr::tr("The slot is claimed here, but %2 was checked at line %1, %3. Meanwhile another "
+                  "job can take the same slot. %4")
         .arg(QString::number(run.outline.lineOf(check.block->whole.begin)), asCode(check.counter),
              gap, advice);
 }
@@ -108,7 +108,7 @@ std::optional<Mistake> claimAfterWait(const FaultyRun &run, const SlotCheck &che
         return run.mistakeAt(
             claim.at, "check_then_act",
             checkThenActText(
-                run, check, Tr::tr("after the wait at line %1").arg(line),
+                run, check, Tr::tr("before the wait at line %1").arg(line),
                 waitsForSlot ? Tr::tr("After a wait, check again, or have the slot handed over.")
                              : Tr::tr("Check and claim with no wait between them.")));
     }
@@ -142,10 +142,11 @@ std::optional<Mistake> claimInLaterCall(const FaultyRun &run, const SlotCheck &c
             outline.find(u"\\bawait\\b"_s, before)
             || (host != nullptr
                 && matches(host->name, u"^(setTimeout|setImmediate|then|create_task|Thread)$"_s));
-        if (isLater && !outline.has(wordPattern(check.counter), before)) {
+        if (isLater
+            && !outline.has(uR"(\b(if|while)\b.*)"_s + wordPattern(check.counter), before)) {
             return run.mistakeAt(
                 claim->at, "check_then_act",
-                checkThenActText(run, check, Tr::tr("some time later"),
+                checkThenActText(run, check, Tr::tr("some time earlier"),
                                  Tr::tr("Check and claim with no wait between them.")));
         }
     }

@@ -271,7 +271,7 @@ bool Outline::givesPromise(const CodeCall &call) const
                                            uR"((sleep|gather|wait|wait_for|to_thread))$)"_s);
     static const QRegularExpression javaScript(
         uR"(^(fetch|axios(\.(get|post|put))?|Promise(\.(all|allSettled|race|any))?)$)"
-        uR"(|\.(json|text|arrayBuffer|blob)$)"_s);
+        uR"(|(?i:res|reply|answer|fetch|^r\b).*\.(json|text|arrayBuffer|blob)$)"_s);
     const CodeBlock *own = definitionOf(call);
     return own != nullptr ? givesPromise(*own)
                           : call.callee.contains(m_isPython ? python : javaScript);

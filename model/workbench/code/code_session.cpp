@@ -79,8 +79,10 @@ const ProgramVerdict *CodeSession::verdict() const
 
 std::optional<Mistake> CodeSession::mistake() const
 {
+    // A check knows more of its failing run than that run shows by itself.
+    const std::optional<Program> &shown = bench().view().trace().scenario().program;
     if (const ProgramVerdict *last = verdict();
-        last != nullptr && (last->mistake || last->passed()))
+        last != nullptr && (last->mistake || last->passed() || (shown && shown->isBeingChecked)))
         return last->mistake;
     return isShownRunning() ? bench().view().source().traced().mistake : std::nullopt;
 }
@@ -206,6 +208,7 @@ void CodeSession::adopt(Program program)
     m_draft.permit = 0;
     m_draft.isBeingChecked = false;
     m_draft.choices.reset();
+    m_draft.lessonCaller.clear();
     m_beforePaste.reset();
     m_savedTexts.try_emplace(keyOfDraft(), m_draft.source);
     m_isBehindItsFile = false;
