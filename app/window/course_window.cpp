@@ -1,12 +1,27 @@
 #include "course_window.h"
 
+#include "code_edit.h"
 #include "controls.h"
 #include "lesson_editor.h"
 #include "lesson_panel.h"
+#include "lines_to_change.h"
 
 #include <QKeyEvent>
 
 namespace qs {
+namespace {
+
+QString captionOfFold(const Boilerplate &boilerplate)
+{
+    const QString names = boilerplate.names.join(Tr::tr(", "));
+    return Tr::tr("Lines 1 to %1: %2")
+        .arg(QString::number(boilerplate.lines),
+             names.isEmpty()          ? Tr::tr("imports")
+             : boilerplate.hasImports ? Tr::tr("imports, and the values of %1").arg(names)
+                                      : Tr::tr("the values of %1").arg(names));
+}
+
+} // namespace
 
 CourseWindow::CourseWindow(Tutor &tutor, Navigator &navigator, RunActions &runActions,
                            QWidget &window)
@@ -34,6 +49,28 @@ CourseWindow::CourseWindow(Tutor &tutor, Navigator &navigator, RunActions &runAc
 void CourseWindow::focusPanel()
 {
     m_panel->focusFirstControl();
+}
+
+void CourseWindow::useEditor(CodeEdit &editor)
+{
+    const auto show = [this, &editor] { showLinesToChange(editor); };
+    connect(&m_tutor.code(), &CodePageController::programShown, &editor, show);
+    connect(&m_tutor, &Tutor::turned, &editor, [this, &editor] {
+        if (!m_tutor.code().isActive())
+            editor.unfold();
+    });
+    if (m_tutor.code().isActive())
+        show();
+}
+
+void CourseWindow::showLinesToChange(CodeEdit &editor)
+{
+    const LessonProgram &program = m_tutor.code().program();
+    const QString text = editor.toPlainText();
+    const Boilerplate boilerplate = boilerplateOf(text, program);
+    const LineRange lines = linesToChange(text, program).value_or(LineRange());
+    editor.fold(boilerplate.lines, captionOfFold(boilerplate));
+    editor.keepInView(lines.first, lines.last);
 }
 
 bool CourseWindow::eventFilter(QObject *watched, QEvent *event)

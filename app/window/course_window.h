@@ -9,6 +9,7 @@ class QWidget;
 
 namespace qs {
 
+class CodeEdit;
 class LessonEditor;
 class LessonPanel;
 
@@ -26,6 +27,8 @@ public:
     QWidget *side() const { return m_side; }
     QWidget *underStage() const { return m_underStage; }
     void focusPanel();
+    /// From now on, a code page opens with the lines to change in view there.
+    void useEditor(CodeEdit &editor);
 
     /// Saves the student's program, and asks about a lesson that is being written.
     bool confirmClose();
@@ -43,6 +46,7 @@ private:
     void placePanel(const Workspace &now);
     void lendClicker(const Workspace &now);
     void showEditor();
+    void showLinesToChange(CodeEdit &editor);
 
     Tutor &m_tutor;
     Navigator &m_navigator;

@@ -1,5 +1,6 @@
 #include "window_body.h"
 
+#include "code_edit.h"
 #include "code_panel.h"
 #include "course_window.h"
 #include "documents.h"
@@ -40,6 +41,7 @@ QWidget *WindowBody::makeCodeSide(CodeFiles &code)
         auto *panel = new CodePanel(code);
         packed<QHBoxLayout>({panel}, side)->layout()->setContentsMargins(12, 10, 0, 10);
         side->setFocusProxy(panel);
+        m_course.useEditor(*panel->findChild<CodeEdit *>(QStringLiteral("codeText")));
         connect(panel, &CodePanel::leaveAsked, m_area, qOverload<>(&QWidget::setFocus));
     });
     return side;
@@ -65,8 +67,10 @@ void WindowBody::showWorkspace(const Workspace &now)
               {m_course.side(), side == Side::Lessons},
               {m_codeSide, side == Side::Code}});
     showOnly({{m_work, !now.isHome()}, {m_home, now.isHome()}});
-    if (side == Side::Code && before.sidePanel() != Side::Code)
-        m_splitter->setSizes({4400, 5600});
+    if (side == Side::Code && before.sidePanel() != Side::Code) {
+        const int editor = now.lesson() == Workspace::OpenLesson::CodePage ? 4150 : 4400;
+        m_splitter->setSizes({editor, 10'000 - editor});
+    }
     moveFocus(before, now);
 }
 

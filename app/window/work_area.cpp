@@ -23,8 +23,8 @@ WorkArea::WorkArea(Controller &controller, Navigator &navigator, const RunAction
       m_bySlot(new QAction(Tr::tr("By &slot"), this)),
       m_races(new QMenu(Tr::tr("Ready-&made comparisons"), this)), m_notice(new NoticeBar),
       m_timeBar(new TimeBar(controller, navigator)), m_pages(new QStackedWidget),
-      m_runPage(new QSplitter(Qt::Vertical)), m_lower(new LowerPanel(m_bench.view(), m_bySlot)),
-      m_underStage(underStage),
+      m_runPage(new QSplitter(Qt::Vertical)), m_foot(new QSplitter),
+      m_lower(new LowerPanel(m_bench.view(), m_bySlot)), m_underStage(underStage),
       m_comparePanel(new ComparePanel(m_bench, runActions, m_bySlot, m_races))
 {
     m_bySlot->setObjectName(QStringLiteral("bySlot"));
@@ -63,8 +63,12 @@ void WorkArea::makeRunPage(const RunActions &runActions)
     m_runPage->setChildrenCollapsible(false);
     m_runPage->addWidget(packed<QVBoxLayout>(
         {stage, divider(Qt::Horizontal), new SentenceBar(m_bench.view(), runActions)}, new Card));
-    m_runPage->addWidget(m_lower);
-    m_runPage->addWidget(m_underStage);
+    m_runPage->addWidget(m_foot);
+    m_foot->setHandleWidth(10);
+    m_foot->setChildrenCollapsible(false);
+    m_foot->addWidget(m_underStage);
+    m_foot->addWidget(m_lower);
+    m_foot->hide();
     m_lower->hide();
     m_underStage->hide();
     m_runPage->setFocusProxy(stage);
@@ -104,11 +108,19 @@ void WorkArea::showWorkspace(const Workspace &now)
     const bool showsLower = now.shows(ControlGroup::LowerPanel);
     const bool showsLesson = now.lesson() == Workspace::OpenLesson::CodePage;
     const bool opensPanel =
-        (showsLower && m_lower->isHidden()) || (showsLesson && m_underStage->isHidden());
+        (showsLower && m_foot->isHidden()) || showsLesson == m_underStage->isHidden();
     const bool losesFocus = !showsLower && m_lower->isAncestorOf(window()->focusWidget());
+    // In this order, so that the window never has to hold the lesson and the whole panel.
+    if (showsLesson)
+        m_lower->setWaterfallOnly(true);
     showOnly({{m_lower, showsLower}, {m_underStage, showsLesson}});
-    if (opensPanel)
-        m_runPage->setSizes({showsLesson ? 5300 : 5700, 4300, 4700});
+    m_lower->setWaterfallOnly(showsLesson);
+    showOnly({{m_foot, showsLower || showsLesson}});
+    if (opensPanel) {
+        const int stage = showsLesson ? 4550 : 5700;
+        m_runPage->setSizes({stage, 10'000 - stage});
+        m_foot->setSizes({6000, 4000});
+    }
     if (losesFocus)
         setFocus();
 

@@ -24,7 +24,7 @@ class WorkArea final : public QWidget
     Q_OBJECT
 
 public:
-    /// `underStage` holds a lesson's code page, in the place of the lower panel.
+    /// `underStage` holds a lesson's code page, which stands beside the waterfall.
     WorkArea(Controller &controller, Navigator &navigator, const RunActions &runActions,
              QWidget *underStage);
 
@@ -55,6 +55,7 @@ private:
     TimeBar *m_timeBar;
     QStackedWidget *m_pages; ///< In the order of `Workspace::Page`.
     QSplitter *m_runPage;
+    QSplitter *m_foot; ///< A code page and the lower panel, side by side.
     LowerPanel *m_lower;
     QWidget *m_underStage;
     ComparePanel *m_comparePanel;

@@ -12,6 +12,7 @@ namespace qs {
 namespace {
 
 constexpr int kProgressVersion = 1;
+constexpr int kLastSavedPage = 1000;
 constexpr std::int64_t kMaxProgressBytes = 1 << 20;
 
 constexpr std::array<const char *, 3> kHelpNames{"none", "hints", "solution"};
@@ -37,17 +38,42 @@ Json standingToJson(const CourseProgress::Standing &standing)
     return json;
 }
 
+const Json &requireObjectAt(const Json &json, const char *key)
+{
+    if (!json[key].is_object())
+        throw InputError(QLatin1String(key), Tr::tr("must be an object, in { }"));
+    return json[key];
+}
+
+std::map<int, QString> readPredictions(const Json &json)
+{
+    std::map<int, QString> predictions;
+    for (const auto &entry : json.items()) {
+        bool isNumber = false;
+        const int page = QString::fromStdString(entry.key()).toInt(&isNumber);
+        if (!isNumber || !entry.value().is_string())
+            throw InputError(childPlace(QStringLiteral("predictions"), entry.key()),
+                             Tr::tr("must be a page's number, with the text of an option"));
+        predictions[page] = QString::fromStdString(entry.value());
+    }
+    return predictions;
+}
+
 CourseProgress::Mark readMark(const Json &json, const QString &place)
 {
-    checkKeys(json, place, {"page", "passed", "help", "code"});
+    checkKeys(json, place, {"page", "passed", "help", "code", "predictions", "settings"});
     return within(place, [&] {
-        const FieldValue page =
-            readValue(requiredMember(json, {}, "page"), {FieldType::Count, Unit::None, 0, 1000});
+        const FieldValue page = readValue(requiredMember(json, {}, "page"),
+                                          {FieldType::Count, Unit::None, 0, kLastSavedPage});
         CourseProgress::Mark mark{static_cast<int>(std::get<double>(page)), readStanding(json)};
         if (json.contains("code")) {
             checkKeys(json["code"], QStringLiteral("code"), {"passed", "help"});
             mark.code = readStanding(json["code"]);
         }
+        if (json.contains("predictions"))
+            mark.predictions = readPredictions(requireObjectAt(json, "predictions"));
+        if (json.contains("settings"))
+            mark.passedWith = requireObjectAt(json, "settings");
         return mark;
     });
 }
@@ -126,13 +152,18 @@ void CourseProgress::save() const
         entry.update(standingToJson(mark.settings));
         if (mark.code.passed || mark.code.help != Help::None)
             entry["code"] = standingToJson(mark.code);
+        for (const auto &[page, option] : mark.predictions)
+            entry["predictions"][std::to_string(page)] = option.toStdString();
+        if (!mark.passedWith.empty())
+            entry["settings"] = mark.passedWith;
     }
     saveFile(m_path, [&](QIODevice &file) {
         put(file, dumpJson({{"version", kProgressVersion}, {"lessons", lessons}}, 2) + '\n');
     });
 }
 
-LessonStanding standingOf(const CourseProgress::Mark &mark, bool hasCodingExercise)
+LessonStanding standingOf(const CourseProgress::Mark &mark, bool hasCodingExercise,
+                          bool hasSettingsExercise)
 {
     const bool lacksCode = hasCodingExercise && !mark.code.passed;
     const auto took = [&](Help help) {
@@ -143,12 +174,12 @@ LessonStanding standingOf(const CourseProgress::Mark &mark, bool hasCodingExerci
     // A lesson that was passed before it had a coding exercise stays passed.
     if (took(Help::Unknown))
         return {true, lacksCode ? Tr::tr("passed, code to write") : Tr::tr("passed")};
-    if (mark.settings.passed && !lacksCode)
+    if (hasSettingsExercise ? mark.settings.passed && !lacksCode : mark.code.passed)
         return {true, took(Help::Hints) ? Tr::tr("solved with hints") : Tr::tr("solved")};
-    return {false, mark.settings.passed ? Tr::tr("code to write")
-                   : mark.code.passed   ? Tr::tr("settings to find")
-                   : mark.page > 0      ? Tr::tr("begun")
-                                        : QString()};
+    return {false, mark.settings.passed                         ? Tr::tr("code to write")
+                   : mark.code.passed                           ? Tr::tr("settings to find")
+                   : mark.page > 0 || !mark.predictions.empty() ? Tr::tr("begun")
+                                                                : QString()};
 }
 
 } // namespace qs

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "json.h"
+
 #include <QString>
 
 #include <functional>
@@ -34,6 +36,8 @@ public:
         int page = 0; ///< The one that was open last.
         Standing settings;
         Standing code;
+        std::map<int, QString> predictions = {}; ///< The option that was chosen, by the page.
+        Json passedWith = {}; ///< The values of the settings exercise's controls, by their paths.
     };
 
     static QString defaultPath();
@@ -63,6 +67,7 @@ struct LessonStanding
     QString text; ///< Empty until it is begun.
 };
 
-LessonStanding standingOf(const CourseProgress::Mark &mark, bool hasCodingExercise);
+LessonStanding standingOf(const CourseProgress::Mark &mark, bool hasCodingExercise,
+                          bool hasSettingsExercise = true);
 
 } // namespace qs

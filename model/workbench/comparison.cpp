@@ -29,6 +29,18 @@ std::optional<Time> Comparison::end() const
 
 void Comparison::simulate(const Variants &variants, std::size_t shown, Playback playback)
 {
+    m_isPreview = false;
+    showSimulations(variants, shown, playback);
+}
+
+void Comparison::preview(const Scenario &scene)
+{
+    m_isPreview = true;
+    showSimulations({scene}, 0, Playback::FromStart);
+}
+
+void Comparison::showSimulations(const Variants &variants, std::size_t shown, Playback playback)
+{
     assert(shown < variants.size());
     const bool goesOn = playback == Playback::GoesOn && size() == variants.size()
                         && this->shown().capabilities().isDeterministic;
@@ -59,6 +71,7 @@ void Comparison::simulate(const Variants &variants, std::size_t shown, Playback 
 
 void Comparison::showOnly(std::unique_ptr<Source> run)
 {
+    m_isPreview = false;
     m_runs.clear();
     m_runs.push_back(std::move(run));
     m_shown = 0;

@@ -28,6 +28,9 @@ public:
 
     /// Computes only the variants that it does not have already.
     void simulate(const Variants &variants, std::size_t shown, Playback playback);
+    /// A scene whose queue is held only so that nothing starts yet.
+    void preview(const Scenario &scene);
+    bool isPreview() const { return m_isPreview; }
     void showOnly(std::unique_ptr<Source> run);
     void show(std::size_t index);
 
@@ -42,10 +45,12 @@ signals:
     void failed(const QString &message);
 
 private:
+    void showSimulations(const Variants &variants, std::size_t shown, Playback playback);
     void start(Source &run);
 
     std::vector<std::unique_ptr<Source>> m_runs;
     std::size_t m_shown = 0;
+    bool m_isPreview = false;
 };
 
 } // namespace qs

@@ -102,7 +102,7 @@ void Workbench::preview(const Scenario &scenario, const QString &caption)
     Scenario scene = asItRuns(scenario);
     scene.insert({{}, HoldQueue()});
     scene.description = caption.toStdString();
-    m_runs.simulate({scene}, 0, Playback::FromStart);
+    m_runs.preview(scene);
     m_view.playhead().pause();
 }
 

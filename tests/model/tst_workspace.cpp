@@ -139,8 +139,7 @@ private slots:
                         || now.page() == Workspace::Page::Probe);
                 QVERIFY(now.page() != Page::Sweep || now.shows(ControlGroup::Sweep));
                 QVERIFY(now.page() != Page::Comparison || now.shows(ControlGroup::Compare));
-                const bool isFootTaken = now.isTouring() || now.lesson() == OpenLesson::CodePage;
-                QVERIFY(!isFootTaken || !now.shows(ControlGroup::LowerPanel));
+                QVERIFY(!now.isTouring() || !now.shows(ControlGroup::LowerPanel));
                 // All that the tour points at is in sight.
                 QVERIFY(!now.isTouring()
                         || (now.isAt(Side::Settings) && !now.isPresenting()

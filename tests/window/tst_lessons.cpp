@@ -1,18 +1,19 @@
 #include "suite.h"
 
+#include "code_text.h"
 #include "lesson_editor.h"
 #include "marked_code.h"
 #include "runs.h"
 #include "window_driver.h"
 
 #include <QComboBox>
-#include <QDir>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QSettings>
 #include <QTemporaryDir>
+#include <QTextDocumentFragment>
 
 using namespace Qt::StringLiterals;
 
@@ -31,12 +32,26 @@ class LessonsTest : public QObject
         return standingOf(saved.markOf(QLatin1String(id)), hasCode).text;
     }
 
-    static void openPage(WindowDriver &ui, const char *id, int page)
+    static QString asRead(const QString &text)
     {
-        ui.showSide(Workspace::Side::Lessons);
-        ui.openLesson(id);
-        ui.window.tutor().turnTo(page);
-        ui.settle();
+        return QTextDocumentFragment::fromHtml(textWithCode(text)).toPlainText();
+    }
+
+    static void failAndThenShowSolution(WindowDriver &ui)
+    {
+        const Lesson &lesson = ui.window.tutor().lesson();
+        const QByteArray id = lesson.id.toUtf8();
+        ui.click("check");
+        QVERIFY(ui.find<QLabel>("lessonVerdict").text().startsWith("Not yet."_L1));
+        for (int press = 0; press <= lesson.exercise.value().hints.size(); ++press)
+            ui.click("hint");
+        QVERIFY(savedStanding(id, lesson.hasCodingExercise())
+                != u"solution shown"); // One too many.
+        QCOMPARE(ui.window.tutor().settings().answer(), lesson.exercise.value().start);
+        ui.click("solution");
+        ui.click("check");
+        QVERIFY(ui.find<QLabel>("lessonVerdict").text().startsWith("Passed"_L1));
+        QCOMPARE(savedStanding(id, lesson.hasCodingExercise()), u"solution shown"_s);
     }
 
     static void typeProgram(WindowDriver &ui, const QString &text)
@@ -52,12 +67,7 @@ class LessonsTest : public QObject
     }
 
 private slots:
-    void init()
-    {
-        QFile::remove(CourseProgress::defaultPath());
-        QDir(CodePageController::folderOfAnswers()).removeRecursively();
-        QSettings().remove("lessons"_L1);
-    }
+    void init() { WindowDriver::forgetCourse(); }
 
     void aLessonCanBeWorkedThroughInTheWindow_data()
     {
@@ -77,33 +87,28 @@ private slots:
                 QCOMPARE(ui.count(Gauge::InSlot), 0);
                 ui.click("option0");
             }
-            QVERIFY(ui.find<QLabel>("explanation").text().isEmpty());
+            QVERIFY(ui.text("explanation").isEmpty());
             ui.press(Qt::Key_End);
             QCOMPARE(ui.view.playhead().time(), step.pause);
             QCOMPARE(ui.find<QLabel>("outcome").text(), step.question.isEmpty() ? QString()
                                                         : step.answer == 0      ? u"Right."_s
                                                                                 : u"Not quite."_s);
-            QCOMPARE(ui.text("explanation"), QString(step.text).replace(QChar::Nbsp, u' '));
+            QCOMPARE(ui.text("explanation"), asRead(step.text));
             QVERIFY(ui.view.highlighted() == step.highlight);
             ui.click("next");
         }
         if (lesson.code) {
             QVERIFY(!ui.view.trace().scenario().program); // Not until the student says Run.
             QCOMPARE(ui.window.code().session().draft().source,
-                     lesson.code->programs.at(Language::JavaScript).start.source);
+                     lesson.code->programs.begin()->second.start.source);
             ui.click("next");
         }
-        ui.click("check");
-        QVERIFY(ui.find<QLabel>("lessonVerdict").text().startsWith("Not yet."_L1));
-        for (int press = 0; press <= lesson.exercise.value().hints.size(); ++press)
-            ui.click("hint");
-        QVERIFY(savedStanding(id, lesson.hasCodingExercise())
-                != u"solution shown"); // One too many.
-        QCOMPARE(ui.window.tutor().settings().answer(), lesson.exercise.value().start);
-        ui.click("solution");
-        ui.click("check");
-        QVERIFY(ui.find<QLabel>("lessonVerdict").text().startsWith("Passed"_L1));
-        QCOMPARE(savedStanding(id, lesson.hasCodingExercise()), u"solution shown"_s);
+        if (lesson.exercise) {
+            failAndThenShowSolution(ui);
+            ui.click("next");
+        }
+        QCOMPARE(ui.window.tutor().page(), Tutor::Page::Recap);
+        QCOMPARE(ui.text("recap"), asRead(lesson.recap));
     }
 
     void aProgramIsWrittenCheckedAndKept()
@@ -111,7 +116,7 @@ private slots:
         std::string mine;
         {
             WindowDriver ui("uneven");
-            openPage(ui, "slots", 2);
+            ui.openPage(u"slots"_s, 2);
             CodeSession &session = ui.window.code().session();
             checkProgram(ui);
             QVERIFY(session.showsCounterexample());
@@ -129,7 +134,7 @@ private slots:
             QCOMPARE(savedStanding("slots", true), u"solved with hints"_s);
         }
         WindowDriver ui("uneven");
-        openPage(ui, "slots", 2);
+        ui.openPage(u"slots"_s, 2);
         QCOMPARE(ui.window.code().session().draft().source, mine);
         QVERIFY(ui.find<QLabel>("codeVerdict").isVisible());
         emit ui.find<QComboBox>("lessonLanguage").activated(1);
@@ -146,7 +151,7 @@ private slots:
     {
         const QFETCH(QByteArray, action);
         WindowDriver ui("uneven");
-        openPage(ui, "slots", 2);
+        ui.openPage(u"slots"_s, 2);
         const CodePageController &controller = ui.window.tutor().code();
         checkProgram(ui);
         QVERIFY(ui.window.windowTitle().contains(u"goes wrong"));
@@ -162,7 +167,7 @@ private slots:
     void aLateClickOnJumpDoesNotTurnThePage()
     {
         WindowDriver ui("uneven");
-        openPage(ui, "slots", 0);
+        ui.openPage(u"slots"_s, 0);
         ui.click("option0");
         const auto &jump = ui.find<QPushButton>("jump");
         const auto looks = [&] { return std::pair(jump.text(), jump.mapTo(&ui.window, QPoint())); };
@@ -202,7 +207,7 @@ private slots:
         ui.find<QAction>("code").trigger();
         typeProgram(ui, u"// Unsaved."_s);
         ui.answerNextQuestion(QMessageBox::Cancel);
-        openPage(ui, "slots", 2);
+        ui.openPage(u"slots"_s, 2);
         QVERIFY(ui.wasAsked());
         QCOMPARE(ui.window.code().session().draft().source, "// Unsaved.");
     }
@@ -211,7 +216,7 @@ private slots:
     {
         WindowDriver ui("uneven");
         CodeSession &session = ui.window.code().session();
-        openPage(ui, "slots", 2);
+        ui.openPage(u"slots"_s, 2);
         emit ui.find<QComboBox>("lessonLanguage").activated(1);
         const std::string answer = session.draft().source + "# Mine.\n";
         typeProgram(ui, QString::fromStdString(answer));
@@ -228,7 +233,7 @@ private slots:
         ui.settle();
         QCOMPARE(ui.result().ok, 1);
         ui.answerNextQuestion(QMessageBox::Discard);
-        openPage(ui, "slots", 2);
+        ui.openPage(u"slots"_s, 2);
         QVERIFY(ui.wasAsked());
         QCOMPARE(session.draft().source, answer);
     }
@@ -237,7 +242,7 @@ private slots:
     {
         WindowDriver ui("uneven");
         CodeSession &session = ui.window.code().session();
-        openPage(ui, "slots", 2);
+        ui.openPage(u"slots"_s, 2);
         const Program answer = session.draft();
         typeProgram(ui, u"import asyncio\nasyncio.run(asyncio.sleep(1))\n"_s);
         QVERIFY(session.draft().language() == Language::Python && session.draft().path.empty());
@@ -253,7 +258,7 @@ private slots:
         session.startFrom({"own.js", "// Own."});
         session.saveTo(m_folder.filePath(u"own.js"_s));
         const Program own = session.draft();
-        openPage(ui, "slots", 2);
+        ui.openPage(u"slots"_s, 2);
         ui.find<QAction>("code").trigger();
         QVERIFY(session.draft() == own);
     }
@@ -261,7 +266,7 @@ private slots:
     void undoingARunLeavesTheAnswerAsItWasTyped()
     {
         WindowDriver ui("uneven");
-        openPage(ui, "slots", 2);
+        ui.openPage(u"slots"_s, 2);
         for (const QString &text : {u"// First."_s, u"// Second."_s}) {
             typeProgram(ui, text);
             ui.find<QAction>("runCode").trigger();
@@ -274,7 +279,7 @@ private slots:
     void neitherAKeyNorRestartDerailsAStep()
     {
         WindowDriver ui("uneven");
-        openPage(ui, "slots", 0);
+        ui.openPage(u"slots"_s, 0);
         ui.click("option0");
         ui.seek(1000);
         ui.press(Qt::Key_Plus);
@@ -291,7 +296,7 @@ private slots:
     void theLateClaimsAreOnTheStageAtTheirStep()
     {
         WindowDriver ui("uneven");
-        openPage(ui, "check-then-act", 0);
+        ui.openPage(u"check-then-act"_s, 0);
         ui.click("option0");
         ui.click("jump");
         QVERIFY(std::ssize(pendingClaims(ui.view.trace(), ui.view.playhead().time()))
@@ -301,7 +306,7 @@ private slots:
     void aClickerMovesThroughALessonWhilePresenting()
     {
         WindowDriver ui("uneven");
-        openPage(ui, "slots", 0);
+        ui.openPage(u"slots"_s, 0);
         const Tutor &tutor = ui.window.tutor();
         ui.press(Qt::Key_PageDown);
         QVERIFY(!tutor.prediction());
@@ -333,6 +338,8 @@ private slots:
         fill("options", u"2 s\n3 s"_s);
         QTest::keyClicks(&ui.find<QLineEdit>("lessonField.answer"), u"2"_s);
         fill("text", u"It takes {makespan_ms}."_s);
+        ui.find<QListWidget>("lessonPages").setCurrentRow(0);
+        fill("recap", u"Use `p-limit`.\nOr a semaphore."_s);
         ui.click("addExercise");
         fill("text", u"Be quicker."_s);
         fill("goals", u"total time <= 2 s"_s);
@@ -343,6 +350,7 @@ private slots:
         const QString path = m_folder.filePath(u"mine.json"_s);
         QVERIFY(ui.find<LessonEditor>("lessonEditor").saveTo(path));
         const Lesson lesson = loadLesson(path);
+        QCOMPARE(lesson.recap, u"Use `p-limit`.\nOr a semaphore."_s);
         QCOMPARE(lesson.steps.at(0).pause, fromMs(1500));
         QCOMPARE(lesson.steps.at(0).text.simplified(), u"It takes 3 s."_s);
         QCOMPARE(lesson.exercise.value().solution.value().client.limit, 3);
@@ -375,7 +383,7 @@ private slots:
         WindowDriver ui("uneven");
         ui.click("lessons");
         ui.click("lesson.slots");
-        const auto pixels = [&ui] { return ui.find<QLabel>("explanation").font().pixelSize(); };
+        const auto pixels = [&ui] { return ui.find<QWidget>("explanation").font().pixelSize(); };
         const int usual = pixels();
         ui.press(Qt::Key_F5);
         const int large = pixels();

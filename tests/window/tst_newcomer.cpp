@@ -104,7 +104,7 @@ private slots:
     {
         WindowDriver ui("classic");
         ui.press(Qt::Key_L, Qt::ControlModifier);
-        QCOMPARE(ui.window.focusWidget()->objectName(), u"lesson.slots"_s);
+        QCOMPARE(ui.window.focusWidget()->objectName(), u"lesson."_s + course().front().id);
     }
 };
 

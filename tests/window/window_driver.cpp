@@ -6,10 +6,13 @@
 #include "scenario_reader.h"
 #include "stage_view.h"
 
+#include <QDir>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSettings>
 #include <QTextDocumentFragment>
+#include <QTextEdit>
 
 namespace qs::test {
 
@@ -117,6 +120,22 @@ void WindowDriver::openLesson(const char *id)
     settle();
 }
 
+void WindowDriver::openPage(const QString &lesson, int page)
+{
+    showSide(Workspace::Side::Lessons);
+    window.tutor().open(lesson);
+    settle();
+    window.tutor().turnTo(page);
+    layOut();
+}
+
+void WindowDriver::forgetCourse()
+{
+    QFile::remove(CourseProgress::defaultPath());
+    QDir(CodePageController::folderOfAnswers()).removeRecursively();
+    QSettings().remove(QLatin1String("lessons"));
+}
+
 void WindowDriver::answerQuestion()
 {
     const auto *box = window.findChild<QMessageBox *>();
@@ -137,6 +156,8 @@ QStringList WindowDriver::lanes() const
 
 QString WindowDriver::text(const char *label)
 {
+    if (const auto *prose = window.findChild<QTextEdit *>(QLatin1String(label)))
+        return prose->toPlainText();
     const auto &found = find<QLabel>(label);
     QString words = found.textFormat() == Qt::RichText
                         ? QTextDocumentFragment::fromHtml(found.text()).toPlainText()

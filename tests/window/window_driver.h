@@ -36,6 +36,10 @@ public:
     void type(const char *field, const char *text);
     void openFolds();
     void openLesson(const char *id);
+    /// Beside the list of lessons, as a student has it.
+    void openPage(const QString &lesson, int page);
+    /// As before the first lesson.
+    static void forgetCourse();
     void undo() { press(Qt::Key_Z, Qt::ControlModifier); }
     void redo() { press(Qt::Key_Y, Qt::ControlModifier); }
     /// A question for which no answer is waiting ends the test.

@@ -51,7 +51,8 @@ public:
     ChartsPainter(Canvas &canvas, const QRectF &area, const Trace &trace, const Frame &frame,
                   Time end)
         : m_canvas(canvas), m_theme(canvas.theme), m_trace(trace), m_area(area), m_now(frame.time),
-          m_end(std::max(end, Time(1000))), m_position(trace.positionAt(frame.time))
+          m_end(std::max(end, Time(1000))), m_position(trace.positionAt(frame.time)),
+          m_events(frame.isPreview ? std::vector<TimedEvent>() : timedEventsOf(trace.scenario()))
     {
         const Time step = axisOf(0).spanOf(1);
         for (Time at{}; at <= std::min(m_now, m_end); at += step)
@@ -317,7 +318,7 @@ private:
     Time m_end;
     Position m_position;
     std::vector<std::pair<Time, Position>> m_columns;
-    std::vector<TimedEvent> m_events = timedEventsOf(m_trace.scenario());
+    std::vector<TimedEvent> m_events;
 };
 
 } // namespace

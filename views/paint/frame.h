@@ -19,6 +19,7 @@ struct Frame
     Opened opened = {};
     bool isNarrow = false;   ///< The stage gives up width before it shrinks its type.
     bool opensParts = false; ///< A click opens a client or a server, as it does in the window.
+    bool isPreview = false;  ///< The run is yet to begin, so nothing says why the queue waits.
 };
 
 } // namespace qs

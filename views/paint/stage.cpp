@@ -18,7 +18,7 @@ public:
     StagePainter(Canvas &canvas, QSizeF size, const Trace &trace, const Frame &frame)
         : m_canvas(canvas), m_theme(canvas.theme), m_trace(trace), m_frame(frame),
           m_position(trace.positionAt(frame.time)), m_plan(trace, size, frame.time),
-          m_layout(layOutStage(trace, m_plan, frame)), m_gate(gateAt(trace, m_position))
+          m_layout(layOutStage(trace, m_plan, frame)), m_gate(gateAt(trace, frame))
     {}
 
     StageLayout paint()

@@ -49,7 +49,7 @@ private:
 
     void paintQueued()
     {
-        const Gate gate = gateAt(m_trace, m_position);
+        const Gate gate = gateAt(m_trace, m_frame);
         paintFigures(
             paintTitle(m_plan.queueColumn, m_plan.flightColumn.left() - 6, Tr::tr("Queued")),
             gate == Gate::Open || gate == Gate::Program
@@ -173,8 +173,11 @@ private:
 
 } // namespace
 
-Gate gateAt(const Trace &trace, Position position)
+Gate gateAt(const Trace &trace, const Frame &frame)
 {
+    if (frame.isPreview)
+        return Gate::Open;
+    const Position position = trace.positionAt(frame.time);
     const auto change = trace.latest<GateChanged>(position);
     return change && trace.count(Gauge::Queued, position) > 0 ? change->gate : Gate::Open;
 }

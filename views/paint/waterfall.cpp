@@ -11,9 +11,15 @@ namespace qs {
 namespace {
 
 constexpr double kLabelsWidth = 104;
+constexpr double kNarrowLabelsWidth = 78;
 /// Thinner rows are merged, and drawn as what they cover together.
 constexpr double kThinnestRow = 1;
 constexpr double kThinnestLabelledRow = 9.5;
+
+bool isNarrow(const QRectF &waterfall)
+{
+    return waterfall.width() < 400;
+}
 
 class WaterfallPainter
 {
@@ -30,7 +36,8 @@ public:
 
     void paint()
     {
-        const std::vector<TimedEvent> events = timedEventsOf(m_trace.scenario());
+        const std::vector<TimedEvent> events =
+            m_frame.isPreview ? std::vector<TimedEvent>() : timedEventsOf(m_trace.scenario());
         paintEventMarks(m_canvas, m_axis, events);
         for (const JobId job : m_frame.highlighted)
             paintBand(job, blend(m_theme.card, m_theme.marker, 0.2));
@@ -126,8 +133,9 @@ private:
                 continue;
             const QString label = m_geometry.bySlot ? Tr::tr("slot %1").arg(row + 1)
                                                     : jobLabel(m_trace.roster(), jobAt(row));
-            m_canvas.text({m_area.left() + 20, middle - 8, kLabelsWidth - 26, 16}, label, type,
-                          m_theme.muted());
+            m_canvas.text({m_area.left() + (isNarrow(m_area) ? 14 : 20), middle - 8,
+                           m_axis.plot.left() - m_area.left() - (isNarrow(m_area) ? 18 : 26), 16},
+                          label, type, m_theme.muted());
         }
     }
 
@@ -317,7 +325,7 @@ private:
 WaterfallGeometry::WaterfallGeometry(const QRectF &area, const Trace &run,
                                      const WaterfallWindow &window)
     : trace(run), axis{area.adjusted(
-                           kLabelsWidth,
+                           isNarrow(area) ? kNarrowLabelsWidth : kLabelsWidth,
                            TimeAxis::kHeight
                                + (run.scenario().commands.empty() ? 0 : kEventNamesHeight),
                            -34, -4),

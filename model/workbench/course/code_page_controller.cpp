@@ -84,6 +84,7 @@ void CodePageController::showProgram()
         m_session.startFrom(program().solution.value_or(program().start));
     else if (!page().task || !runOrReportFailure(this, openAnswer))
         m_session.startFrom(program().start);
+    emit programShown();
     emit changed();
 }
 

@@ -32,6 +32,7 @@ public:
 
     /// The one that the user chose last, if the page has it.
     Language language() const;
+    Language chosenLanguage() const { return m_language; }
     void setLanguage(Language language);
 
     int hintsShown() const { return m_hints; }
@@ -45,6 +46,8 @@ public:
 
 signals:
     void changed();
+    /// The editor has been given the starter, the answer or the solution.
+    void programShown();
     void helped(qs::Help help);
     void passed();
     void failed(const QString &message);

@@ -1,9 +1,31 @@
 #include "exercise_controller.h"
 
+#include "field_json.h"
 #include "report_failure.h"
 #include "scenario_reader.h"
 
 namespace qs {
+namespace {
+
+std::optional<Scenario> savedAnswerTo(const Exercise &exercise, const Json &saved)
+{
+    if (saved.empty() || saved.size() != exercise.controls.size())
+        return std::nullopt;
+    try {
+        Scenario answer = exercise.start;
+        for (const Setting &control : exercise.controls) {
+            const Json &value = requiredMember(saved, {}, control.path);
+            if (value != writeValue(control.get(answer)))
+                control.set(answer, readValue(value, control.field->range));
+        }
+        checkScenario(answer);
+        return answer;
+    } catch (const InputError &) {
+        return std::nullopt; // The lesson has been changed since.
+    }
+}
+
+} // namespace
 
 ExerciseController::ExerciseController()
 {
@@ -11,14 +33,24 @@ ExerciseController::ExerciseController()
     connect(&m_checker, &Task::failed, this, &ExerciseController::changed);
 }
 
-void ExerciseController::begin(const Exercise &exercise)
+void ExerciseController::begin(const Exercise &exercise, const CourseProgress::Mark &saved)
 {
     m_checker.abandon();
     m_exercise = exercise;
-    m_answer = exercise.start;
+    m_hasPassed = saved.settings.passed;
+    m_passedWith = savedAnswerTo(exercise, saved.passedWith);
+    m_answer = m_passedWith.value_or(exercise.start);
     m_hints = 0;
     m_marking.reset();
     m_tries.clear();
+}
+
+Json ExerciseController::answerAsJson() const
+{
+    Json values = Json::object();
+    for (const Setting &control : m_exercise.controls)
+        values[control.path] = writeValue(control.get(m_answer));
+    return values;
 }
 
 void ExerciseController::setControl(std::size_t control, const FieldValue &value)
@@ -61,6 +93,10 @@ void ExerciseController::check()
                     [this](Marking marking) {
                         const bool passed = marking.passed();
                         m_marking = std::move(marking);
+                        if (passed) {
+                            m_hasPassed = true;
+                            m_passedWith = m_answer;
+                        }
                         emit checked(passed);
                         emit changed();
                     });

@@ -14,7 +14,19 @@ std::vector<Tutor::Page> pagesOf(const Lesson &lesson)
         pages.push_back(lesson.code ? Tutor::Page::Code : Tutor::Page::Listing);
     if (lesson.exercise)
         pages.push_back(Tutor::Page::Exercise);
+    if (!lesson.recap.isEmpty())
+        pages.push_back(Tutor::Page::Recap);
     return pages;
+}
+
+/// A finished lesson begins again, and an unfinished one goes on before its recap.
+int pageToResume(const Lesson &lesson, const CourseProgress::Mark &mark)
+{
+    const bool lacksCode = lesson.hasCodingExercise() && !mark.code.passed;
+    if (lesson.exercise ? mark.settings.passed && !lacksCode : mark.code.passed)
+        return 0;
+    const int pages = static_cast<int>(pagesOf(lesson).size());
+    return std::min(mark.page, pages - (lesson.recap.isEmpty() ? 1 : 2));
 }
 
 } // namespace
@@ -41,8 +53,10 @@ void Tutor::followControllers()
     connect(&m_code, &CodePageController::changed, this, &Tutor::passOnChange);
     connect(&m_code, &CodePageController::helped, this,
             [this](Help help) { note([help](Mark &mark) { mark.code.take(help); }); });
-    connect(&m_code, &CodePageController::passed, this,
-            [this] { note([](Mark &mark) { mark.code.passed = true; }); });
+    connect(&m_code, &CodePageController::passed, this, [this] {
+        m_hasPassedCode = true;
+        note([](Mark &mark) { mark.code.passed = true; });
+    });
 
     m_settings.setQuestion([this] { return mayShowAnotherRun(); });
     connect(&m_settings, &ExerciseController::failed, this, &Tutor::failed);
@@ -54,8 +68,12 @@ void Tutor::followControllers()
     connect(&m_settings, &ExerciseController::checked, this, [this](bool passed) {
         if (m_ownsRun && page() == Page::Exercise && !m_bench.runs().isBusy())
             m_view.seekToEnd();
-        if (passed)
-            note([](Mark &mark) { mark.settings.passed = true; });
+        if (passed) {
+            note([this](Mark &mark) {
+                mark.settings.passed = true;
+                mark.passedWith = m_settings.answerAsJson();
+            });
+        }
     });
 }
 
@@ -115,9 +133,9 @@ bool Tutor::mayTurnTo(Page kind)
 bool Tutor::start(Lesson loaded, std::optional<int> previewedPage)
 {
     std::vector<Page> pages = pagesOf(loaded);
-    const CourseProgress::Mark mark = m_progress.markOf(loaded.id);
-    const bool isOver = mark.settings.passed && (mark.code.passed || !loaded.hasCodingExercise());
-    const int first = std::clamp(previewedPage.value_or(isOver ? 0 : mark.page), 0,
+    const CourseProgress::Mark mark =
+        previewedPage ? CourseProgress::Mark() : m_progress.markOf(loaded.id);
+    const int first = std::clamp(previewedPage.value_or(pageToResume(loaded, mark)), 0,
                                  static_cast<int>(pages.size()) - 1);
     if (!mayTurnTo(pages[first]))
         return false;
@@ -125,7 +143,8 @@ bool Tutor::start(Lesson loaded, std::optional<int> previewedPage)
     if (loaded.id != m_lesson.id || m_isPreview || previewedPage
         || std::ranges::count(course(), loaded.id, &LessonEntry::id) == 0 || !loaded.exercise
         || loaded.exercise->text != m_settings.exercise().text)
-        m_settings.begin(loaded.exercise.value_or(Exercise()));
+        m_settings.begin(loaded.exercise.value_or(Exercise()), mark);
+    m_hasPassedCode = mark.code.passed;
     m_lesson = std::move(loaded);
     m_pages = std::move(pages);
     m_isPreview = previewedPage.has_value();
@@ -161,6 +180,13 @@ QString Tutor::nextLessonId() const
     return !m_isPreview && course().end() - own > 1 ? (own + 1)->id : QString();
 }
 
+void Tutor::setPresenting(bool presenting)
+{
+    m_isPresenting = presenting;
+    if (presenting && page() == Page::Step && m_isPredictionSaved && m_ownsRun)
+        turnTo(m_page);
+}
+
 void Tutor::turnTo(int page)
 {
     if (page >= 0 && page < pageCount() && mayTurnTo(m_pages[page]))
@@ -173,32 +199,62 @@ void Tutor::showPage(int page)
     m_code.end();
     m_page = page;
     m_prediction.reset();
-    m_revealed = false;
-    if (this->page() == Page::Step && step().question.isEmpty()) {
-        m_prediction = kNoGuess;
-        play(step().scenario, step().speed);
-    } else if (this->page() == Page::Step) {
-        m_bench.preview(step().scenario, Tr::tr("Make your prediction, and the run will play."));
-        m_view.playhead().setSpeed(1);
-        takeRun();
+    m_revealed = m_isPredictionSaved = false;
+    if (this->page() == Page::Step) {
+        showStep();
     } else if (this->page() == Page::Exercise) {
         play(m_settings.answer(), 1);
-    } else if (m_lesson.code) {
-        m_code.begin(*m_lesson.code, m_progress.markOf(m_lesson.id).code.passed);
+    } else if (this->page() == Page::Code) {
+        m_code.begin(*m_lesson.code, m_hasPassedCode);
         m_ownsDocument = true;
     } else if (!m_lesson.steps.empty()) {
         play(m_lesson.steps.back().scenario, m_lesson.steps.back().speed);
+        if (this->page() == Page::Recap)
+            m_view.pauseWhenReady(m_lesson.steps.back().pause);
     }
     note([page](CourseProgress::Mark &mark) { mark.page = page; });
     m_isTurning = false;
     emit turned();
 }
 
+void Tutor::showStep()
+{
+    m_prediction = step().question.isEmpty() ? kNoGuess : savedPrediction();
+    if (!m_prediction) {
+        m_bench.preview(step().scenario, Tr::tr("Make your prediction, and the run will play."));
+        m_view.playhead().setSpeed(1);
+        takeRun();
+        return;
+    }
+    m_revealed = m_isPredictionSaved = m_prediction != kNoGuess;
+    play(step().scenario, step().speed);
+    if (m_revealed)
+        m_view.pauseWhenReady(step().pause);
+}
+
+// By its text, since the lesson may have been changed since.
+std::optional<int> Tutor::savedPrediction() const
+{
+    const std::map<int, QString> saved = m_progress.markOf(m_lesson.id).predictions;
+    const auto chosen = saved.find(m_page);
+    if (m_isPreview || m_isPresenting || chosen == saved.end())
+        return std::nullopt;
+    const auto option = static_cast<int>(step().options.indexOf(chosen->second));
+    return option < 0 ? std::nullopt : std::optional(option);
+}
+
 bool Tutor::isPageDone() const
 {
-    if (const std::optional<Marking> &marking = m_settings.marking(); page() == Page::Exercise)
-        return marking && marking->passed();
-    return page() == Page::Step ? m_revealed : !m_lesson.hasCodingExercise() || m_code.hasPassed();
+    if (page() == Page::Exercise || (page() == Page::Code && m_lesson.hasCodingExercise()))
+        return hasPassed(m_page);
+    return page() != Page::Step || m_revealed;
+}
+
+bool Tutor::hasPassed(int index) const
+{
+    return pageAt(index) == Page::Exercise
+               ? m_settings.hasPassed()
+               : pageAt(index) == Page::Code && m_lesson.hasCodingExercise() && m_hasPassedCode;
 }
 
 void Tutor::goOn()
@@ -224,7 +280,16 @@ void Tutor::clickOn()
 void Tutor::clickBack()
 {
     const bool isAnswered = page() == Page::Step && m_prediction && !step().question.isEmpty();
-    turnTo(isAnswered ? m_page : m_page - 1);
+    isAnswered ? askAgain() : turnTo(m_page - 1);
+}
+
+void Tutor::askAgain()
+{
+    if (!mayTurnTo(Page::Step))
+        return;
+    if (!m_isPresenting)
+        note([this](CourseProgress::Mark &mark) { mark.predictions.erase(m_page); });
+    showPage(m_page);
 }
 
 void Tutor::play(const Scenario &scenario, double speed)
@@ -251,8 +316,12 @@ void Tutor::predict(int option)
 {
     if (mayShowAnotherRun()) {
         m_prediction = option;
-        m_revealed = false;
+        m_revealed = m_isPredictionSaved = false;
         play(step().scenario, step().speed);
+        constexpr qsizetype kLongestSaved = 1000; // No lesson may fill the file of progress.
+        if (const QString text = step().options.value(option);
+            !m_isPresenting && !text.isEmpty() && text.size() <= kLongestSaved)
+            note([&](CourseProgress::Mark &mark) { mark.predictions[m_page] = text; });
     }
     emit changed();
 }
@@ -267,8 +336,12 @@ void Tutor::watchPlayhead()
 void Tutor::watchResult()
 {
     const std::optional<Summary> &summary = m_view.source().summary();
-    if (page() == Page::Exercise && m_ownsRun && !m_bench.runs().isBusy() && summary)
+    if (!m_ownsRun || m_bench.runs().isBusy() || !summary)
+        return;
+    if (page() == Page::Exercise)
         m_settings.noteResult(summaryToJson(*summary));
+    if (!m_isTurning)
+        emit runReady();
 }
 
 void Tutor::reveal()

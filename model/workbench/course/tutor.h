@@ -12,7 +12,7 @@ class Tutor final : public QObject
     Q_OBJECT
 
 public:
-    enum class Page : std::uint8_t { Contents, Step, Listing, Code, Exercise };
+    enum class Page : std::uint8_t { Contents, Step, Listing, Code, Exercise, Recap };
     /// In place of a prediction, when a step is played without one.
     static constexpr int kNoGuess = -1;
 
@@ -37,13 +37,18 @@ public:
     void showContents();
     /// Empty after the last lesson, and for one that is no part of the course.
     QString nextLessonId() const;
+    /// An audience must not see earlier predictions, and its own are not kept.
+    void setPresenting(bool presenting);
 
     Page page() const { return m_pages.empty() ? Page::Contents : m_pages[m_page]; }
+    Page pageAt(int index) const { return m_pages.at(index); }
     const Lesson &lesson() const { return m_lesson; }
     int pageIndex() const { return m_page; }
     int pageCount() const { return static_cast<int>(m_pages.size()); }
     void turnTo(int page);
     bool isPageDone() const;
+    /// Whether that page is an exercise that has been passed, now or earlier.
+    bool hasPassed(int index) const;
     /// To the next page, the next lesson or the contents: whichever comes first.
     void goOn();
     /// For a presentation remote, whose two keys must reach everything: a question is played,
@@ -59,12 +64,16 @@ public:
     bool isWatching() const { return page() == Page::Step && m_prediction && !m_revealed; }
     void predict(int option);
     void reveal();
+    /// Forgets the prediction.
+    void askAgain();
 
 signals:
     /// Another page is open.
     void turned();
     /// Something on the page has changed.
     void changed();
+    /// The run that the page started has been computed.
+    void runReady();
     void failed(const QString &message);
     /// The user wants to write a lesson.
     void editorAsked();
@@ -75,6 +84,8 @@ private:
     bool mayShowAnotherRun();
     bool mayTurnTo(Page kind);
     void showPage(int page);
+    void showStep();
+    std::optional<int> savedPrediction() const;
     void play(const Scenario &scenario, double speed);
     void takeRun();
     void note(const std::function<void(CourseProgress::Mark &)> &change);
@@ -91,9 +102,12 @@ private:
     Lesson m_lesson;
     std::vector<Page> m_pages; ///< Empty while no lesson is open.
     bool m_isPreview = false;
+    bool m_isPresenting = false;
+    bool m_hasPassedCode = false;
     bool m_isTurning = false;
     int m_page = 0;
     std::optional<int> m_prediction;
+    bool m_isPredictionSaved = false; ///< It was made before the page was opened.
     bool m_revealed = false;
     bool m_ownsRun = false;      ///< The open run is the one that this page started.
     bool m_ownsDocument = false; ///< It is a page's scenario, which may go without a question.

@@ -46,6 +46,8 @@ void Navigator::moveTo(const Workspace &next)
         QSettings().setValue(kWantedControlsKey, namesOfGroups(next.wanted()));
     if (!next.isAt(before.side()) || !next.isAt(before.page()))
         m_session.noteUserMovedOn();
+    if (before.isPresenting() != next.isPresenting())
+        m_tutor.setPresenting(next.isPresenting());
     if (before.side() != next.side()) {
         if (before.side() == Side::Lessons)
             m_tutor.showContents();

@@ -29,9 +29,11 @@ bool Workspace::shows(ControlGroup group) const
 {
     if (isOfPage(group))
         return true;
-    // The tour and a code page stand where the lower panel would.
-    if (group == ControlGroup::LowerPanel && (m_isTouring || m_lesson == OpenLesson::CodePage))
+    // The tour stands where the lower panel would.
+    if (group == ControlGroup::LowerPanel && m_isTouring)
         return false;
+    if (group == ControlGroup::LowerPanel && m_lesson == OpenLesson::CodePage)
+        return m_hasWaterfallByCode;
     if (m_isPresenting && group == ControlGroup::AddEvent)
         return false;
     if (m_isPresenting && group == ControlGroup::LowerPanel)
@@ -118,7 +120,9 @@ void Workspace::use(ControlGroup group)
 void Workspace::setLowerPanel(bool shown)
 {
     leaveHome();
-    if (shown) {
+    if (m_lesson == OpenLesson::CodePage) {
+        m_hasWaterfallByCode = shown;
+    } else if (shown) {
         endTour();
         use(ControlGroup::LowerPanel);
     } else if (m_isPresenting || m_lesson != OpenLesson::None) {

@@ -13,7 +13,8 @@ class Workspace
 public:
     enum class Side : std::uint8_t { Settings, Lessons, Code };
     enum class Page : std::uint8_t { Run, Comparison, Sweep, Probe };
-    /// A lesson's code page puts the editor at the side, and its own text under the stage.
+    /// A lesson's code page puts the editor at the side, and its own text under the stage, beside
+    /// the waterfall.
     enum class OpenLesson : std::uint8_t { None, TextPage, CodePage };
 
     explicit Workspace(ControlGroups wanted = {}) : m_wanted(wanted) {}
@@ -73,6 +74,7 @@ private:
     std::optional<Page> m_tool; ///< The sweep or the probe, which covers the runs.
     bool m_isComparing = false;
     OpenLesson m_lesson = OpenLesson::None;
+    bool m_hasWaterfallByCode = true;
     bool m_isPresenting = false;
     bool m_isTouring = false;
     ControlGroups m_wanted;

@@ -1,10 +1,12 @@
 #include "code_edit.h"
 
 #include "appearance.h"
+#include "canvas.h"
 #include "highlighter.h"
 #include "tr.h"
 
 #include <QPainter>
+#include <QPushButton>
 #include <QRegularExpression>
 #include <QScrollBar>
 #include <QTextBlock>
@@ -19,6 +21,34 @@ QString leadingSpaceOf(const QString &line)
     return line.left(text - line.begin());
 }
 
+/// Stands for folded lines, above the text.
+class FoldButton final : public QPushButton
+{
+public:
+    explicit FoldButton(QWidget *editor) : QPushButton(editor)
+    {
+        setObjectName(QStringLiteral("codeFold"));
+        setToolTip(Tr::tr("Show these lines"));
+        setCursor(Qt::PointingHandCursor);
+        setFocusPolicy(Qt::NoFocus); // The cursor keys open it too.
+        hide();
+    }
+
+protected:
+    void paintEvent(QPaintEvent * /*event*/) override
+    {
+        QPainter painter(this);
+        Canvas canvas(painter, themeOf(palette()));
+        const Theme &theme = canvas.theme;
+        const double zoom = parentWidget()->font().pixelSize() / 14.0;
+        const QRectF area = QRectF(rect()).adjusted(6, 3, -6, -1);
+        canvas.box(area, 4, theme.waiting.wash);
+        canvas.glyph(Glyph::ChevronRight, {area.left() + 14 * zoom, area.center().y()}, 3.5 * zoom,
+                     theme.muted());
+        canvas.text(area.adjusted(34 * zoom, 0, -6, 0), text(), {qRound(12 * zoom)}, theme.muted());
+    }
+};
+
 } // namespace
 
 QFont codeFont(int pixels)
@@ -30,7 +60,9 @@ QFont codeFont(int pixels)
     return font;
 }
 
-CodeEdit::CodeEdit() : m_highlighter(new Highlighter(document())), m_gutter(new QWidget(this))
+CodeEdit::CodeEdit()
+    : m_highlighter(new Highlighter(document())), m_gutter(new QWidget(this)),
+      m_fold(new FoldButton(this))
 {
     setObjectName(QStringLiteral("codeText"));
     setAccessibleName(Tr::tr("Program"));
@@ -41,6 +73,25 @@ CodeEdit::CodeEdit() : m_highlighter(new Highlighter(document())), m_gutter(new 
     m_gutter->installEventFilter(this);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEdit::fitGutter);
     connect(this, &QPlainTextEdit::updateRequest, m_gutter, qOverload<>(&QWidget::update));
+    connect(m_fold, &QPushButton::clicked, this, [this] {
+        unfold();
+        verticalScrollBar()->setValue(0);
+    });
+    const auto followCursor = [this] {
+        m_keptInView.reset();
+        if (!document()->findBlock(textCursor().selectionStart()).isVisible())
+            unfold();
+    };
+    connect(this, &QPlainTextEdit::cursorPositionChanged, this, followCursor);
+    connect(this, &QPlainTextEdit::selectionChanged, this, followCursor);
+    connect(document(), &QTextDocument::contentsChanged, this, [this] {
+        if (m_foldedLines > 0
+            && (document()->begin().isVisible() || blockCount() <= m_foldedLines
+                || firstLines(m_foldedLines) != m_foldedText))
+            unfold();
+    });
+    connect(verticalScrollBar(), &QScrollBar::actionTriggered, this,
+            [this] { m_keptInView.reset(); });
     followTypeSize(this, [this] { growType(0); });
 }
 
@@ -73,10 +124,93 @@ void CodeEdit::revealLine(int line)
     line -= m_linesBefore;
     if (line < 1 || line > blockCount())
         return;
+    m_keptInView.reset();
+    if (line <= m_foldedLines)
+        unfold();
+    line -= m_foldedLines;
     const int rows = viewport()->height() / fontMetrics().height();
     const int top = verticalScrollBar()->value();
     if (line <= top || line > top + rows - 1)
         verticalScrollBar()->setValue(line - rows / 2);
+}
+
+void CodeEdit::keepInView(int first, int last)
+{
+    first = std::clamp(first, m_foldedLines + 1, blockCount());
+    setTextCursor(QTextCursor(document()->findBlockByNumber(first - 1)));
+    m_keptInView = {first, std::max(first, last)};
+    scrollToKeptLines();
+}
+
+// As little as it takes, since what stands above them tells what they work with.
+void CodeEdit::scrollToKeptLines()
+{
+    if (!m_keptInView)
+        return;
+    constexpr int kLinesAround = 2;
+    const auto [first, last] = *m_keptInView;
+    const double lineHeight = blockBoundingRect(document()->findBlockByNumber(first - 1)).height();
+    const auto rows = static_cast<int>((viewport()->height() - document()->documentMargin())
+                                       / std::max(1.0, lineHeight));
+    const int spare = std::max(0, rows - (last - first + 1));
+    const int above = spare - std::min(kLinesAround, spare / 2);
+    verticalScrollBar()->setValue(first - 1 - above - m_foldedLines);
+}
+
+bool CodeEdit::isInView(int line) const
+{
+    bool isWhole = false;
+    visitLines([&](int each, const QRectF &area, double /*end*/) {
+        isWhole |= each == line && area.bottom() <= viewport()->height();
+    });
+    return isWhole;
+}
+
+QString CodeEdit::firstLines(int count) const
+{
+    QString text;
+    for (int line = 0; line < count; ++line)
+        text += document()->findBlockByNumber(line).text() + u'\n';
+    return text;
+}
+
+void CodeEdit::setFirstLinesVisible(int count, bool visible)
+{
+    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
+        const bool shows = visible || block.blockNumber() >= count;
+        block.setVisible(shows);
+        block.setLineCount(shows ? 1 : 0);
+    }
+    auto *layout = static_cast<QPlainTextDocumentLayout *>(document()->documentLayout());
+    emit layout->documentSizeChanged(layout->documentSize());
+    layout->requestUpdate();
+    m_fold->setVisible(!visible);
+    fitGutter();
+}
+
+void CodeEdit::fold(int lines, const QString &caption)
+{
+    unfold();
+    if (lines < 1 || lines >= blockCount())
+        return;
+    setTextCursor(QTextCursor(document()->findBlockByNumber(lines)));
+    m_foldedLines = lines;
+    m_foldedText = firstLines(lines);
+    m_fold->setText(caption);
+    setFirstLinesVisible(lines, false);
+}
+
+void CodeEdit::unfold()
+{
+    m_keptInView.reset();
+    if (m_foldedLines == 0)
+        return;
+    const int scrolled = verticalScrollBar()->value();
+    const int lines = std::exchange(m_foldedLines, 0);
+    setFirstLinesVisible(lines, true);
+    verticalScrollBar()->setValue(scrolled + lines);
+    if (scrolled == 0)
+        verticalScrollBar()->setValue(0);
 }
 
 double CodeEdit::zoom() const
@@ -97,19 +231,24 @@ void CodeEdit::fitGutter()
     const qsizetype digits =
         std::max<qsizetype>(2, QString::number(m_linesBefore + blockCount()).size());
     const int width = 20 + static_cast<int>(digits) * fontMetrics().horizontalAdvance(u'0');
-    setViewportMargins(width, 0, 0, 0);
-    m_gutter->setGeometry(0, 0, width, height());
+    const int top = m_foldedLines > 0 ? fontMetrics().height() + 7 : 0;
+    setViewportMargins(width, top, 0, 0);
+    m_gutter->setGeometry(0, top, width, height() - top);
+    m_fold->setGeometry(0, 0, width + viewport()->width(), top);
 }
 
 void CodeEdit::resizeEvent(QResizeEvent *event)
 {
     QPlainTextEdit::resizeEvent(event);
     growType(0);
+    scrollToKeptLines();
 }
 
 void CodeEdit::visitLines(const std::function<void(int, const QRectF &, double)> &visit) const
 {
     for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+        if (!block.isVisible())
+            continue;
         const QRectF area = blockBoundingGeometry(block).translated(contentOffset());
         if (area.top() > viewport()->height())
             break;
@@ -217,12 +356,20 @@ std::function<void()> CodeEdit::actionFor(const QKeyEvent &key)
 
 void CodeEdit::keyPressEvent(QKeyEvent *event)
 {
+    m_keptInView.reset();
+    // Qt's own keys pass over hidden lines.
+    const bool goesUp = event->key() == Qt::Key_Up || event->key() == Qt::Key_PageUp
+                        || (textCursor().atBlockStart()
+                            && (event->key() == Qt::Key_Left || event->key() == Qt::Key_Backspace));
+    if (goesUp && textCursor().blockNumber() == m_foldedLines)
+        unfold();
     const std::function<void()> action = actionFor(*event);
     action ? action() : QPlainTextEdit::keyPressEvent(event);
 }
 
 void CodeEdit::wheelEvent(QWheelEvent *event)
 {
+    m_keptInView.reset();
     if (event->modifiers().testFlag(Qt::ControlModifier))
         growType(std::clamp(event->angleDelta().y(), -1, 1));
     else

@@ -4,6 +4,8 @@
 
 #include <QPlainTextEdit>
 
+class QPushButton;
+
 namespace qs {
 
 class Highlighter;
@@ -21,8 +23,16 @@ public:
     void setLanguage(Language language);
     /// As one step of its history, with the cursor and the view where they were.
     void replaceText(const QString &text);
-    /// Scrolls to it, and leaves the cursor where it is.
+    /// Scrolls to it, opens the fold if it is in there, and leaves the cursor where it is.
     void revealLine(int line);
+    /// Keeps these lines in view while the size changes, until the user types, clicks or scrolls.
+    void keepInView(int first, int last);
+    bool isInView(int line) const;
+
+    /// Puts the first lines behind a button. It opens when it is clicked, when the cursor goes
+    /// there, or when those lines change.
+    void fold(int lines, const QString &caption);
+    void unfold();
 
 signals:
     // While it has the focus, the usual keys are about the program and not the scenario.
@@ -55,6 +65,9 @@ private:
     std::function<void()> actionFor(const QKeyEvent &key);
     void growType(int pixels);
     void fitGutter();
+    QString firstLines(int count) const;
+    void setFirstLinesVisible(int count, bool visible);
+    void scrollToKeptLines();
     void paintGutter();
     QString indent() const;
     void breakLine();
@@ -64,6 +77,10 @@ private:
 
     Highlighter *m_highlighter;
     QWidget *m_gutter;
+    QPushButton *m_fold;
+    int m_foldedLines = 0;
+    QString m_foldedText;
+    std::optional<std::pair<int, int>> m_keptInView;
     Language m_language = Language::JavaScript;
     int m_pixels = 14;
     int m_linesBefore = 0;

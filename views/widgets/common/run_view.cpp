@@ -5,11 +5,18 @@
 #include "explain.h"
 #include "term_lookup.h"
 #include "time_axis.h"
+#include "tr.h"
 
 #include <QKeyEvent>
 #include <QToolTip>
 
 namespace qs {
+
+QString explainShownJob(const ViewState &state, const Trace &trace, JobId job, Time moment)
+{
+    return state.runs().isPreview() ? Tr::tr("waits for the run to begin.")
+                                    : explainJob(trace, job, moment);
+}
 
 RunView::RunView(ViewState &state, const char *name, const QString &title) : m_state(state)
 {
@@ -32,11 +39,11 @@ double RunView::scale() const
     return viewScale(size(), isTypeLarge());
 }
 
-QString RunView::explanation(const Trace &trace, JobId job, Time moment)
+QString RunView::explanation(const Trace &trace, JobId job, Time moment) const
 {
-    return job == JobId::None
-               ? QString()
-               : jobLabel(trace.roster(), job) + u' ' + explainJob(trace, job, moment);
+    return job == JobId::None ? QString()
+                              : jobLabel(trace.roster(), job) + u' '
+                                    + explainShownJob(m_state, trace, job, moment);
 }
 
 QString RunView::tipFor(QPointF point) const

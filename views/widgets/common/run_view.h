@@ -8,6 +8,9 @@
 
 namespace qs {
 
+/// What `explainJob` says, unless the run is a preview, whose jobs only wait for it to begin.
+QString explainShownJob(const ViewState &state, const Trace &trace, JobId job, Time moment);
+
 /// A painted picture of the shown run. It redraws with the playhead, explains the job under the
 /// pointer, and selects it on a click or with Up and Down.
 class RunView : public QWidget
@@ -32,7 +35,7 @@ protected:
     QRectF area() const { return {QPointF(), QSizeF(size()) / scale()}; }
     ViewState &state() const { return m_state; }
     bool isScrubbing() const { return m_scrubbedAt.has_value(); }
-    static QString explanation(const Trace &trace, JobId job, Time moment);
+    QString explanation(const Trace &trace, JobId job, Time moment) const;
 
     bool event(QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;

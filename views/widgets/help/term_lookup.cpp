@@ -11,14 +11,25 @@
 #include <QContextMenuEvent>
 #include <QMenu>
 #include <QTabBar>
+#include <QTextBlock>
 #include <QTextDocumentFragment>
+#include <QTextEdit>
 #include <QToolTip>
 
 namespace qs {
 namespace {
 
+/// Events for a text go to its viewport.
+QTextEdit *textAround(const QWidget *viewport)
+{
+    auto *text = qobject_cast<QTextEdit *>(viewport->parentWidget());
+    return text != nullptr && text->isReadOnly() ? text : nullptr;
+}
+
 QString wordsOfWidget(QWidget *widget, QPoint pixel)
 {
+    if (const QTextEdit *text = textAround(widget))
+        return text->cursorForPosition(pixel).block().text();
     if (auto *view = qobject_cast<RunView *>(widget))
         return view->wordsAt(pixel);
     if (const auto *label = qobject_cast<QLabel *>(widget))
@@ -87,6 +98,8 @@ bool TermLookup::eventFilter(QObject *watched, QEvent *event)
         menu->addAction(Tr::tr("&Copy"), this, [text = label->selectedText()] {
             QApplication::clipboard()->setText(text);
         });
+    if (QTextEdit *text = textAround(widget); text != nullptr && text->textCursor().hasSelection())
+        menu->addAction(Tr::tr("&Copy"), text, &QTextEdit::copy);
     menu->addSeparator();
     for (const Term *term : terms)
         menu->addAction(Tr::tr("What does “%1” mean?").arg(term->name), this,

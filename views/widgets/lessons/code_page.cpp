@@ -36,20 +36,10 @@ bool hasHintLeft(const CodePageController &controller)
            && !controller.showsSolution();
 }
 
-QComboBox *makeLanguageChoice(CodePageController &controller)
+QString nameOfLanguage(Language language)
 {
-    auto *choice = new QComboBox;
-    choice->setObjectName(QStringLiteral("lessonLanguage"));
-    choice->setAccessibleName(Tr::tr("Language"));
-    for (const LessonLanguage &language : kLessonLanguages) {
-        if (controller.page().programs.contains(language.language))
-            choice->addItem(QLatin1String(language.name), static_cast<int>(language.language));
-    }
-    ignoreWheel(choice);
-    QObject::connect(choice, &QComboBox::activated, choice, [&controller, choice](int index) {
-        controller.setLanguage(static_cast<Language>(choice->itemData(index).toInt()));
-    });
-    return choice;
+    return QLatin1String(
+        std::ranges::find(kLessonLanguages, language, &LessonLanguage::language)->name);
 }
 
 QMenu *makeMoreMenu(Tutor &tutor, QWidget *owner)
@@ -79,21 +69,23 @@ void fillListingPage(LessonPage &page)
 {
     for (const Listing &listing : page.tutor().lesson().listings) {
         page.addText(Tr::tr("In %1").arg(listing.language), kStrongType);
-        page.addCode(listing.code);
+        page.addProse(QStringLiteral("```\n%1\n```").arg(listing.code));
     }
 }
 
 void fillCodePage(LessonPage &page)
 {
     CodePageController &controller = page.tutor().code();
-    page.column().setSpacing(5);
-    for (const QString &paragraph : controller.page().text.split(u'\n', Qt::SkipEmptyParts))
-        page.addText(paragraph, {14});
-    std::vector<WrappedLabel *> hints;
-    for (int hint = 0; hint < controller.program().hints.size(); ++hint) {
-        hints.push_back(page.addText({}, {14}, QPalette::Link));
-        hints.back()->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    page.column().setSpacing(6);
+    if (controller.language() != controller.chosenLanguage()) {
+        page.addText(Tr::tr("This lesson is in %1 only. The others stay in %2.")
+                         .arg(nameOfLanguage(controller.language()),
+                              nameOfLanguage(controller.chosenLanguage())),
+                     {13, QFont::Medium}, QPalette::Link)
+            ->setObjectName(QStringLiteral("otherLanguage"));
     }
+    page.addProse(controller.page().text, {14})->setObjectName(QStringLiteral("codeTask"));
+    page.addHints(controller.program().hints.size());
     QLabel *verdict =
         page.addText(Tr::tr("You have passed this exercise."), kLabelType, QPalette::LinkVisited);
     verdict->setObjectName(QStringLiteral("codeVerdict"));
@@ -102,43 +94,60 @@ void fillCodePage(LessonPage &page)
         controller.showSolution(!controller.showsSolution());
     });
     page.column().addWidget(solution, 0, Qt::AlignLeft);
-    page.keepFresh([&page, &controller, hints, verdict, solution] {
+    page.keepFresh([&page, &controller, verdict, solution, hadPassed = controller.hasPassed()] {
         if (!controller.isActive())
             return;
-        for (int hint = 0; hint < std::ssize(hints); ++hint) {
-            hints[hint]->setText(
-                Tr::tr("Hint %1. %2").arg(hint + 1).arg(controller.program().hints.value(hint)));
-            hints[hint]->setVisible(hint < controller.hintsShown());
-        }
+        QWidget *hint = page.showHints(controller.program().hints, controller.hintsShown());
         verdict->setVisible(controller.hasPassed());
         solution->setText(controller.showsSolution() ? Tr::tr("Back to my program")
                                                      : Tr::tr("Show a solution"));
         solution->setVisible(!hasHintLeft(controller) && controller.program().solution);
-        page.setNews(controller.hasPassed()        ? verdict
-                     : controller.hintsShown() > 0 ? hints[controller.hintsShown() - 1]
-                                                   : nullptr);
+        page.setNews(controller.hasPassed() && !hadPassed ? verdict : hint);
     });
     page.addWords([text = controller.page().text] { return text; });
+}
+
+QWidget *makeLanguageChoice(Tutor &tutor)
+{
+    CodePageController &controller = tutor.code();
+    if (controller.page().programs.size() == 1)
+        return plainLabel(Tr::tr("%1 only").arg(nameOfLanguage(controller.language())), {13},
+                          QPalette::PlaceholderText);
+    auto *choice = new QComboBox;
+    choice->setObjectName(QStringLiteral("lessonLanguage"));
+    choice->setAccessibleName(Tr::tr("Language"));
+    for (const LessonLanguage &language : kLessonLanguages)
+        choice->addItem(QLatin1String(language.name), static_cast<int>(language.language));
+    choice->setMinimumWidth(choice->sizeHint().width() + 8);
+    ignoreWheel(choice);
+    choice->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(choice, &QComboBox::activated, choice, [&controller, choice](int index) {
+        controller.setLanguage(static_cast<Language>(choice->itemData(index).toInt()));
+    });
+    const auto refresh = [&controller, choice] {
+        if (controller.isActive())
+            choice->setCurrentIndex(choice->findData(static_cast<int>(controller.language())));
+    };
+    QObject::connect(&tutor, &Tutor::changed, choice, refresh);
+    refresh();
+    return choice;
 }
 
 QWidget *makeCodePageTools(Tutor &tutor)
 {
     CodePageController &controller = tutor.code();
-    QComboBox *language = makeLanguageChoice(controller);
     QPushButton *hint =
         lessonButton("codeHint", Tr::tr("Hint"), [&controller] { controller.showHint(); });
     auto *more = new QPushButton(Tr::tr("More"));
-    QWidget *tools = packed<QHBoxLayout>({language, hint, more});
-    tools->layout()->setSpacing(6);
+    QWidget *tools = packed<QHBoxLayout>({hint, more});
+    tools->layout()->setSpacing(4);
     more->setMenu(makeMoreMenu(tutor, tools));
     more->setHidden(more->menu()->isEmpty());
-    for (QWidget *control : std::initializer_list<QWidget *>{language, hint, more})
-        control->setFocusPolicy(Qt::TabFocus);
+    more->setFocusPolicy(Qt::TabFocus);
 
-    const auto refresh = [&controller, language, hint] {
+    const auto refresh = [&controller, hint] {
         if (!controller.isActive())
             return;
-        language->setCurrentIndex(language->findData(static_cast<int>(controller.language())));
         hint->setEnabled(hasHintLeft(controller));
         hint->setHidden(controller.program().hints.isEmpty());
     };

@@ -39,6 +39,25 @@ QString describeTries(const ExerciseController &controller)
     return lines.join(QString());
 }
 
+/// Empty if there is nothing to say yet.
+QString describeVerdict(const ExerciseController &controller)
+{
+    const std::optional<Marking> &marking = controller.marking();
+    if (!marking) {
+        return controller.hasPassedWithAnswer()
+                   ? Tr::tr("You have passed this exercise, with these settings.")
+               : controller.hasPassed()
+                   ? Tr::tr("You have passed this exercise before. Check tries these settings.")
+                   : QString();
+    }
+    if (!marking->passed())
+        return (QStringList(Tr::tr("Not yet.")) + marking->shortfalls())
+            .join(QStringLiteral("\n· "));
+    return Tr::tr(
+               "Passed: every goal holds in %1 runs, each with different random delays and errors.")
+        .arg(kSeedsPerCheck);
+}
+
 void addControls(LessonPage &page, ExerciseController &controller)
 {
     for (std::size_t index = 0; index < controller.exercise().controls.size(); ++index) {
@@ -89,7 +108,7 @@ void fillExercisePage(LessonPage &page)
 {
     ExerciseController &controller = page.tutor().settings();
     const Exercise &exercise = controller.exercise();
-    page.addText(exercise.text, {15});
+    page.addProse(exercise.text);
     QStringList goals(Tr::tr("Goals"));
     for (const Goal &goal : exercise.goals)
         goals << goal.text();
@@ -104,30 +123,27 @@ void fillExercisePage(LessonPage &page)
     addControls(page, controller);
 
     WrappedLabel *verdict = page.addText({}, kLabelType);
-    WrappedLabel *hints = page.addText({}, {14}, QPalette::Link);
+    page.addHints(exercise.hints.size());
     WrappedLabel *triesHeading = page.addText(Tr::tr("Your runs so far"), kLabelType);
     WrappedLabel *tries = page.addText({}, {13});
     verdict->setObjectName(QStringLiteral("lessonVerdict"));
     tries->setObjectName(QStringLiteral("lessonTries"));
     tries->setTextFormat(Qt::RichText);
 
-    page.keepFresh([&page, &controller, hints, verdict, tries, triesHeading] {
-        hints->setText(controller.exercise().hints.mid(0, controller.hintsShown()).join(u'\n'));
-        hints->setVisible(controller.hintsShown() > 0);
+    page.keepFresh([&page, &controller, verdict, tries, triesHeading,
+                    hintsBefore = controller.hintsShown()]() mutable {
+        QWidget *hint = page.showHints(controller.exercise().hints, controller.hintsShown());
         tries->setText(describeTries(controller));
         for (QLabel *label : {triesHeading, tries})
             label->setVisible(controller.tries().size() > 1);
-        const Marking result = controller.marking().value_or(Marking());
-        verdict->setVisible(controller.marking().has_value());
-        verdict->setForegroundRole(result.passed() ? QPalette::LinkVisited : QPalette::BrightText);
-        verdict->setText(result.passed() ? Tr::tr("Passed: every goal holds in %1 runs, each with "
-                                                  "different random delays and errors.")
-                                               .arg(kSeedsPerCheck)
-                                         : (QStringList(Tr::tr("Not yet.")) + result.shortfalls())
-                                               .join(QStringLiteral("\n· ")));
-        page.setNews(controller.hintsShown() > 0 ? hints
-                     : controller.marking()      ? verdict
-                                                 : nullptr);
+        const std::optional<Marking> &marking = controller.marking();
+        verdict->setText(describeVerdict(controller));
+        verdict->setVisible(!verdict->text().isEmpty());
+        verdict->setForegroundRole(marking && !marking->passed() ? QPalette::BrightText
+                                                                 : QPalette::LinkVisited);
+        const bool hasNewHint =
+            std::exchange(hintsBefore, controller.hintsShown()) < controller.hintsShown();
+        page.setNews(hasNewHint ? hint : marking ? verdict : nullptr);
     });
     page.addWords([text = exercise.text + u' ' + goals.join(u' ')] { return text; });
 }

@@ -218,7 +218,7 @@ void LessonEditor::refresh()
 {
     setWindowTitle(Tr::tr("Write a lesson[*]"));
     setWindowModified(m_draft.json() != m_saved);
-    m_list->item(0)->setText(Tr::tr("Title: %1").arg(printable(m_draft.text("/title"))));
+    m_list->item(0)->setText(Tr::tr("Title and recap: %1").arg(printable(m_draft.text("/title"))));
     for (int step = 0; step < m_draft.stepCount(); ++step) {
         const std::string pointer = "/steps/" + std::to_string(step);
         const QString question = m_draft.text(pointer + "/question");

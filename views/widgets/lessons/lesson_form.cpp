@@ -72,6 +72,9 @@ LessonForm *LessonForm::ofTitle(LessonDraft &draft)
     form->addField("title", Form::Text, 1, Tr::tr("Title"), {});
     form->addField("id", Form::Text, 1, Tr::tr("Id"),
                    Tr::tr("Small letters, digits and hyphens. Progress is kept under it."));
+    form->addField("recap", Form::Text, 10, Tr::tr("Recap"),
+                   Tr::tr("Optional: what to remember, on the last page. Each line is a paragraph, "
+                          "and `backticks` set code."));
     return form;
 }
 

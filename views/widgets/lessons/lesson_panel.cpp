@@ -5,29 +5,37 @@
 #include "flat_style.h"
 #include "lesson_page.h"
 
+#include <QScrollBar>
+
 namespace qs {
 
 LessonPanel::LessonPanel(Tutor &tutor)
-    : m_tutor(tutor), m_heading(new QVBoxLayout), m_title(plainLabel({}, {19, QFont::DemiBold})),
+    : m_tutor(tutor), m_heading(new QHBoxLayout), m_titles(new QVBoxLayout),
+      m_title(plainLabel({}, {19, QFont::DemiBold})),
       m_place(plainLabel({}, kSmallType, QPalette::PlaceholderText)),
       m_scroller(verticalScroller()), m_footer(new QWidget),
       m_back(new QPushButton(Tr::tr("Back"))), m_next(new QPushButton)
 {
-    m_heading->setSpacing(2);
-    m_heading->addWidget(m_place);
-    m_heading->addWidget(m_title);
+    m_place->setObjectName(QStringLiteral("lessonPlace"));
+    m_titles->addWidget(m_place);
+    m_titles->addWidget(m_title);
+    m_heading->addLayout(m_titles, 1);
 
     auto *contents = new QPushButton(Tr::tr("All lessons"));
     auto *row = new QHBoxLayout(m_footer);
-    row->setContentsMargins(18, 6, 12, 8);
     for (const auto &[button, name] :
          {std::pair(contents, "allLessons"), {m_back, "back"}, {m_next, "next"}}) {
         button->setObjectName(QLatin1String(name));
         button->setFocusPolicy(Qt::TabFocus);
         row->addWidget(button, button == m_next ? 1 : 0);
     }
+    QWidget *edge = divider(Qt::Horizontal); // Under which the page scrolls away.
+    keepRoomWhenHidden(*edge);
+    edge->hide();
+    connect(m_scroller->verticalScrollBar(), &QScrollBar::valueChanged, edge,
+            [edge](int scrolled) { edge->setVisible(scrolled > 0); });
     static_cast<QBoxLayout *>(
-        packed<QVBoxLayout>({m_scroller, divider(Qt::Horizontal), m_footer}, this)->layout())
+        packed<QVBoxLayout>({edge, m_scroller, divider(Qt::Horizontal), m_footer}, this)->layout())
         ->insertLayout(0, m_heading);
 
     connect(contents, &QPushButton::clicked, &tutor, &Tutor::showContents);
@@ -44,13 +52,23 @@ void LessonPanel::fitType()
 {
     const int width = qRound(350 * typeZoom(*this));
     setMinimumWidth(width);
-    setMaximumWidth(isWide() ? QWIDGETSIZE_MAX : width);
-    m_title->setWordWrap(!isWide());
-    m_title->setSizePolicy(isWide() ? QSizePolicy::Ignored : QSizePolicy::Preferred,
+    setMaximumWidth(isUnderStage() ? QWIDGETSIZE_MAX : width);
+    // The list and a code page need the room more than their titles do.
+    const bool isList = m_tutor.page() == Tutor::Page::Contents;
+    setUsualTypeSize(*m_title, isUnderStage() ? 16 : 19);
+    m_title->setWordWrap(!isUnderStage());
+    m_title->setSizePolicy(isUnderStage() ? QSizePolicy::Ignored : QSizePolicy::Preferred,
                            QSizePolicy::Preferred);
-    m_heading->setStretch(1, isWide() ? 1 : 0);
-    m_heading->setDirection(isWide() ? QBoxLayout::RightToLeft : QBoxLayout::TopToBottom);
-    m_heading->setContentsMargins(18, isWide() ? 8 : 12, 12, isWide() ? 0 : 6);
+    m_titles->setStretch(1, isList ? 1 : 0);
+    m_titles->setDirection(isList ? QBoxLayout::RightToLeft : QBoxLayout::TopToBottom);
+    m_titles->setSpacing(isUnderStage() ? 0 : 2);
+    m_heading->setContentsMargins(18,
+                                  isUnderStage() ? 4
+                                  : isList       ? 8
+                                                 : 12,
+                                  12, isUnderStage() || isList ? 3 : 6);
+    m_footer->layout()->setContentsMargins(isUnderStage() ? 12 : 18, 6, 12, 8);
+    m_footer->layout()->setSpacing(isUnderStage() ? 4 : 6);
     zoomType(*this);
 }
 
@@ -65,7 +83,9 @@ void LessonPanel::showPage()
         m_tutor.disconnect(old);
         old->deleteLater();
     }
-    if (QWidget *old = std::exchange(m_tools, nullptr)) {
+    for (QWidget *old : {std::exchange(m_tools, nullptr), std::exchange(m_language, nullptr)}) {
+        if (old == nullptr)
+            continue;
         m_tutor.disconnect(old);
         old->hide();
         old->deleteLater();
@@ -78,7 +98,7 @@ void LessonPanel::showPage()
     refresh();
 
     QList<QWidget *> stops = m_page->findChildren<QWidget *>();
-    if (m_tools != nullptr && !isWide())
+    if (m_tools != nullptr && !isUnderStage())
         stops += m_tools->findChildren<QWidget *>();
     stops += m_footer->findChildren<QWidget *>();
     stops.removeIf([](const QWidget *widget) {
@@ -86,8 +106,12 @@ void LessonPanel::showPage()
     });
     for (qsizetype index = 1; index < stops.size(); ++index)
         setTabOrder(stops[index - 1], stops[index]);
-    m_firstControl = m_tutor.page() == Tutor::Page::Listing ? m_next : stops.first();
-    if (byKeyboard && !isWide())
+    const bool isForReading =
+        m_tutor.page() == Tutor::Page::Listing || m_tutor.page() == Tutor::Page::Recap;
+    m_firstControl = isForReading || (m_tutor.page() == Tutor::Page::Step && m_tutor.isRevealed())
+                         ? m_next
+                         : stops.first();
+    if (byKeyboard && !isUnderStage())
         m_firstControl->setFocus(Qt::TabFocusReason);
 }
 
@@ -95,8 +119,11 @@ void LessonPanel::placeTools()
 {
     switch (m_tutor.page()) {
     case Tutor::Page::Listing:
+    case Tutor::Page::Recap:
         return;
     case Tutor::Page::Code:
+        m_language = makeLanguageChoice(m_tutor);
+        m_heading->addWidget(m_language);
         m_tools = makeCodePageTools(m_tutor);
         static_cast<QBoxLayout *>(m_footer->layout())->insertWidget(0, m_tools, 2, Qt::AlignLeft);
         return;
@@ -135,24 +162,18 @@ bool LessonPanel::isWorkedByKeyboard() const
 // What appears at the foot of a page, a verdict or an explanation, must not stay out of sight.
 void LessonPanel::showNews()
 {
-    const auto *news = m_page != nullptr ? qobject_cast<QLabel *>(m_page->news()) : nullptr;
-    const QString text = news != nullptr ? news->text() : QString();
-    if (std::exchange(m_newsShown, text) == text || news == nullptr)
+    QWidget *news = m_page != nullptr ? m_page->news() : nullptr;
+    const auto *label = qobject_cast<QLabel *>(news);
+    const QString text = label != nullptr ? label->text() : QString();
+    const bool isSameWidget = std::exchange(m_newsShown, news) == news;
+    if ((std::exchange(m_newsText, text) == text && isSameWidget) || news == nullptr)
         return;
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest); // The scroller's, in turn.
-    const int buttonUnderIt = isWide() ? m_next->height() + 12 : 6;
-    m_scroller->ensureVisible(0, news->geometry().bottom() + buttonUnderIt, 0, 0);
+    const auto *solution = m_page->findChild<QWidget *>(QStringLiteral("codeSolution"));
+    const QWidget *last = solution != nullptr && solution->isVisible() ? solution : news;
+    m_scroller->ensureVisible(0, last->geometry().bottom() + 6, 0, 0);
     m_scroller->ensureVisible(0, news->geometry().top(), 0, 6);
-}
-
-QString LessonPanel::kindOfPage() const
-{
-    if (m_tutor.page() == Tutor::Page::Step)
-        return m_tutor.step().question.isEmpty() ? Tr::tr("Watch") : Tr::tr("Predict");
-    if (m_tutor.page() == Tutor::Page::Exercise)
-        return Tr::tr("Find the settings");
-    return m_tutor.lesson().hasCodingExercise() ? Tr::tr("Write it") : Tr::tr("The idea in code");
 }
 
 void LessonPanel::refresh()
@@ -162,18 +183,20 @@ void LessonPanel::refresh()
     m_footer->setVisible(page != Tutor::Page::Contents);
     if (page == Tutor::Page::Contents) {
         const auto passed = std::ranges::count_if(course(), [this](const LessonEntry &entry) {
-            return standingOf(m_tutor.progress().markOf(entry.id), !entry.languages.isEmpty())
-                .isSolved;
+            return standingOf(m_tutor, entry).isSolved;
         });
         m_place->setText(Tr::tr("%1 of %2 passed").arg(passed).arg(course().size()).toUpper());
+        m_place->setForegroundRole(QPalette::PlaceholderText);
         m_title->setText(Tr::tr("Lessons"));
         return;
     }
 
-    m_place->setText(Tr::tr("%1 of %2 · %3")
+    const bool hasPassed = m_tutor.hasPassed(m_tutor.pageIndex());
+    m_place->setForegroundRole(hasPassed ? QPalette::LinkVisited : QPalette::PlaceholderText);
+    m_place->setText((hasPassed ? Tr::tr("%1 of %2 · %3 · passed") : Tr::tr("%1 of %2 · %3"))
                          .arg(m_tutor.pageIndex() + 1)
                          .arg(m_tutor.pageCount())
-                         .arg(kindOfPage())
+                         .arg(kindOfPage(m_tutor, m_tutor.pageIndex()))
                          .toUpper());
     m_title->setText(m_tutor.lesson().title);
     m_back->setEnabled(m_tutor.pageIndex() > 0);

@@ -2,6 +2,7 @@
 
 #include "tutor.h"
 
+#include <QPointer>
 #include <QWidget>
 
 class QBoxLayout;
@@ -14,7 +15,7 @@ namespace qs {
 class LessonPage;
 
 /// The lessons: a title, the open page, and the way back and on. It is a column beside the stage,
-/// and on a code page a wide strip for under it.
+/// and on a code page it stands under it.
 class LessonPanel final : public QWidget
 {
     Q_OBJECT
@@ -26,27 +27,29 @@ public:
     void focusFirstControl();
 
 private:
-    bool isWide() const { return m_tutor.page() == Tutor::Page::Code; }
+    bool isUnderStage() const { return m_tutor.page() == Tutor::Page::Code; }
     void fitType();
     void showPage();
     void placeTools();
     void refresh();
     void showNews();
-    QString kindOfPage() const;
     bool isWorkedByKeyboard() const;
 
     Tutor &m_tutor;
     QBoxLayout *m_heading;
+    QBoxLayout *m_titles;
     QLabel *m_title;
     QLabel *m_place;
     QScrollArea *m_scroller;
     LessonPage *m_page = nullptr;
     QWidget *m_footer;
     QWidget *m_tools = nullptr;
+    QWidget *m_language = nullptr;
     QPushButton *m_back;
     QPushButton *m_next;
     QWidget *m_firstControl = nullptr;
-    QString m_newsShown;
+    QPointer<QWidget> m_newsShown;
+    QString m_newsText;
 };
 
 } // namespace qs

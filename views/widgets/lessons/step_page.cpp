@@ -1,5 +1,9 @@
+#include "appearance.h"
 #include "choice_button.h"
 #include "lesson_page.h"
+#include "stage.h"
+
+#include <QPainter>
 
 namespace qs {
 namespace {
@@ -22,6 +26,26 @@ QString outcomeOfStep(const Tutor &tutor)
                                                        : Tr::tr("Not quite.");
 }
 
+/// All that the stage says before the prediction, or at the key moment once that is revealed.
+QString wordsOnStage(const Tutor &tutor)
+{
+    const ViewState &view = tutor.bench().view();
+    Frame frame = frameOf(view);
+    frame.time = tutor.isRevealed() ? tutor.step().pause : Time();
+    frame.motion = {};
+    QImage nowhere(1, 1, QImage::Format_RGB32);
+    QPainter painter(&nowhere);
+    Canvas canvas(painter, Theme::light());
+    QStringList words;
+    canvas.noteText = [&words](const QRectF &, const QString &text) {
+        // A bare number, such as job 429's, is no term.
+        if (std::ranges::any_of(text, [](QChar each) { return each.isLetter(); }))
+            words << text;
+    };
+    paintStage(canvas, {980, 480}, view.trace(), frame);
+    return words.join(u'\n');
+}
+
 } // namespace
 
 void fillStepPage(LessonPage &page)
@@ -29,9 +53,9 @@ void fillStepPage(LessonPage &page)
     Tutor &tutor = page.tutor();
     const LessonStep &step = tutor.step();
     if (!step.intro.isEmpty())
-        page.addText(step.intro, {15});
+        page.addProse(step.intro);
     if (!step.question.isEmpty())
-        page.addText(step.question, {15, step.intro.isEmpty() ? QFont::Normal : QFont::DemiBold});
+        page.addProse(step.question, {15, step.intro.isEmpty() ? QFont::Normal : QFont::DemiBold});
     std::vector<ChoiceButton *> options;
     for (int index = 0; index < step.options.size(); ++index) {
         auto *button = options.emplace_back(new ChoiceButton(step.options[index], 6));
@@ -41,21 +65,26 @@ void fillStepPage(LessonPage &page)
         page.column().addWidget(button);
     }
     WrappedLabel *heading = page.addText({}, kHeadingType);
-    WrappedLabel *text = page.addText({}, {15});
+    LessonText *text = page.addProse({});
+    QPushButton *again =
+        lessonButton("askAgain", Tr::tr("Ask me again"), [&tutor] { tutor.askAgain(); });
+    page.column().addWidget(again, 0, Qt::AlignLeft);
     heading->setObjectName(QStringLiteral("outcome"));
     text->setObjectName(QStringLiteral("explanation"));
-    page.keepFresh([&page, &tutor, options, heading, text] {
+    page.keepFresh([&page, &tutor, options, heading, text, again] {
         for (int index = 0; index < std::ssize(options); ++index)
             options[index]->setMark(markOfOption(tutor, index));
         heading->setText(outcomeOfStep(tutor));
         heading->setVisible(!heading->text().isEmpty());
-        text->setText(tutor.isRevealed() ? tutor.step().text : QString());
+        text->setSource(tutor.isRevealed() ? tutor.step().text : QString());
         text->setVisible(tutor.isRevealed());
+        again->setVisible(tutor.isRevealed() && !options.empty());
         page.setNews(tutor.isRevealed() ? text : nullptr);
     });
     page.addWords([&tutor] {
         const LessonStep &shown = tutor.step();
-        return QStringList{tutor.isRevealed() ? shown.text : QString(), shown.intro, shown.question}
+        return QStringList{tutor.isRevealed() ? shown.text : QString(), shown.intro, shown.question,
+                           shown.options.join(u' '), wordsOnStage(tutor)}
             .join(u' ');
     });
 }

@@ -12,6 +12,8 @@
 namespace qs {
 namespace {
 
+constexpr auto kUsualPixels = "usualPixels";
+
 bool motionIsReduced = false;
 QProperty<bool> &typeIsLarge()
 {
@@ -103,7 +105,6 @@ double typeZoom(const QWidget &widget)
 
 void zoomType(QWidget &widget)
 {
-    constexpr auto kUsualPixels = "usualPixels";
     const double zoom = typeZoom(widget);
     QList<QWidget *> parts = widget.findChildren<QWidget *>();
     parts.removeIf([](const QWidget *part) { return !part->testAttribute(Qt::WA_SetFont); });
@@ -116,16 +117,24 @@ void zoomType(QWidget &widget)
     }
 }
 
+void setUsualTypeSize(QWidget &widget, int pixels)
+{
+    widget.setProperty(kUsualPixels, pixels);
+}
+
 Frame frameOf(const ViewState &state)
 {
     const Playhead &playhead = state.playhead();
-    return {playhead.time(),
-            state.selected(),
-            motionIsReduced ? Motion() : playhead.motion(),
-            isTypeLarge(),
-            state.highlighted(),
-            state.hidesServer() || !state.source().capabilities().seesServer,
-            state.opened()};
+    Frame frame{playhead.time(),
+                state.selected(),
+                motionIsReduced ? Motion() : playhead.motion(),
+                isTypeLarge(),
+                state.highlighted(),
+                state.hidesServer() || state.source().scenario().hidesServer
+                    || !state.source().capabilities().seesServer,
+                state.opened()};
+    frame.isPreview = state.runs().isPreview();
+    return frame;
 }
 
 } // namespace qs

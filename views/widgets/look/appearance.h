@@ -30,6 +30,8 @@ void followTypeSize(QObject *owner, const std::function<void()> &fit);
 double typeZoom(const QWidget &widget);
 /// Sizes the type of `widget`, and of each widget in it that has a font of its own, by `typeZoom`.
 void zoomType(QWidget &widget);
+/// Changes the size from which `zoomType` starts.
+void setUsualTypeSize(QWidget &widget, int pixels);
 /// What the views should show of the run now.
 Frame frameOf(const ViewState &state);
 

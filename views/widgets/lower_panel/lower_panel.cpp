@@ -40,7 +40,8 @@ protected:
 class LegendView final : public QWidget
 {
 public:
-    LegendView(ViewState &state, const QAction *bySlot) : m_state(state), m_bySlot(bySlot)
+    LegendView(ViewState &state, const QAction *bySlot, Qt::Alignment side)
+        : m_state(state), m_bySlot(bySlot), m_side(side)
     {
         connect(&state, &ViewState::changed, this, [this] { update(); });
         connect(bySlot, &QAction::toggled, this, [this] { update(); });
@@ -54,14 +55,17 @@ public:
 protected:
     void paintEvent(QPaintEvent * /*event*/) override
     {
+        if (m_state.runs().isPreview())
+            return;
         QPainter painter(this);
         Canvas canvas(painter, themeOf(palette()));
-        paintSpanLegend(canvas, rect(), {&m_state.trace()}, m_bySlot->isChecked(), Qt::AlignRight);
+        paintSpanLegend(canvas, rect(), {&m_state.trace()}, m_bySlot->isChecked(), m_side);
     }
 
 private:
     ViewState &m_state;
     const QAction *m_bySlot;
+    Qt::Alignment m_side;
 };
 
 QString summaryHtml(const ViewState &state)
@@ -102,7 +106,8 @@ QWidget *summaryPage(ViewState &state)
 } // namespace
 
 LowerPanel::LowerPanel(ViewState &state, QAction *bySlot)
-    : m_state(state), m_tabs(new QTabBar), m_pages(new QStackedWidget), m_tools(new QStackedWidget)
+    : m_state(state), m_tabs(new QTabBar), m_pages(new QStackedWidget), m_tools(new QStackedWidget),
+      m_legendBelow(packed<QHBoxLayout>({new LegendView(state, bySlot, Qt::AlignLeft)}))
 {
     m_tabs->setObjectName(QStringLiteral("tabs"));
     m_tabs->setAccessibleName(Tr::tr("Views of the run"));
@@ -120,6 +125,10 @@ LowerPanel::LowerPanel(ViewState &state, QAction *bySlot)
     column->setSpacing(2);
     column->addLayout(heading);
     column->addWidget(m_pages, 1);
+    column->addWidget(m_legendBelow);
+    m_legendBelow->layout()->setContentsMargins(14, 0, 4, 0);
+    m_legendBelow->setFixedHeight(18);
+    m_legendBelow->hide();
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     connect(m_tabs, &QTabBar::currentChanged, m_tools, &QStackedWidget::setCurrentIndex);
 
@@ -134,6 +143,21 @@ LowerPanel::LowerPanel(ViewState &state, QAction *bySlot)
         QWidget *page = summaryPage(m_state);
         packed<QVBoxLayout>({page}, summary)->setFocusProxy(page);
     });
+}
+
+void LowerPanel::setWaterfallOnly(bool only)
+{
+    if (std::exchange(m_isWaterfallOnly, only) == only)
+        return;
+    m_tabs->setCurrentIndex(0);
+    for (int index = 1; index < m_tabs->count(); ++index) {
+        m_tabs->setTabVisible(index, !only);
+        m_tabActions[index]->setEnabled(!only);
+    }
+    m_tabs->setExpanding(!only);
+    m_tabs->updateGeometry();
+    showOnly({{m_tools, !only}, {m_legendBelow, only}});
+    layout()->activate();
 }
 
 QHBoxLayout &LowerPanel::addTab(const QString &title, QWidget *page)
@@ -172,7 +196,7 @@ void LowerPanel::addWaterfall(QAction *bySlot)
         return action;
     };
     QHBoxLayout &tools = addTab(Tr::tr("Waterfall"), view);
-    tools.addWidget(new LegendView(m_state, bySlot), 1);
+    tools.addWidget(new LegendView(m_state, bySlot, Qt::AlignRight), 1);
     tools.addSpacing(10);
     tools.addWidget(actionButton(bySlot));
     tools.addWidget(

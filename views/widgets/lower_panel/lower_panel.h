@@ -18,6 +18,9 @@ public:
     /// `bySlot` switches the waterfall's rows.
     LowerPanel(ViewState &state, QAction *bySlot);
 
+    /// For a narrow place: without the other tabs and the buttons.
+    void setWaterfallOnly(bool only);
+
     /// For the View menu: one for each tab, and those that zoom.
     QList<QAction *> tabActions() const { return m_tabActions; }
     QList<QAction *> zoomActions() const { return m_zoomActions; }
@@ -35,6 +38,8 @@ private:
     QTabBar *m_tabs;
     QStackedWidget *m_pages;
     QStackedWidget *m_tools;
+    QWidget *m_legendBelow;
+    bool m_isWaterfallOnly = false;
     QList<QAction *> m_tabActions;
     QList<QAction *> m_zoomActions;
 };

@@ -5,6 +5,7 @@
 #include "doubts.h"
 #include "explain.h"
 #include "fleet_text.h"
+#include "run_view.h"
 #include "summary_text.h"
 
 #include <QBoxLayout>
@@ -40,7 +41,9 @@ SentenceBar::SentenceBar(ViewState &state, const RunActions &actions)
 // The type grows with the stage above it.
 void SentenceBar::fitType()
 {
-    const int pixels = std::clamp(width() / (isTypeLarge() ? 56 : 75), 15, 34);
+    constexpr int kNarrow = 620;
+    const int least = width() < kNarrow && !isTypeLarge() ? 13 : 15;
+    const int pixels = std::clamp(width() / (isTypeLarge() ? 56 : 75), least, 34);
     m_text->setFont(themeFont(pixels));
     m_textHeight = 0;
     fitHeight();
@@ -82,7 +85,7 @@ void SentenceBar::refresh()
         lead = jobLabel(trace.roster(), job);
         if (trace.roster().clients() > 1)
             lead = Tr::tr("%1 of %2").arg(lead, clientName(trace.roster().clientOf(job)));
-        rest = explainJob(trace, job, m_state.playhead().time());
+        rest = explainShownJob(m_state, trace, job, m_state.playhead().time());
         const JobState state = jobState(trace, job, m_state.playhead().time());
         if (state.method)
             lead = Tr::tr("%1 %2", "a method and a path")
