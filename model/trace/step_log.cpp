@@ -28,7 +28,8 @@ void StepLog::record(Position position, const Event &event)
         },
         [&](const TaskMoved &moved) { move(position, event.at, moved); },
         [&](const TaskRequested &request) {
-            if (std::vector<Move> &moves = m_tasks[request.task].moves; !moves.empty())
+            if (std::vector<Move> &moves = m_tasks[request.task].moves;
+                !moves.empty() && moves.back().state != TaskState::Ended)
                 moves.back().job = ++moves.back().requests == 1 ? request.job : JobId::None;
         },
         [&](const VariableFound &found) {

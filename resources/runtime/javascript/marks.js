@@ -102,7 +102,7 @@ class Marks {
    * @param {Context | null} context
    */
   resume(mark, context) {
-    this.steps.beginCallback(mark?.line ?? 0);
+    this.steps.beginCallback(mark);
     this.#current = mark;
     this.#context = context;
   }
@@ -125,6 +125,8 @@ class Marks {
       timer.kind !== 'immediate'
     )
       timer.mark = this.#begin(context);
+    if (timer.mark && timer.kind === 'timeout')
+      this.steps.beginTimeout(timer.mark, timer.callback.name || 'timeout');
     const own = isPromised ? this.#newest : timer.mark;
     if (!timer.sleep) return;
     if (own && own.id < 0) own.sleep ||= timer.sleep;
@@ -180,6 +182,7 @@ class Marks {
   end(mark) {
     if (mark.hasEnded) return;
     mark.hasEnded = true;
+    this.steps.endTimeout(mark);
     this.#ofLibraries.get(mark.context.place)?.delete(mark);
     if (!this.#unreported.delete(mark)) this.run.send({ type: 'wait_end', wait: mark.id });
   }

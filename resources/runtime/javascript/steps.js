@@ -1,7 +1,8 @@
 // Tells the driver which task runs, which are ready and which wait.
 //
-// A task is a call of an async function, with all the calls that it awaits. A step lasts from the
-// end of one of its waits to its next wait. Other code is a step only if it changes something.
+// A task is a call of an async function, with all the calls that it awaits; a chain of `then`; or
+// the callback of a timeout. A step lasts from the end of one of its waits to its next wait. Other
+// code, such as a listener for an event, is a step only if it changes something.
 'use strict';
 
 const { inspect } = require('node:util');
@@ -12,26 +13,30 @@ const { Variables } = require('./variables');
 const MAX_STEPS = 5000;
 /** With an `eval` in it, the file keeps all its variables where a closure can read them. */
 const FIRST_STATEMENT = "if (0) eval('');";
+const TOP_LEVEL = '1:1';
+const LINKS = ['then', 'catch', 'finally'];
 const WITHOUT_VALUE = { depth: 0, customInspect: false, showProxy: true, maxStringLength: 0 };
 
-/** @typedef {import('./stack').Frame} Frame */
+/** @typedef {import('./stack').Frame & { getEnclosingColumnNumber?(): number | null }} Frame */
+/** @typedef {import('./marks').Mark} Mark */
 /** @typedef {{ name: string, id: number, waits: Set<Wait>, told: string }} Task */
 
 /**
- * @typedef {object} Call Of an async function.
+ * @typedef {object} Call Of an async function, or of a callback.
  * @property {string} place Of the function.
  * @property {string} name
  * @property {number} line
+ * @property {boolean} [isCallback]
  * @property {Call | null} caller If that awaits it.
  * @property {Task | null} task
  */
 
 /**
- * @typedef {object} Wait An `await`.
+ * @typedef {object} Wait An `await`, a `then` or a timeout.
  * @property {Call} call
  * @property {number} line
  * @property {object} awaited
- * @property {object} resumer The promise whose hook runs when it ends.
+ * @property {object} resumer The promise whose hook runs when it ends, or the timeout's mark.
  */
 
 /** The hook `settled` also runs for a promise that has only begun to follow another. */
@@ -39,7 +44,8 @@ const isPending = (/** @type {object} */ promise) =>
   /^[^{]*\{\s*<pending>/.test(inspect(promise, WITHOUT_VALUE));
 
 /** @param {Frame} frame */
-const placeOf = (frame) => `${frame.getEnclosingLineNumber()} ${frame.getFunctionName()}`;
+const placeOf = (frame) =>
+  `${frame.getEnclosingLineNumber()}:${frame.getEnclosingColumnNumber?.()}`;
 
 /** @param {string} name @returns {Task} */
 const newTask = (name) => ({ name, id: -1, waits: new Set(), told: '' });
@@ -55,8 +61,6 @@ class Steps {
   #waiters = new WeakMap();
   /** @type {WeakSet<object>} */
   #resolved = new WeakSet();
-  /** @type {WeakMap<object, number>} The line of each `then` of the program's. */
-  #callbacks = new WeakMap();
   /** @type {Wait[]} Those that have no task yet. */
   #newWaits = [];
   /** @type {Set<Task>} */
@@ -82,7 +86,7 @@ class Steps {
       init,
       before: (promise) => this.#resume(promise),
       after: (promise) => {
-        if (this.#waits.has(promise) || this.#callbacks.has(promise)) this.#suspend();
+        if (this.#waits.has(promise)) this.#suspend();
       },
       settled: (promise) => this.#settle(promise),
     });
@@ -94,23 +98,39 @@ class Steps {
 
   /** Gives the statement that the file must begin with. */
   beginProgram() {
-    this.#begin(newTask('main program'), 1);
+    this.#begin(newTask('top level'), 1);
     return FIRST_STATEMENT;
   }
 
-  /** A timer or an answer is about to run code. @param {number} line 0 if it is not known. */
-  beginCallback(line) {
+  /** A timer or an answer is about to run code. @param {Mark | null} mark */
+  beginCallback(mark) {
+    if (mark && this.#waits.has(mark)) return this.#resume(mark);
     this.#suspend();
-    this.#callbackLine = line;
+    this.#callbackLine = mark && !mark.isRequest ? mark.line : 0;
+  }
+
+  /**
+   * @param {Mark} mark
+   * @param {string} name Of its callback.
+   */
+  beginTimeout(mark, name) {
+    const { line } = mark;
+    const call = { place: '', name, line, isCallback: true, caller: null, task: null };
+    if (!this.#isCut) this.#wait({ call, line, awaited: mark, resumer: mark });
+  }
+
+  /** If it is that of a timeout, that has fired or been cleared. @param {Mark} mark */
+  endTimeout(mark) {
+    const wait = this.#waits.get(mark);
+    if (!wait) return;
+    this.#newWaits = this.#newWaits.filter((each) => each !== wait);
+    if (wait.call.task?.waits.delete(wait)) this.#moved.add(wait.call.task);
   }
 
   /** The program calls something that will wait. @param {Frame[]} frames */
   noteCall(frames) {
     const frame = frames.find((each) => this.run.file.holds(each) && !each.isAsync());
-    if (frame && !this.#isCut) {
-      this.variables.scopes.searchFrom(frame);
-      this.#callbackLine ||= frame.getLineNumber() ?? 0;
-    }
+    if (frame && !this.#isCut) this.variables.scopes.searchFrom(frame);
     return this.#running.at(-1) ?? null;
   }
 
@@ -126,6 +146,7 @@ class Steps {
   report() {
     this.#suspend();
     this.#end();
+    this.#requests = [];
   }
 
   /**
@@ -144,10 +165,20 @@ class Steps {
     /** @type {Call} */
     const call = { place: placeOf(frame), name, line, caller: null, task: null };
     if (at > 0) {
-      if (parent) this.#callbacks.set(promise, line);
+      const builtIns = frames.slice(0, at).map((each) => each.getFunctionName() ?? '');
+      if (parent && builtIns.every((each) => LINKS.includes(each))) {
+        Object.assign(call, { name: this.#calls.get(parent)?.name ?? 'then', isCallback: true });
+        this.#calls.set(promise, call);
+        this.#wait({ call, line, awaited: parent, resumer: promise });
+      }
     } else if (parent) {
       this.#await(promise, parent, call);
+    } else if (call.place === TOP_LEVEL && !frame.getFunctionName()) {
+      return;
     } else if (!file.textAt(line).startsWith('import', Number(frame.getColumnNumber()) - 1)) {
+      // A callback that is itself an async function goes on as the same task.
+      const isCallback = !frames.slice(1).some((each) => file.holds(each) && !each.isAsync());
+      if (isCallback && this.#running[0]?.isCallback) call.task = this.#running[0].task;
       this.#calls.set(promise, call);
       this.#running.push(call);
       return;
@@ -162,20 +193,26 @@ class Steps {
    */
   #await(resumer, awaited, here) {
     // A value that is no promise is first wrapped in one, which looks like an `await` too.
-    let wait = this.#newWaits.at(-1);
-    if (wait?.resumer === awaited) {
+    const last = this.#newWaits.at(-1);
+    if (last?.resumer === awaited && !this.#calls.has(awaited)) {
+      this.#newWaits.pop();
       this.#waits.delete(awaited);
-      Object.assign(wait, { awaited, resumer });
-    } else {
-      const index = this.#running.findLastIndex(({ place }) => place === here.place);
-      const [call] = index < 0 ? [here] : this.#running.splice(index);
-      if (index < 0 && this.#isRunning) call.task = this.#task;
-      this.#newWaits.push((wait = { call, line: here.line, awaited, resumer }));
-      const callee = this.#calls.get(awaited);
-      if (callee && callee !== call && !callee.task) callee.caller = call;
+      return this.#wait({ ...last, awaited, resumer });
     }
+    const index = this.#running.findLastIndex(({ place }) => place === here.place);
+    const [call] = index < 0 ? [here] : this.#running.splice(index);
+    if (index < 0 && this.#isRunning) call.task = this.#task;
+    this.#wait({ call, line: here.line, awaited, resumer });
+  }
+
+  /** @param {Wait} wait */
+  #wait(wait) {
+    const { call, awaited, resumer } = wait;
+    const callee = this.#calls.get(awaited);
+    if (callee && callee !== call && !callee.task) callee.caller ??= call;
+    this.#newWaits.push(wait);
     this.#waits.set(resumer, wait);
-    this.#waiters.set(awaited, [...(this.#waiters.get(awaited) ?? []), wait]);
+    if (!this.#waiters.get(awaited)?.push(wait)) this.#waiters.set(awaited, [wait]);
   }
 
   /** @param {object} promise */
@@ -190,9 +227,8 @@ class Steps {
   /** @param {object} promise */
   #resume(promise) {
     const wait = this.#waits.get(promise);
-    if (!wait && !this.#callbacks.has(promise)) return;
-    this.beginCallback(this.#callbacks.get(promise) ?? 0);
     if (!wait) return;
+    this.#suspend();
     const task = this.#taskOf(wait.call);
     this.#begin(task, wait.line);
     task.waits.delete(wait);
@@ -235,7 +271,8 @@ class Steps {
     if (!this.#isRunning && (changes.length > 0 || waits.length > 0 || hasPrinted)) {
       // Where a library has started one task, all that has happened is that task's doing.
       const tasks = new Set(waits.map(({ call }) => this.#taskOf(call)));
-      if (tasks.size === 1) this.#begin([...tasks][0], waits[waits.length - 1].call.line);
+      if (tasks.size === 1 && !waits[0].call.isCallback && !this.#callbackLine)
+        this.#begin([...tasks][0], waits[0].call.line);
       else this.#begin(newTask('callback'), this.#callbackLine);
       if (this.#isCut) return;
     }
@@ -260,6 +297,7 @@ class Steps {
     for (const [call, request] of this.#requests.splice(0)) {
       const { id } = this.#taskOf(call);
       if (id >= 0) this.run.send({ type: 'task_request', task: id, request });
+      else this.#requests.push([call, request]);
     }
   }
 

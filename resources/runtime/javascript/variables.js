@@ -8,7 +8,7 @@ const { Scopes } = require('./scopes');
 const MAX_VARIABLES = 100;
 const MAX_DEPTH = 2;
 const MAX_WORD = 24;
-/** Those of p-limit and p-queue. No other getter is called, since it might change something. */
+/** Those of p-limit and p-queue. No getter of the user's is called: it might change something. */
 const COUNTERS = ['activeCount', 'pendingCount', 'pending', 'size'];
 const UNREADABLE = Symbol('unreadable');
 
@@ -28,6 +28,16 @@ const items = (count) => (count === 1 ? '1 item' : `${count} items`);
 
 /** @param {unknown} value @returns {value is object} */
 const isObject = (value) => Object(value) === value;
+
+/**
+ * @param {object} object
+ * @param {string} name
+ */
+const getterOf = (object, name) =>
+  (
+    Object.getOwnPropertyDescriptor(object, name) ??
+    Object.getOwnPropertyDescriptor(Object.getPrototypeOf(object) ?? {}, name)
+  )?.get;
 
 class Variables {
   /** @type {Map<string, Reading & { since: number, id: number }>} The id is -1 until it changes. */
@@ -130,10 +140,13 @@ class Variables {
     const fields = [];
     for (const name of this.words) {
       const own = Object.getOwnPropertyDescriptor(object, name);
-      if (own?.enumerable && 'value' in own && !COUNTERS.includes(name))
-        fields.push([name, own.value]);
+      if (own?.enumerable && 'value' in own) fields.push([name, own.value]);
     }
-    for (const name of COUNTERS) fields.push([name, read(() => Reflect.get(object, name))]);
+    for (const name of COUNTERS) {
+      const getter = getterOf(object, name);
+      if (getter && !this.text.includes(`get ${name}`))
+        fields.push([name, read(() => getter.call(object))]);
+    }
     for (const [name, reader] of this.scopes.privateFields.get(object) ?? [])
       fields.push([name, read(reader)]);
     return fields;

@@ -76,7 +76,7 @@ QString MarkedCode::nameOf(const ProgramLog::Wait &wait, Naming naming) const
 std::vector<ProgramLog::Wait> MarkedCode::waitsShown() const
 {
     const ProgramLog &log = m_state.trace().program();
-    if (!m_step)
+    if (!m_step || log.steps().stepAt(m_state.playhead().time()) == m_step)
         return log.waitsAt(m_position);
     const std::vector<StepLog::Task> tasks = log.steps().tasksAfter(*m_step);
     const bool hasThreads =

@@ -66,11 +66,12 @@ class Variables:
         for frame in self._frames_of(actor) if actor else ():
             if actor and self._runners.setdefault(frame.f_code, actor) is not actor:
                 self._shared.add(frame.f_code)
-        values = self._read_all()
+        values, owners = self._read_all()
         for key, value in values.items():
             self._known.setdefault(key, _Variable(value, step))
         for key, known in list(self._known.items()):
-            value = values.get(key, "")
+            # Those of a function that has returned keep their last values.
+            value = values.get(key, "" if key[0] in owners else known.value)
             if key[0] in self._shared or (known.number is None and not value):
                 del self._known[key]
                 if known.number is not None:
@@ -94,12 +95,14 @@ class Variables:
                     yield code, {name: value for name, value in _names_in(frame).items()
                                  if not _is_defined_in(value, code)}
 
-    def _read_all(self) -> dict[tuple[Owner, str], str]:
+    def _read_all(self) -> tuple[dict[tuple[Owner, str], str], set[Owner]]:
         values: dict[tuple[Owner, str], str] = {}
+        owners: set[Owner] = set()
         seen: set[int] = set()
         for owner, names in self._scopes():
+            owners.add(owner)
             for name, value in names.items():
                 if name.isidentifier() and name != "_" and not name.startswith("__"):
                     values.update(((owner, part), text)
                                   for part, text in self._describer.parts(name, value, seen))
-        return values
+        return values, owners
