@@ -76,6 +76,10 @@ void ViewState::dropLostSelection()
 const Summary *ViewState::summary() const
 {
     const std::optional<Summary> &summary = source().summary();
+    // A run whose scheduler is the user has only come to their next choice.
+    if (const std::optional<Program> &program = trace().scenario().program;
+        program && program->choices && summary && summary->end.reason == EndReason::StopTime)
+        return nullptr;
     return summary && m_playhead.isAtEnd() && !m_runs.isBusy() ? &*summary : nullptr;
 }
 

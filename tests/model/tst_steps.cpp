@@ -239,7 +239,7 @@ asyncio.run(main()))";
 
     void repliesComeAsTheyAreChosen()
     {
-        QCOMPARE(byHand(semaphore(), {}).ends(), u"-, -, -; stop_time"_s);
+        QCOMPARE(byHand(semaphore(), {}).ends(), u"-, -, -; stop_ms"_s);
         QCOMPARE(
             byHand(semaphore(), {answer(2, 1000, Kind::Error), answer(3, 2000), answer(1, 3000)})
                 .ends(),

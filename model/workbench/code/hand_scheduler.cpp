@@ -82,7 +82,7 @@ std::vector<SchedulerChoice> HandScheduler::offersAtEnd() const
         // Of requests for one job that are open together, the newest is answered first.
         for (const SchedulerChoice &made : choices())
             answer.attempt -= int{made.job == job && made.attempt == answer.attempt};
-        for (const ChoiceKind kind : {ChoiceKind::Reply, ChoiceKind::Error}) {
+        for (const ChoiceKind kind : {ChoiceKind::Error, ChoiceKind::Reply}) {
             answer.kind = kind;
             offers.push_back(answer);
         }
@@ -108,8 +108,7 @@ HandScheduler::Outcome HandScheduler::outcome() const
                 true};
     }
     if (!summary || !offersAtEnd().empty())
-        return {Tr::tr("You are the scheduler. Choose below what happens next, and try to break "
-                       "the program.")};
+        return {Tr::tr("Choose below what happens next, and try to break the program.")};
     if (summary->unfinished() > 0) {
         return {Tr::tr("You have broken it: nothing can happen any more, with %1 unfinished.")
                     .arg(plural(summary->unfinished(), Tr::tr("1 job"), Tr::tr("%1 jobs"))),

@@ -60,9 +60,9 @@ void addRowsOfOffers(std::vector<TaskRow> &rows, const std::vector<SchedulerChoi
     for (const SchedulerChoice &offer : offers) {
         if (offer.kind == SchedulerChoice::Kind::Timer)
             rows.push_back(
-                {Tr::tr("the next timer"),
+                {Tr::tr("the next timer or sleep"),
                  Tr::tr("is due in %1").arg(formatTime(offer.at - view.playhead().time()))});
-        else if (offer.kind == SchedulerChoice::Kind::Reply)
+        else if (offer.kind == SchedulerChoice::Kind::Error)
             rows.push_back({jobLabel(view.trace().roster(), offer.job), Tr::tr("is in flight")});
         if (offer.kind != SchedulerChoice::Kind::Thread)
             rows.back().offers.push_back(offer);
@@ -122,13 +122,15 @@ std::vector<TaskRow> taskRows(const ViewState &view, std::vector<SchedulerChoice
             row.detail = row.detail.isEmpty() ? next : Tr::tr("%1\n%2").arg(next, row.detail);
         }
         // The user's threads keep their places, so that one can be chosen again and again.
-        const bool comesFirst = isByHand ? task.thread > 1 || !row.offers.empty()
-                                         : row.hasJustRun || task.state == TaskState::Ready;
+        const bool comesFirst = isByHand
+                                    ? task.thread > 1 || (task.thread == 0 && !row.offers.empty())
+                                    : row.hasJustRun || task.state == TaskState::Ready;
         (comesFirst ? rows : rest).push_back(std::move(row));
     }
     if (!isByHand)
         std::ranges::stable_sort(rows, std::greater(), &TaskRow::hasJustRun);
     addRowsOfOffers(rows, offers, view);
+    std::ranges::stable_partition(rest, [](const TaskRow &row) { return !row.offers.empty(); });
     rows.insert(rows.end(), rest.begin(), rest.end());
     return rows;
 }

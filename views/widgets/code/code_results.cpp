@@ -160,8 +160,10 @@ int CodeResults::heightWithin(int panelHeight) const
         4, rulesOf(verdict != nullptr ? verdict->task : m_session.task(false)).size());
     const int least = qRound((44 + 20 * static_cast<int>(rows)) * typeZoom(*this));
     const int most = std::max(least, panelHeight * 2 / 5);
-    if (m_tabs->currentIndex() == kCallerTab || m_tabs->currentIndex() == kTasksTab)
+    if (m_tabs->currentIndex() == kCallerTab)
         return most;
+    if (m_tabs->currentIndex() == kTasksTab)
+        return std::max(least, panelHeight * 9 / 25);
     const int usual = std::max(least, panelHeight / 5);
     if (!isShowingChecks() || verdict == nullptr)
         return std::min(most, usual);

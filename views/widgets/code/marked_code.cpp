@@ -105,8 +105,10 @@ int MarkedCode::lineOfStep() const
 
 void MarkedCode::refresh()
 {
+    const std::optional<Program> &program = m_state.trace().scenario().program;
     const std::optional<std::size_t> step =
-        m_state.isAtProgramStep() ? m_state.programStep() : std::nullopt;
+        m_state.isAtProgramStep() || (program && program->choices) ? m_state.programStep()
+                                                                   : std::nullopt;
     if (m_position == m_state.position() && m_step == step)
         return;
     m_position = m_state.position();

@@ -63,7 +63,7 @@ private:
     std::string m_shownName;
     std::map<int, LineMark> m_marks;   ///< By line.
     Position m_position = kNoPosition; ///< Of those marks.
-    std::optional<std::size_t> m_step; ///< Of those marks, if it was stepped to.
+    std::optional<std::size_t> m_step; ///< Of those marks, if it was stepped to or chosen.
     int m_failedLine = 0;
     int m_stepLine = 0; ///< Where the task of that step has stopped.
     bool m_hasRevealedMark = false;

@@ -53,7 +53,7 @@ std::vector<QRectF> VariablesStrip::places() const
     const QFontMetricsF metrics(type());
     const double room = width() - 2 * kStripMargin;
     std::vector<QRectF> places;
-    QRectF place(kStripMargin - kChipGap, kChipGap, 0, metrics.height() + 6);
+    QRectF place(kStripMargin - kChipGap, kChipGap + 1, 0, metrics.height() + 6);
     for (int row = 1; const StepLog::Variable &variable : m_variables) {
         const QString widest =
             chipText(variable.name) + QLatin1String(" = ") + chipText(variable.longest);
@@ -97,6 +97,7 @@ void VariablesStrip::paintEvent(QPaintEvent * /*event*/)
     const Theme &theme = canvas.theme;
     const QFontMetricsF metrics(type());
     const std::vector<QRectF> all = places();
+    canvas.fill(QRectF(0, 0, width(), 1), theme.line);
     for (std::size_t index = 0; index < all.size(); ++index) {
         const StepLog::Variable &variable = m_variables[index];
         const bool hasChanged = !variable.before.empty() && !variable.value.empty();

@@ -32,6 +32,8 @@ class ByHand:
 
     def choose(self, ready: list["Thread"]) -> "Thread | None":
         """A thread that is new, or has been woken, first goes on to a line by itself."""
+        if len(ready) == 1 and ready[0].thread_number == 1:
+            self._held.discard(ready[0])  # The main thread has no rival.
         if free := [each for each in ready if each not in self._held]:
             return free[0]
         timeline, choices = self._timeline, self._choices

@@ -63,7 +63,7 @@ class Steps:
     def __init__(self, run: "Run") -> None:
         self._run = run
         source = run.start["source"] + run.start.get("caller", "")
-        self._variables = Variables(source, self._frames_of)
+        self._variables = Variables(source, self._frames_of, "choices" in run.start)
         self._numbers: dict[Actor, int] = {}
         self._tasks = 0
         self._woken: dict[Actor, None] = {}  # Since the last step. A set that keeps its order.

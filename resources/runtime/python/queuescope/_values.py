@@ -15,6 +15,7 @@ from . import _source
 MAX_DEPTH = 2
 MAX_WORD = 24
 MAX_NAMED_KEYS = 8
+UNSHOWN_TEXT = "text"
 COLLECTIONS: tuple[Any, ...] = (list, tuple, deque, set, frozenset, dict)
 ITERATORS = (type(iter(range(0))), type(iter([])), type(iter(())))
 
@@ -87,7 +88,7 @@ class Describer:
         if kind is float:
             return str(round(value, 3))
         if kind is str:
-            return f'"{value}"' if self._is_written(value) else "text"
+            return f'"{value}"' if self._is_written(value) else UNSHOWN_TEXT
         return ""
 
     def parts(self, name: str, value: Any, seen: set[int],
@@ -104,6 +105,14 @@ class Describer:
         elif depth < MAX_DEPTH:
             for suffix, inner in self._fields(value):
                 yield from self.parts(name + suffix, inner, seen, depth + 1)
+
+    def may_change(self, name: str, description: str) -> bool:
+        """Whether it is a lock, or starts from nothing and is changed somewhere in the file."""
+        if description.endswith("free"):
+            return True
+        last = re.escape(re.findall(r"\w+", name)[-1])
+        change = rf"\b{last}(?:.\])?\s*(?:[-+]?=[^=]|\.(?:append|add|put))"
+        return description in ("0", "0 items") and len(re.findall(change, self._source)) > 1
 
     def _is_written(self, text: str) -> bool:
         return len(text) <= MAX_WORD and any(f"{q}{text}{q}" in self._source for q in "\"'")

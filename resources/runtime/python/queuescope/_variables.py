@@ -11,7 +11,7 @@ from typing import Any
 
 from ._actor import Actor
 from ._messages import ToDriver
-from ._values import Describer
+from ._values import UNSHOWN_TEXT, Describer
 
 MAX_VARIABLES = 100
 MAX_OWN = 4
@@ -42,7 +42,8 @@ def _is_defined_in(value: object, code: types.CodeType) -> bool:
 
 
 class Variables:
-    def __init__(self, source: str, frames_of: FramesOf) -> None:
+    def __init__(self, source: str, frames_of: FramesOf, is_by_hand: bool) -> None:
+        self._is_by_hand = is_by_hand
         self._describer = Describer(source)
         self._frames_of = frames_of
         self._runners: dict[types.CodeType, Actor] = {}
@@ -51,12 +52,12 @@ class Variables:
         self._told = 0
 
     def own_of(self, actor: Actor) -> str:
-        """Such as `job = 2, seen = 0`: the numbers in the innermost function that has any."""
+        """Such as `job = 2, seen = 0`: the plain values in the innermost function that has any."""
         for frame in reversed(self._frames_of(actor)):
             if frame.f_code.co_flags & IS_FUNCTION:
                 own = [f"{name} = {text}" for name, value in _names_in(frame).items()
-                       if type(value) is not str and name.isidentifier() and name != "_"
-                       and (text := self._describer.scalar(value))]
+                       if name.isidentifier() and name != "_"
+                       and (text := self._describer.scalar(value)) not in ("", UNSHOWN_TEXT)]
                 if own:
                     return ", ".join(own[-MAX_OWN:])
         return ""
@@ -76,11 +77,15 @@ class Variables:
                 del self._known[key]
                 if known.number is not None:
                     yield {"type": "variable_set", "variable": known.number, "value": None}
-            elif value != known.value and (known.number is not None or self._told < MAX_VARIABLES):
-                if known.number is None:
-                    known.number, self._told = self._told, self._told + 1
-                    yield {"type": "variable_found", "name": key[1], "value": known.value,
-                           "since_step": known.since}
+                continue
+            # A run by hand is not over, so what is still to change cannot be seen in it.
+            is_due = value != known.value or (
+                self._is_by_hand and self._describer.may_change(key[1], value))
+            if known.number is None and is_due and self._told < MAX_VARIABLES:
+                known.number, self._told = self._told, self._told + 1
+                yield {"type": "variable_found", "name": key[1], "value": known.value,
+                       "since_step": known.since}
+            if known.number is not None and value != known.value:
                 known.value = value
                 yield {"type": "variable_set", "variable": known.number, "value": value}
 
