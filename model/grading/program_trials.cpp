@@ -1,5 +1,6 @@
 #include "program_trials.h"
 
+#include "caller_checks.h"
 #include "diagnosis.h"
 #include "format.h"
 #include "program_checks.h"
@@ -51,6 +52,7 @@ public:
 
     ProgramVerdict run(const Program &program, const GradedTask &task)
     {
+        m_options.runs = std::min(m_options.runs, task.mostRuns);
         TrialSubject subject = chooseSubject(m_runner, program, task, m_options, m_isAnswer);
         subject.calmRun = failedIfBlocking(std::move(subject.calmRun));
         m_verdict = {.task = m_runner.task(),
@@ -87,7 +89,8 @@ private:
     TrialRun failedIfBlocking(TrialRun trial) const
     {
         const protocol::Note *blocks = noteOfKind(trial.facts.report, "blocks_loop");
-        if (!m_isAnswer || blocks == nullptr || trial.checks.empty() || !trial.checks[0].passed)
+        if (!m_isAnswer || blocks == nullptr || trial.checks.empty() || !trial.checks[0].passed
+            || wasEndedByCaller(trial.task, trial.timeline))
             return trial;
         trial.checks[0] = {trial.checks[0].name, false,
                            blocks->line > 0

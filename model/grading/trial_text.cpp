@@ -56,7 +56,11 @@ QString describeRun(const TrialRun &run)
         return Tr::tr("When %1").arg(clauses.isEmpty() ? Tr::tr("no request fails")
                                                        : joinWithAnd(clauses));
     }
-    const QString text = plural(run.task.jobs, Tr::tr("With 1 job"), Tr::tr("With %1 jobs"));
+    const QString jobs = plural(run.task.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs"));
+    const QString text =
+        run.task.variesLimit
+            ? Tr::tr("With a limit of %1 and %2").arg(formatCount(run.task.limit), jobs)
+            : Tr::tr("With %1").arg(jobs);
     return clauses.isEmpty() ? text : Tr::tr("%1, of which %2").arg(text, joinWithAnd(clauses));
 }
 
@@ -97,8 +101,8 @@ QString describeFault(const TrialRun &run, std::size_t check, QString detail,
     }
     if (!detail.endsWith(u'.'))
         detail += u'.';
-    // A lesson's caller chooses the work, so the task's jobs and limit say nothing about it.
-    if (run.task.demand == Demand::Caller) {
+    // The lesson chooses the work, so the task's jobs and limit say nothing about it.
+    if (run.task.demand == Demand::Caller || run.task.demand == Demand::Outcome) {
         return dependsOnSwitches ? Tr::tr("With threads that switch between lines: %1").arg(detail)
                                  : detail.left(1).toUpper() + detail.mid(1);
     }
@@ -153,7 +157,9 @@ QString TriedCases::describe(int runs, const GradedTask &task,
                        : Tr::tr("%1 of %2 jobs").arg(count, jobs);
     if (task.demand == Demand::Caller)
         what = count;
-    else if (task.demand != Demand::Retries)
+    else if (task.variesLimit)
+        what = Tr::tr("%1 at several limits").arg(what);
+    else if (task.demand != Demand::Retries && task.demand != Demand::Outcome)
         what = Tr::tr("%1 at a limit of %2").arg(what, limit);
     if (!cases.isEmpty())
         what = Tr::tr("%1, with %2").arg(what, joinWithAnd(cases));

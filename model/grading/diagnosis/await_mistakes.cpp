@@ -95,12 +95,20 @@ bool readsResponseField(const Outline &outline, const CodeCall &call)
            && outline.functionAt(uses.front().at) == outline.functionAt(call.at);
 }
 
+/// Or handed to something that may await it.
 bool isAwaitedLater(const Outline &outline, const CodeCall &call)
 {
-    return outline.has(uR"(\b(await|return)\b[^;\n]*)"_s + wordPattern(call.variable)
-                           + uR"((?!\.))"_s + u'|' + wordPattern(call.variable)
-                           + uR"(\s*\.(then|finally))"_s,
-                       {call.whole.end, outline.scopeAt(call.at).end});
+    const QString use = wordPattern(call.variable) + uR"(\s*(\.(then|finally)\b)?(\.)?)"_s;
+    return std::ranges::any_of(
+        outline.findAnywhere(use, {call.whole.end, outline.scopeAt(call.at).end}),
+        [&](const CodeMatch &each) {
+            const CodeCall *host = outline.callAround(each.at);
+            const bool isHandedOn =
+                matches(outline.code().wordBefore(each.at), u"^(await|return)$"_s)
+                || (host != nullptr && !host->callee.startsWith(u"console."));
+            return !each.captured.value(1).isEmpty()
+                   || (isHandedOn && each.captured.value(3).isEmpty());
+        });
 }
 
 /// Whether it waits until a slot or a turn is free.
@@ -259,8 +267,7 @@ std::optional<Mistake> findPromiseUsedAsValue(const FaultyRun &run)
             call.use == CallUse::Passed && host != nullptr && host->callee.startsWith(u"console.");
         const bool isKept = call.use == CallUse::Assigned && !isAwaitedLater(outline, call);
         if (readsResponseField(outline, call) || (printsPromise && isPrinted)
-            || (printsPromise && isKept
-                && !outline.has(u"Promise\\.(all|race)"_s, outline.scopeAt(call.at)))
+            || (printsPromise && isKept)
             || (printsNothing && isKept && outline.isDropped(call)
                 && !usesBeforeAwait(outline, call).empty()))
             return resultNotAwaited(run, call);

@@ -5,6 +5,8 @@
 
 #include <QRegularExpression>
 
+#include <span>
+
 namespace qs {
 namespace {
 
@@ -72,6 +74,14 @@ FaultyRun::FaultyRun(ObservedRun run)
         m_path = pathOf(std::ranges::max(attempts, {}, &Exchange::job).job);
     if (m_path.empty() && !attempts.empty())
         m_path = pathOf(attempts.front().job);
+    std::set<std::vector<int>> stacks;
+    for (const Exchange &attempt :
+         std::span(attempts).first(std::min(attempts.size(), report.evidence.requests.size()))) {
+        if (!stacks.insert(stackOf(attempt.job)).second)
+            continue;
+        for (const PathStep &step : pathOf(attempt.job))
+            m_senders.insert(outline.functionAt(step.at));
+    }
 }
 
 bool FaultyRun::keepsNoLimit() const
@@ -155,12 +165,6 @@ RequestPath FaultyRun::pathOf(int job) const
         step = function != nullptr ? stepBeyond(*function, lines) : std::nullopt;
     }
     return path;
-}
-
-bool FaultyRun::isOnPath(const CodeBlock *function) const
-{
-    return std::ranges::any_of(
-        m_path, [&](const PathStep &step) { return outline.functionAt(step.at) == function; });
 }
 
 std::vector<Repetition> FaultyRun::repetitionsOf(const PathStep &step) const

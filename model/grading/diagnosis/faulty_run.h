@@ -75,7 +75,8 @@ public:
     std::vector<Repetition> repetitionsOf(const PathStep &step) const;
     /// Where the loop waits for the step before it goes round again.
     std::optional<qsizetype> waitIn(const Repetition &repetition, const PathStep &step) const;
-    bool isOnPath(const CodeBlock *function) const;
+    /// That of any job.
+    bool isOnPath(const CodeBlock *function) const { return m_senders.contains(function); }
 
     /// It is further over its limit than a slip in counting would take it.
     bool keepsNoLimit() const;
@@ -104,6 +105,7 @@ private:
 
     QString m_limitVariable;
     RequestPath m_path;
+    std::set<const CodeBlock *> m_senders;
 };
 
 /// The most that were in flight when one of them started, from that time on.

@@ -24,7 +24,8 @@ class Clock {
 
   /** A loop that waits for the clock would never end, so in the end reading moves it. */
   read() {
-    if (++this.#reads > this.maxReads) this.block(1000, this.#reads === this.maxReads + 1 ? 'clock' : null);
+    if (++this.#reads > this.maxReads)
+      this.block(1000, this.#reads === this.maxReads + 1 ? 'clock' : null);
     return this.head + this.now;
   }
 
