@@ -231,8 +231,8 @@ private slots:
         Invocation grade(u"qs grade --limit 3 --jobs 12 --runs 5 --json --code '%1'"_s.arg(wrong));
         QCOMPARE(grade.finish(), 1);
         const Json mistake = grade.json().at("mistake");
-        QCOMPARE(mistake.at("kind"), "batches");
-        QCOMPARE(mistake.at("line"), 17);
+        QCOMPARE(mistake.at("kind").get<std::string>(), "batches");
+        QCOMPARE(mistake.at("line").get<int>(), 17);
 
         Invocation run(u"qs run '%1' --code '%2'"_s.arg(dataFile(u"mistakes/calm.json"_s), wrong));
         QCOMPARE(run.finish(), 0);

@@ -293,6 +293,9 @@ bool Outline::isDropped(const CodeCall &call) const
            && std::ranges::all_of(
                findAnywhere(use, {call.whole.end, scopeAt(call.at).end}),
                [this](const CodeMatch &match) {
+                   const qsizetype end = match.at + match.captured[0].size();
+                   if (beginsStatement(match.at) && m_code.endOfStatement(end) == end)
+                       return true;
                    const CodeCall *around = callAround(match.at);
                    return m_code.wordBefore(match.at) != u"await" && around != nullptr
                           && matches(around->callee, uR"(^(print$|console\.))"_s);
