@@ -7,6 +7,7 @@ const { Scopes } = require('./scopes');
 
 const MAX_VARIABLES = 100;
 const MAX_DEPTH = 2;
+const MAX_FIELDS = 50;
 const MAX_WORD = 24;
 /** Those of p-limit and p-queue. No getter of the user's is called: it might change something. */
 const COUNTERS = ['activeCount', 'pendingCount', 'pending', 'size'];
@@ -44,12 +45,15 @@ class Variables {
   #known = new Map();
   /** @type {Set<string>} The keys of those that exist more than once. */
   #dropped = new Set();
+  /** @type {WeakSet<object>} Too large to look through after each step. */
+  #large = new WeakSet([globalThis, process, process.env]);
   #told = 0;
 
   /** @param {import('./run').Run} run */
   constructor(run) {
     this.text = run.file.text;
     this.words = new Set(this.text.match(/[\p{L}\d_$]+/gu));
+    this.reassigned = new Set(this.text.match(/(?<!const\s{1,9}|[\w$.])[\w$]+(?=\s*=[^=>])/g));
     this.scopes = new Scopes(run.file);
   }
 
@@ -102,15 +106,10 @@ class Variables {
       if (this.#dropped.has(key)) continue;
       const [value, ...others] = readers.map(read);
       if (others.some((other) => !Object.is(other, value))) this.#dropped.add(key);
-      else if (!(mayBeCopy && isObject(value) && this.#isReassigned(name))) visit(key, name, value);
+      else if (!(mayBeCopy && isObject(value) && this.reassigned.has(name)))
+        read(() => visit(key, name, value));
     }
     return readings;
-  }
-
-  /** @param {string} name */
-  #isReassigned(name) {
-    const assignment = new RegExp(`(?<!const\\s+|[\\w$.])${name.replaceAll('$', '\\$')}\\s*=[^=>]`);
-    return assignment.test(this.text);
   }
 
   /** Empty for what has no short description. @param {unknown} value */
@@ -135,12 +134,14 @@ class Variables {
    * @returns {[string, unknown][]}
    */
   #fieldsOf(object) {
-    if (object === globalThis || object === process || ArrayBuffer.isView(object)) return [];
+    if (this.#large.has(object) || ArrayBuffer.isView(object)) return [];
+    const names = Object.keys(object);
+    if (names.length > MAX_FIELDS) this.#large.add(object);
     /** @type {[string, unknown][]} */
     const fields = [];
-    for (const name of this.words) {
-      const own = Object.getOwnPropertyDescriptor(object, name);
-      if (own?.enumerable && 'value' in own) fields.push([name, own.value]);
+    for (const name of names.length > MAX_FIELDS ? [] : names) {
+      const own = this.words.has(name) && Object.getOwnPropertyDescriptor(object, name);
+      if (own && 'value' in own) fields.push([name, own.value]);
     }
     for (const name of COUNTERS) {
       const getter = getterOf(object, name);

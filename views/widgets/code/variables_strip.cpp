@@ -50,6 +50,8 @@ QFont VariablesStrip::type() const
 
 std::vector<QRectF> VariablesStrip::places() const
 {
+    if (m_variables.empty())
+        return {};
     const QFontMetricsF metrics(type());
     const double room = width() - 2 * kStripMargin;
     std::vector<QRectF> places;

@@ -8,6 +8,7 @@ import sys
 import types
 from collections import deque
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from . import _source
@@ -16,6 +17,7 @@ MAX_DEPTH = 2
 MAX_WORD = 24
 MAX_NAMED_KEYS = 8
 UNSHOWN_TEXT = "text"
+MANGLED = re.compile(r"^_[A-Z]\w*?(?=__)")
 COLLECTIONS: tuple[Any, ...] = (list, tuple, deque, set, frozenset, dict)
 ITERATORS = (type(iter(range(0))), type(iter([])), type(iter(())))
 
@@ -38,12 +40,24 @@ def _attributes(value: object) -> dict[str, Any]:
     return own
 
 
+def _is_librarys_code(value: Any) -> bool:
+    kind = type(value)
+    if kind is types.FunctionType:
+        return bool(value.__code__.co_filename != _source.main_file)
+    if issubclass(kind, type):
+        return vars(value).get("__module__") not in ("__main__", "__program__")
+    return kind is types.ModuleType
+
+
 def _is_a(value: object, module: str, name: str) -> bool:
     return getattr(sys.modules.get(module), name, None) in type(value).__mro__
 
 
 def _with_waiters(state: str, waiters: Any) -> str:
-    count = sum(not (hasattr(each, "done") and each.done()) for each in waiters or ())
+    """Those that have been woken, and have not yet left, are at the front."""
+    waiters = waiters or ()
+    woken = takewhile(lambda each: hasattr(each, "done") and each.done(), waiters)
+    count = len(waiters) - len(list(woken))
     return f"{state}, {count} waiting" if count else state
 
 
@@ -97,7 +111,7 @@ class Describer:
         if text := self.scalar(value):
             yield name, text
             return
-        if id(value) in seen or type(value) is types.ModuleType:
+        if id(value) in seen or _is_librarys_code(value):
             return
         seen.add(id(value))
         if text := self._whole(value):
@@ -135,8 +149,9 @@ class Describer:
         if self._has_named_keys(value):
             yield from ((f'["{key}"]', inner) for key, inner in dict.items(value))
             return
-        own = _attributes(value)
-        if type(value) is types.FunctionType and value.__code__.co_filename == _source.main_file:
+        is_function = type(value) is types.FunctionType
+        own = dict(vars(value)) if is_function else _attributes(value)
+        if is_function:
             for name, cell in zip(value.__code__.co_freevars, value.__closure__ or ()):
                 try:
                     own[name] = cell.cell_contents
@@ -144,6 +159,6 @@ class Describer:
                     pass
         for name, inner in own.items():
             # Python spells a class's `__count` as `_Class__count`.
-            plain = re.sub(r"^_[A-Z]\w*?(?=__)", "", str(name))
+            plain = name if name in self._words else MANGLED.sub("", str(name))
             if plain in self._words and not plain.endswith("__"):
                 yield f".{plain}", inner
