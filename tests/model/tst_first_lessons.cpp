@@ -6,7 +6,7 @@
 #include "runs.h"
 #include "scenario_reader.h"
 #include "scenario_writer.h"
-#include "simulator.h"
+#include "schedule_runner.h"
 
 using namespace Qt::StringLiterals;
 
@@ -17,8 +17,8 @@ class FirstLessonsTest : public QObject
 {
     Q_OBJECT
 
-    /// Each style of delay, twice.
-    static constexpr int kRuns = 10;
+    /// The calm schedule, and each style of delay.
+    static constexpr int kRunsToPass = 6;
 
     std::map<QString, CodePage> m_pages;
 
@@ -28,17 +28,26 @@ class FirstLessonsTest : public QObject
                                                               : Language::JavaScript);
     }
 
-    /// `outcome` is `passes`, or a check that fails, a colon, and words of what it says.
-    void verifyOutcome(const QString &lesson, Program program, const QString &outcome) const
+    /// The first check to fail and what it says, or `passes`. Unlike `tryProgram`, this stops there
+    /// and shrinks nothing, which keeps so many answers quick.
+    QString outcomeOf(const QString &lesson, Program program, int runs) const
     {
         program.permit = 1;
-        const ProgramVerdict verdict =
-            tryProgram(program, m_pages.at(lesson).task.value(), {.runs = kRuns});
-        QCOMPARE(verdict.obstacle, QString());
-        const auto failed = std::ranges::find(verdict.checks, false, &Check::passed);
-        const QString found = failed == verdict.checks.end()
-                                  ? u"passes"_s
-                                  : QLatin1String(failed->name) + u": "_s + failed->detail;
+        ScheduleRunner runner(nullptr, [] { return false; });
+        TrialRun run = runner.begin(program, m_pages.at(lesson).task.value());
+        for (int number = 1; number < runs && allPassed(run.checks); ++number)
+            run = runner.run(scheduleNumber(number, 1, runner.task(), runner.traits()));
+        const auto failed = std::ranges::find(run.checks, false, &Check::passed);
+        if (failed != run.checks.end())
+            return QLatin1String(failed->name) + u": "_s + failed->detail;
+        return std::ranges::all_of(run.checks, &Check::wasTested) ? u"passes"_s : u"untested"_s;
+    }
+
+    /// `outcome` is `passes`, or a check that fails, a colon, and words of what it says.
+    void verifyOutcome(const QString &lesson, const Program &program, const QString &outcome) const
+    {
+        const QString found =
+            outcomeOf(lesson, program, outcome == u"passes" ? kRunsToPass : kUsualTrialRuns);
         QVERIFY2(found.section(u": "_s, 0, 0) == outcome.section(u": "_s, 0, 0)
                      && found.contains(outcome.section(u": "_s, 1)),
                  qPrintable(found));

@@ -27,9 +27,7 @@ function requestsOf(check, rule, name, jobs, result) {
       fail(`returned while job ${job} was still in flight. Wait for its answer with \`await\``);
     return sent[0];
   });
-  const expected = requests.map(
-    ({ job, start, end }) => `OK,from /${job} after ${Math.round(1000 * (end - start))}ms`,
-  );
+  const expected = jobs.map((job) => `answer ${job}`);
   if (JSON.stringify(answers) !== JSON.stringify(expected)) {
     const wanted = jobs.length === 1 ? 'the answer' : "an array of the answers, in the jobs' order";
     const shown = String(JSON.stringify(result)).slice(0, 120);

@@ -37,9 +37,7 @@ def requests_of(check: Any, rule: str, name: str, jobs: list[int], result: objec
             check.fail(rule, f"{shown} returned while job {job} was still in flight. Wait for "
                              "its answer with `await`")
         requests.append(sent[0])
-    expected = [f"OK,from /{each.job} after {round(1000 * (each.end - each.start))}ms"
-                for each in requests]
-    if answers != expected:
+    if answers != [f"answer {job}" for job in jobs]:
         wanted = "the answer" if len(jobs) == 1 else "a list of the answers, in the jobs' order"
         check.fail(rule, f"{shown} returned `{result!r:.120}`. It must `return` {wanted}")
     return requests

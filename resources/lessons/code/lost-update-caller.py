@@ -9,7 +9,7 @@ MAX_LATE_S = 10
 
 
 class PausingCount(int):
-    """The first thread to add to it is paused there, which splits even `total += 1`."""
+    """The first thread to add to it is paused there, which splits even `count += 1`."""
 
     has_paused = False
     was_in_place = False
@@ -34,9 +34,9 @@ class PausingCount(int):
         return self._pause() + other
 
 
-def upload_together(check: Any, jobs: list[int], total: int) -> None:
+def upload_together(check: Any, jobs: list[int], count: int) -> None:
     upload = check.find("upload")
-    check.wrap("total", lambda _: total)
+    check.wrap("count", lambda _: count)
     errors: list[Exception] = []
 
     def work(job: int) -> None:
@@ -69,13 +69,13 @@ def check_overlap(check: Any, jobs: list[int]) -> None:
                    "after it, only for the read and the write")
 
 
-def advice(check: Any, count: PausingCount) -> str:
+def advice(check: Any, zero: PausingCount) -> str:
     names = set(getattr(getattr(check.find("upload"), "__code__", None), "co_names", ()))
     if names & {"Lock", "RLock", "Semaphore"}:
         return ("Each call of `upload` makes a lock of its own, which keeps no other thread out. "
                 "Make one lock, outside the function")
-    if count.was_in_place:
-        return ("`total += 1` is a read and then a write too, though it is one line. Put it under "
+    if zero.was_in_place:
+        return ("`count += 1` is a read and then a write too, though it is one line. Put it under "
                 "a lock that all threads share")
     if "sleep" in names:
         return ("A sleep only changes the odds, since a thread can be paused for any time. Keep "
@@ -84,24 +84,24 @@ def advice(check: Any, count: PausingCount) -> str:
 
 
 def caller(check: Any) -> None:
-    count = PausingCount(0)
-    upload_together(check, [1, 2], count)
-    total = check.find("total")
-    if total == 1 and count.has_paused:
+    zero = PausingCount(0)
+    upload_together(check, [1, 2], zero)
+    count = check.find("count")
+    if count == 1 and zero.has_paused:
         check.fail("none_lost",
-                   "after 2 uploads, `total` is 1. One thread read 0, and the check paused it "
+                   "after 2 uploads, `count` is 1. One thread read 0, and the check paused it "
                    "before its write. The other read 0 too, so both wrote 1. "
-                   + advice(check, count))
-    if total != 2:
-        check.fail("none_lost", f"after 2 uploads, `total` is {total!r}. Each call of `upload` "
-                                "must add 1 to the global `total`")
+                   + advice(check, zero))
+    if count != 2:
+        check.fail("none_lost", f"after 2 uploads, `count` is {count!r}. Each call of `upload` "
+                                "must add 1 to the global `count`")
     check_overlap(check, [1, 2])
 
     upload_together(check, [3, 4, 5], 10)
-    total = check.find("total")
-    if total != 13:
+    count = check.find("count")
+    if count != 13:
         check.fail("none_lost",
-                   f"the check set `total` to 10, and after 3 more uploads it is {total!r}, not "
+                   f"the check set `count` to 10, and after 3 more uploads it is {count!r}, not "
                    "13. Each call must add 1 to it, and keep one shared lock from its read until "
                    "after its write")
     check_overlap(check, [3, 4, 5])

@@ -4,14 +4,14 @@ from urllib.request import urlopen
 
 URL = os.environ["QUEUESCOPE_URL"]
 
-total = 0
+count = 0
 
 
 def upload(job: int) -> None:
-    global total
+    global count
     urlopen(f"{URL}/{job}")  # Send, and wait.
-    seen = total  # Read.
-    total = seen + 1  # Write.
+    seen = count  # Read.
+    count = seen + 1  # Write.
 
 
 if __name__ == "__main__":
@@ -21,4 +21,4 @@ if __name__ == "__main__":
     b.start()
     a.join()  # Waits until that thread ends.
     b.join()
-    print("2 uploads, and total is", total)
+    print("2 uploads, and count is", count)
