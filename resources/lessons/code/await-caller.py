@@ -64,7 +64,7 @@ async def check_one_then_two(check: Any) -> None:
     rule, name = "together", "one_then_two"
     began = check.now()
     a, b, c = requests_of(check, rule, name, [3, 4, 5], await call(check, rule, name, 3, 4, 5))
-    early, late = sorted([b, c], key=lambda sent: sent.start)
+    early, late = sorted([b, c], key=lambda sent: float(sent.start))
     if early.start < a.end:
         check.fail(rule, f"`one_then_two(3, 4, 5)` sent job {early.job} before job 3 had its "
                          "answer. Await the first job alone, and then start the other two")

@@ -47,7 +47,7 @@ def request_of(check: Any, payment: Payment) -> Any:
 def check_round(check: Any, payments: list[Payment]) -> None:
     pay_together(check, payments)
     requests = {payment: request_of(check, payment) for payment in payments}
-    in_order = sorted(payments, key=lambda payment: requests[payment].start)
+    in_order = sorted(payments, key=lambda payment: float(requests[payment].start))
     for first, second in itertools.combinations(in_order, 2):
         shared = sorted({first.giver, first.taker} & {second.giver, second.taker})
         overlap = requests[second].start < requests[first].end

@@ -29,7 +29,7 @@ class PausingCount(int):
     def __radd__(self, other: int) -> int:
         return self._pause() + other
 
-    def __iadd__(self, other: int) -> int:  # type: ignore[misc]
+    def __iadd__(self, other: int) -> int:
         self.was_in_place = True
         return self._pause() + other
 
@@ -61,7 +61,7 @@ def upload_together(check: Any, jobs: list[int], count: int) -> None:
 
 def check_overlap(check: Any, jobs: list[int]) -> None:
     requests = [sent for sent in check.requests if sent.job in jobs]
-    first, last = min(requests, key=lambda sent: sent.end), requests[-1]
+    first, last = min(requests, key=lambda sent: float(sent.end)), requests[-1]
     if last.start >= first.end:
         check.fail("together",
                    f"job {last.job} was sent only after job {first.job} had its answer, so the "
