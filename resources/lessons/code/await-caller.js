@@ -4,6 +4,13 @@ const TOLERANCE_S = 0.15;
 
 const seconds = (time) => `${Number(time.toPrecision(3))} s`;
 
+// Promises in the result are waited for, so that the stage does not show their jobs as cancelled.
+async function call(check, name, ...jobs) {
+  const result = await check.find(name)(...jobs);
+  await Promise.allSettled([result].flat());
+  return result;
+}
+
 // Fails unless each job was sent once, and `result` has their answers in order.
 function requestsOf(check, rule, name, jobs, result) {
   const fail = (fault) => check.fail(rule, `\`${name}(${jobs.join(', ')})\` ${fault}`);
@@ -48,7 +55,7 @@ function checkSentAt(check, rule, name, sent, due) {
 async function checkInTurn(check) {
   const [rule, name] = ['in_turn', 'inTurn'];
   const began = check.now();
-  const [a, b] = requestsOf(check, rule, name, [1, 2], await check.find(name)(1, 2));
+  const [a, b] = requestsOf(check, rule, name, [1, 2], await call(check, name, 1, 2));
   if (b.start < a.end) {
     check.fail(
       rule,
@@ -63,7 +70,7 @@ async function checkInTurn(check) {
 async function checkOneThenTwo(check) {
   const [rule, name] = ['together', 'oneThenTwo'];
   const began = check.now();
-  const [a, ...rest] = requestsOf(check, rule, name, [3, 4, 5], await check.find(name)(3, 4, 5));
+  const [a, ...rest] = requestsOf(check, rule, name, [3, 4, 5], await call(check, name, 3, 4, 5));
   const [early, late] = rest.sort((one, other) => one.start - other.start);
   if (early.start < a.end) {
     check.fail(
