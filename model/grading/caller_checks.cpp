@@ -24,7 +24,14 @@ Finding checkCallerRule(const CallerRule &rule, const GradedTask &task, const Ti
         task.callerRules, [&](const CallerRule &each) { return name == QLatin1String(each.name); });
     if (rule != (broken == task.callerRules.end() ? task.callerRules.front() : *broken))
         return {.passed = true, .wasTested = false};
-    return {false, printable(fault.section(QLatin1String(": "), 1)), timeline.end};
+    // The end cancels what is in flight, so the moment before it shows more, unless an answer came.
+    const auto cameLast = [&](const Exchange &attempt) {
+        return attempt.end == timeline.end && attempt.status != Status::Cancelled;
+    };
+    const bool showsEnd =
+        timeline.end == Time() || std::ranges::any_of(timeline.exchanges, cameLast);
+    return {false, printable(fault.section(QLatin1String(": "), 1)),
+            showsEnd ? timeline.end : timeline.end - Time(1)};
 }
 
 Finding checkEnds(const GradedTask & /*task*/, const Timeline &timeline)

@@ -110,7 +110,13 @@ Schedule scheduleOfScene(const GradedTask &task, std::uint64_t seed)
 {
     return {.answers = std::vector<PlannedAnswer>(task.jobs, {Time(), Status::Ok}),
             .seed = seed,
-            .needsAllJobs = true};
+            .spareJobs = SpareJobs::None};
+}
+
+/// A caller that alone judges asks for jobs by their numbers, and may leave the last ones unused.
+SpareJobs spareJobsOf(const GradedTask &task)
+{
+    return task.demand == Demand::Caller ? SpareJobs::Last : SpareJobs::Any;
 }
 
 /// Half of the runs keep the task's own.
@@ -127,7 +133,7 @@ Schedule calmSchedule(const GradedTask &task)
 {
     if (task.scene)
         return scheduleOfScene(task, task.scene->seed);
-    Schedule schedule{.needsAllJobs = task.demand == Demand::Caller};
+    Schedule schedule{.spareJobs = spareJobsOf(task)};
     for (int job = 0; job < task.jobs; ++job) {
         constexpr std::array kDelaysMs{300, 2500, 900, 600, 400, 2200, 700};
         schedule.answers.push_back(
@@ -156,7 +162,7 @@ Schedule scheduleNumber(int number, std::uint64_t seed, const GradedTask &task,
     Schedule schedule{
         .seed = kFirstHardSeed
                 + static_cast<std::uint64_t>(Draw(seed, number, 0, Purpose::Think).uniform(0, 1e6)),
-        .needsAllJobs = task.demand == Demand::Caller};
+        .spareJobs = spareJobsOf(task)};
     if (task.variesLimit && number > 1)
         schedule.limit = otherLimit(task, schedule.seed);
     const double errorRate = kErrorRates.at(number % kErrorRates.size());
@@ -209,8 +215,10 @@ void visitSimplerSchedules(const Schedule &schedule, const std::function<bool(Sc
     if (schedule.limit && tryChange([](Schedule &each) { each.limit.reset(); }))
         return;
     const std::ptrdiff_t size = std::ssize(schedule);
-    for (std::ptrdiff_t cut = schedule.needsAllJobs ? 0 : size / 2; cut > 0; cut /= 2) {
-        for (std::ptrdiff_t from = size - cut; from >= 0; from -= cut) {
+    for (std::ptrdiff_t cut = schedule.spareJobs == SpareJobs::None ? 0 : size / 2; cut > 0;
+         cut /= 2) {
+        const std::ptrdiff_t first = schedule.spareJobs == SpareJobs::Last ? size - cut : 0;
+        for (std::ptrdiff_t from = size - cut; from >= first; from -= cut) {
             if (tryChange([&](Schedule &each) {
                     each.answers.erase(each.answers.begin() + from,
                                        each.answers.begin() + from + cut);

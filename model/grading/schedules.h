@@ -5,6 +5,9 @@
 
 namespace qs {
 
+/// Which jobs a simpler schedule may leave out.
+enum class SpareJobs : std::uint8_t { Any, Last, None };
+
 /// What happens to a program in one run of a check.
 struct Schedule
 {
@@ -15,7 +18,7 @@ struct Schedule
     /// Decides the drops, the switches between threads, and the hard case of Queuescope's caller.
     std::uint64_t seed = 1;
     std::optional<int> limit = {}; ///< In place of the task's.
-    bool needsAllJobs = false;     ///< Then no simpler schedule has fewer.
+    SpareJobs spareJobs = SpareJobs::Any;
 
     std::size_t size() const { return answers.size(); }
 };

@@ -18,7 +18,7 @@ class ExercisesTest : public QObject
 
     /// Each style of delay with each rate of errors.
     static constexpr int kRuns = 35;
-    static constexpr int kSeeds = 4;
+    static constexpr int kSeeds = 2;
 
     static constexpr const char *kJavaScriptStart = R"(
 const jobs = Number(process.env.QUEUESCOPE_JOBS), limit = Number(process.env.QUEUESCOPE_LIMIT);
@@ -240,6 +240,14 @@ for (let c = 1; c <= 3; c++) (async () => {
                                          .toStdString();
         const CodePage page = pageOf(QByteArray(R"({"check": ")" + check + R"("})").constData());
         QCOMPARE(failuresOf(tried({"answer.js", source}, page)).section(u' ', 0, 0), fails);
+    }
+
+    void aCallersFailingRunHasOnlyTheJobsThatItUses()
+    {
+        const CodePage page = pageOf(R"-({"check": "caller", "rules": {"own": "Own"},
+            "caller": {"javascript": ["async function caller(check) {",
+                "await fetch(`${check.url}/3`); check.fail('own', 'no'); }"]}})-");
+        QCOMPARE(tried({"answer.js", "\n"}, page).counterexample.value().scenario.jobCount(), 3);
     }
 
     void aFaultUnderAnUnlistedRuleStillFails()

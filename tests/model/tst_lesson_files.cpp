@@ -145,10 +145,10 @@ private slots:
                                     << "but it must be at most 32";
         QTest::newRow("no backoff") << "unknown-server"
                                     << "client.retry.base_ms=0"
-                                    << "but it must be at most 0";
+                                    << "failed jobs: 81, but it must be 0";
         QTest::newRow("no backoff, and endless retries")
             << "unknown-server"
-            << R"(client.retry={"max": 1000, "hold_slot": true})"
+            << R"(client.retry={"max": 1000, "hold_slot": true, "cap_ms": 1000})"
             << "but it must be at most 270";
         QTest::newRow("a hidden server") << "unknown-server"
                                          << "server.cores=99"

@@ -11,6 +11,10 @@ module.exports = [
   { files: ['**/*.mjs'], languageOptions: { sourceType: 'module' } },
   { files: ['tests/data/**/*.js'], rules: { 'no-unused-vars': 'off' } },
   {
+    files: ['resources/lessons/code/*.js'],
+    rules: { 'no-unused-vars': ['error', { varsIgnorePattern: '^(caller|prepare|sleep)$' }] },
+  },
+  {
     files: ['resources/page/*.js'],
     languageOptions: { sourceType: 'script', globals: globals.browser },
   },

@@ -28,6 +28,9 @@ async function caller(check) {
   let lastRelease = -1;
   let next = 1;
 
+  // By then the request that is one too many is on the stage.
+  const failSoon = (sentence) => setTimeout(() => check.fail("one_each", sentence), 0.5);
+
   async function acquire(job) {
     const asked = check.now();
     await slots.acquire();
@@ -35,15 +38,13 @@ async function caller(check) {
     if (holders.size >= check.limit) {
       const newcomer = [...holders.keys()].find((other) => holders.get(other) === got);
       if (got > asked && newcomer) {
-        check.fail(
-          "one_each",
+        failSoon(
           `job ${job} was woken for a free slot, but job ${newcomer} had just arrived and took ` +
             "it first, and both went on. Let `release` hand its slot straight to the sleeper, " +
             "or test again after waking, with `while` in place of `if`",
         );
       }
-      check.fail(
-        "one_each",
+      failSoon(
         `job ${job} got a slot when none was free. ` +
           (got > asked
             ? "One `release` frees one slot, so it may let only one sleeper go on"

@@ -36,6 +36,7 @@ async def caller(check: Any) -> None:
     slots = check.find("Semaphore")(check.limit)
     await take_and_give_back(check, slots)
     holders: dict[int, float] = {}  # For each job that has a slot, when it asked.
+    faults: list[str] = []
     last_release = -1.0
     todo = iter(range(1, check.jobs + 1))
 
@@ -46,14 +47,19 @@ async def caller(check: Any) -> None:
         if len(holders) >= check.limit:
             newcomers = [other for other in holders if holders[other] == got]
             if got > asked and newcomers:
-                check.fail("one_each",
-                           f"job {job} was woken for a free slot, but job {newcomers[0]} had just "
-                           "arrived and took it first, and both went on. Let `release` hand its "
-                           "slot straight to the sleeper, or test again after waking, with "
-                           "`while` in place of `if`")
-            check.fail("one_each", f"job {job} got a slot when none was free. " + (
-                "One `release` frees one slot, so it may let only one sleeper go on" if got > asked
-                else "`acquire` must count the slots that are taken, and wait when none is left"))
+                cause = (f"was woken for a free slot, but job {newcomers[0]} had just arrived and "
+                         "took it first, and both went on. Let `release` hand its slot straight "
+                         "to the sleeper, or test again after waking, with `while` in place of "
+                         "`if`")
+            elif got > asked:
+                cause = ("got a slot when none was free. One `release` frees one slot, so it may "
+                         "let only one sleeper go on")
+            else:
+                cause = ("got a slot when none was free. `acquire` must count the slots that are "
+                         "taken, and wait when none is left")
+            faults.append(f"job {job} {cause}")
+            # By then the request that is one too many is on the stage.
+            asyncio.get_running_loop().call_later(0.0005, check.fail, "one_each", faults[0])
         if got > asked and got > last_release:
             check.fail("woken",
                        f"job {job} got its slot {math.ceil((got - last_release) * 1000 - 1e-6)} ms "
