@@ -13,12 +13,11 @@ namespace {
 
 QString captionOfFold(const Boilerplate &boilerplate)
 {
-    const QString names = boilerplate.names.join(Tr::tr(", "));
-    return Tr::tr("Lines 1 to %1: %2")
-        .arg(QString::number(boilerplate.lines),
-             names.isEmpty()          ? Tr::tr("imports")
-             : boilerplate.hasImports ? Tr::tr("imports, and the values of %1").arg(names)
-                                      : Tr::tr("the values of %1").arg(names));
+    QStringList contents = boilerplate.names;
+    if (boilerplate.hasImports)
+        contents.prepend(Tr::tr("imports"));
+    return Tr::tr("Show lines 1 to %1: %2")
+        .arg(QString::number(boilerplate.lines), contents.join(Tr::tr(", ")));
 }
 
 } // namespace

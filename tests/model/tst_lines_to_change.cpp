@@ -96,21 +96,21 @@ private slots:
             QTest::addColumn<QString>(column);
         const QString url = u"const url = process.env.QUEUESCOPE_URL;|"_s;
         const QString limit = u"const limit = Number(process.env.QUEUESCOPE_LIMIT);|"_s;
-        QTest::newRow("javascript") << QString(url + limit + u"|send();") << ""
+        QTest::newRow("javascript") << QString(url + limit + u"|send();"_s) << ""
                                     << "3 url limit";
         QTest::newRow("python")
             << R"(import os||from queuescope import fetch|URL = os.environ["QUEUESCOPE_URL"]|go())"
             << ""
             << "4 URL";
-        QTest::newRow("up to a comment") << QString(url + u"|// Read this.|" + limit) << ""
+        QTest::newRow("up to a comment") << QString(url + u"|// Read this.|"_s + limit) << ""
                                          << "2 url";
         QTest::newRow("up to a long import") << "import a|import b|from c import (|  d)"
                                              << ""
                                              << "2 ";
         QTest::newRow("up to a line to change")
-            << QString(url + u'|' + limit + u"go();") << QString(url + u"|const limit = 1;|go();")
-            << "2 url";
-        QTest::newRow("one line") << QString(url + u"go();") << ""
+            << QString(url + u'|' + limit + u"go();"_s)
+            << QString(url + u"|const limit = 1;|go();"_s) << "2 url";
+        QTest::newRow("one line") << QString(url + u"go();"_s) << ""
                                   << "0 ";
         QTest::newRow("blank lines") << "|||go();"
                                      << ""

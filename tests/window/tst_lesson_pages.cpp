@@ -90,6 +90,16 @@ private slots:
         QVERIFY(isCode("a<b") && isCode("f(`x`)") && !isCode("Call") && !isCode("lone"));
     }
 
+    // Its ground is translucent, so a second coat would show.
+    void aBlockOfCodeHasOneEvenGround()
+    {
+        LessonText text(u"```\na    b\nc\n```"_s);
+        text.resize(300, text.heightForWidth(300));
+        const QImage picture = text.grab().toImage();
+        QCOMPARE(picture.pixelColor(25, 12), picture.pixelColor(2, 2));
+        QCOMPARE(picture.pixelColor(200, 12), picture.pixelColor(2, 2));
+    }
+
     void aBlockInAHintIsWholeAndIsCopiedAsItWasWritten()
     {
         WindowDriver ui("uneven");
@@ -131,6 +141,7 @@ private slots:
             << "race, deadlock, coroutine, task";
         QTest::newRow("Promise.race is one part of it") << "promise";
         QTest::newRow("a file in parts") << "part";
+        QTest::newRow("its last part adds four parts to total") << "";
         QTest::newRow("20 · held") << "held";
     }
     void theGlossaryFindsATermOnlyInItsOwnSense()
@@ -345,8 +356,7 @@ private slots:
         WindowDriver ui("uneven");
         ui.openPage(fileOf(handout), kCodePage);
         auto &editor = ui.find<CodeEdit>("codeText");
-        QCOMPARE(ui.find<QPushButton>("codeFold").text(),
-                 u"Lines 1 to 5: imports, and the values of URL"_s);
+        QCOMPARE(ui.find<QPushButton>("codeFold").text(), u"Show lines 1 to 5: imports, URL"_s);
         QTest::keyClicks(&editor, u"x"_s);
         QVERIFY(ui.shows("codeFold") && editor.isInView(6) && !editor.isInView(2));
         QVERIFY(ui.window.code().session().draft().source.starts_with("import os\n"));

@@ -28,7 +28,6 @@ public:
     explicit FoldButton(QWidget *editor) : QPushButton(editor)
     {
         setObjectName(QStringLiteral("codeFold"));
-        setToolTip(Tr::tr("Show these lines"));
         setCursor(Qt::PointingHandCursor);
         setFocusPolicy(Qt::NoFocus); // The cursor keys open it too.
         hide();

@@ -40,7 +40,7 @@ QString codeBlockToHtml(const QStringList &lines, int gapAbove)
                      line.toHtmlEscaped());
     }
     return QStringLiteral("<table width=\"100%\" cellspacing=\"0\" cellpadding=\"6\" "
-                          "style=\"margin-top:%1px\"><tr><td style=\"%2\">%3</td></tr></table>")
+                          "style=\"margin-top:%1px;%2\"><tr><td>%3</td></tr></table>")
         .arg(QString::number(gapAbove), kCodeGround, html);
 }
 

@@ -67,7 +67,7 @@ void LessonPage::addWords(const std::function<QString()> &text)
     words->setObjectName(QStringLiteral("lessonWords"));
     words->setTextFormat(Qt::RichText);
     const auto refresh = [text, line, words] {
-        constexpr std::size_t kMaxWords = 6;
+        constexpr std::size_t kMaxWords = 8;
         std::vector<const Term *> terms = termsIn(text());
         std::ranges::stable_sort(terms, {}, &Term::isCommon);
         terms.resize(std::min(terms.size(), kMaxWords));

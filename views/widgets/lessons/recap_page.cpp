@@ -37,6 +37,7 @@ void fillRecapPage(LessonPage &page)
         next != course().end())
         page.addText(Tr::tr("Next lesson: %1").arg(next->title), {14}, QPalette::PlaceholderText)
             ->setObjectName(QStringLiteral("nextLessonTitle"));
+    page.addWords([text = tutor.lesson().recap] { return text; });
 }
 
 } // namespace qs
