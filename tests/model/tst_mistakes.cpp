@@ -218,6 +218,21 @@ private slots:
         }
     }
 
+    void aFaultThatALessonsCallerFindsGetsItsLine()
+    {
+        const CodePage page = loadLesson(u"await"_s).code.value();
+        for (const auto &[language, program] : page.programs) {
+            Program start = program.start;
+            start.permit = 1;
+            const Mistake mistake =
+                tryAnswer(start, {}, page.task.value()).mistake.value_or(Mistake());
+            QCOMPARE(mistake.kind, "missing_await");
+            QVERIFY(QString::fromStdString(start.source)
+                        .section(u'\n', mistake.line - 1, mistake.line - 1)
+                        .contains(u"first = get(a)"));
+        }
+    }
+
     void aRunByHandHasNoMistake()
     {
         Program program = m_cases.at(u"for-each.js"_s).program;

@@ -63,7 +63,7 @@ std::optional<Mistake> coroutineUsedAsValue(const FaultyRun &run)
                              Tr::tr("Entering this block may have to wait, which a plain `with` "
                                     "cannot do. In asyncio that takes `async with`."));
     }
-    if (!matches(error, u"^(Type|Attribute)Error: .*('coroutine'|not coroutine|"
+    if (!matches(error, u"await wasn't used|^(Type|Attribute)Error: .*('coroutine'|not coroutine|"
                         u"'_GatheringFuture'|'_(Base)?RequestContextManager')"_s))
         return std::nullopt;
     const CodeCall *suspect = nullptr;
@@ -270,6 +270,28 @@ std::optional<Mistake> findPromiseUsedAsValue(const FaultyRun &run)
             || (printsPromise && isKept)
             || (printsNothing && isKept && outline.isDropped(call)
                 && !usesBeforeAwait(outline, call).empty()))
+            return resultNotAwaited(run, call);
+    }
+    return std::nullopt;
+}
+
+std::optional<Mistake> findUnawaitedInFaultyFunction(const FaultyRun &run)
+{
+    const Outline &outline = run.outline;
+    const QString fault = QString::fromStdString(run.report.wrongResult);
+    for (const CodeCall &call : outline.calls()) {
+        const CodeBlock *function = outline.functionAt(call.at);
+        if (fault.isEmpty() || function == nullptr || function->name.isEmpty() || call.isContinued
+            || !outline.givesPromise(call) || !matches(fault, u'`' + wordPattern(function->name)))
+            continue;
+        if (outline.isDropped(call) && run.isPause(call))
+            return pauseNotAwaited(run, call);
+        if (outline.isDropped(call) && isGate(run, call))
+            return gateNotAwaited(run, call);
+        const bool isKept = call.use == CallUse::Assigned && !isAwaitedLater(outline, call);
+        const bool isReturned =
+            outline.isPython() && function->isAsync && call.use == CallUse::Returned;
+        if ((isKept || isReturned) && fault.contains(promiseWord(run)))
             return resultNotAwaited(run, call);
     }
     return std::nullopt;

@@ -10,6 +10,8 @@ namespace qs {
 // await_mistakes.cpp
 std::optional<Mistake> findAwaitOutsideAsync(const FaultyRun &run);
 std::optional<Mistake> findPromiseUsedAsValue(const FaultyRun &run);
+/// In the function that a lesson's caller has found at fault.
+std::optional<Mistake> findUnawaitedInFaultyFunction(const FaultyRun &run);
 std::optional<Mistake> findCoroutineNeverRun(const FaultyRun &run);
 std::optional<Mistake> findUnawaitedWait(const FaultyRun &run);
 std::optional<Mistake> findUnawaitedRequest(const FaultyRun &run);

@@ -15,13 +15,24 @@ constexpr std::int64_t kMaxEventsDiagnosed = 200'000;
 std::optional<Mistake> mistakeIn(ObservedRun observed)
 {
     // One mistake can look like another, so the more particular come first.
-    constexpr std::array kDiagnoses{
-        findAwaitOutsideAsync, findBlockingThatFails,   findPromiseUsedAsValue,
-        findCoroutineNeverRun, findUnawaitedWait,       findBusyLoop,
-        findUnawaitedTasks,    findFunctionNeverCalled, findSlotLostToError,
-        findHardCodedLimit,    findLimiterPerJob,       findUnawaitedRequest,
-        findCheckThenAct,      findLoopWithoutLimit,    findBatches,
-        findOneAtATime,        findBlockingThatDelays};
+    constexpr std::array kDiagnoses{findAwaitOutsideAsync,
+                                    findBlockingThatFails,
+                                    findPromiseUsedAsValue,
+                                    findUnawaitedInFaultyFunction,
+                                    findCoroutineNeverRun,
+                                    findUnawaitedWait,
+                                    findBusyLoop,
+                                    findUnawaitedTasks,
+                                    findFunctionNeverCalled,
+                                    findSlotLostToError,
+                                    findHardCodedLimit,
+                                    findLimiterPerJob,
+                                    findUnawaitedRequest,
+                                    findCheckThenAct,
+                                    findLoopWithoutLimit,
+                                    findBatches,
+                                    findOneAtATime,
+                                    findBlockingThatDelays};
     const FaultyRun run(std::move(observed));
     for (const auto diagnose : kDiagnoses) {
         if (std::optional<Mistake> mistake = diagnose(run))

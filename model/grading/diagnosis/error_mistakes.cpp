@@ -303,7 +303,7 @@ std::optional<Mistake> findSlotLostToError(const FaultyRun &run)
         // A slot that is used again was not lost.
         if (!symptoms.neverEnds
             && peakInFlight(run.attempts, failed.end + Time(1))
-                   >= run.limit + run.usualPeak - run.usualLimit)
+                   >= run.limit - run.usualLimit + run.usualPeak)
             continue;
         if (std::optional<Mistake> mistake = ErrorTrail(run, failed).follow())
             return mistake;
