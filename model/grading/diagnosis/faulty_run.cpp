@@ -13,7 +13,7 @@ namespace {
 using namespace Qt::StringLiterals;
 
 /// Reading an outline takes more than linear time, and no beginner's program is so long.
-constexpr std::size_t kMaxOutlinedBytes = 100'000;
+constexpr std::size_t kMaxOutlinedBytes = 40'000;
 
 QString textToOutline(const Program &program)
 {
