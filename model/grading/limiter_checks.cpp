@@ -227,6 +227,16 @@ Finding checkOrderKept(const GradedTask &task, const Timeline &timeline)
         if (due == nullptr)
             return failure(Tr::tr("%1, but job %2 was due, which got no answer")
                                .arg(found, QString::number(job)));
+        if (line != due->body && timeline.program) {
+            const auto other = std::ranges::find(timeline.exchanges, line, &Exchange::body);
+            return failure(Tr::tr("line %1 of the output is %2, but the answer of job %3 was due, "
+                                  "which came at %4")
+                               .arg(formatCount(lineNumber),
+                                    other != timeline.exchanges.end()
+                                        ? Tr::tr("the answer of job %1").arg(other->job)
+                                        : Tr::tr("\"%1\"").arg(quoteBytes(line)),
+                                    QString::number(job), formatTime(due->end)));
+        }
         if (line != due->body) {
             return failure(Tr::tr("%1, but \"%2\" was due, which came at %3")
                                .arg(found, quoteBytes(due->body), formatTime(due->end)));

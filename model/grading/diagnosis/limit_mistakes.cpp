@@ -210,14 +210,12 @@ std::optional<Mistake> findHardCodedLimit(const FaultyRun &run)
     const std::optional<qsizetype> place = placeOfLimit(run, own);
     if (!place)
         return std::nullopt;
-    return run.mistakeAt(
-        *place, "hard_coded_limit",
-        Tr::tr(
-            "The program always keeps %1 in flight, as is written here, but this run has a limit "
-            "of %2. Take the number from %3.")
-            .arg(formatCount(own), formatCount(run.limit),
-                 asCode(run.limitVariable().isEmpty() ? u"QUEUESCOPE_LIMIT"_s
-                                                      : run.limitVariable())));
+    return run.mistakeAt(*place, "hard_coded_limit",
+                         Tr::tr("The program always keeps %1 in flight, as is written here, even "
+                                "when the limit is %2. Take the number from %3.")
+                             .arg(formatCount(own), formatCount(run.limit),
+                                  asCode(run.limitVariable().isEmpty() ? u"QUEUESCOPE_LIMIT"_s
+                                                                       : run.limitVariable())));
 }
 
 std::optional<Mistake> findLimiterPerJob(const FaultyRun &run)
