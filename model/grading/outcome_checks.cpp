@@ -64,8 +64,8 @@ Finding checkNoneLeftHanging(const GradedTask &task, const Timeline &timeline)
     if (timeline.end >= task.scene.value().stop && timeline.end - open->start < task.deadline)
         return {true};
     return {false,
-            Tr::tr("job %1 was sent at %2 and never answered, and the program kept waiting for it. "
-                   "Give each request a timeout that aborts it, and then retry")
+            Tr::tr("each request needs a timeout that aborts it. Job %1 was sent at %2 and never "
+                   "answered, so the program waited for ever")
                 .arg(QString::number(open->job), formatTime(open->start)),
             timeline.end};
 }

@@ -22,8 +22,9 @@ void readPrediction(const LessonNode &node, const Facts &facts, LessonStep &step
 LessonStep readStep(const LessonNode &root, const LessonNode &node)
 {
     node.allow({"scenario", "set", "intro", "question", "options", "answer", "pause_ms", "speed",
-                "highlight", "text", "claims"});
+                "highlight", "text", "claims", "hide_server"});
     LessonStep step{readScenario(scenarioOfPage(root, node))};
+    step.scenario.hidesServer |= node.flag("hide_server", false);
     const Time pause =
         node.has("pause_ms") ? fromMs(node["pause_ms"].read<double>(momentRange())) : kNever;
     const Facts facts = within(node.place, [&] { return Facts(step.scenario, pause); });
