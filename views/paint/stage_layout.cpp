@@ -179,7 +179,9 @@ private:
 
     void placeWork()
     {
-        const int capacity = m_trace.scenario().serverAt(m_moment).capacity;
+        const Scenario &scenario = m_trace.scenario();
+        const int capacity =
+            scenario.hidesServer ? kUnlimited : scenario.serverAt(m_moment).capacity;
         seat(m_plan.work, present(Place::Work, m_plan.work.capacity()), Role::Request,
              count(Gauge::Working), capacity == kUnlimited ? 0 : capacity - count(Gauge::Working));
     }

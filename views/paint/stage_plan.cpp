@@ -220,7 +220,8 @@ void StagePlan::placeServer(const Trace &trace, QRectF area)
                        std::span(sizes).subspan(1));
         serverBox = area;
     }
-    const int capacity = trace.scenario().serverAtStart(0).capacity;
+    const int capacity =
+        trace.scenario().hidesServer ? kUnlimited : trace.scenario().serverAtStart(0).capacity;
     work = {rest.adjusted(0, 0, 0, uses.serverHasQueue ? -rest.height() * 0.6 : 0),
             std::max(capacity == kUnlimited ? 0 : capacity, trace.seatsUsed(Place::Work)), sizes};
     double bottom = work.bounds().bottom();
