@@ -104,6 +104,7 @@ class MistakesTest : public QObject
         if (wrong.how != u"answer" && wrong.how != u"exercise")
             return tryProgram(wrong.program, task, {.runs = 12});
         task.forbidden = {LimiterPolicy::Stopping};
+        task.mostRuns = 12;
         return tryAnswer(wrong.program, {}, task);
     }
 
@@ -221,11 +222,12 @@ private slots:
     void aFaultThatALessonsCallerFindsGetsItsLine()
     {
         const CodePage page = loadLesson(u"await"_s).code.value();
+        GradedTask task = page.task.value();
+        task.mostRuns = 3;
         for (const auto &[language, program] : page.programs) {
             Program start = program.start;
             start.permit = 1;
-            const Mistake mistake =
-                tryAnswer(start, {}, page.task.value()).mistake.value_or(Mistake());
+            const Mistake mistake = tryAnswer(start, {}, task).mistake.value_or(Mistake());
             QCOMPARE(mistake.kind, "missing_await");
             QVERIFY(QString::fromStdString(start.source)
                         .section(u'\n', mistake.line - 1, mistake.line - 1)
