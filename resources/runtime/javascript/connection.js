@@ -84,7 +84,7 @@ class Connection {
     const [, named = base, path] = /^(https?:\/\/[^/]*)?(.*)$/.exec(target) ?? [];
     const origin = URL.canParse(named) ? new URL(named).origin : named;
     const request = { method, origin, path, contentType: headers.get('content-type') ?? '', body };
-    const source = this.nextSource ?? { line: this.line, mark: null };
+    const source = this.nextSource ?? { line: this.line, lines: [], mark: null };
     this.nextSource = null;
     /** @type {Exchange} */
     const exchange = { id: 0, head, reply: null };
