@@ -38,7 +38,8 @@ bool isPlain(const TrialRun &run)
 bool hasBrokenDown(const TrialRun &run)
 {
     const ProgramReport &report = run.facts.report;
-    return report.ranTooLong || report.error == protocol::Error::Kind::Mistake;
+    return report.ranTooLong || report.error == protocol::Error::Kind::Mistake
+           || report.error == protocol::Error::Kind::Deadlock;
 }
 
 class ProgramTrials

@@ -93,6 +93,8 @@ Time meanGapOf(const JobGroup &group)
 
 std::vector<TimedEvent> timedEventsOf(const Scenario &scenario)
 {
+    if (scenario.hidesServer)
+        return {};
     const auto commands =
         std::span(scenario.commands).first(std::min(scenario.commands.size(), kMaxCommandsShown));
     std::vector<TimedEvent> events;

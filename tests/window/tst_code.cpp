@@ -169,9 +169,10 @@ private slots:
         WindowDriver ui("classic");
         showCode(ui, "check-then-claim.js");
         ui.click("checkCode");
-        QTRY_VERIFY_WITH_TIMEOUT(message(ui).startsWith(u"A small run that fails")
+        QTRY_VERIFY_WITH_TIMEOUT(message(ui).endsWith(u"A small run that shows it is on the stage.")
                                      && !ui.bench.runs().isBusy(),
                                  kPatience);
+        QVERIFY2(message(ui).startsWith(u"Line "), qPrintable(message(ui)));
         QVERIFY(ui.view.playhead().isPaused() && ui.count(Gauge::InFlight) > 3);
         QVERIFY(ui.find<QLabel>("checkCount1").text().startsWith(u"fails in"));
         ui.click("codeOffer");

@@ -66,7 +66,7 @@ class InsideTest : public QObject
                     && button->text().startsWith(caption)) {
                     button->click();
                     ui.settle();
-                    ui.view.playhead().advance(std::chrono::milliseconds(16));
+                    ui.view.seekToEnd();
                     return;
                 }
             }
@@ -125,6 +125,10 @@ private slots:
         ui.press(Qt::Key_Return, Qt::ControlModifier);
         QCOMPARE(ui.result().end.reason, EndReason::Complete);
         QVERIFY(!ui.shows("undoChoice"));
+
+        beScheduler(ui);
+        ui.click("code");
+        QCOMPARE(ui.result().end.reason, EndReason::Complete);
     }
 
     void aThreadTakesOneLineForEachClick()

@@ -304,11 +304,20 @@ void CodeSession::run()
     runProgram(draftToRun());
 }
 
-void CodeSession::runByHand(std::vector<SchedulerChoice> choices)
+void CodeSession::runByHand()
 {
     Program program = draftToRun();
-    program.choices = std::move(choices);
+    program.choices.emplace();
     runProgram(program);
+}
+
+void CodeSession::stopScheduling()
+{
+    const std::optional<Program> &program = bench().document().scenario().program;
+    if (program && program->choices && bench().showsDocument()) {
+        m_controller.edit(Tr::tr("leaving the scheduler"),
+                          [](Scenario &scenario) { scenario.program.value().choices.reset(); });
+    }
 }
 
 void CodeSession::runWithCaller()

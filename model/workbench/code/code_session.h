@@ -59,8 +59,10 @@ public:
 
     /// On the user's scenario, also while a counterexample has its place.
     void run();
-    /// The same, with the user as its scheduler, who has made these choices so far.
-    void runByHand(std::vector<SchedulerChoice> choices);
+    /// The same, with the user as its scheduler.
+    void runByHand();
+    /// The scenario's server answers that program again, if the user was its scheduler.
+    void stopScheduling();
     /// The same, with `caller` in the place of any work that the draft has of its own.
     void runWithCaller();
     /// A failure that it finds takes the stage, paused where it goes wrong. A pass ends that.

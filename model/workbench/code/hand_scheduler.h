@@ -29,7 +29,7 @@ public:
     /// What the choices have led to.
     Outcome outcome() const;
 
-    void begin() { m_session.runByHand({}); }
+    void begin() { m_session.runByHand(); }
     void choose(const SchedulerChoice &choice);
     void undo();
 

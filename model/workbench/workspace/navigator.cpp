@@ -49,10 +49,12 @@ void Navigator::moveTo(const Workspace &next)
     if (before.isPresenting() != next.isPresenting())
         m_tutor.setPresenting(next.isPresenting());
     if (before.side() != next.side()) {
-        if (before.side() == Side::Lessons)
+        if (before.side() == Side::Lessons) {
             m_tutor.showContents();
-        else if (before.side() == Side::Code && next.lesson() == Workspace::OpenLesson::None)
+        } else if (before.side() == Side::Code && next.lesson() == Workspace::OpenLesson::None) {
             m_session.dismissCounterexample();
+            m_session.stopScheduling();
+        }
         if (next.side() == Side::Lessons && m_tutor.page() == Tutor::Page::Contents)
             m_tutor.begin();
     }

@@ -88,6 +88,7 @@ class Run {
 
   /** @param {ToDriver} message */
   endWith(message) {
+    if (!this.isOver) this.marks?.steps.report();
     this.send(message);
     this.isOver = true;
   }

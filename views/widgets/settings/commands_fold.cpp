@@ -28,7 +28,8 @@ CommandsFold::CommandsFold(Controller &controller)
 void CommandsFold::refresh()
 {
     const std::vector<Command> &commands = m_controller.scenario().commands;
-    setVisible(!commands.empty() && m_controller.bench().showsDocument());
+    setVisible(!commands.empty() && !m_controller.scenario().hidesServer
+               && m_controller.bench().showsDocument());
     m_fold->setSummary(formatCount(std::ssize(commands)));
     const std::span first = std::span(commands).first(std::min(commands.size(), kMaxListed));
     if (commands.size() == m_count && std::ranges::equal(first, m_listed))

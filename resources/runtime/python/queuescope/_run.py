@@ -98,6 +98,8 @@ class Run:
         if message:
             if self.marks and message["type"] == "exit" and not message.get("is_stuck"):
                 self.marks.end_all()
+            elif self.marks and message["type"] == "error":
+                self.marks.steps.end("ended")
             self.send(message)
         self.is_over, self.ending = True, message
         _source.set_line_hook(unwind)  # No handler of the program's can then keep it going.
