@@ -116,7 +116,10 @@ class Scopes {
       }
       isInFrame &&= type !== 'local';
     }
-    const found = [...visible].reverse();
+    // Those of the file exist only once, so one reader will do.
+    const found = [...visible]
+      .filter(([name, { place }]) => place || !this.variables.has(` ${name}`))
+      .reverse();
     const readers = readersIn(
       frame,
       found.map(([name]) => name),
@@ -163,4 +166,10 @@ class Scopes {
   }
 }
 
-module.exports = { Scopes };
+/** The program runs faster without a debugger. Readers that have been made go on working. */
+function detachDebugger() {
+  session?.disconnect();
+  session = undefined;
+}
+
+module.exports = { Scopes, detachDebugger };

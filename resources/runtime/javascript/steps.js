@@ -7,6 +7,7 @@
 
 const { inspect } = require('node:util');
 const { promiseHooks } = require('node:v8');
+const { detachDebugger } = require('./scopes');
 const { callStack, fileOf } = require('./stack');
 const { Variables } = require('./variables');
 
@@ -199,7 +200,7 @@ class Steps {
       this.#waits.delete(awaited);
       return this.#wait({ ...last, awaited, resumer });
     }
-    const index = this.#running.findLastIndex(({ place }) => place === here.place);
+    const index = this.#running.map(({ place }) => place).lastIndexOf(here.place);
     const [call] = index < 0 ? [here] : this.#running.splice(index);
     if (index < 0 && this.#isRunning) call.task = this.#task;
     this.#wait({ call, line: here.line, awaited, resumer });
@@ -260,6 +261,7 @@ class Steps {
     this.#end();
     this.run.send({ type: 'steps_cut' });
     this.stop();
+    detachDebugger();
   }
 
   /** The code that was running has returned. */

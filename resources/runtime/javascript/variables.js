@@ -17,10 +17,14 @@ const UNREADABLE = Symbol('unreadable');
 
 /** @param {() => unknown} reader It throws until its declaration has run. */
 function read(reader) {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
     return reader();
   } catch {
     return UNREADABLE;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

@@ -19,7 +19,12 @@ MAX_NAMED_KEYS = 8
 UNSHOWN_TEXT = "text"
 MANGLED = re.compile(r"^_[A-Z]\w*?(?=__)")
 COLLECTIONS: tuple[Any, ...] = (list, tuple, deque, set, frozenset, dict)
-ITERATORS = (type(iter(range(0))), type(iter([])), type(iter(())))
+ITERATORS: tuple[type, ...] = (type(iter(range(0))), type(iter([])), type(iter(())))
+
+
+def is_exactly(value: object, kind: type) -> bool:
+    """Unlike `isinstance`, it asks the value nothing."""
+    return type(value) is kind
 
 
 def _items(count: int) -> str:
@@ -32,7 +37,7 @@ def _attributes(value: object) -> dict[str, Any]:
     except AttributeError:
         own = {}
     for name, slot in vars(type(value)).items():
-        if type(slot) is types.MemberDescriptorType:
+        if is_exactly(slot, types.MemberDescriptorType):
             try:
                 own[name] = slot.__get__(value)
             except AttributeError:
@@ -41,12 +46,11 @@ def _attributes(value: object) -> dict[str, Any]:
 
 
 def _is_librarys_code(value: Any) -> bool:
-    kind = type(value)
-    if kind is types.FunctionType:
+    if is_exactly(value, types.FunctionType):
         return bool(value.__code__.co_filename != _source.main_file)
-    if issubclass(kind, type):
+    if issubclass(type(value), type):
         return vars(value).get("__module__") not in ("__main__", "__program__")
-    return kind is types.ModuleType
+    return is_exactly(value, types.ModuleType)
 
 
 def _is_a(value: object, module: str, name: str) -> bool:
@@ -143,13 +147,13 @@ class Describer:
             return f"{value.__length_hint__()} left"
         if base := next((each for each in COLLECTIONS if each in kind.__mro__), None):
             return "" if self._has_named_keys(value) else _items(base.__len__(value))
-        return "" if kind is types.FunctionType else _describe_primitive(value)
+        return "" if is_exactly(value, types.FunctionType) else _describe_primitive(value)
 
     def _fields(self, value: Any) -> Iterator[tuple[str, Any]]:
         if self._has_named_keys(value):
             yield from ((f'["{key}"]', inner) for key, inner in dict.items(value))
             return
-        is_function = type(value) is types.FunctionType
+        is_function = is_exactly(value, types.FunctionType)
         own = dict(vars(value)) if is_function else _attributes(value)
         if is_function:
             for name, cell in zip(value.__code__.co_freevars, value.__closure__ or ()):

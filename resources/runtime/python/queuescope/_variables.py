@@ -11,7 +11,7 @@ from typing import Any
 
 from ._actor import Actor
 from ._messages import ToDriver
-from ._values import UNSHOWN_TEXT, Describer
+from ._values import UNSHOWN_TEXT, Describer, is_exactly
 
 MAX_VARIABLES = 100
 MAX_OWN = 4
@@ -37,8 +37,8 @@ def _names_in(frame: types.FrameType) -> dict[str, Any]:
     return own
 
 
-def _is_defined_in(value: object, code: types.CodeType) -> bool:
-    return type(value) is types.FunctionType and value.__code__ in code.co_consts
+def _is_defined_in(value: Any, code: types.CodeType) -> bool:
+    return is_exactly(value, types.FunctionType) and value.__code__ in code.co_consts
 
 
 class Variables:
