@@ -16,7 +16,7 @@ QString captionOfFold(const Boilerplate &boilerplate)
     QStringList contents = boilerplate.names;
     if (boilerplate.hasImports)
         contents.prepend(Tr::tr("imports"));
-    return Tr::tr("Show lines 1 to %1: %2")
+    return Tr::tr("Lines 1 to %1 are folded: %2")
         .arg(QString::number(boilerplate.lines), contents.join(Tr::tr(", ")));
 }
 

@@ -192,6 +192,13 @@ Finding checkBacksOff(const GradedTask &task, const Timeline &timeline)
                 .arg(formatTime(first.mean())),
             first.firstEnd};
     }
+    if (first.areEnough() && first.mean() > std::chrono::minutes(1)) {
+        return {false,
+                Tr::tr("the first retry came only after %1, on average. A sleep takes seconds in "
+                       "Python, and milliseconds in JavaScript")
+                    .arg(formatTime(first.mean())),
+                first.firstEnd};
+    }
     if (last.areEnough() && last.mean() < first.mean() * 3 / 2) {
         return {false,
                 Tr::tr("the waits hardly grow: on average %1 before the first retry, and %2 before "

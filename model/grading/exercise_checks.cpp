@@ -14,8 +14,7 @@ bool ignoresLimit(const GradedTask &task, const Timeline &timeline)
 
 QString withFixedLimitNamed(const QString &detail, const ProgramFacts &facts)
 {
-    return Tr::tr("%1. The program keeps to %2 whatever the limit is. Use the limit that it reads "
-                  "at its top, in place of a number")
+    return Tr::tr("%1. The program keeps to %2 whatever the limit is")
         .arg(detail, formatCount(facts.fixedLimit));
 }
 

@@ -138,7 +138,7 @@ Finding checkLimitKept(const GradedTask &task, const Timeline &timeline)
         peak = std::max<std::int64_t>(peak, std::ssize(open));
         faultAt = fault.isEmpty() ? edge.at : faultAt;
         if (peak > task.limit && fault.isEmpty())
-            fault = Tr::tr("%1 were open at %2: %3")
+            fault = Tr::tr("%1 were in flight at %2 (%3)")
                         .arg(formatCount(peak), formatTime(edge.at),
                              listJobs({open.begin(), open.end()}));
     }

@@ -59,7 +59,7 @@ QString describeRun(const TrialRun &run)
     const QString jobs = plural(run.task.jobs, Tr::tr("1 job"), Tr::tr("%1 jobs"));
     const QString text =
         run.task.variesLimit
-            ? Tr::tr("With a limit of %1 and %2").arg(formatCount(run.task.limit), jobs)
+            ? Tr::tr("At a limit of %1, with %2").arg(formatCount(run.task.limit), jobs)
             : Tr::tr("With %1").arg(jobs);
     return clauses.isEmpty() ? text : Tr::tr("%1, of which %2").arg(text, joinWithAnd(clauses));
 }
@@ -157,7 +157,7 @@ QString TriedCases::describe(int runs, const GradedTask &task,
                        : Tr::tr("%1 of %2 jobs").arg(count, jobs);
     if (task.demand == Demand::Caller)
         what = count;
-    else if (task.variesLimit)
+    else if (task.variesLimit && runs > 1)
         what = Tr::tr("%1 at several limits").arg(what);
     else if (task.demand != Demand::Retries && task.demand != Demand::Outcome)
         what = Tr::tr("%1 at a limit of %2").arg(what, limit);

@@ -59,44 +59,42 @@ std::vector<RuleRow> rowsOfLimiter(const GradedTask &task)
     const bool hasLimit = task.demand != Demand::Caller;
     // A caller sees for itself what these two read in the output.
     const bool trustsOutput = task.callers.empty();
-    return {
-        {"ends", !hasLimit, Tr::tr("It ends, and without an error"), checkEnds},
-        {"all_requested", hasLimit,
-         (task.allows(LimiterPolicy::Retries) ? Tr::tr("Each of %1 jobs is sent, and awaited")
-                                              : Tr::tr("Each of %1 jobs is sent once, and awaited"))
-             .arg(task.jobs),
-         checkAllRequested},
-        {"limit_kept", hasLimit && !retries,
-         task.variesLimit ? Tr::tr("Never more than the limit at once, whatever the limit is")
-                          : Tr::tr("Never more than %1 at once").arg(task.limit),
-         checkLimitOfExercise},
-        {"slots_busy", hasLimit && !hasRate, textOfSlotsRule(task), checkSlotsOfExercise},
-        {"rate_kept", hasRate,
-         Tr::tr("At most %1 starts in any %2")
-             .arg(formatCount(task.rate.count), formatTime(task.rate.per)),
-         checkRateKept},
-        {"rate_used", hasRate, Tr::tr("Not much slower than that, while a slot is free"),
-         checkRateUsed},
-        {"retried", retries, Tr::tr("A failure is retried, up to %1 times").arg(task.retries),
-         checkRetried},
-        {"backs_off", retries, Tr::tr("The waits between attempts grow"), checkBacksOff},
-        {"jittered", retries, Tr::tr("The waits differ from job to job"), checkJittered},
-        {"few_held", trustsOutput && task.demand == Demand::ReadAhead,
-         task.variesLimit
-             ? Tr::tr("At most 2 × limit + 1 jobs are read and not yet answered")
-             : Tr::tr("At most %1 jobs are read and not yet answered").arg(task.mostHeld()),
-         checkFewHeld},
-        {"pool_kept", trustsOutput && task.demand == Demand::Pool,
-         task.variesLimit
-             ? Tr::tr("No more connections than the limit, each for one job at a time")
-             : Tr::tr("At most %1 connections, each for one job at a time").arg(task.limit),
-         checkPoolKept},
-        {"results_kept", task.hasResults, Tr::tr("Each caller gets its own result or error"),
-         checkResultsKept},
-        {"order_kept", task.ordered,
-         task.hasResults ? Tr::tr("The results are in order")
-                         : Tr::tr("The answers are printed in order"),
-         checkOrderKept}};
+    return {{"ends", !hasLimit, Tr::tr("It ends, and without an error"), checkEnds},
+            {"all_requested", hasLimit,
+             task.allows(LimiterPolicy::Retries) ? Tr::tr("Each job is sent, and awaited")
+                                                 : Tr::tr("Each job is sent once, and awaited"),
+             checkAllRequested},
+            {"limit_kept", hasLimit && !retries,
+             task.variesLimit ? Tr::tr("Never more than the limit at once, whatever the limit is")
+                              : Tr::tr("Never more than %1 at once").arg(task.limit),
+             checkLimitOfExercise},
+            {"slots_busy", hasLimit && !hasRate, textOfSlotsRule(task), checkSlotsOfExercise},
+            {"rate_kept", hasRate,
+             Tr::tr("At most %1 starts in any %2")
+                 .arg(formatCount(task.rate.count), formatTime(task.rate.per)),
+             checkRateKept},
+            {"rate_used", hasRate, Tr::tr("Not much slower than that, while a slot is free"),
+             checkRateUsed},
+            {"retried", retries, Tr::tr("A failure is retried, up to %1 times").arg(task.retries),
+             checkRetried},
+            {"backs_off", retries, Tr::tr("The waits between attempts grow"), checkBacksOff},
+            {"jittered", retries, Tr::tr("The waits differ from job to job"), checkJittered},
+            {"few_held", trustsOutput && task.demand == Demand::ReadAhead,
+             task.variesLimit
+                 ? Tr::tr("At most 2 × limit + 1 jobs are read and not yet answered")
+                 : Tr::tr("At most %1 jobs are read and not yet answered").arg(task.mostHeld()),
+             checkFewHeld},
+            {"pool_kept", trustsOutput && task.demand == Demand::Pool,
+             task.variesLimit
+                 ? Tr::tr("No more connections than the limit, each for one job at a time")
+                 : Tr::tr("At most %1 connections, each for one job at a time").arg(task.limit),
+             checkPoolKept},
+            {"results_kept", task.hasResults, Tr::tr("Each caller gets its own result or error"),
+             checkResultsKept},
+            {"order_kept", task.ordered,
+             task.hasResults ? Tr::tr("The results are in order")
+                             : Tr::tr("The answers are printed in order"),
+             checkOrderKept}};
 }
 
 /// The rules that apply to the task, in the order in which they are shown.

@@ -34,6 +34,8 @@ struct ProgramEvidence
     /// `evidence:unawaited`: the coroutine that the text names was made at that line, and never
     /// ran.
     std::vector<protocol::Note> unawaited;
+    /// `evidence:died`: the slip that the text tells, such as a `NameError`, has ended a thread.
+    std::vector<protocol::Note> deaths;
 };
 
 /// What a program has done that the events do not tell.

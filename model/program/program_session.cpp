@@ -241,6 +241,7 @@ void ProgramSession::handle(const protocol::Note &note)
     }
     std::vector<protocol::Note> &notes = note.kind == "evidence:blocked"     ? evidence.blocked
                                          : note.kind == "evidence:unawaited" ? evidence.unawaited
+                                         : note.kind == "evidence:died"      ? evidence.deaths
                                                                              : m_report.notes;
     if (notes.size() < kMaxNotes)
         notes.push_back({shortened(note.kind), note.line, shortened(note.text)});

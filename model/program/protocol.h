@@ -194,7 +194,7 @@ struct TaskRequest
     std::int64_t request = 0;
 };
 
-/// A variable is about to change for the first time. One that never does is not sent.
+/// A variable is a counter, or is about to change for the first time. No other is sent.
 struct VariableFound
 {
     std::string name;

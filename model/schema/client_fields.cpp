@@ -215,10 +215,10 @@ FieldTable<ClientSettings> clientFields()
     using S = ClientSettings;
     FieldTable<S> table{
         bindField("limit", &S::limit, limitRange(), Tr::tr("Limit"),
-                  Tr::tr("At most this many jobs run at once, each in its own slot. Only the "
-                         "sliding window can run with no limit.")),
+                  Tr::tr("At most this many jobs run at once, each in its own slot.")),
         bindField("strategy", &S::strategy, strategyRange(), Tr::tr("Strategy"),
-                  Tr::tr("The strategy decides when a waiting job gets a slot.")),
+                  Tr::tr("The strategy decides when a waiting job gets a slot. Only the sliding "
+                         "window can run with no limit.")),
         bindField("start_delay_ms", &S::startDelay, millis(), Tr::tr("Start delay"),
                   Tr::tr("Each job waits this long after it arrives, before it joins the queue.")),
         bindField("spawn", &S::spawn,

@@ -57,7 +57,7 @@ public:
     /// Those that have not ended, and the step's own even if it has, in the order in which they
     /// began.
     std::vector<Task> tasksAfter(std::size_t step) const;
-    /// Every one that changes in the run. What changed in steps `from` to `step` has just changed.
+    /// Every one that the run has. What changed in steps `from` to `step` has just changed.
     std::vector<Variable> variablesAfter(std::size_t step, std::size_t from) const;
     bool hasVariables() const;
 

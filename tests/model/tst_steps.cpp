@@ -89,8 +89,8 @@ private slots:
 const next = () => { active--; queue.shift()?.(); };
 return (task) => { const run = () => { active++; task().then(next); }; active < n ? run() : queue.push(run); }; }
 const add = make(limit); for (let id = 1; id <= jobs; id++) add(() => get(id));)"
-                                   << "queue=1 item; active=2"
-                                   << "queue=0 items; active=1";
+                                   << "active=2; queue=1 item"
+                                   << "active=1; queue=0 items";
         QTest::newRow("private fields, in TypeScript") << "a.ts"
                                                        << R"(class Count { #open: number = 0;
 async run(id: number) { this.#open++; await get(id); this.#open--; } }
@@ -112,8 +112,8 @@ async function send(id) { let own = 0; const bump = () => own += id; bump(); awa
             << "a.js"
             << R"(const box = { reads: 0, n: 0, get size() { return ++this.reads; } };
 [1, 2, 3].forEach(async (id) => { await get(id); box.n++; });)"
-            << "box.n=0"
-            << "box.n=2";
+            << "box.reads=0; box.n=0"
+            << "box.reads=0; box.n=2";
         QTest::newRow("main's locals, and a semaphore") << "a.py"
                                                         << R"(async def main():
     slots, done = asyncio.Semaphore(limit), []
@@ -125,8 +125,8 @@ async function send(id) { let own = 0; const bump = () => own += id; bump(); awa
         done.append(str(job))
     await asyncio.gather(*map(send, (1, 2, 3)))
 asyncio.run(main()))"
-                                                        << "slots=0 free, 1 waiting; done=0 items"
-                                                        << "slots=1 free; done=2 items";
+                                                        << "done=0 items; slots=0 free, 1 waiting"
+                                                        << "done=2 items; slots=1 free";
         QTest::newRow("fields and named keys, but no property") << "a.py"
                                                                 << R"(class Box:
     open = reads = 0
@@ -161,7 +161,7 @@ asyncio.run(main()))"
             tasksAfter(log, 0),
             u">top level ended | send1 waiting 5 job 1 | send2 waiting 5 job 2 | send3 waiting 4"_s);
         QCOMPARE(tasksAfter(log, 1), u">send1 ended | send2 waiting 5 job 2 | send3 ready 4"_s);
-        QCOMPARE(variablesAfter(log, 1), u"waiting=0 items*; free=0"_s);
+        QCOMPARE(variablesAfter(log, 1), u"free=0; waiting=0 items*"_s);
         QCOMPARE(tasksAfter(log, 2), u"send2 waiting 5 job 2 | >send3 waiting 5 job 3"_s);
         QCOMPARE(log.steps()[2].at, fromMs(100));
     }

@@ -123,8 +123,9 @@ private slots:
 
     void aFailureNamesItsMoment()
     {
-        QCOMPARE(detail(MadeUpLimiter{.width = 4, .lag = 40ms}.play(kTask), 1),
-                 "4 were open at 120 ms: jobs 1, 2, 3 and 4; the peak was 4, with a limit of 3");
+        QCOMPARE(
+            detail(MadeUpLimiter{.width = 4, .lag = 40ms}.play(kTask), 1),
+            "4 were in flight at 120 ms (jobs 1, 2, 3 and 4); the peak was 4, with a limit of 3");
         QCOMPARE(detail(MadeUpLimiter{.width = 3, .batches = true}.play(kTask), 2),
                  "only 2 of 3 slots were in use at 300 ms, after job 1 ended with 500, and nothing "
                  "was requested until 2.5 s, with 9 still to do");

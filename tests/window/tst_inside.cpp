@@ -81,9 +81,9 @@ private slots:
         open(ui, "semaphore.js");
         ui.press(Qt::Key_Return, Qt::ControlModifier);
         ui.seek(5500);
-        QCOMPARE(variables(ui), (QStringList{u"waiting = 0 items"_s, u"free = 1 (was 0)"_s}));
+        QCOMPARE(variables(ui), (QStringList{u"free = 1 (was 0)"_s, u"waiting = 0 items"_s}));
         ui.seek(500);
-        QCOMPARE(variables(ui), (QStringList{u"waiting = 2 items"_s, u"free = 0"_s}));
+        QCOMPARE(variables(ui), (QStringList{u"free = 0"_s, u"waiting = 2 items"_s}));
 
         ui.press(Qt::Key_F8);
         QCOMPARE(ui.view.playhead().time(), fromMs(1000));
@@ -91,11 +91,11 @@ private slots:
                                          u"sendInSlot #3 is ready at line 16"_s,
                                          u"sendInSlot #2 waits for job 2 at line 7"_s,
                                          u"sendInSlot #4 waits at line 16"_s}));
-        QCOMPARE(variables(ui).first(), u"waiting = 1 item (was 2 items)"_s);
+        QCOMPARE(variables(ui).last(), u"waiting = 1 item (was 2 items)"_s);
         ui.press(Qt::Key_F8);
         QCOMPARE(ui.view.playhead().time(), fromMs(1000));
         QCOMPARE(tasks(ui).first(), u"sendInSlot #3 ran, and waits for job 3 at line 7"_s);
-        QCOMPARE(variables(ui).first(), u"waiting = 1 item"_s);
+        QCOMPARE(variables(ui).last(), u"waiting = 1 item"_s);
         ui.press(Qt::Key_F7);
         ui.press(Qt::Key_F7);
         QCOMPARE(ui.text("taskStep"), u"Step 1 of 7, at 0 s: top level ran from line 1."_s);

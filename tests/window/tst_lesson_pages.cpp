@@ -332,7 +332,7 @@ private slots:
         const auto &editor = ui.find<CodeEdit>("codeText");
         QVERIFY(editor.isInView(47) && editor.isInView(48) && !editor.isInView(1));
         QCOMPARE(ui.text("otherLanguage"),
-                 u"This lesson is in Python only. The others stay in JavaScript."_s);
+                 u"This lesson is in Python only. Those that have both stay in JavaScript."_s);
         QVERIFY(isWhole(ui.find<QWidget>("waterfall"))
                 && ui.find<QWidget>("waterfall").height() > 200);
         ui.find<QWidget>("stage").setFocus();
@@ -356,7 +356,8 @@ private slots:
         WindowDriver ui("uneven");
         ui.openPage(fileOf(handout), kCodePage);
         auto &editor = ui.find<CodeEdit>("codeText");
-        QCOMPARE(ui.find<QPushButton>("codeFold").text(), u"Show lines 1 to 5: imports, URL"_s);
+        QCOMPARE(ui.find<QPushButton>("codeFold").text(),
+                 u"Lines 1 to 5 are folded: imports, URL"_s);
         QTest::keyClicks(&editor, u"x"_s);
         QVERIFY(ui.shows("codeFold") && editor.isInView(6) && !editor.isInView(2));
         QVERIFY(ui.window.code().session().draft().source.starts_with("import os\n"));

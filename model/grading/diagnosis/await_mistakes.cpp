@@ -175,11 +175,14 @@ bool isCombinator(const CodeCall &call)
     return matches(call.callee, uR"(^(Promise\.(all|allSettled|race|any)|(asyncio\.)?gather)$)"_s);
 }
 
+/// Its function is started once for each slot; or it is async, and is started several times.
 bool isInWorker(const FaultyRun &run, RequestPath::const_iterator step)
 {
+    const CodeBlock *function = run.outline.functionAt(step->at);
+    const bool isAsync = function != nullptr && run.outline.givesPromise(*function);
     return std::any_of(step + 1, run.path().end(), [&](const PathStep &outer) {
         const std::vector<Repetition> around = run.repetitionsOf(outer);
-        return !around.empty() && run.mentionsLimit(around.front().head);
+        return !around.empty() && (isAsync || run.mentionsLimit(around.front().head));
     });
 }
 
@@ -327,6 +330,8 @@ std::optional<Mistake> findCoroutineNeverRun(const FaultyRun &run)
                           || (!isPause && (symptoms.losesJobs || !symptoms.idles));
         const bool isSure =
             run.outline.isDropped(call) || call.use == CallUse::AsValue
+            || (call.use == CallUse::Returned && (symptoms.exceedsLimit || symptoms.failsCheck)
+                && !run.report.error)
             || (hasNoOtherCause && (symptoms.losesJobs || symptoms.hasWrongResults));
         if (!fits || !isSure)
             continue;
@@ -376,11 +381,19 @@ std::optional<Mistake> findUnawaitedRequest(const FaultyRun &run)
         const QString call = asCode(*step->call);
         if (!releases.empty()
             && outline.functionAt(releases.front().at) == outline.functionAt(step->at)) {
+            // A promise that is kept, and named again before the release, is to be awaited there.
+            const QString &kept = step->call->variable;
+            const std::optional<CodeMatch> named =
+                kept.isEmpty()
+                    ? std::nullopt
+                    : outline.find(uR"((?m)^[ \t]*\K%1[ \t]*;?[ \t]*$)"_s.arg(wordPattern(kept)),
+                                   {step->call->whole.end, releases.front().at});
             return run.mistakeAt(
-                step->at, kMissingAwait,
+                named ? named->at : step->at, kMissingAwait,
                 Tr::tr("%1 is not awaited, so line %2 frees the slot while the request is still in "
                        "flight. Wait for the answer first.")
-                    .arg(call, QString::number(outline.lineOf(releases.front().at))));
+                    .arg(named ? asCode(kept) : call,
+                         QString::number(outline.lineOf(releases.front().at))));
         }
         if (around.empty() ? isWaitedForOutside(run, step) : isInWorker(run, step)) {
             return run.mistakeAt(

@@ -34,6 +34,7 @@ std::optional<Mistake> findBatches(const FaultyRun &run);
 std::optional<Mistake> findOneAtATime(const FaultyRun &run);
 
 // error_mistakes.cpp
+std::optional<Mistake> findSlipInThread(const FaultyRun &run);
 std::optional<Mistake> findSlotLostToError(const FaultyRun &run);
 /// The statements in the span that give a slot back, in its own function or in those inside it.
 std::vector<CodeMatch> releasesIn(const Outline &outline, CodeSpan span);

@@ -16,6 +16,7 @@ std::optional<Mistake> mistakeIn(ObservedRun observed)
 {
     // One mistake can look like another, so the more particular come first.
     constexpr std::array kDiagnoses{findAwaitOutsideAsync,
+                                    findSlipInThread,
                                     findBlockingThatFails,
                                     findPromiseUsedAsValue,
                                     findUnawaitedInFaultyFunction,

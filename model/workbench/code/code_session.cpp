@@ -435,6 +435,9 @@ void CodeSession::check(bool ordered)
                 showCounterexample(*example);
             else if (isCounterexampleUntouched())
                 restoreDocument(program);
+            else if (m_isInLesson && verdict() != nullptr && verdict()->passed()
+                     && !isShownRunning())
+                run(); // The stage may still show an earlier version's failure.
         });
     emit changed();
 }

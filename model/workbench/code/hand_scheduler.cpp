@@ -15,6 +15,16 @@ Time timeOfAnswer(Time now, Time nextTimer)
     return now + std::clamp<Time>((nextTimer - now) / 5, Time(1), std::chrono::seconds(1));
 }
 
+/// Node ends a program whose tasks wait for nothing that can come.
+bool isLeftWaiting(const StepLog &log)
+{
+    return !log.steps().empty()
+           && std::ranges::any_of(log.tasksAfter(log.steps().size() - 1),
+                                  [](const StepLog::Task &task) {
+                                      return task.thread == 0 && task.state == TaskState::Waiting;
+                                  });
+}
+
 QString lastLinePrinted(const ProgramLog &log)
 {
     constexpr std::size_t kMaxLength = 120;
@@ -109,13 +119,9 @@ HandScheduler::Outcome HandScheduler::outcome() const
     }
     if (!summary || !offersAtEnd().empty())
         return {Tr::tr("Choose below what happens next, and try to break the program.")};
-    if (summary->unfinished() > 0) {
-        return {Tr::tr("You have broken it: nothing can happen any more, with %1 unfinished.")
-                    .arg(plural(summary->unfinished(), Tr::tr("1 job"), Tr::tr("%1 jobs"))),
-                true};
-    }
-    if (summary->end.reason == EndReason::StopTime)
-        return {Tr::tr("You have broken it: nothing can happen any more, but it has not ended."),
+    if (summary->end.reason == EndReason::StopTime || isLeftWaiting(trace.program().steps()))
+        return {Tr::tr("You have broken it: nothing can happen any more, but a task or a thread "
+                       "still waits."),
                 true};
     const QString printed = lastLinePrinted(trace.program());
     return {printed.isEmpty()

@@ -44,13 +44,14 @@ QString sourceLine(const Scenario &scenario, int line)
 std::vector<SchedulerChoice> offersFor(const StepLog::Task &task,
                                        std::vector<SchedulerChoice> &offers)
 {
-    const auto own = std::ranges::stable_partition(offers, [&](const SchedulerChoice &offer) {
-        return offer.kind == SchedulerChoice::Kind::Thread
-                   ? offer.thread != task.thread
-                   : offer.job == JobId::None || offer.job != task.job;
-    });
-    std::vector<SchedulerChoice> taken(own.begin(), own.end());
-    offers.erase(own.begin(), own.end());
+    const auto own =
+        std::stable_partition(offers.begin(), offers.end(), [&](const SchedulerChoice &offer) {
+            return offer.kind == SchedulerChoice::Kind::Thread
+                       ? offer.thread != task.thread
+                       : offer.job == JobId::None || offer.job != task.job;
+        });
+    std::vector<SchedulerChoice> taken(own, offers.end());
+    offers.erase(own, offers.end());
     return taken;
 }
 
@@ -100,6 +101,8 @@ std::vector<TaskRow> taskRows(const ViewState &view, std::vector<SchedulerChoice
         alike[keyOf(task)] += int{!standsAlone(task)};
 
     const bool isByHand = !offers.empty();
+    const bool hasThreads =
+        std::ranges::any_of(tasks, [](const StepLog::Task &task) { return task.thread > 1; });
     std::vector<TaskRow> rows;
     std::vector<TaskRow> rest;
     for (const StepLog::Task &task : tasks) {
@@ -130,7 +133,11 @@ std::vector<TaskRow> taskRows(const ViewState &view, std::vector<SchedulerChoice
     if (!isByHand)
         std::ranges::stable_sort(rows, std::greater(), &TaskRow::hasJustRun);
     addRowsOfOffers(rows, offers, view);
-    std::ranges::stable_partition(rest, [](const TaskRow &row) { return !row.offers.empty(); });
+    // Replies come and go, and would move the timer's button from under the pointer.
+    if (!hasThreads && !offers.empty() && offers.back().kind == SchedulerChoice::Kind::Timer)
+        std::rotate(rows.begin(), rows.end() - 1, rows.end());
+    std::stable_partition(rest.begin(), rest.end(),
+                          [](const TaskRow &row) { return !row.offers.empty(); });
     rows.insert(rows.end(), rest.begin(), rest.end());
     return rows;
 }

@@ -82,7 +82,7 @@ void CodePageController::showProgram()
     };
     if (m_showsSolution)
         m_session.startFrom(program().solution.value_or(program().start));
-    else if (!page().task || !runOrReportFailure(this, openAnswer))
+    else if (!runOrReportFailure(this, openAnswer))
         m_session.startFrom(program().start);
     emit programShown();
     emit changed();

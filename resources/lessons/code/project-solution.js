@@ -11,7 +11,8 @@ async function send(id, signal) {
     signal, // If there is one, it can abort.
   });
   const ms = Date.now() - start;
-  console.log(id, response.status, ms, "ms");
+  const { status } = response;
+  console.log(`job ${id}: ${status} in ${ms} ms`);
   return response.ok;
 }
 

@@ -16,7 +16,7 @@ async def send(job: int) -> bool:
     start = time.monotonic()
     response = await fetch(f"{URL}/{job}")
     ms = round(1000 * (time.monotonic() - start))
-    print(job, response.status, ms, "ms")
+    print(f"job {job}: {response.status} in {ms} ms")
     return response.ok
 
 

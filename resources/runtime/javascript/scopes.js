@@ -108,7 +108,8 @@ class Scopes {
     let isInFrame = true;
     for (const { type, object, startLocation: start } of frame.scopeChain) {
       if (type === 'global' || type === 'with') continue;
-      const isFile = type === 'module' || (!start?.lineNumber && !start?.columnNumber);
+      const isAtStart = !start?.lineNumber && !start?.columnNumber;
+      const isFile = type === 'module' || (isAtStart && (type === 'local' || type === 'closure'));
       const place = isFile ? '' : `${start?.lineNumber}:${start?.columnNumber}`;
       for (const { name } of propertiesOf(object).result?.reverse() ?? []) {
         if (!visible.has(name) && name !== 'arguments' && !MODULE_PARAMETERS.includes(name))

@@ -11,9 +11,17 @@ const MAX_FIELDS = 50;
 const MAX_WORD = 24;
 /** Those of p-limit and p-queue. No getter of the user's is called: it might change something. */
 const COUNTERS = ['activeCount', 'pendingCount', 'pending', 'size'];
+const COUNTED = /#?\b[\w$]+(?=\+\+|--|\s*[-+]=|\.(push|add)\()|(?<=(\+\+|--)(this\.)?)#?[\w$]+/g;
 const UNREADABLE = Symbol('unreadable');
 
-/** @typedef {{ name: string, value: string, owner: string }} Reading */
+/**
+ * @typedef {object} Reading
+ * @property {string} name
+ * @property {string} value
+ * @property {string} owner
+ * @property {boolean} isCounter The file counts it up or down, or adds to it. So it is shown even
+ *   if it is the same after every step.
+ */
 
 /** @param {() => unknown} reader It throws until its declaration has run. */
 function read(reader) {
@@ -58,6 +66,7 @@ class Variables {
     this.text = run.file.text;
     this.words = new Set(this.text.match(/[\p{L}\d_$]+/gu));
     this.reassigned = new Set(this.text.match(/(?<!const\s{1,9}|[\w$.])[\w$]+(?=\s*=[^=>])/g));
+    this.counted = new Set(this.text.match(COUNTED));
     this.scopes = new Scopes(run.file);
   }
 
@@ -78,14 +87,20 @@ class Variables {
         if (known.id >= 0) messages.push({ type: 'variable_set', variable: known.id, value: null });
       } else if (known.id < 0 && !value) {
         this.#known.delete(key);
-      } else if (value !== known.value && (known.id >= 0 || this.#told < MAX_VARIABLES)) {
-        if (known.id < 0) {
+      } else {
+        if (
+          known.id < 0 &&
+          (value !== known.value || known.isCounter) &&
+          this.#told < MAX_VARIABLES
+        ) {
           known.id = this.#told++;
           const { name, since } = known;
           messages.push({ type: 'variable_found', name, value: known.value, since_step: since });
         }
-        known.value = value;
-        messages.push({ type: 'variable_set', variable: known.id, value });
+        if (known.id >= 0 && value !== known.value) {
+          known.value = value;
+          messages.push({ type: 'variable_set', variable: known.id, value });
+        }
       }
     }
     return messages;
@@ -95,12 +110,15 @@ class Variables {
     /** @type {Map<string, Reading>} */
     const readings = new Map();
     const seen = new Set();
+    let isCopy = false;
     /** @param {string} owner @param {string} name @param {unknown} value */
     const visit = (owner, name, value, depth = 0) => {
       if (isObject(value) && (seen.has(value) || isProxy(value))) return;
       seen.add(value);
       const text = this.#describe(value);
-      if (text) readings.set(`${owner} ${name}`, { name, value: text, owner });
+      const isCounter =
+        (!isCopy || isObject(value) || depth > 0) && this.counted.has(name.split('.').at(-1) ?? '');
+      if (text) readings.set(`${owner} ${name}`, { name, value: text, owner, isCounter });
       else if (isObject(value) && depth < MAX_DEPTH) {
         for (const [field, inner] of this.#fieldsOf(value))
           visit(owner, `${name}.${field}`, inner, depth + 1);
@@ -108,6 +126,7 @@ class Variables {
     };
     for (const [key, { name, readers, mayBeCopy }] of this.scopes.variables) {
       if (this.#dropped.has(key)) continue;
+      isCopy = mayBeCopy;
       const [value, ...others] = readers.map(read);
       if (others.some((other) => !Object.is(other, value))) this.#dropped.add(key);
       else if (!(mayBeCopy && isObject(value) && this.reassigned.has(name)))

@@ -247,7 +247,7 @@ CodePanel::Message CodePanel::messageAboutRun() const
                 [this, at] { m_session.bench().view().pauseWhenReady(at); }};
         }
         if (run.trace().program().waitsAt(run.trace().size()).empty()) {
-            return {Tr::tr("The program has nothing left to do at %1, with %2 unfinished.")
+            return {Tr::tr("The program ends at %1, and leaves %2 of the scenario unsent.")
                         .arg(formatTime(at), jobs),
                     QPalette::BrightText};
         }

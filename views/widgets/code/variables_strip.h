@@ -7,7 +7,7 @@
 namespace qs {
 
 /// The program's variables at the playhead, with a mark on those that have just changed. It is
-/// hidden for a run in which none changes.
+/// hidden for a run that has none.
 class VariablesStrip final : public QWidget
 {
     Q_OBJECT

@@ -48,7 +48,7 @@ QMenu *makeMoreMenu(Tutor &tutor, QWidget *owner)
     for (const Listing &listing : tutor.lesson().listings)
         menu->addAction(Tr::tr("The idea in %1").arg(listing.language), owner,
                         [owner, listing] { showListing(owner, listing); });
-    if (tutor.lesson().hasCodingExercise()) {
+    if (tutor.lesson().code) {
         menu->addAction(Tr::tr("Start this program again…"), owner,
                         [owner, &tutor] {
                             if (QMessageBox::question(
@@ -78,7 +78,7 @@ void fillCodePage(LessonPage &page)
     CodePageController &controller = page.tutor().code();
     page.column().setSpacing(6);
     if (controller.language() != controller.chosenLanguage()) {
-        page.addText(Tr::tr("This lesson is in %1 only. The others stay in %2.")
+        page.addText(Tr::tr("This lesson is in %1 only. Those that have both stay in %2.")
                          .arg(nameOfLanguage(controller.language()),
                               nameOfLanguage(controller.chosenLanguage())),
                      {13, QFont::Medium}, QPalette::Link)

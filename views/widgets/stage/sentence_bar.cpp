@@ -111,6 +111,8 @@ void SentenceBar::refresh()
             std::string_view(scenario.description).substr(0, 4 * (kMaxLength + 1));
         rest = printable(firstSentences(
             QString::fromUtf8(description.data(), std::ssize(description)), kMaxLength));
+        if (scenario.program && scenario.program->isBeingChecked)
+            rest.remove(u'`'); // A check sets code in them.
         if (rest.isEmpty())
             rest = Tr::tr("Select a job to see why it waits.");
     }

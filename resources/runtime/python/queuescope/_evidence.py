@@ -55,7 +55,9 @@ class Evidence:
                        f"{cause} blocks the event loop, so no other task runs meanwhile; {fix}.")
         self._run.note("evidence:blocked", line, blocker)
 
-    def note_unawaited(self, coroutine: Any) -> None:
+    def note_unawaited(self, coroutine: Any) -> int:
+        """Gives the line at which it was made, or 0."""
         lines = [line for file, line, _ in coroutine.cr_origin or () if file == _source.main_file]
         self._run.note("evidence:unawaited", lines[0] if lines else _source.current_line(),
                        coroutine.__name__)
+        return lines[0] if lines else 0

@@ -38,12 +38,17 @@ def _warn_of_unawaited(coroutine: Any) -> None:
     is_callers = own_line > run.start["source"].removesuffix("\n").count("\n") + 1
     if run.is_over or is_callers:
         return
-    run.evidence.note_unawaited(coroutine)
+    made_at = run.evidence.note_unawaited(coroutine)
     if not run.requests.leaves_open:
         run.note("never_awaited", _source.current_line() or own_line,
                  f"{coroutine.__name__}() was called but never awaited, so it never ran; "
                  "await it, or pass it to asyncio.create_task().")
-    warnings.warn(f"coroutine '{coroutine.__qualname__}' was never awaited", RuntimeWarning, 2)
+    words = f"coroutine '{coroutine.__qualname__}' was never awaited"
+    if made_at and not _source.current_line():  # It is freed at the end, by this runtime.
+        shown = vars(sys.modules["__main__"]).setdefault("__warningregistry__", {})
+        warnings.warn_explicit(words, RuntimeWarning, _source.main_file, made_at, registry=shown)
+    else:
+        warnings.warn(words, RuntimeWarning, 2)
 
 
 def _reset() -> None:

@@ -63,7 +63,7 @@ class Steps:
     def __init__(self, run: "Run") -> None:
         self._run = run
         source = run.start["source"] + run.start.get("caller", "")
-        self._variables = Variables(source, self._frames_of, "choices" in run.start)
+        self._variables = Variables(source, self._frames_of)
         self._numbers: dict[Actor, int] = {}
         self._tasks = 0
         self._woken: dict[Actor, None] = {}  # Since the last step. A set that keeps its order.
@@ -92,7 +92,7 @@ class Steps:
 
     def begin(self, actor: Actor) -> None:
         self._woken.pop(actor, None)
-        if _is_shown(actor) and self._may_begin():
+        if _is_shown(actor) and not self._has_left_file(actor) and self._may_begin():
             self._running = actor
             self._tell(actor, "running")
 
@@ -108,12 +108,15 @@ class Steps:
         self._tell_woken()
         self._running = None
         task = _task_of(actor)
-        self._tell(actor, "ended" if task and task.done() else state)
+        has_ended = task.done() if task else self._has_left_file(actor)
+        self._tell(actor, "ended" if has_ended else state)
 
     def finish(self) -> None:
         """The main program has come to its end."""
-        if self._steps and not self._running:
-            self.begin(self._run.scheduler.main)
+        scheduler = self._run.scheduler
+        if self._steps and not self._running and not scheduler.has_threads and self._may_begin():
+            self._running = scheduler.main  # After its event loop.
+            self._tell(scheduler.main, "running")
         self.end("ended")
         self._is_over = True
 
@@ -126,6 +129,10 @@ class Steps:
         if not self._steps:
             self._steps, self._running = 1, self._run.scheduler.main
             self._move(self._number_of(self._running), "running", 1)
+
+    def _has_left_file(self, actor: Actor) -> bool:
+        """The main thread then only waits for the others to end."""
+        return actor is self._run.scheduler.main and not self._frames_of(actor)
 
     def _may_begin(self) -> bool:
         if self._is_over:
@@ -164,7 +171,7 @@ class Steps:
     def _tell_woken(self) -> None:
         woken, self._woken = self._woken, {}
         for actor in woken:
-            if _is_shown(actor):
+            if _is_shown(actor) and not self._has_left_file(actor):
                 self._tell(actor, "ready")
 
     def _tell(self, actor: Actor, state: TaskState) -> None:

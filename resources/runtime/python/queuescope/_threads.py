@@ -29,8 +29,11 @@ def _start(self: Any) -> None:
         except BaseException as error:
             if not run.is_over:
                 if isinstance(error, Exception):
-                    line = _errors.describe(error, has_failed_request=False)["line"]
+                    failure = _errors.describe(error, run.requests.has_failure)
+                    line = failure["line"]
                     run.scheduler.deaths.append((self._virtual, type(error).__name__, line))
+                    if failure["kind"] == "mistake":
+                        run.note("evidence:died", line, failure["text"])
                 self._invoke_excepthook(self)
         finally:
             _threading._active.pop(self._ident, None)
@@ -39,6 +42,19 @@ def _start(self: Any) -> None:
     self._ident = self._native_id = _locks.ident_of(self._virtual)
     _threading._active[self._ident] = self
     self._started.set()
+
+
+def _print_death(death: Any) -> None:
+    """Python's own hook quotes the file on disk, which may hold another version of the program."""
+    if death.exc_type is SystemExit:
+        return
+    import linecache
+    import traceback
+    source, file = _run.current().start["source"], _source.main_file
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    frames = death.exc_traceback
+    print(f"Exception in thread {death.thread.name}:", file=sys.stderr)
+    traceback.print_exception(death.exc_type, death.exc_value, frames and frames.tb_next)
 
 
 def _join(self: Any, timeout: float | None = None) -> None:
@@ -151,7 +167,7 @@ def _reset() -> None:
     _threading._active.clear()
     _threading._active[main._ident] = main
     _threading._counter = itertools.count(1).__next__
-    _threading.excepthook = _threading.__excepthook__
+    _threading.excepthook = _threading.__excepthook__ = _print_death
 
 
 def shut_down(run: _run.Run) -> None:

@@ -18,6 +18,7 @@ MAX_WORD = 24
 MAX_NAMED_KEYS = 8
 UNSHOWN_TEXT = "text"
 MANGLED = re.compile(r"^_[A-Z]\w*?(?=__)")
+COUNTED = (r"\b(\w+)(?:['\"]\])?(?: *[-+]=|\.(?:append|add|put)\()", r"\b(\w+) *= *\w+ *[-+] *1\b")
 COLLECTIONS: tuple[Any, ...] = (list, tuple, deque, set, frozenset, dict)
 ITERATORS: tuple[type, ...] = (type(iter(range(0))), type(iter([])), type(iter(())))
 
@@ -95,6 +96,7 @@ class Describer:
     def __init__(self, source: str) -> None:
         self._source = source
         self._words = set(re.findall(r"\w+", source))
+        self._counted = {name for pattern in COUNTED for name in re.findall(pattern, source)}
 
     def scalar(self, value: Any) -> str:
         """Empty for anything else."""
@@ -118,19 +120,17 @@ class Describer:
         if id(value) in seen or _is_librarys_code(value):
             return
         seen.add(id(value))
-        if text := self._whole(value):
+        if text := self._whole(name, value):
             yield name, text
         elif depth < MAX_DEPTH:
             for suffix, inner in self._fields(value):
                 yield from self.parts(name + suffix, inner, seen, depth + 1)
 
-    def may_change(self, name: str, description: str) -> bool:
-        """Whether it is a lock, or starts from nothing and is changed somewhere in the file."""
-        if description.endswith("free"):
-            return True
-        last = re.escape(re.findall(r"\w+", name)[-1])
-        change = rf"\b{last}(?:.\])?\s*(?:[-+]?=[^=]|\.(?:append|add|put))"
-        return description in ("0", "0 items") and len(re.findall(change, self._source)) > 1
+    def is_counter(self, name: str, description: str) -> bool:
+        """Whether it is a lock, or the file counts it or adds to it."""
+        if name[0].isupper() and name not in self._source:
+            return False  # It is a class's default, and each object counts its own.
+        return description.endswith("free") or re.findall(r"\w+", name)[-1] in self._counted
 
     def _is_written(self, text: str) -> bool:
         return len(text) <= MAX_WORD and any(f"{q}{text}{q}" in self._source for q in "\"'")
@@ -139,9 +139,10 @@ class Describer:
         return dict in type(value).__mro__ and 0 < dict.__len__(value) <= MAX_NAMED_KEYS and all(
             type(key) is str and self._is_written(key) for key in dict.keys(value))
 
-    def _whole(self, value: Any) -> str:
+    def _whole(self, name: str, value: Any) -> str:
         kind = type(value)
-        if kind is list and len(value) == 1 and type(value[0]) is int:  # As in `count = [0]`.
+        is_box = kind is list and len(value) == 1 and type(value[0]) is int
+        if is_box and re.search(rf"\b{re.escape(name)}\[0\] *[-+]?=[^=]", self._source):
             return f"[{self.scalar(value[0])}]"
         if kind in ITERATORS:
             return f"{value.__length_hint__()} left"

@@ -41,9 +41,12 @@ def _is_defined_in(value: Any, code: types.CodeType) -> bool:
     return is_exactly(value, types.FunctionType) and value.__code__ in code.co_consts
 
 
+def _title(owner: Owner, name: str) -> str:
+    return f"{owner.co_name}: {name}" if owner and owner.co_name != "main" else name
+
+
 class Variables:
-    def __init__(self, source: str, frames_of: FramesOf, is_by_hand: bool) -> None:
-        self._is_by_hand = is_by_hand
+    def __init__(self, source: str, frames_of: FramesOf) -> None:
         self._describer = Describer(source)
         self._frames_of = frames_of
         self._runners: dict[types.CodeType, Actor] = {}
@@ -78,12 +81,12 @@ class Variables:
                 if known.number is not None:
                     yield {"type": "variable_set", "variable": known.number, "value": None}
                 continue
-            # A run by hand is not over, so what is still to change cannot be seen in it.
+            # A counter or a lock is shown even if it is the same after every step.
             is_due = value != known.value or (
-                self._is_by_hand and self._describer.may_change(key[1], value))
+                known.since == step and self._describer.is_counter(key[1], value))
             if known.number is None and is_due and self._told < MAX_VARIABLES:
                 known.number, self._told = self._told, self._told + 1
-                yield {"type": "variable_found", "name": key[1], "value": known.value,
+                yield {"type": "variable_found", "name": _title(*key), "value": known.value,
                        "since_step": known.since}
             if known.number is not None and value != known.value:
                 known.value = value
