@@ -185,12 +185,11 @@ Finding checkBacksOff(const GradedTask &task, const Timeline &timeline)
     const Waits last(jobs, task.retries);
     constexpr Time kShortestWait = std::chrono::milliseconds(10);
     if (first.areEnough() && first.mean() < kShortestWait) {
-        return {
-            false,
-            Tr::tr(
-                "the first retry came %1 after its failure, on average, which is next to no wait")
-                .arg(formatTime(first.mean())),
-            first.firstEnd};
+        return {false,
+                Tr::tr("the first retry came %1 after its failure, on average, which is next to no "
+                       "wait. A sleep takes milliseconds in JavaScript, and seconds in Python")
+                    .arg(formatTime(first.mean())),
+                first.firstEnd};
     }
     if (first.areEnough() && first.mean() > std::chrono::minutes(1)) {
         return {false,

@@ -78,6 +78,18 @@ Finding checkFewOverCapacity(const GradedTask &task, const Timeline &timeline)
     if (std::ssize(refused) <= allowedRefusals(task))
         return {true};
     const Exchange &first = *refused.front();
+    const auto abandoned = attemptsWhere(timeline, [](const Exchange &attempt) {
+        return attempt.status == Status::Timeout || attempt.status == Status::Cancelled;
+    });
+    if (std::ssize(abandoned) > allowedRefusals(task)) {
+        return {false,
+                Tr::tr("%1 requests got 503 because the server was full, and %2 were given up "
+                       "after about %3. The server goes on working on those. Allow more time than "
+                       "the slowest real answer takes")
+                    .arg(formatCount(std::ssize(refused)), formatCount(std::ssize(abandoned)),
+                         formatTime(abandoned.front()->end - abandoned.front()->start)),
+                first.end};
+    }
     const auto open = attemptsWhere(timeline, [&](const Exchange &attempt) {
         return attempt.start <= first.start && attempt.end > first.start;
     });

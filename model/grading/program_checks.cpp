@@ -320,6 +320,9 @@ Finding checkSlotsOfProgram(const GradedTask &task, const Timeline &timeline,
             && std::ranges::any_of(timeline.exchanges,
                                    [&](const Exchange &each) { return hasFailed(each, facts); }))
             continue;
+        int inUse = 0; // As the stage shows it, once all of that instant has happened.
+        for (const SlotChange &change : changes)
+            inUse += change.at <= gap.start->at ? change.inUse : 0;
         const Exchange *attempt = gap.start->attempt;
         const QString cause = attempt == nullptr ? Tr::tr("when a job arrived")
                               : gap.start->inUse > 0
@@ -330,7 +333,7 @@ Finding checkSlotsOfProgram(const GradedTask &task, const Timeline &timeline,
         return {false,
                 Tr::tr("only %1 of %2 slots were in use at %3, %4, and no job started until %5, "
                        "with %6")
-                    .arg(formatCount(gap.inUse), formatCount(task.limit), formatTime(gap.start->at),
+                    .arg(formatCount(inUse), formatCount(task.limit), formatTime(gap.start->at),
                          cause, formatTime(end),
                          (hasOwnJobs(facts) ? Tr::tr("%1 still to come") : Tr::tr("%1 waiting"))
                              .arg(formatCount(gap.waiting))),

@@ -237,7 +237,8 @@ private:
         const auto note = [this](const char *kind, const QString &text) {
             addNote({kind, 0, text.toStdString()});
         };
-        if (m_stopsAtError) {
+        // In an exercise that is only after a dropped connection, which it does not ask about.
+        if (m_stopsAtError && (!m_isAnswer || m_verdict.task.allows(LimiterPolicy::Stopping))) {
             note("stops_at_error",
                  Tr::tr("After an error it may end with that error, and leave other jobs unsent."));
         }

@@ -175,7 +175,7 @@ async def main(): await asyncio.gather(send(1), send(2), send(3))
 asyncio.run(main()))"_s));
         QCOMPARE(
             tasksAfter(logOf(run), logOf(run).stepAt(fromMs(500)).value()),
-            u"main thread waiting 6 | main waiting 5 | >send1 waiting 3 (job = 1) | send2 ready 2 (job = 2) | send3 ready 2 (job = 3)"_s);
+            u"top level waiting 6 | main waiting 5 | >send1 waiting 3 (job = 1) | send2 ready 2 (job = 2) | send3 ready 2 (job = 3)"_s);
     }
 
     void aRecordingKeepsThemAndNoSecret_data()

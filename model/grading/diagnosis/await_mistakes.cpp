@@ -175,6 +175,16 @@ bool isCombinator(const CodeCall &call)
     return matches(call.callee, uR"(^(Promise\.(all|allSettled|race|any)|(asyncio\.)?gather)$)"_s);
 }
 
+/// As in `if (send(id))`, of an async function.
+bool isTestedForTruth(const Outline &outline, const CodeCall &call)
+{
+    const CodeBlock *callee = outline.definitionOf(call);
+    const CodeSpan line = outline.spanOfLine(outline.lineOf(call.whole.begin));
+    return callee != nullptr && callee->isAsync
+           && outline.has(uR"(\b(if|while)\s*\([\s!]*$)"_s, {line.begin, call.whole.begin})
+           && outline.code()[outline.code().next(call.whole.end)] == u')';
+}
+
 /// Its function is started once for each slot; or it is async, and is started several times.
 bool isInWorker(const FaultyRun &run, RequestPath::const_iterator step)
 {
@@ -263,6 +273,14 @@ std::optional<Mistake> findPromiseUsedAsValue(const FaultyRun &run)
         if (hasSlipped && isUsedOnLine(outline, call, run.report.failure.line)
             && (call.use == CallUse::AsValue || !isAwaitedLater(outline, call)))
             return resultNotAwaited(run, call);
+        if (isTestedForTruth(outline, call)
+            && (run.symptoms.failsCheck || run.report.error || run.hasFailedRequest())) {
+            return run.mistakeAt(
+                call.at, kMissingAwait,
+                Tr::tr("%1 is not awaited, so this tests its promise, which always counts as true. "
+                       "It is `await` that waits, and gives the result.")
+                    .arg(asCode(call)));
+        }
         if (!run.isOnPath(outline.functionAt(call.at)))
             continue;
         const CodeCall *host = outline.callAround(call.at);

@@ -141,7 +141,8 @@ void addJavaScriptStatements(const BareCode &code, std::vector<CodeBlock> &block
     for (const auto &match : header.globalMatch(code.text()))
         matches.push_back(match);
     std::map<qsizetype, CodeBlock> found;
-    for (auto match = matches.rbegin(); match != matches.rend(); ++match) {
+    for (auto match = matches.end(); match != matches.begin();) {
+        --match;
         const QString word = match->captured(1);
         qsizetype body = code.next(match->capturedEnd());
         if (code[body] == u'(' && word != u"else")

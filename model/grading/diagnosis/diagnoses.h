@@ -33,8 +33,12 @@ std::optional<Mistake> findLoopWithoutLimit(const FaultyRun &run);
 std::optional<Mistake> findBatches(const FaultyRun &run);
 std::optional<Mistake> findOneAtATime(const FaultyRun &run);
 
-// error_mistakes.cpp
+// slips.cpp
 std::optional<Mistake> findSlipInThread(const FaultyRun &run);
+std::optional<Mistake> findListGivenToGather(const FaultyRun &run);
+std::optional<Mistake> findMissingGlobal(const FaultyRun &run);
+
+// error_mistakes.cpp
 std::optional<Mistake> findSlotLostToError(const FaultyRun &run);
 /// The statements in the span that give a slot back, in its own function or in those inside it.
 std::vector<CodeMatch> releasesIn(const Outline &outline, CodeSpan span);

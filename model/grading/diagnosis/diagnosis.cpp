@@ -17,6 +17,8 @@ std::optional<Mistake> mistakeIn(ObservedRun observed)
     // One mistake can look like another, so the more particular come first.
     constexpr std::array kDiagnoses{findAwaitOutsideAsync,
                                     findSlipInThread,
+                                    findListGivenToGather,
+                                    findMissingGlobal,
                                     findBlockingThatFails,
                                     findPromiseUsedAsValue,
                                     findUnawaitedInFaultyFunction,

@@ -277,18 +277,6 @@ std::vector<CodeMatch> releasesIn(const Outline &outline, CodeSpan span)
     return found;
 }
 
-// After a failed request, the slip may only be how the program meets that failure.
-std::optional<Mistake> findSlipInThread(const FaultyRun &run)
-{
-    if (run.report.evidence.deaths.empty() || run.hasFailedRequest())
-        return std::nullopt;
-    const protocol::Note &death = run.report.evidence.deaths.front();
-    return run.mistakeOnLine(
-        death.line, "error_in_thread",
-        Tr::tr("An error ends a thread here, and the other threads go on without it: %1")
-            .arg(asCode(QString::fromStdString(death.text))));
-}
-
 std::optional<Mistake> findSlotLostToError(const FaultyRun &run)
 {
     constexpr int kMaxErrorsFollowed = 20;
@@ -300,7 +288,8 @@ std::optional<Mistake> findSlotLostToError(const FaultyRun &run)
         return std::nullopt;
     std::vector<Exchange> failures;
     std::set<int> seen;
-    for (auto attempt = run.attempts.rbegin(); attempt != run.attempts.rend(); ++attempt) {
+    for (auto attempt = run.attempts.end(); attempt != run.attempts.begin();) {
+        --attempt;
         if (seen.insert(attempt->job).second
             && (attempt->status == Status::Dropped
                 || (attempt->wasAnswered() && !isSuccess(attempt->status))))

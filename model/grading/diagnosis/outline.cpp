@@ -182,7 +182,8 @@ CodeSpan Outline::scopeAt(qsizetype at) const
 std::vector<const CodeBlock *> Outline::blocksAround(qsizetype at, CodeBlock::Kind kind) const
 {
     std::vector<const CodeBlock *> found;
-    for (auto block = m_blocks.rbegin(); block != m_blocks.rend(); ++block) {
+    for (auto block = m_blocks.end(); block != m_blocks.begin();) {
+        --block;
         if (block->kind == kind && block->whole.holds(at)
             && functionAt(block->whole.begin) == functionAt(at))
             found.push_back(&*block);
@@ -224,7 +225,8 @@ std::vector<const CodeCall *> Outline::callsIn(CodeSpan span) const
 
 const CodeCall *Outline::callAround(qsizetype at) const
 {
-    for (auto call = m_calls.rbegin(); call != m_calls.rend(); ++call) {
+    for (auto call = m_calls.end(); call != m_calls.begin();) {
+        --call;
         if (call->arguments.holds(at) && functionAt(call->at) == functionAt(at))
             return &*call;
     }

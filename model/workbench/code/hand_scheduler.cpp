@@ -118,7 +118,7 @@ HandScheduler::Outcome HandScheduler::outcome() const
                 true};
     }
     if (!summary || !offersAtEnd().empty())
-        return {Tr::tr("Choose below what happens next, and try to break the program.")};
+        return {Tr::tr("Choose below, and try to break the program. Run ends this.")};
     if (summary->end.reason == EndReason::StopTime || isLeftWaiting(trace.program().steps()))
         return {Tr::tr("You have broken it: nothing can happen any more, but a task or a thread "
                        "still waits."),

@@ -26,6 +26,7 @@ public:
     const std::vector<SchedulerChoice> &choices() const;
     /// What may happen next. There is nothing while the playhead is short of the end.
     std::vector<SchedulerChoice> offers() const;
+    bool hasOffers() const { return !offersAtEnd().empty(); }
     /// What the choices have led to.
     Outcome outcome() const;
 

@@ -24,3 +24,4 @@ if __name__ == "__main__":
     a.join()  # Waits until that thread ends.
     b.join()
     print("2 uploads, and count is", count)
+    assert count == 2, "an update was lost"

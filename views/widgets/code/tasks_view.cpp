@@ -185,6 +185,9 @@ void TasksView::refresh()
     const std::vector<SchedulerChoice> offers = m_scheduler.offers();
     m_step->setText(isRunning ? stepText(m_view)
                               : Tr::tr("Run the program to step through it, or be its scheduler."));
+    if (isByHand && offers.empty() && m_scheduler.hasOffers())
+        m_step->setText(
+            Tr::tr("%1 Step on to the last one to choose again.").arg(stepText(m_view)));
     // Its length changes from choice to choice, and would move the buttons.
     m_step->setVisible(offers.empty());
 

@@ -32,7 +32,7 @@ void showListing(QWidget *parent, const Listing &listing)
 
 bool hasHintLeft(const CodePageController &controller)
 {
-    return controller.hintsShown() < controller.program().hints.size() && !controller.hasPassed()
+    return controller.hintsShown() < controller.program().hints.size()
            && !controller.showsSolution();
 }
 
@@ -101,7 +101,8 @@ void fillCodePage(LessonPage &page)
         verdict->setVisible(controller.hasPassed());
         solution->setText(controller.showsSolution() ? Tr::tr("Back to my program")
                                                      : Tr::tr("Show a solution"));
-        solution->setVisible(!hasHintLeft(controller) && controller.program().solution);
+        solution->setVisible((!hasHintLeft(controller) || controller.hasPassed())
+                             && controller.program().solution);
         page.setNews(controller.hasPassed() && !hadPassed ? verdict : hint);
     });
     page.addWords([text = controller.page().text] { return text; });

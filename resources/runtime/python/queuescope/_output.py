@@ -59,6 +59,16 @@ def _reset() -> None:
     getattr(warnings, "_filters_mutated")()  # Each run shows a warning once.
 
 
+def _quote_this_version(linecache: Any) -> None:
+    """The file on disk may hold another version of the program."""
+    def remember() -> None:
+        source, file = _run.current().start["source"], _source.main_file
+        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+
+    _patching.before_each_run(remember)
+
+
 def install() -> None:
+    _patching.when_imported("linecache", _quote_this_version)
     setattr(warnings, "_warn_unawaited_coroutine", _warn_of_unawaited)
     _patching.before_each_run(_reset)

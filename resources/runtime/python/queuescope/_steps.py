@@ -194,7 +194,8 @@ class Steps:
                 task = _task_of(actor)
                 number = self._begin_task(getattr(task and task.get_coro(), "__name__", "task"))
             elif actor.thread_number == 1:
-                number = self._begin_task("main thread", 1)
+                may_have_others = "thread" in self._run.start["source"].lower()
+                number = self._begin_task("main thread" if may_have_others else "top level", 1)
             else:
                 number = self._begin_task(f"thread {actor.thread_number}", actor.thread_number)
             self._numbers[actor] = number

@@ -48,10 +48,7 @@ def _print_death(death: Any) -> None:
     """Python's own hook quotes the file on disk, which may hold another version of the program."""
     if death.exc_type is SystemExit:
         return
-    import linecache
     import traceback
-    source, file = _run.current().start["source"], _source.main_file
-    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     frames = death.exc_traceback
     print(f"Exception in thread {death.thread.name}:", file=sys.stderr)
     traceback.print_exception(death.exc_type, death.exc_value, frames and frames.tb_next)
