@@ -60,4 +60,4 @@ class Evidence:
         lines = [line for file, line, _ in coroutine.cr_origin or () if file == _source.main_file]
         self._run.note("evidence:unawaited", lines[0] if lines else _source.current_line(),
                        coroutine.__name__)
-        return lines[0] if lines else 0
+        return int(lines[0]) if lines else 0
