@@ -184,14 +184,14 @@ asyncio.run(main()))"_s));
         QTest::addColumn<QString>("text");
         QTest::newRow("JavaScript")
             << "a.mjs"
-            << R"(let state = 'idle', token = ''; const seen = {}, pin = +process.env.STEPS_PIN;
-await get(1); state = 'busy'; token = process.env.STEPS_TOKEN; seen[token] = 1; await get(2); seen[token]++; await get(3);)";
+            << R"(let state = 'idle', token = ''; const seen = {}; let pin = 0;
+await get(1); state = 'busy'; token = process.env.STEPS_TOKEN; pin = +process.env.STEPS_PIN; seen[token] = 1; await get(2); seen[token]++; await get(3);)";
         QTest::newRow("Python")
             << "a.py"
             << R"(state, token, seen, pin = 'idle', '', {}, int(os.environ['STEPS_PIN'])
 async def main():
     global state, token
-    await get(1); state = 'busy'; own = token = os.environ['STEPS_TOKEN']; seen[token] = 1; await get(2); seen[token] += 1; await get(3)
+    await get(1); state = 'busy'; code = pin; own = token = os.environ['STEPS_TOKEN']; seen[token] = 1; await get(2); seen[token] += 1; await get(3)
 asyncio.run(main()))";
     }
 

@@ -12,6 +12,8 @@ const MAX_WORD = 24;
 /** Those of p-limit and p-queue. No getter of the user's is called: it might change something. */
 const COUNTERS = ['activeCount', 'pendingCount', 'pending', 'size'];
 const COUNTED = /#?\b[\w$]+(?=\+\+|--|\s*[-+]=|\.(push|add)\()|(?<=(\+\+|--)(this\.)?)#?[\w$]+/g;
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|PIN|OTP/i;
+const MIN_SECRET_DIGITS = 4;
 const UNREADABLE = Symbol('unreadable');
 
 /**
@@ -67,6 +69,12 @@ class Variables {
     this.words = new Set(this.text.match(/[\p{L}\d_$]+/gu));
     this.reassigned = new Set(this.text.match(/(?<!const\s{1,9}|[\w$.])[\w$]+(?=\s*=[^=>])/g));
     this.counted = new Set(this.text.match(COUNTED));
+    this.secrets = new Set(
+      Object.entries(process.env)
+        .filter(([name, value = '']) => SECRET_NAME.test(name) && value.length >= MIN_SECRET_DIGITS)
+        .map(([, value]) => Number(value))
+        .filter(Boolean),
+    );
     this.scopes = new Scopes(run.file);
   }
 
@@ -137,7 +145,8 @@ class Variables {
 
   /** Empty for what has no short description. @param {unknown} value */
   #describe(value) {
-    if (typeof value === 'number') return String(Number(value.toFixed(3)));
+    if (typeof value === 'number')
+      return this.secrets.has(value) ? 'a number' : String(Number(value.toFixed(3)));
     if (typeof value === 'boolean' || value === null) return String(value);
     if (typeof value === 'string') {
       const isWritten =

@@ -276,8 +276,7 @@ CodePanel::Message CodePanel::messageAboutRun() const
     return {
         run.trace().log<WaitBegan>().empty() && run.trace().roster().size() > kMaxJobsWithMarks
             ? Tr::tr("With over %1 jobs, lines have no marks.").arg(formatCount(kMaxJobsWithMarks))
-            : Tr::tr(
-                "Each mark is a job that waits at that line; a filled one waits for its answer.")};
+            : Tr::tr("Marks are jobs that wait there; filled ones are in flight.")};
 }
 
 void CodePanel::refresh()

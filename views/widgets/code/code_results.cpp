@@ -163,7 +163,7 @@ int CodeResults::heightWithin(int panelHeight) const
     if (m_tabs->currentIndex() == kCallerTab)
         return most;
     if (m_tabs->currentIndex() == kTasksTab)
-        return std::max(least, panelHeight * 9 / 25);
+        return std::clamp(panelHeight / 3, least, std::max(least, qRound(280 * typeZoom(*this))));
     const int usual = std::max(least, panelHeight / 5);
     if (!isShowingChecks() || verdict == nullptr)
         return std::min(most, usual);

@@ -72,11 +72,14 @@ QString MarkedCode::nameOf(const ProgramLog::Wait &wait, Naming naming) const
     return naming == Naming::Full && wait.thread > 0 ? Tr::tr("%1: %2").arg(thread, job) : job;
 }
 
-// The waits are known only for the end of each instant, and a step may be in the middle of one.
+// The waits are known only for the end of each instant, and a step or an error may come in the
+// middle of one.
 std::vector<ProgramLog::Wait> MarkedCode::waitsShown() const
 {
     const ProgramLog &log = m_state.trace().program();
-    if (!m_step || log.steps().stepAt(m_state.playhead().time()) == m_step)
+    const std::optional<Summary> &summary = m_state.source().summary();
+    const bool endsInError = summary && summary->end.reason == EndReason::ProgramFailed;
+    if (!m_step || (log.steps().stepAt(m_state.playhead().time()) == m_step && !endsInError))
         return log.waitsAt(m_position);
     const std::vector<StepLog::Task> tasks = log.steps().tasksAfter(*m_step);
     const bool hasThreads =

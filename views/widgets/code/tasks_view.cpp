@@ -56,7 +56,7 @@ TasksView::TasksView(HandScheduler &scheduler)
     auto *page = new QWidget;
     m_list = new QVBoxLayout(page);
     m_list->setContentsMargins(8, 0, 4, 0);
-    m_list->setSpacing(2);
+    m_list->setSpacing(4);
     m_list->addWidget(m_step);
     m_list->addStretch();
     QScrollArea *scroller = verticalScroller(page);

@@ -9,7 +9,7 @@
 namespace qs {
 namespace {
 
-constexpr int kMaxStripRows = 3;
+constexpr double kRoomForCount = 26;
 constexpr double kStripMargin = 12;
 constexpr double kChipPadding = 7;
 constexpr double kChipGap = 5;
@@ -53,7 +53,8 @@ std::vector<QRectF> VariablesStrip::places() const
     if (m_variables.empty())
         return {};
     const QFontMetricsF metrics(type());
-    const double room = width() - 2 * kStripMargin;
+    const double room = width() - 2 * kStripMargin - kRoomForCount;
+    const int mostRows = window()->height() < 800 ? 2 : 4;
     std::vector<QRectF> places;
     QRectF place(kStripMargin - kChipGap, kChipGap + 1, 0, metrics.height() + 6);
     for (int row = 1; const StepLog::Variable &variable : m_variables) {
@@ -62,7 +63,7 @@ std::vector<QRectF> VariablesStrip::places() const
         place.moveLeft(place.right() + kChipGap);
         place.setWidth(std::min(room, metrics.horizontalAdvance(widest) + 2 * kChipPadding + 1));
         if (place.right() > kStripMargin + room + 1) {
-            if (++row > kMaxStripRows)
+            if (++row > mostRows)
                 break;
             place.moveTopLeft({kStripMargin, place.bottom() + kChipGap});
         }
@@ -112,6 +113,13 @@ void VariablesStrip::paintEvent(QPaintEvent * /*event*/)
         painter.setFont(type());
         painter.setPen(variable.value.empty() ? theme.muted() : theme.text);
         painter.drawText(inside, Qt::AlignVCenter, name + value);
+    }
+    // The tooltip lists them all.
+    if (const std::int64_t rest = std::ssize(m_variables) - std::ssize(all);
+        rest > 0 && !all.empty()) {
+        canvas.text({all.back().right() + kChipGap, all.back().top(), kRoomForCount + kChipGap,
+                     all.back().height()},
+                    Tr::tr("+%1").arg(rest), kSmallType, theme.muted());
     }
 }
 

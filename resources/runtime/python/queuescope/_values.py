@@ -3,6 +3,7 @@
 No text leaves the program unless it is written in its file, since a recording must hold no secret.
 """
 
+import os
 import re
 import sys
 import types
@@ -19,6 +20,8 @@ MAX_NAMED_KEYS = 8
 UNSHOWN_TEXT = "text"
 MANGLED = re.compile(r"^_[A-Z]\w*?(?=__)")
 COUNTED = (r"\b(\w+)(?:['\"]\])?(?: *[-+]=|\.(?:append|add|put)\()", r"\b(\w+) *= *\w+ *[-+] *1\b")
+SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS|PIN|OTP", re.IGNORECASE)
+MIN_SECRET_DIGITS = 4
 COLLECTIONS: tuple[Any, ...] = (list, tuple, deque, set, frozenset, dict)
 ITERATORS: tuple[type, ...] = (type(iter(range(0))), type(iter([])), type(iter(())))
 
@@ -96,6 +99,8 @@ class Describer:
     def __init__(self, source: str) -> None:
         self._source = source
         self._words = set(re.findall(r"\w+", source))
+        self._secrets = {value.lstrip("0") for name, value in os.environ.items()
+                         if SECRET_NAME.search(name) and len(value) >= MIN_SECRET_DIGITS}
         self._counted = {name for pattern in COUNTED for name in re.findall(pattern, source)}
 
     def scalar(self, value: Any) -> str:
@@ -104,7 +109,8 @@ class Describer:
         if value is None or kind is bool:
             return str(value)
         if kind is int:
-            return str(value) if value.bit_length() < 64 else "a large number"
+            is_shown = value.bit_length() < 64 and str(value) not in self._secrets
+            return str(value) if is_shown else "a number"
         if kind is float:
             return str(round(value, 3))
         if kind is str:
