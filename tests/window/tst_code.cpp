@@ -279,7 +279,9 @@ private slots:
         check(ui);
         ui.click("codeOffer");
         QCOMPARE(ui.result().jobs, 10);
-        QCOMPARE(message(ui), u"The check found a small run that fails."_s);
+        QVERIFY2(message(ui).startsWith(u"Line 20: The slot is claimed here"),
+                 qPrintable(message(ui)));
+        QCOMPARE(ui.find<QPushButton>("codeOffer").text(), u"Show it"_s);
         ui.click("codeOffer");
         QVERIFY(ui.window.windowTitle().contains(u"goes wrong"));
         QVERIFY(ui.view.playhead().isPaused() && ui.count(Gauge::InFlight) > 3);
