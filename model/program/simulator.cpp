@@ -145,7 +145,9 @@ Simulator::Start Simulator::start(Scenario scenario, const RunBounds &bounds,
     };
     // An answer to an exercise has to request the exercise's jobs itself.
     const bool isAnswer = program.runsAlone || !program.lessonCaller.empty();
-    const bool maySleep = !isAnswer && !program.mentions("QUEUESCOPE_URL");
+    // One that waits for the user's next choice may yet make a request.
+    const bool maySleep =
+        !isAnswer && !program.mentions("QUEUESCOPE_URL") && (!program.choices || report().exit);
     std::vector<std::vector<Sleep>> sleeps;
     if (maySleep && hasStartedNoWork())
         sleeps.push_back(sleepsOf(*sessions.front()));

@@ -258,6 +258,14 @@ start();)"_s);
         QCOMPARE(lastTasks(fired), u">start waiting 3 job 1"_s);
     }
 
+    void aSleepBeforeTheFirstRequestIsNoJob()
+    {
+        const Program program = plainProgram(
+            u"a.mjs"_s, u"const sleep = (ms) => new Promise((go) => setTimeout(go, ms));\n"
+                        "await sleep(50); await sleep(50); await fetch('http://example.com/');"_s);
+        QCOMPARE(byHand(program, {{Kind::Timer, fromMs(50)}}).summary().ok, 0);
+    }
+
     void anUpdateIsLostOnlyInTheOrderThatLosesIt()
     {
         const Program program = threads(

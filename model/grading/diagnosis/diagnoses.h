@@ -26,6 +26,7 @@ std::optional<Mistake> findBlockingThatDelays(const FaultyRun &run);
 // limit_mistakes.cpp
 std::optional<Mistake> findHardCodedLimit(const FaultyRun &run);
 std::optional<Mistake> findLimiterPerJob(const FaultyRun &run);
+std::optional<Mistake> findSlotTakenTwice(const FaultyRun &run);
 std::optional<Mistake> findCheckThenAct(const FaultyRun &run);
 std::optional<Mistake> findLoopWithoutLimit(const FaultyRun &run);
 

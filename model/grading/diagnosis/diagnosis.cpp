@@ -28,6 +28,7 @@ std::optional<Mistake> mistakeIn(ObservedRun observed)
                                     findUnawaitedTasks,
                                     findFunctionNeverCalled,
                                     findSlotLostToError,
+                                    findSlotTakenTwice,
                                     findHardCodedLimit,
                                     findLimiterPerJob,
                                     findUnawaitedRequest,

@@ -263,6 +263,25 @@ std::optional<Mistake> findCheckThenAct(const FaultyRun &run)
     return std::nullopt;
 }
 
+std::optional<Mistake> findSlotTakenTwice(const FaultyRun &run)
+{
+    const Outline &outline = run.outline;
+    if (!run.symptoms.losesJobs || run.hasFailedRequest() || run.report.error)
+        return std::nullopt;
+    const std::vector<CodeMatch> takes =
+        outline.findAnywhere(uR"(\bawait\s+(\w+)\.acquire\()"_s, outline.all());
+    if (takes.size() != 2 || takes[0].captured[1] != takes[1].captured[1]
+        || outline.functionAt(takes[0].at) == outline.functionAt(takes[1].at))
+        return std::nullopt;
+    const QString name = takes[0].captured[1];
+    if (outline.findAnywhere(wordPattern(name) + uR"(\.release\b)"_s, outline.all()).size() != 1)
+        return std::nullopt;
+    return run.mistakeAt(takes[0].at, "slot_taken_twice",
+                         Tr::tr("A slot of %1 is taken here, and another at line %2, but only one "
+                                "is given back. So the slots run out. Let each job take one.")
+                             .arg(asCode(name), QString::number(outline.lineOf(takes[1].at))));
+}
+
 std::optional<Mistake> findLoopWithoutLimit(const FaultyRun &run)
 {
     const Outline &outline = run.outline;
