@@ -107,9 +107,4 @@ std::vector<StepLog::Variable> StepLog::variablesAfter(std::size_t step, std::si
     return variables;
 }
 
-bool StepLog::hasVariables() const
-{
-    return !std::ranges::all_of(m_variables, &VariableHistory::isDropped);
-}
-
 } // namespace qs

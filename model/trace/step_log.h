@@ -59,7 +59,6 @@ public:
     std::vector<Task> tasksAfter(std::size_t step) const;
     /// Every one that the run has. What changed in steps `from` to `step` has just changed.
     std::vector<Variable> variablesAfter(std::size_t step, std::size_t from) const;
-    bool hasVariables() const;
 
 private:
     struct Move

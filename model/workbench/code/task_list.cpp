@@ -70,14 +70,15 @@ void addRowsOfOffers(std::vector<TaskRow> &rows, const std::vector<SchedulerChoi
     }
 }
 
-} // namespace
-
+/// `worker #2`
 QString taskName(const StepLog::Task &task)
 {
     return task.ordinal > 0
                ? Tr::tr("%1 #%2").arg(shownText(task.name), QString::number(task.ordinal))
                : shownText(task.name);
 }
+
+} // namespace
 
 std::vector<TaskRow> taskRows(const ViewState &view, std::vector<SchedulerChoice> offers)
 {

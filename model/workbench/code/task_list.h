@@ -18,9 +18,6 @@ struct TaskRow
     std::vector<SchedulerChoice> offers = {};
 };
 
-/// `worker #2`
-QString taskName(const StepLog::Task &task);
-
 /// After the step that is shown. Each of the `offers` is in the row that it is about.
 std::vector<TaskRow> taskRows(const ViewState &view, std::vector<SchedulerChoice> offers);
 
