@@ -1,4 +1,5 @@
 // Runs a user's JavaScript in virtual time, one run after another, as the driver asks.
+// The last two arguments name the pipes from and to the driver.
 'use strict';
 
 if (!require('node:module').register) {
@@ -43,5 +44,7 @@ function* serve() {
   }
 }
 
+const [from, to] = process.argv.splice(-2);
+channel.open(from, to);
 replaceWorld();
 drive(serve());
