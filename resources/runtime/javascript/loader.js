@@ -17,7 +17,7 @@ const Module = require('node:module');
 
 /** Interceptors on axios's shared instance would pile up from run to run. */
 const CHANGES_LIBRARY = /\baxios\s*\.interceptors\b|\baxiosRetry\(\s*axios\b/;
-const STRICT = /^(\s|\/\/.*\n|#!.*\n|\/\*([^*]|\*(?!\/))*\*\/)*['"]use strict['"]/;
+const STRICT = /^(\s|\/\/.*\r?\n|#!.*\r?\n|\/\*([^*]|\*(?!\/))*\*\/)*['"]use strict['"]/;
 
 const runNumber = new Int32Array(new SharedArrayBuffer(4));
 let areHooksInstalled = false;
@@ -76,7 +76,7 @@ function lineOfBadSyntax(code) {
   const { stderr } = require('node:child_process').spawnSync(
     process.execPath,
     ['--input-type=module', '--check'],
-    { input: code, encoding: 'utf8' },
+    { input: code, encoding: 'utf8', windowsHide: true },
   );
   return Number(/^\S*\]:(\d+)$/m.exec(stderr)?.[1] ?? 0);
 }

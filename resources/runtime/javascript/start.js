@@ -7,6 +7,7 @@ if (!require('node:module').register) {
   process.exit(1);
 }
 
+const { sep } = require('node:path');
 const channel = require('./channel');
 const { drive } = require('./event_loop');
 const { loadProgram } = require('./loader');
@@ -20,6 +21,8 @@ const { replaceWorld, resetWorld, windDown } = require('./world');
  * @returns {import('./event_loop').Steps<Run>}
  */
 function* begin(start) {
+  // Node's stacks and its cache of modules name a file with the system's own separator.
+  start.file = start.file.replaceAll('/', sep);
   resetWorld(start);
   if (start.finds_caller) return yield* require('./caller').answerWithCaller(start);
   if (start.caller) return yield* require('./caller').startCaller(start);

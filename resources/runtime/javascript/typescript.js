@@ -1,13 +1,19 @@
 // Turns TypeScript into JavaScript that has everything on the same line as before.
 'use strict';
 
+const fs = require('node:fs');
 const Module = require('node:module');
+const path = require('node:path');
 const { CannotRun } = require('./errors');
 
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const MAP_COMMENT = '//# sourceMappingURL=data:application/json;base64,';
 /** A line break after one of these would end the statement. */
 const BINDS_TO_NEXT = /\b(return|throw|yield|async|break|continue)\s*$/;
+const IS_WINDOWS = process.platform === 'win32';
+const HOW_TO_INSTALL = IS_WINDOWS
+  ? 'The command "npm install --global esbuild" gets it.'
+  : 'On Debian, "sudo apt install esbuild" gets it.';
 
 /** @type {Map<string, string>} */
 const compiled = new Map();
@@ -72,6 +78,23 @@ function syntaxError(file, line, text) {
 }
 
 /**
+ * On Windows, npm installs esbuild.cmd, which only a shell can start. Node runs its script instead.
+ * @returns {string[]} The program and its first arguments.
+ */
+function esbuildCommand() {
+  for (const entry of IS_WINDOWS ? (process.env.PATH ?? '').split(path.delimiter) : []) {
+    const inFolder = (/** @type {string} */ name) => path.resolve(entry.replaceAll('"', ''), name);
+    if (fs.existsSync(inFolder('esbuild.exe'))) return [inFolder('esbuild.exe')];
+    if (!fs.existsSync(inFolder('esbuild.cmd'))) continue;
+    // That of a global installation, and that of a project's node_modules/.bin.
+    const scripts = ['node_modules/esbuild/bin/esbuild', '../esbuild/bin/esbuild'];
+    const script = scripts.map(inFolder).find(fs.existsSync);
+    if (script) return [process.execPath, script];
+  }
+  return ['esbuild'];
+}
+
+/**
  * Null if esbuild is not installed.
  * @param {string} file
  * @param {string} source
@@ -88,11 +111,12 @@ function compileWithEsbuild(file, source) {
     // Otherwise fields move into the constructor, away from their lines.
     '--tsconfig-raw={"compilerOptions":{"useDefineForClassFields":true}}',
   ];
-  const { status, stdout, stderr } = require('node:child_process').spawnSync('esbuild', options, {
-    input: source,
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-  });
+  const [program, ...first] = esbuildCommand();
+  const { status, stdout, stderr } = require('node:child_process').spawnSync(
+    program,
+    [...first, ...options],
+    { input: source, encoding: 'utf8', maxBuffer: Infinity, windowsHide: true },
+  );
   if (status === null) return null;
   if (status !== 0) {
     const text = /\[ERROR\] (.*)/.exec(stderr)?.[1] ?? stderr.trim();
@@ -135,7 +159,7 @@ function compile(file, source) {
   if (code !== null) return code;
   throw new CannotRun(
     `Node ${process.versions.node} cannot run this TypeScript without esbuild, which was not ` +
-      'found. On Debian, "sudo apt install esbuild" gets it.',
+      `found. ${HOW_TO_INSTALL}`,
   );
 }
 
