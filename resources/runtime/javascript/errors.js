@@ -57,7 +57,7 @@ function describeError(error, { file, requests }) {
   if (code === 'QUEUESCOPE_CANNOT_RUN')
     return { type: 'error', line, text: error.message, kind: 'cannot_run' };
   if (LOADING_CODES.test(code)) {
-    const name = /'([^']+)'/.exec(error.message)?.[1] ?? '\n';
+    const name = /'(.+?)'(?![\p{L}\d])/u.exec(error.message)?.[1] ?? '\n';
     const cause = text.replace(/( imported from |\nRequire stack).*/s, '');
     const advice = code.endsWith('MODULE_NOT_FOUND') ? adviceForMissing(name) : '';
     return {

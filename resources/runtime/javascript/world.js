@@ -21,6 +21,9 @@ const MAX_CLOSING_ROUNDS = 5;
 const MAX_HOUSEKEEPING_STEPS = 20;
 
 const folder = process.cwd();
+/** On Windows, Node keeps the time zone that a program has set even after `TZ` is deleted. */
+const zoneToRestore =
+  process.platform === 'win32' ? new Intl.DateTimeFormat().resolvedOptions().timeZone : '';
 /** @type {Set<AsyncLocalStorage<unknown>>} */
 const storages = new Set();
 /** @type {PropertyDescriptorMap} */
@@ -102,7 +105,8 @@ function followStorages() {
 }
 
 function replaceWorld() {
-  // With one thread, files are read in the order in which they were asked for.
+  // With one thread, files are read in the order in which they were asked for. Windows
+  // reads this only as the process starts, so the driver must set it there.
   process.env.UV_THREADPOOL_SIZE = '1';
   for (const name of Object.keys(process.env))
     if (/^(npm_config_)?((https?|all)_)?proxy$/i.test(name)) delete process.env[name];
@@ -153,6 +157,7 @@ function resetWorld(start) {
   for (const storage of storages) storage.disable();
   storages.clear();
   if (process.cwd() !== folder) process.chdir(folder);
+  if (zoneToRestore && process.env.TZ !== pristineEnvironment.TZ) process.env.TZ = zoneToRestore;
   for (const name of Object.keys(process.env))
     if (!(name in pristineEnvironment)) delete process.env[name];
   Object.assign(process.env, pristineEnvironment, {
