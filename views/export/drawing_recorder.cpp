@@ -60,9 +60,12 @@ private:
         if (path.isEmpty())
             return;
         Mark mark{painter()->transform().map(path), colourOf(fill)};
+        mark.isAntialiased = painter()->testRenderHint(QPainter::Antialiasing);
         if (const QPen &pen = painter()->pen(); pen.style() != Qt::NoPen) {
             mark.stroke = colourOf(pen.brush());
             mark.strokeWidth = pen.widthF() * scale();
+            mark.cap = pen.capStyle();
+            mark.join = pen.joinStyle();
             for (const double length : pen.dashPattern())
                 mark.dashes << length * mark.strokeWidth;
         }

@@ -18,6 +18,9 @@ struct Mark
     QColor stroke = {};
     double strokeWidth = 0;
     QList<double> dashes = {};
+    Qt::PenCapStyle cap = Qt::SquareCap;
+    Qt::PenJoinStyle join = Qt::BevelJoin;
+    bool isAntialiased = true;
 
     QString text = {};
     QPointF baseline = {}; ///< At its left end.

@@ -1,12 +1,11 @@
 #include "picture_file.h"
 
 #include "files.h"
+#include "svg_writer.h"
 
 #include <QBuffer>
 #include <QFileInfo>
 #include <QPdfWriter>
-#include <QRegularExpression>
-#include <QSvgGenerator>
 
 namespace qs {
 namespace {
@@ -18,19 +17,6 @@ void paintOnto(QPaintDevice &device, QSize size, const Theme &theme, const Frame
     painter.fillRect(QRect({}, size), theme.card);
     Canvas canvas(painter, theme);
     paint(canvas, size, frame);
-}
-
-QByteArray mendSvg(const QByteArray &svg)
-{
-    // Qt escapes markup, but passes on the characters that XML forbids.
-    static const QRegularExpression forbidden(
-        QStringLiteral(R"([\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}])"));
-    // It also names one font, and a viewer that lacks it would fall back on serifs.
-    static const QRegularExpression family(QStringLiteral(R"re((font-family="[^"]+)")re"));
-    return QString::fromUtf8(svg)
-        .replace(forbidden, QStringLiteral(" "))
-        .replace(family, QStringLiteral(R"(\1, sans-serif")"))
-        .toUtf8();
 }
 
 QByteArray pdfOf(QSize size, const Theme &theme, const Frame &frame, const Paint &paint)
@@ -58,16 +44,9 @@ QByteArray pngOf(QSize size, const Theme &theme, const Frame &frame, const Paint
 
 QByteArray paintSvg(QSize size, const Theme &theme, const Frame &frame, const Paint &paint)
 {
-    QBuffer text;
-    QSvgGenerator svg;
-    svg.setOutputDevice(&text);
-    svg.setResolution(96); // That of CSS, so that a unit is a browser's pixel.
-    svg.setSize(size);
-    svg.setViewBox(QRect({}, size));
-    svg.setTitle(QStringLiteral("Queuescope"));
-    svg.setDescription(Tr::tr("A picture of a run"));
-    paintOnto(svg, size, theme, frame, paint);
-    return mendSvg(text.data());
+    DrawingRecorder recorder;
+    paintOnto(recorder, size, theme, frame, paint);
+    return svgOf(size, recorder.takeMarks());
 }
 
 QImage paintImage(QSize size, const Theme &theme, const Frame &frame, const Paint &paint)
