@@ -49,7 +49,7 @@ void HelpMenu::showAbout()
         Tr::tr("It makes concurrent request queues visible: to teach with, to write limiters in, "
                "and to choose a limit for a real server.\n\nIt is running on Qt %1.")
             .arg(QLatin1String(qVersion())));
-    box->setIconPixmap(QIcon(QStringLiteral(":/desktop/icon.svg")).pixmap(64));
+    box->setIconPixmap(QIcon(QStringLiteral(":/desktop/icon.ico")).pixmap(64));
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->open();
 }
