@@ -27,7 +27,8 @@ function installHooks() {
   if (areHooksInstalled) return;
   areHooksInstalled = true;
   hooks.initialize({ runNumber });
-  if (Module.registerHooks) Module.registerHooks({ resolve: hooks.resolve, load: hooks.load });
+  if (Module.registerHooks)
+    Module.registerHooks({ resolve: hooks.resolve, load: hooks.loadInMainThread });
   else Module.register(pathToFileURL(require.resolve('./module_hooks')), { data: { runNumber } });
 }
 

@@ -14,6 +14,7 @@ const { isTypeScript, toJavaScript } = require('./typescript');
 const MAIN = 'queuescope-main:';
 const API_URL = 'queuescope:api';
 const API = 'export const { arrivals } = queuescope; export default queuescope;';
+const NODE_MAJOR = parseInt(process.versions.node);
 
 /** @type {Int32Array} Holds the number of the run. */
 let runNumber;
@@ -127,4 +128,17 @@ function load(url, context, next) {
   return next(url, { ...context, format: 'commonjs' });
 }
 
-module.exports = { initialize, resolve, load, isModule, prepend, MAIN };
+/**
+ * With hooks in the main thread, Node 22 to 24 may give imported CommonJS a `require` of another
+ * kind, with which axios cannot load. Under this format it gets the usual one.
+ * @param {string} url
+ * @param {{ format?: string, conditions: Iterable<string> }} context
+ * @param {Function} next
+ */
+function loadInMainThread(url, context, next) {
+  const found = load(url, context, next);
+  const isImported = found.format === 'commonjs' && [...context.conditions].includes('import');
+  return isImported && NODE_MAJOR <= 24 ? { ...found, format: 'commonjs-sync' } : found;
+}
+
+module.exports = { initialize, resolve, load, loadInMainThread, isModule, prepend, MAIN };
