@@ -5,10 +5,14 @@ Each line of input is `[language, text]`. The answer has a list for each line of
 """
 
 import json
+import site
 import sys
 from typing import Any
 
-sys.path.append("/usr/lib/python3/dist-packages")  # Debian's copy serves any Python.
+# Isolated mode leaves out the user's packages, where pip often installs on Windows. Elsewhere,
+# Debian's copy serves any Python.
+sys.path.append(site.getusersitepackages() if sys.platform == "win32"
+                else "/usr/lib/python3/dist-packages")
 
 from pygments.lexers import get_lexer_by_name  # noqa: E402
 from pygments.token import Comment, Keyword, Name, Number, Operator, String  # noqa: E402

@@ -1,23 +1,16 @@
-"""Runs a user's Python in virtual time, one run after another, as the driver asks."""
+"""Runs a user's Python in virtual time, one run after another, as the driver asks.
+
+Its two arguments name the pipes from the driver and to it.
+"""
 
 import gc
-import os
-import signal
 import sys
-from os import _exit
 
 if sys.hexversion < 0x030B0000:
     sys.exit(f"It is Python {sys.version.split()[0]}.")
 
-from queuescope import _channel, _program, _run, _source, _world  # noqa: E402
+from queuescope import _channel, _interrupt, _program, _run, _world  # noqa: E402
 from queuescope._messages import Start  # noqa: E402
-
-
-def tell_where_it_is(_signal: int, _frame: object) -> None:
-    """The driver interrupts a program that does not come back."""
-    frame = sys._current_frames().get(_run.current().scheduler.current.real_ident)
-    os.write(2, f"\n{_source.main_file}:{_source.line_of(frame)}\n".encode())
-    _exit(1)
 
 
 def next_start() -> Start:
@@ -29,7 +22,7 @@ def next_start() -> Start:
 
 
 def execute(start: Start) -> _run.Run:
-    signal.signal(signal.SIGINT, tell_where_it_is)
+    _interrupt.set_handlers()
     if start.get("finds_caller"):
         from queuescope.checking._finder import answer_with_caller
         return answer_with_caller(start)
@@ -38,6 +31,8 @@ def execute(start: Start) -> _run.Run:
 
 def serve() -> None:
     del sys.path[0]  # The runtime's own folder.
+    _channel.connect(*sys.argv[-2:])
+    _interrupt.install()
     _world.install()
     gc.freeze()
     start = next_start()

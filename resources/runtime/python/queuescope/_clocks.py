@@ -3,9 +3,8 @@
 import gc
 import sys
 import time
-import types
 from collections.abc import Callable
-from time import asctime, ctime, gmtime, localtime, monotonic, sleep, strftime
+from time import asctime, ctime, gmtime, localtime, strftime
 from typing import Any
 
 from . import _patching, _run, _timeline
@@ -92,15 +91,9 @@ def _patch_datetime(module: Any) -> None:
     (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
 
 
-def _keep_real_time(subprocess: Any) -> None:
-    """Another process takes real time, so a timeout for it is real too."""
-    subprocess._time = monotonic
-    subprocess.time = types.SimpleNamespace(sleep=sleep)
-
-
 def install() -> None:
     def zero_of(clock: int) -> int:
-        return START_OF_TIME if clock == time.CLOCK_REALTIME else 0
+        return START_OF_TIME if clock == getattr(time, "CLOCK_REALTIME") else 0
 
     replacements: dict[str, Callable[..., object]] = {
         "time": wall_time,
@@ -118,4 +111,3 @@ def install() -> None:
         replacements[f"{name}_ns"] = lambda: read() * 1000
     _patching.replace_everywhere(time, replacements)
     _patching.when_imported("datetime", _patch_datetime)
-    _patching.when_imported("subprocess", _keep_real_time)

@@ -7,7 +7,6 @@ import selectors
 import socket
 import sys
 import types
-import warnings
 import weakref
 from collections.abc import Callable, Generator
 from typing import Any
@@ -218,6 +217,9 @@ class VirtualLoop(_BaseLoop):  # type: ignore[misc]
     def add_signal_handler(self, *_values: object) -> None:
         """No signal comes in virtual time."""
 
+    def remove_signal_handler(self, _signal: int) -> bool:
+        return False
+
     def call_exception_handler(self, context: dict[str, Any]) -> None:
         if not self.run.is_over:
             super().call_exception_handler(context)
@@ -336,13 +338,18 @@ def _reset() -> None:
     _asyncio._set_running_loop(None)
 
 
+def _replace_loops(module: Any) -> None:
+    for name, value in list(vars(module).items()):
+        if name in ("SelectorEventLoop", "ProactorEventLoop", "EventLoop"):
+            setattr(module, name, VirtualLoop)
+        elif name.endswith("EventLoopPolicy") and hasattr(value, "_loop_factory"):
+            value._loop_factory = VirtualLoop
+
+
 def install() -> None:
     _source.loop_step = _asyncio.Handle._run.__code__
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        setattr(type(asyncio.get_event_loop_policy()), "_loop_factory", VirtualLoop)
-    for name in ("SelectorEventLoop", "EventLoop"):
-        if hasattr(asyncio, name):
-            setattr(asyncio, name, VirtualLoop)
+    _replace_loops(asyncio)
+    _replace_loops(_asyncio.windows_events if sys.platform == "win32" else _asyncio.unix_events)
     _asyncio.sleep = _asyncio.tasks.sleep = sleep
     _asyncio.runners._cancel_all_tasks = _leaving_requests_open(_asyncio.runners._cancel_all_tasks)
     bound = _asyncio.mixins._LoopBoundMixin

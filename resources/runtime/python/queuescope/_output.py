@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import sys
 import warnings
 from typing import Any
@@ -20,7 +21,9 @@ class _Output(io.BufferedIOBase):
         return True
 
     def write(self, data: Any) -> int:
-        _run.current().print(self._decoder.decode(bytes(data)), self._is_error)
+        # The program may have put a text stream of its own in front, which translates newlines.
+        text = self._decoder.decode(bytes(data)).replace(os.linesep, "\n")
+        _run.current().print(text, self._is_error)
         return len(data)
 
     def close(self) -> None:

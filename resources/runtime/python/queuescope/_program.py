@@ -33,9 +33,9 @@ def _place_in_path(is_alone: bool) -> int:
 def begin(start: Start, now: int = 0) -> Run:
     _source.set_main_file(start["file"])
     if not _path:
-        sys.path.insert(_place_in_path(start["runs_alone"]), os.path.dirname(start["file"]))
+        sys.path.insert(_place_in_path(start["runs_alone"]), os.path.dirname(_source.main_file))
         _path.extend(sys.path)
-    sys.argv = [start["file"]]
+    sys.argv = [_source.main_file]
     os.environ.update(QUEUESCOPE_URL=start["url"], QUEUESCOPE_JOBS=str(start["jobs"]),
                       QUEUESCOPE_LIMIT=str(start["limit"]))
     run = _run.begin(start, now)

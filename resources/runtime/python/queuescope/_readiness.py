@@ -4,13 +4,15 @@ import itertools
 import select
 import weakref
 from collections.abc import Iterable
-from select import poll as real_poll, select as real_select
+from select import select as real_select
 from typing import Any
 
 from . import _patching, _run, _timeline
 
 FIRST_DESCRIPTOR = 1 << 20  # Above those of real files.
+POLLIN, POLLOUT = 1, 4
 
+_real_poll = getattr(select, "poll", None)  # Windows has none.
 _sockets: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 _descriptors = itertools.count(FIRST_DESCRIPTOR)
 
@@ -59,7 +61,7 @@ class _Poll:
     def __init__(self) -> None:
         self._events: dict[int, int] = {}
 
-    def register(self, file: Any, events: int = select.POLLIN | select.POLLOUT) -> None:
+    def register(self, file: Any, events: int = POLLIN | POLLOUT) -> None:
         self._events[_descriptor_of(file)] = events
 
     modify = register
@@ -68,26 +70,33 @@ class _Poll:
         del self._events[_descriptor_of(file)]
 
     def poll(self, milliseconds: float | None = None) -> list[tuple[int, int]]:
-        if self._events and not any(map(socket_of, self._events)):
-            real = real_poll()
+        if _real_poll and self._events and not any(map(socket_of, self._events)):
+            real = _real_poll()
             for descriptor, events in self._events.items():
                 real.register(descriptor, events)
-            return real.poll(milliseconds)
+            return list(real.poll(milliseconds))
         read, write = ([each for each, events in self._events.items() if events & event]
-                       for event in (select.POLLIN, select.POLLOUT))
+                       for event in (POLLIN, POLLOUT))
         seconds = None if milliseconds is None or milliseconds < 0 else milliseconds / 1000
         read, write, _ = _select(read, write, [], seconds)
-        return [(each, select.POLLIN * (each in read) | select.POLLOUT * (each in write))
+        return [(each, POLLIN * (each in read) | POLLOUT * (each in write))
                 for each in dict.fromkeys(read + write)]
 
 
 def _patch_selectors(selectors: Any) -> None:
+    class PollSelector(selectors._PollLikeSelector):  # type: ignore[misc]
+        """It reports sockets in the order of their registration, as `SelectSelector` does not."""
+
+        _selector_cls, _EVENT_READ, _EVENT_WRITE = _Poll, POLLIN, POLLOUT
+
     selectors.SelectSelector._select = staticmethod(_select)
-    selectors.PollSelector._selector_cls = _Poll
-    selectors.DefaultSelector = selectors.PollSelector
+    selectors.DefaultSelector = PollSelector
+    if _real_poll:
+        selectors.PollSelector = PollSelector
 
 
 def install() -> None:
     setattr(select, "select", _patching.as_builtin(_select))
-    setattr(select, "poll", _Poll)
+    if _real_poll:
+        setattr(select, "poll", _Poll)
     _patching.when_imported("selectors", _patch_selectors)

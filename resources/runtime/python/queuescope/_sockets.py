@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+import sys
 import weakref
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -18,7 +19,8 @@ RealSocket: Any = socket.socket
 
 
 def _error(number: int) -> OSError:
-    return OSError(number, os.strerror(number))
+    winsock_texts = getattr(socket, "errorTab", {})
+    return OSError(number, winsock_texts.get(number) or os.strerror(number))
 
 
 class VirtualSocket(RealSocket):  # type: ignore[misc]
@@ -73,6 +75,10 @@ class VirtualSocket(RealSocket):  # type: ignore[misc]
     def getsockopt(self, level: int, option: int, *_size: int) -> object:
         is_type = (level, option) == (socket.SOL_SOCKET, socket.SO_TYPE)
         return self.type if is_type else self._options.get((level, option), 0)
+
+    if sys.platform == "win32":
+        def ioctl(self, control: int, option: object) -> None:
+            """It is how Windows tunes keep-alive."""
 
     def bind(self, address: object) -> None:
         """Libraries bind to learn whether there is IPv6. Only `listen` is refused."""
@@ -149,7 +155,7 @@ class VirtualSocket(RealSocket):  # type: ignore[misc]
     def _wait_for_data(self, connection: Connection) -> None:
         run, timeout = self._run, self.gettimeout()
         if timeout == 0:
-            raise _error(errno.EAGAIN)
+            raise _error(errno.EWOULDBLOCK)
         if not connection.was_used:
             run.refuse(NOT_HTTP)
         run.note_if_loop_is_blocked("request")
@@ -220,6 +226,8 @@ def install() -> None:
         "gethostbyname_ex": lambda host: (host, [], [_address_of(host)]),
         "gethostbyaddr": lambda host: (host, [], [_address_of(host)]),
         "getnameinfo": lambda address, flags: (address[0], str(address[1]))}
+    if sys.platform == "win32":  # There a pair is made with a server.
+        replacements["socketpair"] = _run.refusing("a local socket")
     for name, function in replacements.items():
         setattr(socket, name, _patching.as_builtin(function))
     _patching.before_each_run(lambda: socket.setdefaulttimeout(None))

@@ -15,7 +15,6 @@ from types import CodeType, FrameType
 from typing import Any
 
 HOOK = "<line hook>"  # No program can spell it.
-LIBRARY_FOLDERS = (os.path.dirname(os.__file__) + os.sep, os.path.dirname(__file__) + os.sep)
 
 main_file = ""
 users_files: set[str] = set()
@@ -24,8 +23,8 @@ loop_step: CodeType | None = None  # The frames above it are not those of the ta
 
 def set_main_file(file: str) -> None:
     global main_file
-    main_file = file
-    users_files.add(file)
+    main_file = file.replace("/", os.sep)  # As an import would spell it.
+    users_files.add(main_file)
 
 
 def set_line_hook(hook: Callable[[int], None] | None) -> None:
@@ -33,9 +32,14 @@ def set_line_hook(hook: Callable[[int], None] | None) -> None:
     setattr(builtins, HOOK, hook)
 
 
+def _is_beside_or_below(path: str, file: str) -> bool:
+    folder = os.path.join(os.path.dirname(file), "")
+    return os.path.normcase(path).startswith(os.path.normcase(folder))
+
+
 def is_in_users_folder(path: str) -> bool:
-    return (bool(main_file) and path.startswith(os.path.join(os.path.dirname(main_file), ""))
-            and "-packages" not in path and not path.startswith(LIBRARY_FOLDERS))
+    return (bool(main_file) and _is_beside_or_below(path, main_file) and "-packages" not in path
+            and not any(_is_beside_or_below(path, library) for library in (os.__file__, __file__)))
 
 
 def is_users(frame: FrameType) -> bool:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from . import _clocks, _output, _patching, _readiness, _run, _source, _threads
+from . import _clocks, _commands, _output, _patching, _readiness, _run, _source, _threads
 from ._scheduler import RunIsOver
 
 
@@ -59,6 +59,11 @@ def _ignore_proxies(request: Any) -> None:
     _patching.before_each_run(lambda: request.install_opener(None))
 
 
+def _use_virtual_loop(library: Any) -> None:
+    """Its own only makes asyncio faster."""
+    library.Loop = sys.modules["asyncio"].SelectorEventLoop
+
+
 def _exit_at_once(code: int) -> NoReturn:
     _run.current().end_with({"type": "exit", "code": code, "is_stuck": False})
     raise RunIsOver
@@ -66,9 +71,10 @@ def _exit_at_once(code: int) -> NoReturn:
 
 def _refuse_what_is_real() -> None:
     another_process = _run.refusing("another process")
-    setattr(os, "fork", another_process)
-    for name in ("alarm", "setitimer", "pause"):
-        setattr(signal, name, _run.refusing("a signal"))
+    if sys.platform != "win32":  # Libraries take the presence of these for a sign of Unix.
+        setattr(os, "fork", another_process)
+        for name in ("alarm", "setitimer", "pause"):
+            setattr(signal, name, _run.refusing("a signal"))
     _patching.when_imported("multiprocessing.process",
                             lambda module: setattr(module.BaseProcess, "start", another_process))
     _patching.when_imported("concurrent.futures.process", lambda module: setattr(
@@ -83,6 +89,7 @@ def install() -> None:
     _source.install()
     _clocks.install()
     _threads.install()
+    _commands.install()
     _output.install()
     _readiness.install()
     _refuse_what_is_real()
@@ -102,7 +109,7 @@ def install() -> None:
         # With aiodns installed, it would ask a name server itself.
         "aiohttp.resolver": lambda module: setattr(
             module, "DefaultResolver", module.ThreadedResolver),
-        # It only makes asyncio faster.
-        "uvloop": lambda uvloop: setattr(uvloop, "Loop", sys.modules["asyncio"].SelectorEventLoop)}
+        "uvloop": _use_virtual_loop,
+        "winloop": _use_virtual_loop}
     for name, patch in patches.items():
         _patching.when_imported(name, patch)

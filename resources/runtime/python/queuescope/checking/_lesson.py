@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from inspect import iscoroutine
 from typing import Any, NoReturn
 
-from .. import _program, _run
+from .. import _program, _run, _source
 from .._messages import Reply, Start, ToDriver
 from .._requests import JOB
 from .._scheduler import RunIsOver
@@ -71,7 +71,7 @@ class LessonCheck:
         self._end_with({"type": "exit", "code": 0, "is_stuck": False})
 
     def _statements(self) -> list[ast.stmt]:
-        return ast.parse(self._source, _run.current().start["file"]).body
+        return ast.parse(self._source, _source.main_file).body
 
     def _lacks(self, name: str) -> NoReturn:
         text = (f"The check needs `{name}`. Keep it at the top level of the file, declared as in "
