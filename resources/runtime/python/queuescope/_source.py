@@ -131,3 +131,7 @@ def install() -> None:
 
     setattr(SourceFileLoader, "get_code", get_hooked_code)
     set_line_hook(None)
+    # Python may be installed on Windows with no bytecode, and compiling asyncio takes a second of
+    # the program's time. The user's files are still not cached.
+    if sys.platform == "win32":
+        sys.dont_write_bytecode = False
