@@ -18,12 +18,24 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${QUEUESCOPE_WERROR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Network Svg Concurrent)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Network Concurrent)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-# Fused multiply-add would make a simulation's values depend on the processor.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-                    -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+if(MSVC)
+    add_compile_options(/bigobj)
+else()
+    # Fused multiply-add would make a simulation's values depend on the processor.
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                        -ffp-contract=off -fno-math-errno
+                        $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+endif()
+if(WIN32)
+    enable_language(RC)
+    add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX)
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wa,-mbig-obj>)
+    # As much stack as on Linux, for which the limits on nesting were chosen.
+    add_link_options($<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 gives these for correct uses of std::string and std::optional.
     add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-maybe-uninitialized)
@@ -64,11 +76,22 @@ function(use_header_set target name)
     endif()
 endfunction()
 
+# Leaves out of the list the sources that are for another system.
+function(keep_own_system list)
+    if(WIN32)
+        list(FILTER ${list} EXCLUDE REGEX "_posix\\.(cpp|h)$")
+    else()
+        list(FILTER ${list} EXCLUDE REGEX "_windows\\.(cpp|h)$")
+    endif()
+    return(PROPAGATE ${list})
+endfunction()
+
 # A layer is all the sources in and below one folder. It sees only the headers of what it USES,
 # so a dependency that goes the wrong way does not compile. MOC is for one with Q_OBJECT classes.
 function(add_layer target folder)
     cmake_parse_arguments(ARG "MOC" "HEADERS" "USES" ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    keep_own_system(sources)
     add_library(${target} STATIC ${sources})
     list(TRANSFORM sources REPLACE "/[^/]+$" "" OUTPUT_VARIABLE folders)
     list(REMOVE_DUPLICATES folders)
@@ -77,6 +100,17 @@ function(add_layer target folder)
     set_target_properties(${target} PROPERTIES AUTOMOC ${ARG_MOC})
     if(ARG_HEADERS)
         use_header_set(${target} ${ARG_HEADERS})
+    endif()
+endfunction()
+
+# On Windows, it makes UTF-8 the encoding of arguments and of names in the C library.
+function(use_manifest target)
+    set(folder ${PROJECT_SOURCE_DIR}/app/windows)
+    if(MINGW)
+        target_sources(${target} PRIVATE ${folder}/manifest.rc)
+        set_target_properties(${target} PROPERTIES qt_no_entrypoint ON) # It can start at `main`.
+    elseif(WIN32)
+        target_sources(${target} PRIVATE ${folder}/queuescope.manifest)
     endif()
 endfunction()
 

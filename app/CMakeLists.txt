@@ -2,22 +2,30 @@ add_layer(qs_cli cli USES qs_workbench qs_export
           HEADERS core_headers)
 add_layer(qs_window window MOC USES qs_widgets HEADERS widget_headers)
 
-add_executable(queuescope main.cpp)
-target_link_libraries(queuescope PRIVATE qs_cli qs_window)
-target_compile_definitions(queuescope PRIVATE QUEUESCOPE_VERSION="${PROJECT_VERSION}"
+add_library(qs_main OBJECT main.cpp)
+target_link_libraries(qs_main PUBLIC qs_cli qs_window)
+target_compile_definitions(qs_main PRIVATE QUEUESCOPE_VERSION="${PROJECT_VERSION}"
                            QUEUESCOPE_ID="${QUEUESCOPE_ID}")
+use_header_set(qs_main widget_headers)
 
-use_header_set(queuescope widget_headers)
+function(add_program target)
+    add_executable(${target})
+    target_link_libraries(${target} PRIVATE qs_main)
+    use_manifest(${target})
+endfunction()
 
-add_executable(write_manual manual/main.cpp manual/manual_page.cpp manual/completion.cpp)
-target_link_libraries(write_manual PRIVATE qs_cli)
-use_header_set(write_manual core_headers)
-target_compile_definitions(write_manual PRIVATE QUEUESCOPE_VERSION="${PROJECT_VERSION}")
-set(manual_files queuescope.1 queuescope.bash _queuescope queuescope.fish)
-add_custom_command(OUTPUT ${manual_files} queuescope.1.gz
-                   COMMAND write_manual COMMAND gzip -9nkf queuescope.1 DEPENDS write_manual)
+function(install_manual folder)
+    install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+            DESTINATION ${folder})
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${folder})
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/limiters
+                      ${PROJECT_SOURCE_DIR}/resources/examples
+            DESTINATION ${folder}/resources PATTERN __pycache__ EXCLUDE)
+endfunction()
 
-# All that is installed.
-add_custom_target(program ALL DEPENDS queuescope ${manual_files})
-
-include(install.cmake)
+add_program(queuescope)
+if(WIN32)
+    include(install_windows.cmake)
+else()
+    include(install_posix.cmake)
+endif()

@@ -1,3 +1,4 @@
+#include "bundled_fonts.h"
 #include "console.h"
 #include "main_window.h"
 #include "platform.h"
@@ -23,12 +24,14 @@ void printQtMessage(QtMsgType /*type*/, const QMessageLogContext & /*context*/, 
 Exit runWithoutDisplay(const Subcommand &subcommand, int &argc, char **argv)
 {
     if (subcommand.paints) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qputenv("QT_QPA_PLATFORM", platform::pluginForPictures());
         qInstallMessageHandler(printQtMessage);
     }
     const std::unique_ptr<QCoreApplication> application =
         subcommand.paints ? std::make_unique<QGuiApplication>(argc, argv)
                           : std::make_unique<QCoreApplication>(argc, argv);
+    if (subcommand.paints)
+        addBundledFonts();
     return execute(subcommand, QCoreApplication::arguments().mid(2));
 }
 
@@ -60,6 +63,7 @@ Exit runWindow(int &argc, char **argv)
                              .arg(words.first()));
     }
     QApplication::setDesktopFileName(QStringLiteral(QUEUESCOPE_ID));
+    addBundledFonts();
     ViewSettings::apply(); // Before the first widget, so that the platform's font is never loaded.
     MainWindow window;
     const bool opened =
@@ -71,9 +75,9 @@ Exit runWindow(int &argc, char **argv)
     window.showToFit();
     if (words.isEmpty() && !opened) // After the first frame, which is the demo's.
         QTimer::singleShot(300, &window, [&window] { window.tour().offer(); });
-    // Loading Qt's SVG plugin would hold up the first frame.
+    // Loading Qt's image plugins would hold up the first frame.
     QTimer::singleShot(
-        300, [] { QApplication::setWindowIcon(QIcon(QStringLiteral(":/desktop/icon.svg"))); });
+        300, [] { QApplication::setWindowIcon(QIcon(QStringLiteral(":/desktop/icon.ico"))); });
     return static_cast<Exit>(QApplication::exec());
 }
 
@@ -100,6 +104,7 @@ Exit dispatch(int &argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    qs::platform::prepareStandardStreams();
     QCoreApplication::setOrganizationName(QStringLiteral("queuescope"));
     QCoreApplication::setApplicationName(QStringLiteral("queuescope"));
     QCoreApplication::setApplicationVersion(QStringLiteral(QUEUESCOPE_VERSION));

@@ -1,4 +1,4 @@
-file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.json *.svg
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.json *.ico
      examples/*.js examples/*.py lessons/*.js lessons/*.py runtime/*.js runtime/*.py templates/*.txt page/*)
 set(stub ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp) # A library needs a source of its own.
 file(CONFIGURE OUTPUT ${stub} CONTENT "")

@@ -7,7 +7,16 @@ function(has_test_packages result python)
         set(${result} FALSE PARENT_SCOPE)
     endif()
 endfunction()
-find_program(TEST_PYTHON python3 VALIDATOR has_test_packages)
+if(CMAKE_CROSSCOMPILING)
+    set(drive Z:) # Where Wine shows this machine's files. Its Python is found as a user's would be.
+    # MinGW's linker takes ten minutes over unoptimised code, and Debian's GCC ignores -fuse-ld. So
+    # lld takes the place of the program by which GCC calls its linker.
+    file(GENERATE OUTPUT lld/collect2 CONTENT "#!/bin/sh\nexec ld.lld \"$@\"\n"
+         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    add_link_options(-B${CMAKE_CURRENT_BINARY_DIR}/lld -fno-use-linker-plugin)
+else()
+    find_program(TEST_PYTHON python3 VALIDATOR has_test_packages)
+endif()
 
 # The code under test is optimised. The tests themselves would only take longer to build.
 add_header_set(test_headers USES Qt6::Test Qt6::Core nlohmann_json::nlohmann_json
@@ -34,14 +43,16 @@ set(test_environment QT_QPA_PLATFORM=offscreen QTEST_DISABLE_STACK_DUMP=1
 # one test to CTest.
 function(add_suites folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    keep_own_system(sources)
     add_executable(test_${folder} ${sources})
+    use_manifest(test_${folder})
     set_target_properties(test_${folder} PROPERTIES AUTOMOC ON)
     target_link_libraries(test_${folder} PRIVATE qs_test_support ${ARGN})
     # GCC takes a file in a unity build for a header, in which these would be mistakes.
     target_compile_options(test_${folder} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     use_header_set(test_${folder} test_headers)
-    target_compile_definitions(test_${folder} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                               PROGRAM="$<TARGET_FILE:queuescope>" PYTHON="${TEST_PYTHON}")
+    target_compile_definitions(test_${folder} PRIVATE SOURCE_DIR="${drive}${PROJECT_SOURCE_DIR}"
+                               PROGRAM="${drive}$<TARGET_FILE:queuescope>" PYTHON="${TEST_PYTHON}")
     foreach(source ${sources})
         if(source MATCHES "/tst_([a-z_]+)\\.cpp$")
             add_test(NAME ${folder}.${CMAKE_MATCH_1} COMMAND test_${folder} ${CMAKE_MATCH_1})
@@ -51,35 +62,16 @@ function(add_suites folder)
     endforeach()
 endfunction()
 
-find_package(rapidcheck REQUIRED)
-add_suites(model qs_workbench rapidcheck)
+add_suites(model qs_workbench)
+if(NOT CMAKE_CROSSCOMPILING)
+    find_package(rapidcheck REQUIRED)
+    target_link_libraries(test_model PRIVATE rapidcheck)
+endif()
 add_dependencies(test_model queuescope)
 add_suites(window qs_window)
 
-add_test(NAME docs.commands COMMAND ${TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_commands.py
-                                    $<TARGET_FILE:queuescope>)
-set_tests_properties(docs.commands PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_environment}")
-
-add_test(NAME clients.watched COMMAND ${TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/clients/check_clients.py
-                                      $<TARGET_FILE:queuescope>)
-set_tests_properties(clients.watched PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_environment}")
-
-foreach(store Tus Rclone Minio)
-    string(TOLOWER stores.${store} name)
-    add_test(NAME ${name} COMMAND ${TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/stores/check_stores.py
-                                  $<TARGET_FILE:queuescope> ${store}Test)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
-                         ENVIRONMENT "${test_environment}")
-endforeach()
-
-find_program(TEST_CHROMIUM NAMES chromium chromium-browser)
-if(TEST_CHROMIUM)
-    add_test(NAME page.chromium COMMAND ${TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/page/check_page.py
-                                        $<TARGET_FILE:queuescope> ${TEST_CHROMIUM})
-    set_tests_properties(page.chromium PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_environment}")
-else()
-    message(WARNING "There is no Chromium, so exported pages are not tested")
+if(NOT WIN32)
+    include(scripts.cmake)
+    add_subdirectory(bench)
+    add_subdirectory(fuzz)
 endif()
-
-add_subdirectory(bench)
-add_subdirectory(fuzz)

@@ -2,11 +2,10 @@
 
 #include "format.h"
 #include "input_error.h"
+#include "native_paths.h"
 #include "platform.h"
 
 #include <QFile>
-
-#include <cerrno>
 
 namespace qs {
 namespace {
@@ -40,8 +39,7 @@ QString tabulate(const Rows &rows)
 void printResult(const QString &text)
 {
     if (!writeTo(stdout, text.toUtf8()))
-        throw InputError(
-            Tr::tr("standard output cannot be written: %1").arg(qt_error_string(errno)));
+        throw InputError(Tr::tr("standard output cannot be written: %1").arg(lastCause()));
 }
 
 void printJson(const Json &json)

@@ -32,8 +32,8 @@ std::optional<double> durationUnitOf(const QCommandLineParser &arguments)
 Exit importFiles(const QCommandLineParser &arguments)
 {
     const QStringList paths =
-        operands(arguments, 1, kMaxCaptures,
-                 Tr::tr("one HAR file or table, or -; or up to %1 files").arg(kMaxCaptures));
+        fileOperands(arguments, kMaxCaptures,
+                     Tr::tr("one HAR file or table, or -; or up to %1 files").arg(kMaxCaptures));
     if (paths.count(QStringLiteral("-")) > 1)
         throw InputError(Tr::tr("standard input can be read only once"));
     const Arrivals arrivals = arrivalsOf(arguments);

@@ -1,7 +1,9 @@
 #include "outputs.h"
 
 #include "console.h"
+#include "file_system.h"
 #include "files.h"
+#include "native_paths.h"
 #include "platform.h"
 
 #include <QCoreApplication>
@@ -91,8 +93,8 @@ Outputs::Outputs(const QCommandLineParser &arguments, const std::vector<Output> 
         m_paths.emplace(output.option, path);
     }
     refuseInputs([&](const QString &path) {
-        return std::ranges::any_of(inputs, [&](const QString &input) {
-            return isSameFile(path, input == u'-' ? QStringLiteral("/dev/stdin") : input);
+        return std::ranges::any_of(withWildcardsExpanded(inputs), [&](const QString &input) {
+            return input == u'-' ? platform::leadsTo(stdin, path) : isSameFile(path, input);
         });
     });
     for (const Output &output : outputs) {

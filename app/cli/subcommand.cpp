@@ -4,6 +4,7 @@
 #include "fields.h"
 #include "format.h"
 #include "import.h"
+#include "native_paths.h"
 #include "platform.h"
 #include "program_file.h"
 #include "scenario_reader.h"
@@ -57,6 +58,16 @@ Variants variantsOf(const QString &source, const QStringList &overrides,
                     "is no scenario; if it holds requests, \"queuescope import\" makes one of it"));
         throw;
     }
+}
+
+QStringList counted(QStringList words, qsizetype least, qsizetype most, const QString &expected)
+{
+    if (words.size() < least)
+        throw InputError(Tr::tr("expected %1").arg(expected));
+    if (words.size() > most)
+        throw InputError(
+            Tr::tr("\"%1\" is an extra argument; expected %2").arg(words[most], expected));
+    return words;
 }
 
 } // namespace
@@ -196,13 +207,13 @@ std::optional<int> wholeNumberOf(const QCommandLineParser &arguments, const char
 QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsizetype most,
                      const QString &expected)
 {
-    QStringList words = arguments.positionalArguments();
-    if (words.size() < least)
-        throw InputError(Tr::tr("expected %1").arg(expected));
-    if (words.size() > most)
-        throw InputError(
-            Tr::tr("\"%1\" is an extra argument; expected %2").arg(words[most], expected));
-    return words;
+    return counted(arguments.positionalArguments(), least, most, expected);
+}
+
+QStringList fileOperands(const QCommandLineParser &arguments, qsizetype most,
+                         const QString &expected)
+{
+    return counted(withWildcardsExpanded(arguments.positionalArguments()), 1, most, expected);
 }
 
 QStringList overridesOf(const QCommandLineParser &arguments, QList<Shorthand> shorthands)

@@ -71,6 +71,9 @@ std::optional<int> wholeNumberOf(const QCommandLineParser &arguments, const char
 /// Throws unless there are from `least` to `most` words that are no options.
 QStringList operands(const QCommandLineParser &arguments, qsizetype least, qsizetype most,
                      const QString &expected);
+/// At least one, with wildcards expanded where the shell has not done that.
+QStringList fileOperands(const QCommandLineParser &arguments, qsizetype most,
+                         const QString &expected);
 /// An option that is short for `--set`, and the path that it sets.
 using Shorthand = std::pair<const char *, QString>;
 /// Those of `--set`, `--seed` and `shorthands`. Throws if a field is set both ways.

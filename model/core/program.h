@@ -48,6 +48,8 @@ struct Program
     std::string path = {};  ///< Empty if it has no file. Libraries are looked for from there.
     int permit = 0;         ///< Another number each time that the user says Run; until then 0.
     bool runsAlone = false; ///< It lies in a `FreshFolder`, and works there.
+    /// Then the `node_modules` beside and above its original, the nearest first.
+    std::vector<std::string> libraryFolders = {};
     bool isBeingChecked = false;
     /// An expression that calls its limiter, such as `pool(limit, items, task)`. If it is set, the
     /// program's own work is left out, and Queuescope's caller takes its place.

@@ -3,6 +3,7 @@
 #include "exact_head.h"
 #include "http_rules.h"
 #include "proxy.h"
+#include "sockets.h"
 
 #include <QFile>
 #include <QSslConfiguration>

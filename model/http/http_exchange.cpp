@@ -3,6 +3,7 @@
 #include "error_message.h"
 #include "http_client.h"
 #include "http_rules.h"
+#include "sockets.h"
 
 #include <QSslConfiguration>
 
@@ -27,6 +28,16 @@ bool breaksAnswer(QNetworkReply::NetworkError error)
 {
     return (error != QNetworkReply::NoError && error <= QNetworkReply::UnknownNetworkError)
            || error == QNetworkReply::ProtocolFailure;
+}
+
+// Windows' TLS objects to a self-signed certificate that is no authority, even one that is trusted.
+bool objectOnlyToTrustedCertificates(const QList<QSslError> &errors, const QNetworkRequest &request)
+{
+    const QList<QSslCertificate> trusted = request.sslConfiguration().caCertificates();
+    return std::ranges::all_of(errors, [&](const QSslError &error) {
+        return error.error() == QSslError::SelfSignedCertificate
+               && trusted.contains(error.certificate());
+    });
 }
 
 } // namespace
@@ -58,10 +69,14 @@ void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest reque
     QMetaObject::invokeMethod(
         m_reply, [reply = m_reply] { reply->setReadBufferSize(kMaxAnswerBytes); },
         Qt::QueuedConnection);
-    connect(m_reply, &QNetworkReply::socketStartedConnecting, this,
-            [this] { m_hasConnected = true; });
+    connect(m_reply, &QNetworkReply::socketStartedConnecting, this, [this] { ++m_connections; });
     connect(m_reply, &QNetworkReply::encrypted, this, &HttpExchange::noteEncrypted);
-    connect(m_reply, &QNetworkReply::sslErrors, this, [this] { m_distrustsServer = true; });
+    connect(m_reply, &QNetworkReply::sslErrors, this, [this](const QList<QSslError> &errors) {
+        if (objectOnlyToTrustedCertificates(errors, m_reply->request()))
+            m_reply->ignoreSslErrors(errors);
+        else
+            m_distrustsServer = true;
+    });
     connect(m_reply, &QNetworkReply::requestSent, this, &HttpExchange::noteRequestSent);
     connect(m_reply, &QNetworkReply::metaDataChanged, this, &HttpExchange::readAnswer);
     connect(m_reply, &QNetworkReply::readyRead, this, &HttpExchange::readAnswer);
@@ -77,7 +92,7 @@ void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest reque
 // thousand requests, it may never send anything through that manager again.
 void HttpExchange::giveUpIfStuck()
 {
-    if (m_reply == nullptr || m_hasConnected || m_sendsCounted > 0)
+    if (m_reply == nullptr || m_connections > 0 || m_sendsCounted > 0)
         return;
     close(false);
     emit ended({.status = Status::Dropped, .lostReusedConnection = true});
@@ -110,7 +125,7 @@ void HttpExchange::countSends(int sends)
 {
     for (; m_sendsCounted < sends; ++m_sendsCounted) {
         ++m_client.m_requestsSent;
-        m_client.m_hasNewConnection = m_client.m_hasNewConnection || m_hasConnected;
+        m_client.m_hasNewConnection = m_client.m_hasNewConnection || m_connections > 0;
         emit sent();
     }
 }
@@ -239,14 +254,17 @@ void HttpExchange::conclude()
     } else {
         answer.status = status != 0 && !isFinal ? Status::Unconfirmed : causeOfNoAnswer();
         answer.lostReusedConnection =
-            !m_hasConnected && status == 0
+            m_connections == 0 && status == 0
             && (answer.status == Status::Dropped || answer.status == Status::NetworkFailed);
     }
     answer.isCutShort = isFinal && (!m_reply->isFinished() || breaksAnswer(m_reply->error()));
     answer.hasBegunSending = m_hasBegunSending;
-    answer.openedConnection = m_hasConnected;
+    answer.openedConnection = m_connections > 0;
     if (status != 0 || answer.status == Status::Dropped)
         countSends(1);
+    // Qt sends a request without a body again on each new connection, and may not report the last.
+    if (answer.status == Status::Dropped && m_body == nullptr)
+        countSends(m_connections);
     answer.wasSent = m_sendsCounted > 0;
     // After a head alone, the server would take the next request for the body.
     close(isHttp(answer.status) && m_reply->isFinished() && !m_isHeadAlone);
@@ -289,8 +307,8 @@ Status HttpExchange::causeOfNoAnswer() const
     const bool isUnreached =
         cause == Status::Refused || cause == Status::UnknownHost || cause == Status::NetworkFailed;
     const bool isProxied = m_manager->proxy().type() != QNetworkProxy::NoProxy;
-    return isUnreached && isProxied && m_hasConnected && !m_hasBegunSending ? Status::ProxyFailed
-                                                                            : cause;
+    return isUnreached && isProxied && m_connections > 0 && !m_hasBegunSending ? Status::ProxyFailed
+                                                                               : cause;
 }
 
 void HttpExchange::abort()

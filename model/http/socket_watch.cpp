@@ -9,6 +9,13 @@ namespace qs {
 Status SocketHistory::judge(Time now, const platform::SocketCounts &counts, Time stallTimeout,
                             bool mindsFloods)
 {
+    if (counts.hasUnreadInput) {
+        m_unreadSince =
+            *counts.hasUnreadInput ? std::optional(m_unreadSince.value_or(now)) : std::nullopt;
+        return mindsFloods && now - m_unreadSince.value_or(now) >= kLongestInput
+                   ? Status::Unconfirmed
+                   : Status::None;
+    }
     if (counts.read != m_last.read) {
         m_deliveredWhenRead = m_last.delivered;
         m_drainedBytes = 0;
@@ -100,6 +107,7 @@ void SocketWatch::run()
 void SocketWatch::look(Time now, const std::set<std::uint16_t> &ports)
 {
     std::map<std::uint64_t, SocketHistory> live;
+    bool seesCounts = false;
     platform::visitConnections(
         [&](std::uint16_t port) { return port != 0 && ports.contains(port); },
         [&](const platform::SocketCounts &counts, const platform::SocketHandle &socket) {
@@ -107,6 +115,7 @@ void SocketWatch::look(Time now, const std::set<std::uint16_t> &ports)
             const Status fault = history.judge(now, counts, m_stallTimeout, m_cutsFloods);
             if (fault == Status::None) {
                 live.emplace(counts.id, history);
+                seesCounts = !counts.hasUnreadInput.has_value();
                 return;
             }
             const std::scoped_lock lock(m_mutex);
@@ -115,7 +124,7 @@ void SocketWatch::look(Time now, const std::set<std::uint16_t> &ports)
         });
     m_histories = std::move(live);
     const std::scoped_lock lock(m_mutex);
-    m_seesLiveConnection = !m_histories.empty();
+    m_seesLiveConnection = seesCounts;
 }
 
 } // namespace qs

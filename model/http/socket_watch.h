@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform.h"
+#include "sockets.h"
 #include "status.h"
 #include "timebase.h"
 
@@ -21,6 +21,9 @@ public:
     /// The longest that a slow reader gets for its own buffer, in stall timeouts.
     static constexpr int kMaxTimeoutsAllowed = 10;
 
+    /// Without counts, input that never runs dry for this long is taken for a flood.
+    static constexpr Time kLongestInput = std::chrono::seconds(5);
+
     /// `Stalled`, `Unconfirmed` for an answer without end, or `None` while all is well.
     Status judge(Time now, const platform::SocketCounts &counts, Time stallTimeout,
                  bool mindsFloods = true);
@@ -30,6 +33,7 @@ private:
 
     platform::SocketCounts m_last;
     Time m_movedAt{};
+    std::optional<Time> m_unreadSince;
     std::int64_t m_readWhenWritten = 0;
     std::int64_t m_deliveredWhenRead = 0;
     // What the server took of bytes that had to wait for it, and in what time.

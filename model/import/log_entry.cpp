@@ -4,6 +4,7 @@
 #include "input_error.h"
 
 #include <QRegularExpression>
+#include <QThreadStorage>
 
 namespace qs {
 
@@ -74,7 +75,8 @@ QString nameOfUnit(double unitMs)
 std::optional<Time> readLogStamp(const QString &text)
 {
     // Most lines have the stamp of the one before.
-    thread_local std::pair<QString, std::optional<Time>> last;
+    static QThreadStorage<std::pair<QString, std::optional<Time>>> perThread;
+    auto &last = perThread.localData();
     if (text != last.first) {
         bool isNumber = false;
         const double number = text.toDouble(&isNumber);

@@ -70,7 +70,7 @@ bool hasEndingOfAFormat(const QString &name)
 std::optional<FileFormat> formatOfFile(const QString &path)
 {
     const QString real = QFileInfo(path).canonicalFilePath();
-    const QString start = readStartOfFile(real.toStdString());
+    const QString start = readStartOfFile(filePathOf(real));
     if (languageOfName(real) || (!hasEndingOfAFormat(real) && languageOfText(start.toStdString())))
         return FileFormat::Program;
     for (const FormatTraits &traits : kFormatTraits) {

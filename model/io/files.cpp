@@ -1,11 +1,14 @@
 #include "files.h"
 
+#include "file_system.h"
 #include "logging.h"
+#include "native_paths.h"
 #include "text_pieces.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QSaveFile>
+#include <QStandardPaths>
 
 namespace qs {
 namespace {
@@ -15,17 +18,11 @@ namespace {
     throw InputError(path, Tr::tr("cannot be written: %1").arg(cause));
 }
 
-std::filesystem::path nativePath(const QString &path)
-{
-    return QFileInfo(path).filesystemFilePath();
-}
-
 /// The shell may have pointed either of these at a file, which it has already begun.
 std::FILE *standardStreamAt(const QString &path)
 {
-    std::error_code error;
-    for (const auto &[stream, name] : {std::pair(stdout, "/dev/stdout"), {stderr, "/dev/stderr"}}) {
-        if (std::filesystem::equivalent(nativePath(path), name, error))
+    for (std::FILE *stream : {stdout, stderr}) {
+        if (platform::leadsTo(stream, path))
             return stream;
     }
     return nullptr;
@@ -33,7 +30,7 @@ std::FILE *standardStreamAt(const QString &path)
 
 void openForSaving(QFileDevice &file, const QString &path)
 {
-    if (!QFileInfo(path).dir().exists())
+    if (!platform::isDevice(path) && !QFileInfo(path).dir().exists())
         failToSave(path, Tr::tr("its folder does not exist"));
     if (!file.isOpen() && !file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         failToSave(path, file.errorString());
@@ -135,10 +132,18 @@ std::string readText(QIODevice &device, std::int64_t maxBytes)
     return text;
 }
 
+QString dataFolder()
+{
+    const QString chosen = qEnvironmentVariable("XDG_DATA_HOME");
+    return (QDir::isAbsolutePath(chosen)
+                ? QDir::cleanPath(chosen)
+                : QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation))
+           + QLatin1String("/queuescope");
+}
+
 bool isStream(const QString &path)
 {
-    const QFileInfo info(path);
-    return info.exists() && !info.isDir() && (!info.isFile() || standardStreamAt(path) != nullptr);
+    return platform::isDevice(path) || standardStreamAt(path) != nullptr;
 }
 
 std::filesystem::path placeOfFile(const QString &path)
@@ -147,9 +152,7 @@ std::filesystem::path placeOfFile(const QString &path)
     QFileInfo file(path);
     for (int link = 0; link < kMaxLinks && file.isSymLink() && !file.exists(); ++link)
         file.setFile(file.symLinkTarget());
-    std::error_code error;
-    return std::filesystem::weakly_canonical(
-        std::filesystem::absolute(file.filesystemFilePath(), error), error);
+    return platform::placeOf(file.filesystemFilePath());
 }
 
 bool isSameFile(const QString &one, const QString &other)
@@ -160,7 +163,7 @@ bool isSameFile(const QString &one, const QString &other)
     std::error_code error;
     return file.exists()
                ? file.isFile()
-                     && std::filesystem::equivalent(nativePath(one), nativePath(other), error)
+                     && std::filesystem::equivalent(filePathOf(one), filePathOf(other), error)
                : placeOfFile(one) == placeOfFile(other);
 }
 
@@ -168,7 +171,7 @@ bool saveFile(const QString &path, const std::function<void(QIODevice &)> &write
               const Progress &progress)
 {
     if (isStream(path)) {
-        QFile stream(path);
+        QFile stream(shownPath(platform::absolutePath(filePathOf(path))));
         if (std::FILE *standard = standardStreamAt(path);
             standard != nullptr && !stream.open(standard, QIODevice::WriteOnly))
             failToSave(path, stream.errorString());

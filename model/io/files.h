@@ -16,11 +16,14 @@ void openForReading(QFile &file, const QString &path);
 /// The rest of `device` as UTF-8, whichever Unicode encoding its byte order mark names.
 std::string readText(QIODevice &device, std::int64_t maxBytes);
 
+/// Where progress and unsaved work are kept. `XDG_DATA_HOME` moves it, on every system.
+QString dataFolder();
+
 /// Whether `path` is written to and never replaced: a pipe, a device, or whatever standard output
 /// or standard error is.
 bool isStream(const QString &path);
 
-/// Where a file is or would be made, with every link followed.
+/// Where a file is or would be made, with every link followed. It is only to be compared.
 std::filesystem::path placeOfFile(const QString &path);
 
 /// Whether two paths lead to one plain file, by any kind of link, or would if it were made.

@@ -1,5 +1,6 @@
 #include "native_paths.h"
 
+#include "file_system.h"
 #include "files.h"
 
 #include <QBuffer>
@@ -17,8 +18,8 @@ namespace fs = std::filesystem;
 std::vector<fs::path> pathsThatReadAs(const QString &given)
 {
     std::vector<fs::path> paths(1);
-    for (const fs::path &part : fs::path(given.toStdString())) {
-        const QString text = QString::fromStdString(part.string());
+    for (const fs::path &part : filePathOf(given)) {
+        const QString text = shownPath(part);
         std::vector<fs::path> longer;
         for (const fs::path &path : paths) {
             if (!text.contains(QChar::ReplacementCharacter)) {
@@ -28,7 +29,7 @@ std::vector<fs::path> pathsThatReadAs(const QString &given)
             std::error_code error;
             for (fs::directory_iterator entry(path / ".", error); entry != fs::directory_iterator();
                  entry.increment(error)) {
-                if (QString::fromStdString(entry->path().filename().string()) == text)
+                if (shownPath(entry->path().filename()) == text)
                     longer.push_back(path / entry->path().filename());
             }
         }
@@ -51,15 +52,33 @@ QByteArray firstBytesOf(std::ifstream &file, std::int64_t count)
 
 } // namespace
 
+fs::path filePathOf(const QString &text)
+{
+    return filePathOf(text.toStdString());
+}
+
+fs::path filePathOf(const std::string &bytes)
+{
+    return platform::pathOfBytes(bytes);
+}
+
+QStringList withWildcardsExpanded(const QStringList &given)
+{
+    QStringList paths;
+    for (const QString &text : given)
+        paths << platform::expandWildcards(text);
+    return paths;
+}
+
 std::vector<fs::path> nativePathsOf(const QStringList &given)
 {
     std::vector<fs::path> paths;
-    for (const QString &text : given) {
+    for (const QString &text : withWildcardsExpanded(given)) {
         std::vector<fs::path> meant;
         if (text.contains(QChar::ReplacementCharacter))
             meant = pathsThatReadAs(text);
         if (meant.empty())
-            meant.emplace_back(text.toStdString());
+            meant.push_back(filePathOf(text));
         if (meant.size() > 1 && given.count(text) < std::ssize(meant)) {
             throw InputError(text, Tr::tr("is not UTF-8, and cannot be told from a name beside it. "
                                           "Give the folder that holds it, or rename it."));
@@ -71,8 +90,7 @@ std::vector<fs::path> nativePathsOf(const QStringList &given)
 
 fs::path fullPathOf(const fs::path &path)
 {
-    std::error_code error;
-    const fs::path full = fs::absolute(path, error).lexically_normal();
+    const fs::path full = platform::normalPath(path);
     return full.has_filename() ? full : full.parent_path();
 }
 
@@ -84,7 +102,17 @@ bool isAtOrBelow(const fs::path &path, const fs::path &folder)
 
 QString shownPath(const fs::path &path)
 {
-    return QString::fromStdString(path.generic_string());
+    return QString::fromStdString(platform::bytesOf(path));
+}
+
+QString causeOf(const std::error_code &error)
+{
+    return QString::fromLocal8Bit(error.message().c_str());
+}
+
+QString lastCause()
+{
+    return causeOf({errno, std::generic_category()});
 }
 
 std::string readTextFile(const fs::path &path, std::int64_t maxBytes)
@@ -93,8 +121,7 @@ std::string readTextFile(const fs::path &path, std::int64_t maxBytes)
     const auto size = static_cast<std::int64_t>(fs::file_size(path, error));
     std::ifstream file(path, std::ios::binary);
     if (error || !file)
-        throw InputError(
-            Tr::tr("cannot be read: %1").arg(qt_error_string(error ? error.value() : errno)));
+        throw InputError(Tr::tr("cannot be read: %1").arg(error ? causeOf(error) : lastCause()));
     QByteArray bytes = firstBytesOf(file, std::min(size, maxBytes + 1));
     QBuffer buffer(&bytes);
     buffer.open(QIODevice::ReadOnly);

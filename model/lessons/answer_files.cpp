@@ -1,6 +1,7 @@
 #include "answer_files.h"
 
 #include "file_format.h"
+#include "file_system.h"
 #include "files.h"
 #include "format.h"
 #include "native_paths.h"
@@ -118,11 +119,9 @@ private:
              entry.increment(error))
             entries.push_back(entry->path());
         if (error) {
-            throw InputError(
-                shownPath(folder),
-                Tr::tr("cannot be read: %1").arg(QString::fromStdString(error.message())));
+            throw InputError(shownPath(folder), Tr::tr("cannot be read: %1").arg(causeOf(error)));
         }
-        if (!m_seen.insert(fs::canonical(folder, error)).second)
+        if (!m_seen.insert(platform::realPath(folder, error)).second)
             return;
         // It may be that of a student who has handed nothing in.
         if (std::ranges::all_of(entries, isClutter))
@@ -131,7 +130,7 @@ private:
         for (const fs::path &path : entries) {
             if (isClutter(path))
                 m_clutter << shownPath(path);
-            else if (fs::is_directory(path, error) && !fs::is_symlink(path, error))
+            else if (fs::is_directory(path, error) && !platform::isLink(path))
                 addFolder(path, countBefore);
             else if (fs::is_regular_file(path, error))
                 addFile(path);
@@ -183,8 +182,9 @@ AnswerList listAnswers(const QStringList &filesAndFolders, const QString &lesson
                        const QString &marks)
 {
     AnswerCollector collector(marks);
-    for (const fs::path &path : nativePathsOf(filesAndFolders))
-        collector.addNamed(path, filesAndFolders.size() == 1);
+    const std::vector<fs::path> paths = nativePathsOf(filesAndFolders);
+    for (const fs::path &path : paths)
+        collector.addNamed(path, paths.size() == 1);
     AnswerList list = collector.finish(lessonId);
     if (list.answers.empty())
         throw InputError(filesAndFolders.first(),
@@ -197,7 +197,7 @@ Program loadAnswerProgram(const AnswerFile &answer)
     return within(shownPath(answer.path), [&] {
         return Program{nameWithEnding(shownPath(answer.path.filename()), answer.language.value()),
                        readTextFile(answer.path, kMaxProgramBytes),
-                       fullPathOf(answer.path).string(), 1};
+                       platform::bytesOf(fullPathOf(answer.path)), 1};
     });
 }
 

@@ -99,7 +99,7 @@ private:
         if (!m_lesson.exercise)
             throw InputError(name,
                              Tr::tr("is no program, and this lesson has no settings exercise"));
-        if (name.toStdString() == file.path)
+        if (filePathOf(name) == file.path)
             return loadScenario(name);
         return within(name, [&] {
             return readScenario(parseJson(readTextFile(file.path, kMaxScenarioBytes)));

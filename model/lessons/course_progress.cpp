@@ -6,7 +6,6 @@
 
 #include <QDir>
 #include <QLockFile>
-#include <QStandardPaths>
 
 namespace qs {
 namespace {
@@ -82,8 +81,7 @@ CourseProgress::Mark readMark(const Json &json, const QString &place)
 
 QString CourseProgress::defaultPath()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)
-           + QLatin1String("/queuescope/progress.json");
+    return dataFolder() + QLatin1String("/progress.json");
 }
 
 void CourseProgress::load()

@@ -22,7 +22,7 @@ std::string textOfLessonFile(const QString &path)
 // A lesson from someone else must not bring any other file of the user's into a handout.
 Json linesOfProgram(const QDir &folder, const QString &name, const LessonLanguage &language)
 {
-    if (QDir::isAbsolutePath(name) || name.split(u'/').contains(u"..")
+    if (QDir::isAbsolutePath(name) || QDir::fromNativeSeparators(name).split(u'/').contains(u"..")
         || !name.endsWith(QLatin1String(language.ending))) {
         throw InputError(Tr::tr("must be a list of lines, or the name of a %1 file in the lesson's "
                                 "folder or below it")

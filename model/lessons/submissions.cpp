@@ -56,8 +56,14 @@ private:
             m_paths.insert(path);
             if (m_classFolder.empty())
                 m_classFolder = path.parent_path();
-            while (!isAtOrBelow(path.parent_path(), m_classFolder))
+            while (!isAtOrBelow(path.parent_path(), m_classFolder)) {
+                if (!m_classFolder.has_relative_path()) {
+                    throw InputError(shownPath(answer.path),
+                                     Tr::tr("is on another drive than the answers before it. Put "
+                                            "them in one folder, or mark each drive by itself."));
+                }
                 m_classFolder = m_classFolder.parent_path();
+            }
         }
         for (AnswerFile &answer : m_list.answers) {
             fs::path folder = fullPathOf(answer.path).parent_path();

@@ -13,7 +13,7 @@ Alarm::~Alarm()
         const std::scoped_lock lock(m_mutex);
         m_closing = true;
     }
-    m_changed.notify_one();
+    m_sleeper.wake();
     m_thread.join();
 }
 
@@ -27,7 +27,7 @@ void Alarm::set(Time moment)
 
     const std::scoped_lock lock(m_mutex);
     if (due && (!m_due || *due < *m_due))
-        m_changed.notify_one();
+        m_sleeper.wake();
     m_due = due;
 }
 
@@ -35,10 +35,10 @@ void Alarm::watch()
 {
     std::unique_lock lock(m_mutex);
     while (!m_closing) {
-        if (const auto due = m_due; !due) {
-            m_changed.wait(lock);
-        } else if (RunClock::Source::now() < *due) {
-            m_changed.wait_until(lock, *due);
+        if (const auto due = m_due; !due || RunClock::Source::now() < *due) {
+            lock.unlock();
+            m_sleeper.sleepUntil(due);
+            lock.lock();
         } else {
             m_due.reset();
             emit cameDue(QPrivateSignal());

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "run_clock.h"
+#include "sleeper.h"
 
 #include <QObject>
 
-#include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <thread>
 
 namespace qs {
 
-/// A timer that is good to about a tenth of a millisecond. Qt's round up to whole ones, and over
+/// A timer that is as exact as `Sleeper`. Qt's round up to whole milliseconds, and over
 /// many short jobs that would part a live run from its simulation.
 class Alarm final : public QObject
 {
@@ -33,7 +33,7 @@ private:
 
     const RunClock &m_clock;
     std::mutex m_mutex;
-    std::condition_variable m_changed;
+    platform::Sleeper m_sleeper;
     std::optional<RunClock::Source::time_point> m_due;
     bool m_closing = false;
     std::thread m_thread;

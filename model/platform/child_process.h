@@ -3,6 +3,7 @@
 #include <QProcess>
 
 #include <chrono>
+#include <memory>
 #include <optional>
 
 namespace qs::platform {
@@ -25,9 +26,9 @@ public:
         StandardOutput,
         Shared,              ///< Its standard input, output and error are ours.
         SharedWithoutOutput, ///< The same, but its output goes to our standard error.
-        /// It reads from descriptor 3 and writes to descriptor 4, where nothing that it prints can
-        /// interfere. Its standard output and error both go to `readErrors`, and its input is
-        /// empty.
+        /// It gets two more arguments: the names of a pipe to read and of one to write, where
+        /// nothing that it prints can interfere. Its standard output and error both go to
+        /// `readErrors`, and its input is empty.
         PrivatePipes,
     };
 
@@ -52,26 +53,26 @@ public:
     [[nodiscard]] bool start(const Options &options);
     QString startError() const { return m_process.errorString(); }
 
-    void write(std::string_view bytes) { m_process.write(bytes.data(), std::ssize(bytes)); }
-    qint64 bytesAvailable() const { return m_process.bytesAvailable(); }
-    bool canReadLine() const { return m_process.canReadLine(); }
-    QByteArray readLine() { return m_process.readLine(); }
-    QByteArray readAll() { return m_process.readAllStandardOutput(); }
-    QByteArray readErrors() { return m_process.readAllStandardError(); }
+    void write(std::string_view bytes) { m_toChild->write(bytes.data(), std::ssize(bytes)); }
+    qint64 bytesAvailable() const { return m_fromChild->bytesAvailable(); }
+    bool canReadLine() const { return m_fromChild->canReadLine(); }
+    QByteArray readLine() { return m_fromChild->readLine(); }
+    QByteArray readAll() { return m_fromChild->readAll(); }
+    QByteArray readErrors();
 
     // These two need no event loop.
     void waitForOutput(std::chrono::milliseconds timeout);
     void waitForEnd(std::chrono::milliseconds timeout);
 
     bool isRunning() const { return m_process.state() != QProcess::NotRunning; }
-    /// Once it has ended: whether a signal ended it.
+    /// Once it has ended: whether it crashed or was killed.
     bool hasCrashed() const { return m_process.exitStatus() == QProcess::CrashExit; }
     int exitCode() const { return m_process.exitCode(); }
-    /// The time is its main thread's, unless `ofAllThreads`. Unset if the child has gone. Only
-    /// Linux tells.
-    std::optional<ProcessActivity> activity(bool ofAllThreads = false) const;
+    /// The time is its main thread's, unless `ofAllThreads`. Unset if the child has gone, or
+    /// the system does not tell.
+    std::optional<ProcessActivity> activity(bool ofAllThreads = false);
 
-    /// Signals the group as Ctrl-C would.
+    /// Signals the group as Ctrl-C would, or on Windows as Ctrl-Break.
     void interrupt() const;
     /// Ends every process of the group at once, and waits for the child.
     void kill();
@@ -81,8 +82,16 @@ signals:
     void ended();
 
 private:
+    struct Group; ///< Each system has its own.
+
+    static std::shared_ptr<Group> makeGroup();
+    /// The part of `start` that differs between systems.
+    bool startInGroup(const Options &options);
+
     QProcess m_process;
-    qint64 m_leader = 0; ///< The group can outlive the child, whose id `QProcess` then forgets.
+    std::shared_ptr<Group> m_group = makeGroup();
+    QIODevice *m_toChild = &m_process;
+    QIODevice *m_fromChild = &m_process;
 };
 
 } // namespace qs::platform

@@ -1,5 +1,6 @@
 #include "fresh_folder.h"
 
+#include "file_system.h"
 #include "files.h"
 #include "native_paths.h"
 #include "temporary_folder.h"
@@ -10,33 +11,42 @@ namespace qs {
 
 namespace fs = std::filesystem;
 
-FreshFolder::FreshFolder(const Program &program, const std::vector<fs::path> &imports)
-    : m_top(makeTemporaryFolder()), m_root(QDir(m_top.path()).filesystemCanonicalPath()),
-      m_program(program)
+namespace {
+
+fs::path realPathOf(const QTemporaryDir &folder)
 {
-    const fs::path original = fullPathOf(program.path.empty() ? program.name : program.path);
+    std::error_code error;
+    return platform::realPath(filePathOf(folder.path()), error);
+}
+
+} // namespace
+
+FreshFolder::FreshFolder(const Program &program, const std::vector<fs::path> &imports)
+    : m_top(makeTemporaryFolder()), m_root(realPathOf(m_top)), m_program(program)
+{
+    const fs::path original =
+        fullPathOf(filePathOf(program.path.empty() ? program.name : program.path));
     try {
         // No module has such a name, so the copy hides none.
-        const std::string name = "the-answer" + fs::path(program.name).extension().string();
-        m_program.path = place(original.parent_path() / name).string();
+        const fs::path name = fs::path("the-answer") += filePathOf(program.name).extension();
+        m_program.path = platform::bytesOf(place(original.parent_path() / name));
         m_program.runsAlone = true;
         for (const fs::path &path : imports)
             fs::copy_file(path, place(path));
-        fs::path folder;
-        for (const fs::path &part : original.parent_path()) {
-            folder /= part;
+        for (fs::path folder = original; folder.has_relative_path();) {
+            folder = folder.parent_path();
             std::error_code error;
             if (const fs::path path = folder / "node_modules"; fs::is_directory(path, error))
-                fs::create_directory_symlink(path, place(path));
+                m_program.libraryFolders.push_back(platform::bytesOf(path));
             // It says whether the imported files are modules.
             if (const fs::path path = folder / "package.json";
                 !imports.empty() && fs::is_regular_file(path, error))
                 fs::copy_file(path, place(path), fs::copy_options::skip_existing);
         }
     } catch (const fs::filesystem_error &error) {
-        throw InputError(shownPath(error.path1()),
-                         Tr::tr("cannot be copied to the temporary folder: %1")
-                             .arg(QString::fromStdString(error.code().message())));
+        throw InputError(
+            shownPath(error.path1()),
+            Tr::tr("cannot be copied to the temporary folder: %1").arg(causeOf(error.code())));
     }
     saveFile(QString::fromStdString(m_program.path),
              [&](QIODevice &file) { put(file, program.source); });
@@ -47,7 +57,7 @@ fs::path FreshFolder::place(const fs::path &original)
 {
     fs::path path = m_root;
     for (const fs::path &part : original.relative_path())
-        m_placed.insert(path /= shownPath(part).toStdString());
+        m_placed.insert(path /= filePathOf(shownPath(part)));
     fs::create_directories(path.parent_path());
     return path;
 }
@@ -69,7 +79,7 @@ void FreshFolder::removeMadeIn(const fs::path &folder) const
     for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
          entry.increment(error)) {
         std::error_code ignored;
-        if (fs::is_directory(entry->symlink_status(ignored)))
+        if (!platform::isLink(entry->path()) && entry->is_directory(ignored))
             removeMadeIn(entry->path());
         if (!m_placed.contains(entry->path()))
             fs::remove(entry->path(), ignored);
@@ -78,9 +88,12 @@ void FreshFolder::removeMadeIn(const fs::path &folder) const
 
 QString FreshFolder::withoutPath(QString text) const
 {
-    return text
-        .replace(QString::fromStdString(m_program.path), QString::fromStdString(m_program.name))
-        .remove(shownPath(m_root));
+    const QString path = QString::fromStdString(m_program.path);
+    const QString name = QString::fromStdString(m_program.name);
+    return text.replace(path, name)
+        .replace(QDir::toNativeSeparators(path), name)
+        .remove(shownPath(m_root))
+        .remove(QDir::toNativeSeparators(shownPath(m_root)));
 }
 
 } // namespace qs

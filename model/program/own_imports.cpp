@@ -18,7 +18,7 @@ std::vector<fs::path> mayImportInJavaScript(const QString &source, const fs::pat
     std::vector<fs::path> paths;
     for (const QRegularExpressionMatch &match : relative.globalMatch(source)) {
         for (const char *rest : {"", ".js", ".ts", ".json", "/index.js"})
-            paths.push_back(folder / (match.captured(1).toStdString() + rest));
+            paths.push_back(folder / filePathOf(match.captured(1) + QLatin1String(rest)));
     }
     return paths;
 }
@@ -33,8 +33,8 @@ std::vector<fs::path> mayImportInPython(const QString &source, const fs::path &f
     std::vector<fs::path> paths;
     const auto addModule = [&](fs::path path, const QString &dotted) {
         for (const QString &part : dotted.split(u'.', Qt::SkipEmptyParts)) {
-            path /= part.toStdString();
-            paths.insert(paths.end(), {path.string() + ".py", path / "__init__.py"});
+            path /= filePathOf(part);
+            paths.insert(paths.end(), {fs::path(path) += ".py", path / "__init__.py"});
         }
     };
     for (const QRegularExpressionMatch &match : line.globalMatch(source)) {
@@ -55,7 +55,7 @@ std::vector<fs::path> mayRead(const QString &source, const fs::path &folder, con
         QStringLiteral(R"(['"`]/?([\w./-]{0,99}\w)(?=/?['"`]))"));
     std::vector<fs::path> paths;
     for (const QRegularExpressionMatch &match : string.globalMatch(source)) {
-        const fs::path path = fullPathOf(folder / match.captured(1).toStdString());
+        const fs::path path = fullPathOf(folder / filePathOf(match.captured(1)));
         if (within.empty() || !isAtOrBelow(path, within))
             continue;
         paths.push_back(path);
@@ -75,9 +75,9 @@ std::vector<fs::path> ownImportsOf(const Program &program, const ImportScope &sc
     constexpr std::uintmax_t kLargestFile = 16 << 20;
     if (program.path.empty())
         return {};
-    const fs::path root = fullPathOf(program.path).parent_path();
+    const fs::path root = fullPathOf(filePathOf(program.path)).parent_path();
     std::vector<fs::path> found;
-    std::set<fs::path> tried{fullPathOf(program.path)};
+    std::set<fs::path> tried{fullPathOf(filePathOf(program.path))};
     const auto add = [&](const std::vector<fs::path> &candidates) {
         for (const fs::path &candidate : candidates) {
             const fs::path path = fullPathOf(candidate);

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "format.h"
 #include "input_error.h"
+#include "interpreters.h"
 #include "temporary_folder.h"
 
 #include <QDirIterator>
@@ -23,8 +24,7 @@ struct RuntimeKind
 {
     QString title;
     QString variable;
-    QString command;
-    QString package;
+    platform::Interpreter (*find)();
     QString folder;
     QStringList options;
     QString start;
@@ -33,13 +33,11 @@ struct RuntimeKind
 RuntimeKind kindOfRuntime(Language language)
 {
     if (language == Language::Python)
-        return {
-            u"Python 3.11"_s, u"QUEUESCOPE_PYTHON"_s, u"python3"_s, u"python3"_s, u"python"_s, {},
-            u"start.py"_s};
+        return {u"Python 3.11"_s, u"QUEUESCOPE_PYTHON"_s, platform::findPython, u"python"_s, {},
+                u"start.py"_s};
     return {u"Node 18.19"_s,
             u"QUEUESCOPE_NODE"_s,
-            u"node"_s,
-            u"nodejs"_s,
+            platform::findNode,
             u"javascript"_s,
             {u"--no-warnings"_s, u"--trace-sigint"_s,
              // Each `fetch` leaves much garbage, which then dies before it is copied.
@@ -60,21 +58,52 @@ void unpackPrelude(const RuntimeKind &kind, const QTemporaryDir &folder)
     }
 }
 
+QString howToGet(const RuntimeKind &kind)
+{
+    const platform::Interpreter usual = kind.find();
+    return Tr::tr("On %1, \"%2\" gets it; or set %3 to its path.")
+        .arg(usual.system, usual.installCommand, kind.variable);
+}
+
+QProcessEnvironment environmentFor(const Program &program, const QString &folder)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(u"PYTHONHASHSEED"_s, u"0"_s);
+    environment.insert(u"PYTHONDONTWRITEBYTECODE"_s, u"1"_s);
+    environment.insert(u"PYTHONUTF8"_s, u"1"_s);
+    // With one thread, Node reads files in the order in which they were asked for.
+    environment.insert(u"UV_THREADPOOL_SIZE"_s, u"1"_s);
+    if (!program.runsAlone)
+        return environment;
+    for (const QString &variable : {u"TMPDIR"_s, u"TEMP"_s, u"TMP"_s, u"PWD"_s})
+        environment.insert(variable, QDir::toNativeSeparators(folder));
+    QStringList libraries;
+    for (const std::string &library : program.libraryFolders)
+        libraries << QString::fromStdString(library);
+    // Node reads the second only for `require`, so the prelude reads the first for `import`.
+    environment.insert(u"QUEUESCOPE_LIBRARIES"_s, libraries.join(QDir::listSeparator()));
+    libraries << environment.value(u"NODE_PATH"_s);
+    environment.insert(u"NODE_PATH"_s, libraries.join(QDir::listSeparator()));
+    return environment;
+}
+
 } // namespace
 
 QString runtimeOf(Language language)
 {
     const RuntimeKind kind = kindOfRuntime(language);
-    const QString command = qEnvironmentVariable(qPrintable(kind.variable), kind.command);
-    const QString found = QStandardPaths::findExecutable(
-        command.contains(u'/') ? QFileInfo(command).absoluteFilePath() : command);
-    if (found.isEmpty()) {
-        throw InputError(
-            Tr::tr("The program needs %1 or later, and \"%2\" was not found. On Debian, "
-                   "\"sudo apt install %3\" gets it; or set %4 to its path.")
-                .arg(kind.title, printable(command), kind.package, kind.variable));
+    platform::Interpreter interpreter = kind.find();
+    if (const QString named = qEnvironmentVariable(qPrintable(kind.variable)); !named.isEmpty()) {
+        interpreter.command = named;
+        interpreter.path = QStandardPaths::findExecutable(
+            QDir::fromNativeSeparators(named).contains(u'/') ? QFileInfo(named).absoluteFilePath()
+                                                             : named);
     }
-    return QFileInfo(found).absoluteFilePath();
+    if (interpreter.path.isEmpty()) {
+        throw InputError(Tr::tr("The program needs %1 or later, and \"%2\" was not found. %3")
+                             .arg(kind.title, printable(interpreter.command), howToGet(kind)));
+    }
+    return QFileInfo(interpreter.path).absoluteFilePath();
 }
 
 Runtime::Runtime(const Program &program)
@@ -87,24 +116,19 @@ Runtime::Runtime(const Program &program)
     m_file = file.absoluteFilePath().toStdString();
     unpackPrelude(kind, m_prelude);
 
-    platform::ChildProcess::Options options{
+    const platform::ChildProcess::Options options{
         .program = runtime,
         .arguments = kind.options
                      + QStringList{QFileInfo(m_prelude.filePath(kind.start)).absoluteFilePath()},
-        .environment = QProcessEnvironment::systemEnvironment(),
+        .environment = environmentFor(program, file.path()),
         .channels = platform::ChildProcess::Channels::PrivatePipes,
+        .workingFolder = program.runsAlone ? file.path() : QString(),
         .maxMemoryBytes = std::int64_t{kMaxMemoryMiB} << 20,
         .hasNetwork = false};
-    options.environment.insert(u"PYTHONHASHSEED"_s, u"0"_s);
-    options.environment.insert(u"PYTHONDONTWRITEBYTECODE"_s, u"1"_s);
-    if (program.runsAlone) {
-        options.workingFolder = file.path();
-        options.environment.insert(u"TMPDIR"_s, file.path());
-        options.environment.insert(u"PWD"_s, file.path());
-    }
     const auto notStarted = [&](const QString &cause) {
-        return InputError(Tr::tr("The program needs %1 or later, and %2 did not start as that. %3")
-                              .arg(kind.title, runtime, printable(cause)));
+        return InputError(
+            Tr::tr("The program needs %1 or later, and %2 did not start as that. %3 %4")
+                .arg(kind.title, runtime, printable(cause), howToGet(kind)));
     };
     if (!m_process.start(options))
         throw notStarted(m_process.startError());
@@ -194,10 +218,10 @@ ProgramFailure Runtime::explainSilence()
     keepLastErrors();
     // Node names a module by its URL, with a query that differs from run to run.
     const QRegularExpression place(QRegularExpression::escape(QString::fromStdString(m_file))
-                                   + uR"((?:\?\S*?)?:(\d+))"_s);
-    const int line = place.match(QString::fromUtf8(m_errors) + QUrl::fromPercentEncoding(m_errors))
-                         .captured(1)
-                         .toInt();
+                                       + uR"((?:\?\S*?)?:(\d+))"_s,
+                                   QRegularExpression::CaseInsensitiveOption);
+    const QString said = QString::fromUtf8(m_errors) + QUrl::fromPercentEncoding(m_errors);
+    const int line = place.match(said + QString(said).replace(u'\\', u'/')).captured(1).toInt();
     const Time allowed = std::chrono::floor<std::chrono::seconds>(m_turn.allowance());
     const QString words =
         m_turn.overrun() == TurnTimer::Overrun::Blocked

@@ -1,6 +1,8 @@
 #include "temporary_folder.h"
 
 #include "input_error.h"
+#include "native_paths.h"
+#include "platform.h"
 
 #include <QDir>
 
@@ -11,9 +13,11 @@ namespace {
 
 InputError badTemporaryFolder(const QString &cause)
 {
-    return InputError(Tr::tr("A program needs the temporary folder, but %1 %2. Mend that, or set "
-                             "TMPDIR to another folder.")
-                          .arg(qEnvironmentVariable("TMPDIR", QDir::tempPath()), cause));
+    const char *variable = platform::temporaryFolderVariable();
+    return InputError(
+        Tr::tr("A program needs the temporary folder, but %1 %2. Mend that, or set "
+               "%3 to another folder.")
+            .arg(qEnvironmentVariable(variable, QDir::tempPath()), cause, QLatin1String(variable)));
 }
 
 } // namespace
@@ -24,7 +28,7 @@ void checkTemporaryFolder()
     constexpr std::uintmax_t kMinBytes = 1 << 20;
     std::error_code error;
     const std::filesystem::space_info space =
-        std::filesystem::space(QDir::tempPath().toStdString(), error);
+        std::filesystem::space(filePathOf(QDir::tempPath()), error);
     if (error)
         throw badTemporaryFolder(Tr::tr("does not exist"));
     if (space.available < kMinBytes)

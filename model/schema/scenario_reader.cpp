@@ -6,7 +6,7 @@
 #include "files.h"
 #include "presets.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 #include <map>
 
@@ -311,7 +311,8 @@ Json loadScenarioJson(const QString &source)
                    "or draw it with \"queuescope render FILE\"."));
     }
     const bool isFile = source == u'-' || (QFileInfo::exists(source) && !QFileInfo(source).isDir());
-    const bool isName = !source.contains(u'.') && !source.contains(u'/');
+    const bool isName =
+        !source.contains(u'.') && !QDir::fromNativeSeparators(source).contains(u'/');
     QFile file;
     openForReading(file, !isFile && isName ? presetPath(source) : source);
     const std::string text = readText(file, kMaxScenarioBytes);

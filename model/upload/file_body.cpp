@@ -1,5 +1,8 @@
 #include "file_body.h"
 
+#include "file_system.h"
+#include "native_paths.h"
+
 #include <QCryptographicHash>
 #include <QMimeDatabase>
 #include <QUuid>
@@ -49,9 +52,9 @@ FileBody::Wrapping FileBody::Wrapping::of(const Destination &destination, const 
 
 FileBody::FileBody(const FileSlice &slice, Wrapping wrapping)
     : Body(wrapping.head.size() + slice.size + wrapping.tail.size()),
-      m_path(slice.file.path.toStdString()), m_fileSize(slice.file.size),
+      m_path(filePathOf(slice.file.path.toStdString())), m_fileSize(slice.file.size),
       m_sliceStart(slice.offset), m_sliceSize(slice.size), m_wrapping(std::move(wrapping)),
-      m_modifiedNs(slice.isAsListed ? slice.file.modifiedNs : modifiedNsOf(m_path)),
+      m_modifiedNs(slice.isAsListed ? slice.file.modifiedNs : platform::modifiedNsOf(m_path)),
       m_fault(inspect()), m_readWhole(Body::size() == 0)
 {
     if (m_fault != Status::None)
@@ -80,7 +83,7 @@ Status FileBody::inspect() const
         return Status::FileMissing;
     if (error)
         return Status::Unreadable;
-    const bool rewritten = modifiedNsOf(m_path) != m_modifiedNs;
+    const bool rewritten = platform::modifiedNsOf(m_path) != m_modifiedNs;
     return size != m_fileSize || rewritten ? Status::FileChanged : Status::None;
 }
 

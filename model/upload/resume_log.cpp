@@ -1,6 +1,7 @@
 #include "resume_log.h"
 
 #include "destination_digests.h"
+#include "file_system.h"
 #include "files.h"
 #include "format.h"
 #include "json.h"
@@ -68,9 +69,9 @@ std::shared_ptr<QLockFile> lockFor(const QString &log, const QByteArray &destina
 {
     static std::mutex mutex;
     static QHash<QString, std::weak_ptr<QLockFile>> held;
-    const QByteArray key =
-        QCryptographicHash::hash(QByteArray::fromStdString(placeOfFile(log).string()) + destination,
-                                 QCryptographicHash::Sha1);
+    const QByteArray key = QCryptographicHash::hash(
+        QByteArray::fromStdString(platform::bytesOf(placeOfFile(log))) + destination,
+        QCryptographicHash::Sha1);
     const QString path =
         QDir::temp().filePath(QStringLiteral("queuescope-%1.lock").arg(QLatin1String(key.toHex())));
 

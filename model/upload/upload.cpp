@@ -25,8 +25,8 @@ auto isFileAt(const QString &path)
     return [info = QFileInfo(path)](const UploadFile &file) {
         std::error_code error;
         return file.size == info.size() && info.isFile()
-               && std::filesystem::equivalent(file.path.toStdString(), info.filesystemFilePath(),
-                                              error);
+               && std::filesystem::equivalent(filePathOf(file.path.toStdString()),
+                                              info.filesystemFilePath(), error);
     };
 }
 

@@ -1,6 +1,7 @@
 #include "upload_files.h"
 
 #include "bounds.h"
+#include "file_system.h"
 #include "format.h"
 #include "input_error.h"
 #include "native_paths.h"
@@ -22,7 +23,7 @@ namespace fs = std::filesystem;
 
 QByteArray bytesOfPath(const fs::path &path)
 {
-    return QByteArray::fromStdString(path.generic_string());
+    return QByteArray::fromStdString(platform::bytesOf(path));
 }
 
 QString leftOutText(const fs::path &path, const QString &reason)
@@ -45,16 +46,17 @@ public:
     {
         const QString given = shownPath(native);
         std::error_code error;
-        const fs::path path = fs::absolute(native, error);
-        const fs::path real = fs::canonical(path, error);
+        const fs::path path = platform::absolutePath(native);
+        const fs::path real = platform::realPath(path, error);
         if (error)
-            throw InputError(given, QString::fromStdString(error.message()));
+            throw InputError(given, causeOf(error));
         if (fs::is_directory(real, error))
             addTree(real);
         else if (!fs::is_regular_file(real, error))
             throw InputError(given, Tr::tr("is neither a plain file nor a folder"));
         else
-            addFile(fs::canonical(path.parent_path(), error) / path.filename(), path.filename());
+            addFile(platform::realPath(path.parent_path(), error) / path.filename(),
+                    path.filename());
     }
 
     FileList take()
@@ -82,7 +84,7 @@ private:
             const Folder folder = std::move(m_waiting.front());
             m_waiting.pop_front();
             std::error_code error;
-            if (entered.insert(fs::canonical(folder.path, error)).second || error)
+            if (entered.insert(platform::realPath(folder.path, error)).second || error)
                 addEntries(folder);
             else
                 m_list.leftOut << leftOutText(
@@ -91,8 +93,10 @@ private:
         }
         const std::span added(files.begin() + first, files.end());
         std::ranges::sort(added, {}, &UploadFile::nameBytes);
-        for (UploadFile &file : added)
-            file.isHidden = file.nameBytes.startsWith('.') || file.nameBytes.contains("/.");
+        for (UploadFile &file : added) {
+            file.isHidden = file.nameBytes.startsWith('.') || file.nameBytes.contains("/.")
+                            || platform::isMarkedHidden(filePathOf(file.path.toStdString()));
+        }
     }
 
     void addEntries(const Folder &folder)
@@ -107,7 +111,7 @@ private:
                 throw ListingCancelled();
             const fs::path name = folder.name / entry->path().filename();
             std::error_code fault;
-            const bool isLink = entry->is_symlink(fault);
+            const bool isLink = platform::isLink(entry->path());
             const fs::file_status status = entry->status(fault);
             if (const QString reason = isLink ? reasonNotToFollow(entry->path()) : QString();
                 !reason.isEmpty())
@@ -132,7 +136,7 @@ private:
     QString reasonNotToFollow(const fs::path &link)
     {
         std::error_code error;
-        const fs::path target = fs::canonical(link, error);
+        const fs::path target = platform::realPath(link, error);
         if (error == std::errc::permission_denied && m_links == OutwardLinks::Followed)
             return {}; // It fails as unreadable.
         if (error)
@@ -167,7 +171,7 @@ private:
 
         const auto size = static_cast<qint64>(fs::file_size(path, error));
         m_list.files.push_back({bytesOfPath(path), nameBytes, QString::fromUtf8(nameBytes),
-                                error ? 0 : size, modifiedNsOf(path)});
+                                error ? 0 : size, platform::modifiedNsOf(path)});
     }
 
     OutwardLinks m_links;
@@ -179,16 +183,6 @@ private:
 };
 
 } // namespace
-
-qint64 modifiedNsOf(const fs::path &path)
-{
-    std::error_code error;
-    const fs::file_time_type time = fs::last_write_time(path, error);
-    if (error)
-        return 0;
-    const auto since1970 = std::chrono::file_clock::to_sys(time).time_since_epoch();
-    return std::chrono::duration_cast<std::chrono::nanoseconds>(since1970).count();
-}
 
 FileList collectFiles(const QStringList &paths, OutwardLinks links, const Progress &progress)
 {

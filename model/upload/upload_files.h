@@ -4,7 +4,7 @@
 
 #include <QStringList>
 
-#include <filesystem>
+#include <vector>
 
 namespace qs {
 
@@ -15,10 +15,9 @@ struct UploadFile
     QString name;         ///< The same, for people.
     qint64 size = 0;
     qint64 modifiedNs = 0; ///< Since 1970.
-    bool isHidden = false; ///< It was found in a folder, and a part of its name begins with a dot.
+    /// It was found in a folder, and is marked as hidden or has a part that begins with a dot.
+    bool isHidden = false;
 };
-
-qint64 modifiedNsOf(const std::filesystem::path &path);
 
 /// What becomes of a link in a folder that leads outside that folder.
 enum class OutwardLinks : std::uint8_t { LeftOut, Followed };

@@ -1,16 +1,25 @@
 #pragma once
 
 #include "runs.h"
+#include "system.h"
 
 #include <QFile>
 #include <QProcess>
+#include <QRegularExpression>
 #include <QTemporaryDir>
-
-#include <csignal>
 
 namespace qs::test {
 
 inline constexpr int kPatienceMs = 300'000;
+qEnvironmentVariableIsSet("QS_TMP_PATIENCE") ? 25000 : 300000; // TEMPORARY
+
+/// Whether a line needs more of a POSIX system than `small_shell.py` stands in for.
+inline bool needsPosix(const QString &line)
+{
+    static const QRegularExpression posix(QStringLiteral(
+        R"(/dev/|\b(ulimit|chmod|sh|env|sleep|python3|link\.\w+|ahead\.csv)\b|-- true)"));
+    return line.contains(posix);
+}
 
 /// The program, started by a shell line in which `qs` stands for it, in a folder of its own.
 class Invocation : public QProcess
@@ -19,9 +28,7 @@ public:
     explicit Invocation(const QString &line, const QString &scenario = {})
     {
         setWorkingDirectory(m_folder.path());
-        start(QStringLiteral("/bin/sh"),
-              {QStringLiteral("-c"), QLatin1String(R"(qs() { exec "$0" "$@"; }; )") + line,
-               QStringLiteral(PROGRAM)});
+        startShell(*this, line);
         write(QByteArray::fromStdString(scenarioJsonOf(scenario).dump()));
         closeWriteChannel();
     }
@@ -36,7 +43,7 @@ public:
     /// Sends Ctrl-C, and gives the exit code.
     int interrupt()
     {
-        ::kill(static_cast<pid_t>(processId()), SIGINT);
+        sendInterrupt(*this);
         return finish();
     }
 
@@ -55,3 +62,7 @@ private:
 };
 
 } // namespace qs::test
+
+#define QS_SKIP_IF_IT_NEEDS_POSIX(line)                                                            \
+    if (qs::test::needsPosix(line))                                                                \
+    QS_SKIP_ON_WINDOWS("the line needs a POSIX system")

@@ -3,8 +3,6 @@
 #include "field.h"
 #include "strategies.h"
 
-#include <rapidcheck.h>
-
 // Values come from the field tables, so a new field is tested with no change here. They are few
 // and round, so that things often happen at the same instant.
 
@@ -176,11 +174,6 @@ QString pickScenario()
 
 } // namespace
 
-int pickBetween(int low, int high)
-{
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
-}
-
 QString pickCommand(int atMs, int jobs)
 {
     const VerbInfo verb = pickFrom(verbs());
@@ -201,12 +194,7 @@ QString pickCommand(int atMs, int jobs)
 
 bool holdsForAnyScenario(const std::function<void(const QString &)> &property)
 {
-    if (qEnvironmentVariableIsEmpty("RC_PARAMS"))
-        qputenv("RC_PARAMS", "seed=1 max_success=400");
-    return rc::check([&] {
-        const std::string words = *rc::gen::exec([] { return pickScenario().toStdString(); });
-        property(QString::fromStdString(words));
-    });
+    return holdsForAny(pickScenario, property);
 }
 
 } // namespace qs::test

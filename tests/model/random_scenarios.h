@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QString>
-
-#include <functional>
+#include "property.h"
 
 namespace qs::test {
 
@@ -10,12 +8,10 @@ namespace qs::test {
 inline constexpr int kQuietMs = 5000;
 
 /// Checks `property` on small random scenarios with commands, given in the shorthand of
-/// `scenarioOf`. The seed is fixed unless RC_PARAMS is set. A failure is shrunk, and printed.
+/// `scenarioOf`.
 bool holdsForAnyScenario(const std::function<void(const QString &words)> &property);
 
-// These draw from RapidCheck, so only a property may call them.
-int pickBetween(int low, int high);
-/// One command at `atMs`, for a scenario that has `jobs` jobs by then.
+/// One command at `atMs`, for a scenario that has `jobs` jobs by then. Only for a property.
 QString pickCommand(int atMs, int jobs);
 
 } // namespace qs::test

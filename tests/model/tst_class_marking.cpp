@@ -3,6 +3,7 @@
 #include "invocation.h"
 #include "lesson_file.h"
 #include "marking.h"
+#include "platform.h"
 #include "program_language.h"
 #include "scenario_writer.h"
 #include "student_names.h"
@@ -40,8 +41,9 @@ class ClassMarkingTest : public QObject
 
     QString lineOf(const QString &arguments, const QString &setting = {}) const
     {
-        return u"cd %1; export TMPDIR=$PWD/tmp %2; qs lesson check slots %3"_s.arg(
-            m_folder->path(), setting, arguments);
+        return u"cd %1; export %2=$PWD/tmp %3; qs lesson check slots %4"_s.arg(
+            m_folder->path(), QLatin1String(platform::temporaryFolderVariable()), setting,
+            arguments);
     }
 
     int check(const QString &arguments, const QString &setting = {})
@@ -121,9 +123,11 @@ private slots:
                "require('../lib/pool');\nrequire('fs').readFileSync('own.json');\n" + m_javaScript);
         handIn(u"ben/src/own.json"_s, "{}");
         handIn(u"ben/lib/pool.js"_s, "require('small');\n");
+        handIn(u"cy/main.mjs"_s, "import '@some/part';\nimport 'small';\n" + m_javaScript);
+        handIn(u"cy/node_modules/@some/part/index.js"_s, "");
         handIn(u"node_modules/small/index.js"_s, "");
         QCOMPARE(check(u"class"_s), 0);
-        QCOMPARE(marks(), u"ada/main.py,true ben/src/main.js,true"_s);
+        QCOMPARE(marks(), u"ada/main.py,true ben/src/main.js,true cy/main.mjs,true"_s);
         QVERIFY(m_errors.contains("pool.js has no row: it is part of")
                 && m_errors.contains("report.pdf has no row"));
         QVERIFY(QFile::exists(m_folder->filePath(u"class/node_modules/small/index.js"_s)));
@@ -229,8 +233,8 @@ private slots:
     {
         QTest::addColumn<QByteArray>("says");
         QTest::newRow("QUEUESCOPE_NODE=absent") << "needs Node 18"_ba;
-        QTest::newRow("QUEUESCOPE_NODE=false") << "did not start"_ba;
-        QTest::newRow("TMPDIR=absent") << "temporary folder"_ba;
+        QTest::addRow("QUEUESCOPE_NODE=%s", kIsWindows ? "python" : "false") << "did not start"_ba;
+        QTest::addRow("%s=absent", platform::temporaryFolderVariable()) << "temporary folder"_ba;
     }
 
     void aFaultOfTheMachineGivesNoMarks()

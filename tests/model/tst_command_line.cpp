@@ -4,8 +4,6 @@
 #include "presets.h"
 #include "runs.h"
 
-#include <csignal>
-
 namespace qs::test {
 namespace {
 
@@ -41,6 +39,7 @@ private slots:
     {
         QFETCH(QString, line);
         QFETCH(QByteArray, part);
+        QS_SKIP_IF_IT_NEEDS_POSIX(line);
         Invocation program(line);
         QCOMPARE(program.finish(), 0);
         QCOMPARE(program.readAllStandardError(), QByteArray());
@@ -77,6 +76,7 @@ private slots:
     {
         QFETCH(QString, line);
         QFETCH(QByteArray, part);
+        QS_SKIP_IF_IT_NEEDS_POSIX(line);
         Invocation program(line);
         QCOMPARE(program.finish(), 2);
         QCOMPARE(program.readAllStandardOutput(), QByteArray());
@@ -133,19 +133,23 @@ private slots:
 
     void aSignalStopsTheExportsAndKeepsTheSummary_data()
     {
-        QTest::addColumn<int>("signal");
-        QTest::newRow("Ctrl-C") << SIGINT;
-        QTest::newRow("SIGTERM") << SIGTERM;
+        QTest::addColumn<bool>("terminates");
+        QTest::newRow("Ctrl-C") << false;
+        QTest::newRow("SIGTERM") << true;
     }
 
     // The first export fills a pipe, and so is still being written when the signal comes.
     void aSignalStopsTheExportsAndKeepsTheSummary()
     {
-        const QFETCH(int, signal);
+        QS_SKIP_ON_WINDOWS("there is no /dev/stdout");
+        const QFETCH(bool, terminates);
         Invocation program(QStringLiteral("qs run - --json --jobs-csv /dev/stdout --trace t.json"),
                            QStringLiteral("jobs.0.count=30000 client.limit=3"));
         QVERIFY(program.waitForReadyRead(kPatienceMs));
-        QCOMPARE(::kill(static_cast<pid_t>(program.processId()), signal), 0);
+        if (terminates)
+            program.terminate();
+        else
+            sendInterrupt(program);
         QCOMPARE(program.finish(), 130);
         const QByteArray output = program.readAllStandardOutput();
         QVERIFY(!output.contains("30000,job") && output.contains(R"("ok": 30000)"));
@@ -166,6 +170,7 @@ private slots:
     {
         QFETCH(QString, line);
         QFETCH(QByteArray, part);
+        QS_SKIP_IF_IT_NEEDS_POSIX(line);
         Invocation program(line);
         QCOMPARE(program.finish(), 2);
         QVERIFY(program.readAllStandardOutput().contains(part));
@@ -176,7 +181,8 @@ private slots:
     // A live run stalls only once the server holds every request that is in flight.
     void aThousandConnectionsFitUnderTheUsualFileLimit()
     {
-        Invocation program(QStringLiteral("ulimit -Sn 1024; qs run - --live --json"),
+        Invocation program(QLatin1String(kIsWindows ? "" : "ulimit -Sn 1024; ")
+                               + QLatin1String("qs run - --live --json"),
                            QStringLiteral("jobs.0.count=1000 server.hang_rate=1"));
         QCOMPARE(program.finish(), 0);
         const Json summary = program.json();

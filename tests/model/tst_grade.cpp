@@ -19,13 +19,18 @@ private slots:
     // Each takes seconds of waiting, so all run at once.
     void initTestCase()
     {
-        for (const GradedCommand &command : kGradedCommands)
-            m_runs.try_emplace(command.name,
-                               QString::fromUtf8(QByteArray(kGradePreamble) + command.line));
+        for (const GradedCommand &command : kGradedCommands) {
+            QString line = QString::fromUtf8(QByteArray(kGradePreamble) + command.line);
+            if (kIsWindows)
+                line.replace(QLatin1String("python3"), QLatin1String("python"));
+            if (!kIsWindows || !needsPosix(line))
+                m_runs.try_emplace(command.name, line);
+        }
     }
 
     void aCommandThatHangsIsEndedWithItsChildren()
     {
+        QS_SKIP_ON_WINDOWS("there is no sh; the suite system has its like");
         // `cat` ends only when the last process that holds the pipe has gone.
         Invocation program(QStringLiteral("qs grade --limit 1 --jobs 1 --timeout-ms 200 -- sh -c "
                                           "'sleep 999 & sleep 999' 2>&1 | cat"));
@@ -35,6 +40,7 @@ private slots:
 
     void anInterruptGivesTheChecksSoFar()
     {
+        QS_SKIP_ON_WINDOWS("there is no sh");
         Invocation program(QStringLiteral(
             "qs grade --limit 1 --jobs 1 --json -- sh -c 'kill -INT $PPID; sleep 999'"));
         QCOMPARE(program.finish(), 130);
@@ -62,6 +68,8 @@ private slots:
     void eachLimiterFailsForItsOwnReason()
     {
         QFETCH(const QByteArray, failed);
+        if (!m_runs.contains(QTest::currentDataTag()))
+            QSKIP("the line needs a POSIX system");
         Invocation &program = m_runs.at(QTest::currentDataTag());
         const int exitCode = program.finish();
         QVERIFY2(exitCode == 0 || exitCode == 1, program.readAllStandardError().constData());

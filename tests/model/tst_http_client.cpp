@@ -5,9 +5,6 @@
 #include "mock_server.h"
 #include "upload_runs.h"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-
 namespace qs::test {
 
 using namespace Qt::StringLiterals;
@@ -184,15 +181,13 @@ private slots:
         QVERIFY(isSuccess(answerTo(client.send({"GET", url})).status));
         QVERIFY(isSuccess(
             answerTo(client.send({"PUT", url, {}, std::make_unique<Body>(40'000)})).status));
-        QList<int> noDelay;
+        QList<bool> noDelay;
         platform::visitConnections(
             [&](std::uint16_t port) { return port == server.serverPort(); },
             [&](const platform::SocketCounts &, const platform::SocketHandle &socket) {
-                socklen_t size = sizeof(int);
-                getsockopt(socket.descriptor(), IPPROTO_TCP, TCP_NODELAY, &noDelay.emplace_back(),
-                           &size);
+                noDelay << hasNoDelay(socket.descriptor());
             });
-        QCOMPARE(noDelay, QList{1});
+        QCOMPARE(noDelay, QList{true});
     }
 };
 

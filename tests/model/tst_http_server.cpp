@@ -82,6 +82,7 @@ private slots:
 
     void curlGetsALargeBodyBackWhole()
     {
+        QS_SKIP_ON_WINDOWS("the tests have no curl for Windows");
         const EchoServer server;
         const UploadFolder folder;
         const QByteArray bytes = countingBytes(5'000'000);

@@ -168,7 +168,7 @@ private slots:
                                     m_eight.path() + u" --resume "_s + m_home.filePath(u"log"_s));
         Invocation first(line + u" --set client.rate.count=3 --set client.rate.per_ms=1e7"_s);
         QTRY_COMPARE_WITH_TIMEOUT(m_home.read(u"log"_s).count('\n'), 3, kPatienceMs);
-        kill(static_cast<pid_t>(first.processId()), SIGINT);
+        sendInterrupt(first);
         QCOMPARE(first.finish(), 130);
 
         m_home.write(u"log"_s, m_home.read(u"log"_s) + R"({"confirmed":)");

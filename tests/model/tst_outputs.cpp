@@ -81,6 +81,7 @@ private slots:
     void nothingIsDestroyed()
     {
         const QFETCH(QByteArray, says);
+        QS_SKIP_IF_IT_NEEDS_POSIX(QLatin1String(QTest::currentDataTag()));
         const MockServer server;
         Invocation program(withFiles(u"URL=%1; qs %2"_s.arg(
             server.url(u"/{name}"_s), QLatin1String(QTest::currentDataTag()))));
@@ -112,6 +113,7 @@ private slots:
 
     void standardOutputIsAddedToWhereverItLeads()
     {
+        QS_SKIP_ON_WINDOWS("there is no /dev/stdout");
         Invocation program(u"echo old > all; qs run classic --jobs-csv /dev/stdout >> all"_s);
         QCOMPARE(program.finish(), 0);
         const QByteArray all = program.file("all");
@@ -133,6 +135,7 @@ private slots:
     void partialResultsGetANameOfTheirOwn()
     {
         const QFETCH(QString, name);
+        QS_SKIP_IF_IT_NEEDS_POSIX(QLatin1String(QTest::currentDataTag()));
         const QString taken = QString(name).replace(u"."_s, u".partial."_s);
         const QString signal =
             u"if (process.env.QUEUESCOPE_LIMIT > 9) require('fs').writeFileSync('begun', '.');"_s;

@@ -205,6 +205,8 @@ private slots:
                   u"fetch('%1'); require('http').get('%1', (reply) => reply.resume())"_s.arg(url))
                 .ends(),
             u"1000 200, 1000 200; complete"_s);
+        QVERIFY(!untouched.waitForNewConnection(0));
+        QS_SKIP_ON_WINDOWS("a command that the program starts can reach the network");
         const ProgramRun python = runOf(
             "a.py",
             u"import subprocess, urllib.request; urllib.request.urlopen('%1')\n"

@@ -11,8 +11,6 @@
 
 #include <QBuffer>
 
-#include <rapidcheck.h>
-
 namespace qs::test {
 namespace {
 

@@ -87,7 +87,8 @@ private slots:
         Simulator simulator;
         const ProgramRun run(scenario, program);
         const RunEnd end = simulator.run(scenario, {});
-        QCOMPARE(standardOutputOf(run), QString::fromUtf8(plain.readAllStandardOutput()));
+        QCOMPARE(standardOutputOf(run),
+                 QString::fromUtf8(plain.readAllStandardOutput()).replace(u"\r\n"_s, u"\n"_s));
         QVERIFY2(!simulator.report().hitBound, end.failure.words.c_str());
         QCOMPARE(simulator.report().exit.value_or(protocol::Exit{1}).code, plain.exitCode());
     }

@@ -17,8 +17,6 @@
 #include <QTemporaryFile>
 #include <QtEndian>
 
-#include <rapidcheck.h>
-
 #include <random>
 
 namespace qs::test {

@@ -76,6 +76,7 @@ private slots:
 
     void theSchemaAcceptsThePresetsAndTheTestsOwnScenarios()
     {
+        QS_SKIP_ON_WINDOWS("the tests have no jsonschema for Windows");
         Json scenarios;
         for (const QString &name : presetNames())
             scenarios[name.toStdString()] = loadScenarioJson(presetPath(name));
@@ -88,6 +89,7 @@ private slots:
 
     void theSchemaRefusesABadField()
     {
+        QS_SKIP_ON_WINDOWS("the tests have no jsonschema for Windows");
         Json scenarios;
         QString all;
         for (const char *words :

@@ -156,6 +156,7 @@ private slots:
 
     void aLogInTheFolderIsNotSent()
     {
+        QS_SKIP_ON_WINDOWS("Wine makes no links");
         QVERIFY(QFile::link(u"in/.log"_s, m_folder->filePath(u"log"_s)));
         QCOMPARE(upload(u"--method PUT"_s, u"/one"_s).exitCode, 0);
         QCOMPARE(upload(u"--method PUT"_s, u"/one"_s).errors,

@@ -40,6 +40,7 @@ private slots:
     {
         const QFETCH(QString, line);
         const QFETCH(QString, cause);
+        QS_SKIP_IF_IT_NEEDS_POSIX(line);
         const QString name = line.section(u' ', -1);
         Invocation program(
             u"(echo duration; seq 500) > table.csv; echo old > %1; export LC_ALL=C.UTF-8; (%2); "

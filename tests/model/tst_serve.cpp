@@ -183,7 +183,7 @@ private slots:
         Invocation second(QLatin1String("qs serve --port ") + port);
         QCOMPARE(second.finish(), 2);
         QVERIFY(second.readAllStandardError().contains("is already in use"));
-        server.terminate();
+        kIsWindows ? sendInterrupt(server) : server.terminate();
         QCOMPARE(server.finish(), 130);
         QVERIFY(server.readAllStandardOutput().contains("1 (0 ok, 1 failed)"));
     }

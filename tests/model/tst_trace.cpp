@@ -5,8 +5,6 @@
 #include "runs.h"
 #include "spans.h"
 
-#include <rapidcheck.h>
-
 #include <set>
 
 namespace qs::test {

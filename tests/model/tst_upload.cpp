@@ -34,6 +34,7 @@ class UploadTest : public QObject
 private slots:
     void aFolderIsListedOnceWhateverItsLinks()
     {
+        QS_SKIP_ON_WINDOWS("Wine makes no links");
         const UploadFolder folder;
         folder.write(u"neighbour"_s, "x");
         folder.write(u"in/z/b"_s, "12");
@@ -143,6 +144,7 @@ private slots:
 
     void aFormFollowsARedirectButSecretsDoNot()
     {
+        QS_SKIP_ON_WINDOWS("no name has a quote or a line break");
         const UploadFolder folder;
         MockServer first(answerByPath);
         MockServer second(answerByPath);

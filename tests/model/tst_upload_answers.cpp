@@ -273,9 +273,10 @@ private slots:
         QCOMPARE(server.heads.size(), 2);
     }
 
-#ifdef Q_OS_LINUX
+#if defined(Q_OS_LINUX) || defined(Q_OS_WIN)
     void aSlowReaderIsNotAStall()
     {
+        QS_SKIP_ON_WINDOWS("it does not tell what has been delivered");
         MockServer server;
         server.bytesPerRead = 16'384; // 3 s for the file, most of which the system takes at once.
         Upload upload = uploadTo(server, {2'500'000});

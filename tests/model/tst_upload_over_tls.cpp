@@ -96,6 +96,14 @@ private slots:
         QVERIFY(seen.isEmpty() || (seen[0].startsWith("HTTP/2") && seen[0].endsWith(" 300000")));
     }
 
+    void aTrustedCertificateIsGoodOnlyForItsHost()
+    {
+        Invocation run(command("upload", u"store"_s, m_files.filePath(u"small"_s))
+                           .replace(u"127.0.0.1"_s, u"localhost"_s));
+        QCOMPARE(run.finish(), 1);
+        QCOMPARE(run.json()["statuses"].dump(), R"({"bad_certificate":1})");
+    }
+
     void pingsAreNoProgress()
     {
         Invocation run(

@@ -59,6 +59,7 @@ class UploadPlacesTest : public QObject
 private slots:
     void aFoldersSurprisesAreNamedAndItsOutwardLinksLeftOut()
     {
+        QS_SKIP_ON_WINDOWS("Wine makes no links");
         const UploadFolder folder;
         for (const QString &name : {u"in/a"_s, u"in/.env"_s, u"in/.git/x"_s, u"in-private/key"_s})
             folder.write(name, "x");
@@ -110,6 +111,7 @@ private slots:
 
     void aNameThatIsNotUtf8IsSentAsItIs()
     {
+        QS_SKIP_ON_WINDOWS("every name is Unicode");
         const UploadFolder folder;
         const std::filesystem::path inner = folder.path().toStdString() + "/in/caf\xE9";
         if (std::error_code error; !std::filesystem::create_directories(inner, error))
@@ -242,6 +244,8 @@ private slots:
     void theEnvironmentChoosesAProxy()
     {
         QFETCH(QString, url);
+        if (QByteArray(QTest::currentDataTag()) == "http_proxy=p:1;HTTP_PROXY=p:2")
+            QS_SKIP_ON_WINDOWS("these are one variable");
         QProcessEnvironment environment;
         for (const QString &line :
              QString::fromLatin1(QTest::currentDataTag()).split(u';', Qt::SkipEmptyParts))

@@ -19,7 +19,7 @@ public:
     ~UploadFolder()
     {
         std::error_code error;
-        std::filesystem::remove_all(path().toStdString(), error);
+        std::filesystem::remove_all(QDir(path()).filesystemPath(), error);
         setAutoRemove(false);
     }
 

@@ -7,8 +7,6 @@
 #include <QTcpSocket>
 #include <QTest>
 
-#include <sys/socket.h>
-
 namespace qs::test {
 
 /// A server on a free port, and the trace of what it tells.
@@ -61,7 +59,7 @@ public:
     {
         QVERIFY(waitForConnected(kPatienceMs));
         flush();
-        QCOMPARE(shutdown(static_cast<int>(socketDescriptor()), SHUT_WR), 0);
+        QVERIFY(shutDownSending(socketDescriptor()));
     }
 
     bool isClosed() { return !hears("what never comes") && state() == UnconnectedState; }

@@ -7,6 +7,12 @@
 
 namespace qs::test {
 
+#ifdef Q_OS_WIN
+inline constexpr bool kIsWindows = true;
+#else
+inline constexpr bool kIsWindows = false;
+#endif
+
 using SuiteMaker = std::function<std::unique_ptr<QObject>()>;
 
 bool addSuite(const char *file, SuiteMaker make);
@@ -15,6 +21,10 @@ bool addSuite(const char *file, SuiteMaker make);
 int runSuites(QStringList arguments);
 
 } // namespace qs::test
+
+#define QS_SKIP_ON_WINDOWS(reason)                                                                 \
+    if (qs::test::kIsWindows)                                                                      \
+    QSKIP(reason)
 
 /// Makes the class the suite NAME of its program, where the file is tst_NAME.cpp.
 #define QS_SUITE(Class)                                                                            \

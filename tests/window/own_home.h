@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QCoreApplication>
-#include <QStandardPaths>
+#include <QSettings>
 #include <QTemporaryDir>
 
 namespace qs::test {
@@ -13,10 +13,10 @@ public:
     OwnHome()
     {
         QCoreApplication::setOrganizationName(QStringLiteral("queuescope-tests"));
+        QSettings::setDefaultFormat(QSettings::IniFormat);
+        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, m_folder.path());
         qputenv("XDG_CONFIG_HOME", m_folder.path().toLocal8Bit());
         qputenv("XDG_DATA_HOME", m_folder.path().toLocal8Bit());
-        const QString data = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
-        QStandardPaths::setTestModeEnabled(data != m_folder.path());
     }
 
 private:

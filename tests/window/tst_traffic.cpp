@@ -302,6 +302,7 @@ private slots:
 
     void theDialogTellsOfHiddenFilesAndLinksBeforeItSends()
     {
+        QS_SKIP_ON_WINDOWS("Wine makes no links");
         const QTemporaryDir place;
         QVERIFY(QFile::copy(m_folder.filePath(u"a.txt"_s), place.filePath(u".env"_s)));
         QVERIFY(QFile::link(m_folder.path(), place.filePath(u"private"_s)));

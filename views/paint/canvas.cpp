@@ -8,6 +8,7 @@
 #include <QPainterPath>
 #include <QRegularExpression>
 #include <QTextLayout>
+#include <QThreadStorage>
 
 namespace qs {
 namespace {
@@ -22,7 +23,9 @@ struct Shaped
 // Shaping costs more than drawing, and most of a frame's words were in the frame before.
 Shaped shape(const QString &string, Type type)
 {
-    thread_local QCache<std::pair<QString, int>, Shaped> kept(1500);
+    static QThreadStorage<QCache<std::pair<QString, int>, Shaped>> perThread;
+    auto &kept = perThread.localData();
+    kept.setMaxCost(1500);
     const std::pair key(string, type.pixels * 1000 + type.weight);
     if (const Shaped *found = kept.object(key))
         return *found;

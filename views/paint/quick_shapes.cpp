@@ -1,6 +1,7 @@
 #include "quick_shapes.h"
 
 #include <QPaintEngine>
+#include <QThreadStorage>
 
 #include <map>
 
@@ -12,7 +13,8 @@ constexpr std::size_t kMaxKept = 500;
 /// A box with no straight edges, whose quarters are the corners of every larger one.
 const QImage &cornersOf(int radius, int border, QRgb fill, QRgb outline)
 {
-    thread_local std::map<std::tuple<int, int, QRgb, QRgb>, QImage> kept;
+    static QThreadStorage<std::map<std::tuple<int, int, QRgb, QRgb>, QImage>> perThread;
+    auto &kept = perThread.localData();
     if (kept.size() > kMaxKept)
         kept.clear();
     QImage &image = kept[{radius, border, fill, outline}];
@@ -167,7 +169,8 @@ bool paintQuickMark(QPainter &painter, QPointF centre, double reach, std::uint64
     if (painter.paintEngine()->type() != QPaintEngine::Raster)
         return false;
 
-    thread_local std::map<std::tuple<std::uint64_t, double, double>, QImage> kept;
+    static QThreadStorage<std::map<std::tuple<std::uint64_t, double, double>, QImage>> perThread;
+    auto &kept = perThread.localData();
     if (kept.size() > kMaxKept)
         kept.clear();
     const InPixels pixels(painter);

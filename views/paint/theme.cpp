@@ -1,5 +1,7 @@
 #include "theme.h"
 
+#include <QThreadStorage>
+
 #include <map>
 
 namespace qs {
@@ -46,7 +48,8 @@ QColor Theme::tray() const
 QFont themeFont(int pixels, QFont::Weight weight)
 {
     // Matching a family to a font file is slow, and a copy of a QFont remembers the match.
-    thread_local std::map<std::pair<int, int>, QFont> fonts;
+    static QThreadStorage<std::map<std::pair<int, int>, QFont>> perThread;
+    auto &fonts = perThread.localData();
     const auto [entry, isNew] = fonts.try_emplace({pixels, weight});
     QFont &font = entry->second;
     if (isNew) {

@@ -6,7 +6,6 @@
 #include "scenario_writer.h"
 
 #include <QDir>
-#include <QStandardPaths>
 #include <QUuid>
 
 #include <atomic>
@@ -73,8 +72,7 @@ Recovery::~Recovery() = default;
 
 QString Recovery::folder()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)
-           + QLatin1String("/queuescope/recovery");
+    return dataFolder() + QLatin1String("/recovery");
 }
 
 QStringList Recovery::leftBehind()

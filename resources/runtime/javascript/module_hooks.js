@@ -5,7 +5,7 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { fileURLToPath } = require('node:url');
+const { fileURLToPath, pathToFileURL } = require('node:url');
 const vm = require('node:vm');
 const { isLibrary } = require('./stack');
 const { isTypeScript, toJavaScript } = require('./typescript');
@@ -15,6 +15,9 @@ const MAIN = 'queuescope-main:';
 const API_URL = 'queuescope:api';
 const API = 'export const { arrivals } = queuescope; export default queuescope;';
 const NODE_MAJOR = parseInt(process.versions.node);
+
+/** For an answer that runs in a folder of its own, the node_modules that its original would see. */
+const LIBRARIES = (process.env.QUEUESCOPE_LIBRARIES ?? '').split(path.delimiter).filter(Boolean);
 
 /** @type {Int32Array} Holds the number of the run. */
 let runNumber;
@@ -72,6 +75,16 @@ function withTypeScriptEnding(specifier, parent) {
   return names.find(isFile) ?? specifier;
 }
 
+/**
+ * The place from which Node finds this package, if it is in one of the LIBRARIES.
+ * @param {string} specifier
+ */
+function lookFrom(specifier) {
+  const name = /^(@[^/]+\/)?\w[^/:]*(?=\/|$)/.exec(specifier)?.[0];
+  const folder = name && LIBRARIES.find((library) => fs.existsSync(path.join(library, name)));
+  return folder ? pathToFileURL(folder).href : null;
+}
+
 /** @param {string} url */
 const isOwnUrl = (url) => url.startsWith('file:') && !isLibrary(url);
 
@@ -97,10 +110,12 @@ function resolve(specifier, context, next) {
     return { url: forThisRun(main.url), shortCircuit: true };
   }
   const parent = context.parentURL ?? '';
-  const found = next(
-    isOwnUrl(parent) ? withTypeScriptEnding(specifier, parent) : specifier,
-    context,
-  );
+  const found = isOwnUrl(parent)
+    ? next(withTypeScriptEnding(specifier, parent), {
+        ...context,
+        parentURL: lookFrom(specifier) ?? parent,
+      })
+    : next(specifier, context);
   const renew = (/** @type {{ url: string }} */ result) =>
     isOwnUrl(result.url) && !/[?&]run=/.test(result.url)
       ? { ...result, url: forThisRun(result.url) }

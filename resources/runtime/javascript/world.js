@@ -105,9 +105,6 @@ function followStorages() {
 }
 
 function replaceWorld() {
-  // With one thread, files are read in the order in which they were asked for. Windows
-  // reads this only as the process starts, so the driver must set it there.
-  process.env.UV_THREADPOOL_SIZE = '1';
   for (const name of Object.keys(process.env))
     if (/^(npm_config_)?((https?|all)_)?proxy$/i.test(name)) delete process.env[name];
   replaceTimers();

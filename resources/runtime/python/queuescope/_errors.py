@@ -47,6 +47,14 @@ def kind_of(error: BaseException, has_failed_request: bool) -> ErrorKind:
     return "mistake" if is_standard or is_bad_value else "raised"
 
 
+def _python_command() -> str:
+    """Windows' installer puts only the launcher on the PATH."""
+    if os.name == "nt" and os.path.dirname(sys.executable).lower() not in (
+            os.path.normpath(folder).lower() for folder in os.get_exec_path()):
+        return "py"
+    return os.path.basename(sys.executable)
+
+
 def _words(error: BaseException) -> str:
     try:
         words = str(error)
@@ -55,8 +63,7 @@ def _words(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename == _source.main_file:
         words = error.msg
     if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
-        python = os.path.basename(sys.executable)
-        words += f". Install it with: {python} -m pip install {error.name}"
+        words += f". Install it with: {_python_command()} -m pip install {error.name}"
     return f"{type(error).__name__}: {words}" if words else type(error).__name__
 
 

@@ -1,5 +1,16 @@
 # What `cmake --install` puts where, and the Debian package of the same.
 
+add_executable(write_manual manual/main.cpp manual/manual_page.cpp manual/completion.cpp)
+target_link_libraries(write_manual PRIVATE qs_cli)
+use_header_set(write_manual core_headers)
+target_compile_definitions(write_manual PRIVATE QUEUESCOPE_VERSION="${PROJECT_VERSION}")
+set(manual_files queuescope.1 queuescope.bash _queuescope queuescope.fish)
+add_custom_command(OUTPUT ${manual_files} queuescope.1.gz
+                   COMMAND write_manual COMMAND gzip -9nkf queuescope.1 DEPENDS write_manual)
+
+# All that is installed.
+add_custom_target(program ALL DEPENDS queuescope ${manual_files})
+
 include(GNUInstallDirs)
 set(built ${CMAKE_CURRENT_BINARY_DIR})
 set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
@@ -19,12 +30,7 @@ install(FILES ${built}/queuescope.bash DESTINATION ${share}/bash-completion/comp
         RENAME queuescope)
 install(FILES ${built}/queuescope.fish DESTINATION ${share}/fish/vendor_completions.d)
 install(FILES ${built}/_queuescope DESTINATION ${share}/zsh/vendor-completions)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
-        DESTINATION ${share}/doc/queuescope)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${share}/doc/queuescope)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/limiters ${PROJECT_SOURCE_DIR}/resources/examples
-        DESTINATION ${share}/doc/queuescope/resources
-        PATTERN __pycache__ EXCLUDE)
+install_manual(${share}/doc/queuescope)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME queuescope)

@@ -1,10 +1,9 @@
-#include "platform.h"
+#include "sockets.h"
 
 #include <QtGlobal>
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -14,24 +13,16 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#ifdef Q_OS_LINUX
-#include <dlfcn.h>
-#include <malloc.h>
-#endif
 
 namespace qs::platform {
 namespace {
 
-std::atomic<bool> interrupted{false};
-
-extern "C" void onInterrupt(int /*signal*/)
+int descriptorOf(const SocketHandle &socket)
 {
-    interrupted = true;
-    stopCatchingInterrupts();
+    return static_cast<int>(socket.descriptor());
 }
 
 #ifdef Q_OS_LINUX
@@ -84,46 +75,6 @@ std::optional<SocketCounts> countsOf(int descriptor)
 
 } // namespace
 
-int raiseOpenFileLimit()
-{
-    constexpr rlim_t kEnough = 16'384;
-    rlimit limit{};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    const rlimit raised{std::max(limit.rlim_cur, std::min(limit.rlim_max, kEnough)),
-                        limit.rlim_max};
-    if (setrlimit(RLIMIT_NOFILE, &raised) == 0)
-        limit = raised;
-    return static_cast<int>(std::min(limit.rlim_cur, kEnough));
-}
-
-const std::atomic<bool> &interruptFlag()
-{
-    if (!interrupted) {
-        static_cast<void>(std::signal(SIGINT, onInterrupt));
-        static_cast<void>(std::signal(SIGTERM, onInterrupt));
-        // A closed terminal, unless nohup has said to ignore that.
-        if (std::signal(SIGHUP, onInterrupt) == SIG_IGN)
-            static_cast<void>(std::signal(SIGHUP, SIG_IGN));
-    }
-    return interrupted;
-}
-
-void stopCatchingInterrupts()
-{
-    static_cast<void>(std::signal(SIGINT, SIG_DFL));
-    static_cast<void>(std::signal(SIGTERM, SIG_DFL));
-}
-
-void forgetInterrupt()
-{
-    interrupted = false;
-}
-
-bool wasInterrupted()
-{
-    return interrupted;
-}
-
 SocketHandle::SocketHandle(std::intptr_t descriptor)
     : m_descriptor(fcntl(static_cast<int>(descriptor), F_DUPFD_CLOEXEC, 0))
 {}
@@ -131,18 +82,18 @@ SocketHandle::SocketHandle(std::intptr_t descriptor)
 SocketHandle::~SocketHandle()
 {
     if (m_descriptor >= 0)
-        close(m_descriptor);
+        close(descriptorOf(*this));
 }
 
 bool SocketHandle::send(std::string_view bytes) const
 {
-    return ::send(m_descriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT)
+    return ::send(descriptorOf(*this), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT)
            == std::ssize(bytes);
 }
 
 bool SocketHandle::isReset() const
 {
-    pollfd state{m_descriptor, 0, 0};
+    pollfd state{descriptorOf(*this), 0, 0};
     return poll(&state, 1, 0) > 0;
 }
 
@@ -151,8 +102,8 @@ void SocketHandle::cut() const
 {
     sockaddr nowhere{};
     nowhere.sa_family = AF_UNSPEC;
-    if (connect(m_descriptor, &nowhere, sizeof nowhere) != 0)
-        shutdown(m_descriptor, SHUT_RDWR);
+    if (connect(descriptorOf(*this), &nowhere, sizeof nowhere) != 0)
+        shutdown(descriptorOf(*this), SHUT_RDWR);
 }
 
 void visitConnections(
@@ -163,8 +114,8 @@ void visitConnections(
     for (const int descriptor : socketsTo(isWanted)) {
         // Another thread may close it and open something else in its place, but not our own handle.
         const SocketHandle handle(descriptor);
-        const auto counts = countsOf(handle.descriptor());
-        if (counts && isWanted(peerPortOf(handle.descriptor())))
+        const auto counts = countsOf(descriptorOf(handle));
+        if (counts && isWanted(peerPortOf(descriptorOf(handle))))
             visit(*counts, handle);
     }
 #endif
@@ -200,50 +151,6 @@ void disableNagle([[maybe_unused]] const std::function<bool(std::uint16_t port)>
     const int on = 1;
     for (const int descriptor : socketsTo(isWanted))
         setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-#endif
-}
-
-std::int64_t heapInUse()
-{
-#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
-    return static_cast<std::int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd);
-#else
-    return 0;
-#endif
-}
-
-std::int64_t peakMemory()
-{
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-#ifdef Q_OS_MACOS
-    return usage.ru_maxrss;
-#else
-    return std::int64_t{usage.ru_maxrss} * 1024;
-#endif
-}
-
-void preloadFonts()
-{
-#ifdef Q_OS_LINUX
-    // Qt has loaded fontconfig already, if it uses it.
-    if (void *init = dlsym(RTLD_DEFAULT, "FcInit"))
-        reinterpret_cast<int (*)()>(init)();
-#endif
-}
-
-bool isTerminal(std::FILE *stream)
-{
-    return isatty(fileno(stream)) != 0;
-}
-
-bool hasDisplay()
-{
-#ifdef Q_OS_MACOS
-    return true;
-#else
-    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                               [](const char *name) { return !qEnvironmentVariableIsEmpty(name); });
 #endif
 }
 

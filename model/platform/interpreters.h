@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QString>
+
+namespace qs::platform {
+
+/// Node or Python, as this system has it.
+struct Interpreter
+{
+    QString command; ///< As its user would type it.
+    QString path;    ///< Empty if it was not found.
+    QString system;  ///< The one that `installCommand` is for.
+    QString installCommand;
+};
+
+Interpreter findNode();
+Interpreter findPython();
+
+} // namespace qs::platform
