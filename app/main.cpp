@@ -1,3 +1,4 @@
+#include "arguments.h"
 #include "bundled_fonts.h"
 #include "console.h"
 #include "main_window.h"
@@ -6,8 +7,10 @@
 #include "subcommand.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QFontDatabase>
 #include <QLoggingCategory>
+#include <QStandardPaths>
 
 #include <future>
 
@@ -32,7 +35,7 @@ Exit runWithoutDisplay(const Subcommand &subcommand, int &argc, char **argv)
                           : std::make_unique<QCoreApplication>(argc, argv);
     if (subcommand.paints)
         addBundledFonts();
-    return execute(subcommand, QCoreApplication::arguments().mid(2));
+    return execute(subcommand, platform::commandArguments().mid(2));
 }
 
 /// On the file or preset that the arguments name, or else on what a crash has left, or else on the
@@ -62,6 +65,9 @@ Exit runWindow(int &argc, char **argv)
         throw InputError(Tr::tr("\"%1\" is not a command or an option. See \"queuescope --help\".")
                              .arg(words.first()));
     }
+    // A double click starts it in its own folder, which is no place for the user's files.
+    if (words.isEmpty() && QDir::current() == QDir(QApplication::applicationDirPath()))
+        QDir::setCurrent(QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation));
     QApplication::setDesktopFileName(QStringLiteral(QUEUESCOPE_ID));
     addBundledFonts();
     ViewSettings::apply(); // Before the first widget, so that the platform's font is never loaded.
@@ -84,7 +90,8 @@ Exit runWindow(int &argc, char **argv)
 Exit dispatch(int &argc, char **argv)
 {
     const QString first = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
-    if (first == u"--help" || first == u"-h" || first == u"help") {
+    if (first == u"--help" || first == u"-h" || first == u"help" || first == u"/?"
+        || first == u"-?") {
         printResult(programHelp());
         return Exit::Ran;
     }

@@ -28,10 +28,21 @@ std::FILE *standardStreamAt(const QString &path)
     return nullptr;
 }
 
+void checkPlace(const QString &path)
+{
+    if (!QFileInfo(path).dir().exists())
+        failToSave(path, Tr::tr("its folder does not exist"));
+    const platform::Obstacle obstacle = platform::obstacleToSaving(path);
+    if (obstacle == platform::Obstacle::ForbiddenName)
+        failToSave(path, Tr::tr("a name on Windows may have none of < > : \" | ? *"));
+    if (obstacle == platform::Obstacle::OpenElsewhere)
+        failToSave(path, Tr::tr("it is open in another program"));
+}
+
 void openForSaving(QFileDevice &file, const QString &path)
 {
-    if (!platform::isDevice(path) && !QFileInfo(path).dir().exists())
-        failToSave(path, Tr::tr("its folder does not exist"));
+    if (!isStream(path))
+        checkPlace(path);
     if (!file.isOpen() && !file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         failToSave(path, file.errorString());
 }

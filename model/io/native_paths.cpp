@@ -1,5 +1,6 @@
 #include "native_paths.h"
 
+#include "arguments.h"
 #include "file_system.h"
 #include "files.h"
 
@@ -27,10 +28,9 @@ std::vector<fs::path> pathsThatReadAs(const QString &given)
                 continue;
             }
             std::error_code error;
-            for (fs::directory_iterator entry(path / ".", error); entry != fs::directory_iterator();
-                 entry.increment(error)) {
-                if (shownPath(entry->path().filename()) == text)
-                    longer.push_back(path / entry->path().filename());
+            for (const fs::path &entry : platform::entriesOf(path / ".", error)) {
+                if (shownPath(entry.filename()) == text)
+                    longer.push_back(path / entry.filename());
             }
         }
         paths = std::move(longer);
@@ -118,8 +118,8 @@ QString lastCause()
 std::string readTextFile(const fs::path &path, std::int64_t maxBytes)
 {
     std::error_code error;
-    const auto size = static_cast<std::int64_t>(fs::file_size(path, error));
-    std::ifstream file(path, std::ios::binary);
+    const std::int64_t size = platform::sizeOf(path, error);
+    std::ifstream file(platform::pathToOpen(path), std::ios::binary);
     if (error || !file)
         throw InputError(Tr::tr("cannot be read: %1").arg(error ? causeOf(error) : lastCause()));
     QByteArray bytes = firstBytesOf(file, std::min(size, maxBytes + 1));
@@ -131,7 +131,7 @@ std::string readTextFile(const fs::path &path, std::int64_t maxBytes)
 QString readStartOfFile(const fs::path &path)
 {
     constexpr std::int64_t kBytesToJudgeBy = 65'536;
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(platform::pathToOpen(path), std::ios::binary);
     return QTextStream(firstBytesOf(file, kBytesToJudgeBy)).readAll();
 }
 

@@ -113,11 +113,8 @@ public:
 private:
     void addFolder(const fs::path &folder, std::size_t countBefore)
     {
-        std::vector<fs::path> entries;
         std::error_code error;
-        for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
-             entry.increment(error))
-            entries.push_back(entry->path());
+        std::vector<fs::path> entries = platform::entriesOf(folder, error);
         if (error) {
             throw InputError(shownPath(folder), Tr::tr("cannot be read: %1").arg(causeOf(error)));
         }
@@ -128,11 +125,12 @@ private:
             m_list.answers.push_back({.path = folder, .problem = Tr::tr("has no answer in it")});
         std::ranges::sort(entries);
         for (const fs::path &path : entries) {
+            const fs::file_type type = platform::typeOf(path, error);
             if (isClutter(path))
                 m_clutter << shownPath(path);
-            else if (fs::is_directory(path, error) && !platform::isLink(path))
+            else if (type == fs::file_type::directory && !platform::isLink(path))
                 addFolder(path, countBefore);
-            else if (fs::is_regular_file(path, error))
+            else if (type == fs::file_type::regular)
                 addFile(path);
             else
                 m_list.answers.push_back(

@@ -40,10 +40,39 @@ fs::path placeOf(const fs::path &path)
     return fs::weakly_canonical(absolutePath(path), error);
 }
 
+std::vector<fs::path> entriesOf(const fs::path &folder, std::error_code &error)
+{
+    std::vector<fs::path> entries;
+    for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
+         entry.increment(error))
+        entries.push_back(entry->path());
+    return entries;
+}
+
+fs::file_type typeOf(const fs::path &path, std::error_code &error)
+{
+    return fs::status(path, error).type();
+}
+
+std::int64_t sizeOf(const fs::path &path, std::error_code &error)
+{
+    return static_cast<std::int64_t>(fs::file_size(path, error));
+}
+
+fs::path pathToOpen(const fs::path &path)
+{
+    return path;
+}
+
 bool isLink(const fs::path &path)
 {
     std::error_code error;
     return fs::is_symlink(path, error);
+}
+
+void linkFolder(const fs::path &target, const fs::path &link)
+{
+    fs::create_directory_symlink(target, link);
 }
 
 bool isMarkedHidden(const fs::path & /*path*/)
@@ -76,9 +105,9 @@ bool leadsTo(std::FILE *stream, const QString &path)
            && open.st_dev == named.st_dev && open.st_ino == named.st_ino;
 }
 
-QStringList expandWildcards(const QString &argument)
+Obstacle obstacleToSaving(const QString & /*path*/)
 {
-    return {argument};
+    return Obstacle::None;
 }
 
 } // namespace qs::platform

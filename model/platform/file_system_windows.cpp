@@ -3,6 +3,7 @@
 #include "handle_windows.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace qs::platform {
 
@@ -29,10 +30,18 @@ std::wstring textFrom(const Fill &fill)
     return text;
 }
 
+std::error_code lastError()
+{
+    const DWORD cause = GetLastError();
+    const bool isRefused = cause == ERROR_ACCESS_DENIED || cause == ERROR_SHARING_VIOLATION;
+    return std::make_error_code(isRefused ? std::errc::permission_denied
+                                          : std::errc::no_such_file_or_directory);
+}
+
 /// Opens a file or a folder only to ask about it, which hinders no other program.
 Handle openToAsk(const fs::path &path, DWORD flags = 0)
 {
-    return ownHandle(CreateFileW(path.c_str(), FILE_READ_ATTRIBUTES,
+    return ownHandle(CreateFileW(pathToOpen(path).c_str(), FILE_READ_ATTRIBUTES,
                                  FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
                                  OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS | flags, nullptr));
 }
@@ -47,41 +56,8 @@ std::optional<BY_HANDLE_FILE_INFORMATION> factsOf(HANDLE file)
 
 bool hasAttribute(const fs::path &path, DWORD attribute)
 {
-    const DWORD attributes = GetFileAttributesW(path.c_str());
+    const DWORD attributes = GetFileAttributesW(pathToOpen(path).c_str());
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & attribute) != 0;
-}
-
-bool hasWildcard(const QString &text)
-{
-    return text.contains(u'*') || text.contains(u'?');
-}
-
-/// As a POSIX shell would match them, but in any letter case, and with `[` as itself.
-QStringList pathsMatching(const QString &pattern)
-{
-    if (!hasWildcard(pattern))
-        return QFileInfo::exists(pattern) ? QStringList(pattern) : QStringList();
-    const qsizetype slash = pattern.lastIndexOf(u'/');
-    QString name = pattern.mid(slash + 1);
-    name.replace(u'[', QLatin1String("[[]"));
-    const QString start = pattern.left(slash + 1);
-    QStringList folders{start};
-    if (hasWildcard(start)) {
-        folders = pathsMatching(start.chopped(1));
-        for (QString &folder : folders)
-            folder += u'/';
-    }
-    QStringList paths;
-    for (const QString &folder : folders) {
-        if (name.isEmpty() && QFileInfo(folder).isDir())
-            paths << folder;
-        for (const QString &entry : QDir(folder).entryList(
-                 {name}, QDir::AllEntries | QDir::NoDotAndDotDot, QDir::Name | QDir::IgnoreCase)) {
-            if (!entry.startsWith(u'.') || name.startsWith(u'.'))
-                paths << folder + entry;
-        }
-    }
-    return paths;
 }
 
 } // namespace
@@ -112,10 +88,7 @@ fs::path realPath(const fs::path &path, std::error_code &error)
 {
     const Handle file = openToAsk(path);
     if (!file) {
-        const DWORD cause = GetLastError();
-        const bool isRefused = cause == ERROR_ACCESS_DENIED || cause == ERROR_SHARING_VIOLATION;
-        error = std::make_error_code(isRefused ? std::errc::permission_denied
-                                               : std::errc::no_such_file_or_directory);
+        error = lastError();
         return {};
     }
     error.clear();
@@ -142,6 +115,60 @@ fs::path placeOf(const fs::path &path)
     return textOf(real).toUpper().toStdWString();
 }
 
+std::vector<fs::path> entriesOf(const fs::path &folder, std::error_code &error)
+{
+    std::vector<fs::path> entries;
+    WIN32_FIND_DATAW entry{};
+    HANDLE search = FindFirstFileW((pathToOpen(folder) / L"*").c_str(), &entry);
+    if (search == INVALID_HANDLE_VALUE) {
+        // Only an empty drive lacks even `.` and `..`.
+        error = GetLastError() == ERROR_FILE_NOT_FOUND ? std::error_code() : lastError();
+        return entries;
+    }
+    for (BOOL more = TRUE; more != FALSE; more = FindNextFileW(search, &entry)) {
+        if (const std::wstring_view name = entry.cFileName; name != L"." && name != L"..")
+            entries.push_back(folder / name);
+    }
+    error = GetLastError() == ERROR_NO_MORE_FILES ? std::error_code()
+                                                  : std::make_error_code(std::errc::io_error);
+    FindClose(search);
+    return entries;
+}
+
+fs::file_type typeOf(const fs::path &path, std::error_code &error)
+{
+    const Handle file = openToAsk(path);
+    error = file ? std::error_code() : lastError();
+    if (error)
+        return error == std::errc::permission_denied ? fs::file_type::none
+                                                     : fs::file_type::not_found;
+    const auto facts = factsOf(file.get());
+    if (!facts)
+        return fs::file_type::unknown;
+    return (facts->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? fs::file_type::directory
+                                                                     : fs::file_type::regular;
+}
+
+std::int64_t sizeOf(const fs::path &path, std::error_code &error)
+{
+    const Handle file = openToAsk(path);
+    error = file ? std::error_code() : lastError();
+    const auto facts = factsOf(file.get());
+    if (facts && (facts->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) == 0)
+        return (std::int64_t{facts->nFileSizeHigh} << 32) + facts->nFileSizeLow;
+    if (!error)
+        error = std::make_error_code(std::errc::not_supported);
+    return -1;
+}
+
+fs::path pathToOpen(const fs::path &path)
+{
+    const std::wstring full = absolutePath(path).native();
+    if (full.starts_with(LR"(\\?\)") || full.starts_with(LR"(\\.\)"))
+        return full;
+    return full.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + full.substr(1) : LR"(\\?\)" + full;
+}
+
 // A file that OneDrive keeps is a reparse point too, but stands for no other name.
 bool isLink(const fs::path &path)
 {
@@ -152,6 +179,8 @@ bool isLink(const fs::path &path)
     GetFileInformationByHandleEx(link.get(), FileAttributeTagInfo, &info, sizeof info);
     return info.ReparseTag == 0 || IsReparseTagNameSurrogate(info.ReparseTag) != 0;
 }
+
+void linkFolder(const fs::path & /*target*/, const fs::path & /*link*/) {}
 
 bool isMarkedHidden(const fs::path &path)
 {
@@ -189,13 +218,17 @@ bool leadsTo(std::FILE *stream, const QString &path)
            && open->nFileIndexLow == named->nFileIndexLow;
 }
 
-QStringList expandWildcards(const QString &argument)
+Obstacle obstacleToSaving(const QString &path)
 {
-    // No name has a quote. This is what becomes of "my folder\", as PowerShell completes it.
-    const QString path = argument.endsWith(u'"') ? argument.chopped(1) : argument;
-    const QStringList paths =
-        hasWildcard(path) ? pathsMatching(QDir::fromNativeSeparators(path)) : QStringList();
-    return paths.isEmpty() ? QStringList(path) : paths;
+    static const QRegularExpression forbidden(QStringLiteral(R"([<>:"|?*\x00-\x1F])"));
+    if (QFileInfo(path).fileName().contains(forbidden))
+        return Obstacle::ForbiddenName;
+    const Handle file =
+        ownHandle(CreateFileW(pathToOpen(path.toStdWString()).c_str(), DELETE,
+                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                              OPEN_EXISTING, 0, nullptr));
+    return !file && GetLastError() == ERROR_SHARING_VIOLATION ? Obstacle::OpenElsewhere
+                                                              : Obstacle::None;
 }
 
 } // namespace qs::platform

@@ -11,6 +11,7 @@ struct Interpreter
     QString path;    ///< Empty if it was not found.
     QString system;  ///< The one that `installCommand` is for.
     QString installCommand;
+    bool needsRestart = false; ///< Installing it changes the `PATH` only for later processes.
 };
 
 Interpreter findNode();

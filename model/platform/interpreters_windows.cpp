@@ -8,7 +8,7 @@ Interpreter findNode()
 {
     const QString command = QStringLiteral("node.exe");
     return {command, QStandardPaths::findExecutable(command), QStringLiteral("Windows"),
-            QStringLiteral("winget install OpenJS.NodeJS.LTS")};
+            QStringLiteral("winget install OpenJS.NodeJS.LTS"), true};
 }
 
 // `python` comes first, since it is that of an active environment. But Windows has one of its own
@@ -20,7 +20,7 @@ Interpreter findPython()
     const bool isSure =
         !python.isEmpty() && !python.contains(u"/WindowsApps/", Qt::CaseInsensitive);
     return {QStringLiteral("py"), isSure || launcher.isEmpty() ? python : launcher,
-            QStringLiteral("Windows"), QStringLiteral("winget install Python.Python.3.14")};
+            QStringLiteral("Windows"), QStringLiteral("winget install Python.Python.3.14"), true};
 }
 
 } // namespace qs::platform

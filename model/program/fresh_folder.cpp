@@ -36,8 +36,10 @@ FreshFolder::FreshFolder(const Program &program, const std::vector<fs::path> &im
         for (fs::path folder = original; folder.has_relative_path();) {
             folder = folder.parent_path();
             std::error_code error;
-            if (const fs::path path = folder / "node_modules"; fs::is_directory(path, error))
+            if (const fs::path path = folder / "node_modules"; fs::is_directory(path, error)) {
                 m_program.libraryFolders.push_back(platform::bytesOf(path));
+                platform::linkFolder(path, place(path));
+            }
             // It says whether the imported files are modules.
             if (const fs::path path = folder / "package.json";
                 !imports.empty() && fs::is_regular_file(path, error))
@@ -76,13 +78,11 @@ void FreshFolder::removeMadeIn(const fs::path &folder) const
 {
     std::error_code error;
     fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, error);
-    for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
-         entry.increment(error)) {
-        std::error_code ignored;
-        if (!platform::isLink(entry->path()) && entry->is_directory(ignored))
-            removeMadeIn(entry->path());
-        if (!m_placed.contains(entry->path()))
-            fs::remove(entry->path(), ignored);
+    for (const fs::path &path : platform::entriesOf(folder, error)) {
+        if (!platform::isLink(path) && platform::typeOf(path, error) == fs::file_type::directory)
+            removeMadeIn(path);
+        if (!m_placed.contains(path))
+            fs::remove(path, error);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "own_imports.h"
 
+#include "file_system.h"
 #include "native_paths.h"
 
 #include <QRegularExpression>
@@ -60,9 +61,7 @@ std::vector<fs::path> mayRead(const QString &source, const fs::path &folder, con
             continue;
         paths.push_back(path);
         std::error_code error;
-        for (fs::directory_iterator entry(path, error); entry != fs::directory_iterator();
-             entry.increment(error))
-            paths.push_back(entry->path());
+        std::ranges::copy(platform::entriesOf(path, error), std::back_inserter(paths));
     }
     return paths;
 }
@@ -72,7 +71,7 @@ std::vector<fs::path> mayRead(const QString &source, const fs::path &folder, con
 std::vector<fs::path> ownImportsOf(const Program &program, const ImportScope &scope)
 {
     constexpr std::size_t kMaxFiles = 200;
-    constexpr std::uintmax_t kLargestFile = 16 << 20;
+    constexpr std::int64_t kLargestFile = 16 << 20;
     if (program.path.empty())
         return {};
     const fs::path root = fullPathOf(filePathOf(program.path)).parent_path();
@@ -81,9 +80,9 @@ std::vector<fs::path> ownImportsOf(const Program &program, const ImportScope &sc
     const auto add = [&](const std::vector<fs::path> &candidates) {
         for (const fs::path &candidate : candidates) {
             const fs::path path = fullPathOf(candidate);
-            std::error_code error; // For anything but a plain file, the size is the largest number.
+            std::error_code error;
             if (found.size() < kMaxFiles && tried.insert(path).second
-                && fs::file_size(path, error) <= kLargestFile
+                && platform::sizeOf(path, error) <= kLargestFile && !error
                 && std::ranges::count(path, "node_modules") == 0
                 && !(scope.isLeftOut && scope.isLeftOut(path)))
                 found.push_back(path);

@@ -62,7 +62,8 @@ QString howToGet(const RuntimeKind &kind)
 {
     const platform::Interpreter usual = kind.find();
     return Tr::tr("On %1, \"%2\" gets it; or set %3 to its path.")
-        .arg(usual.system, usual.installCommand, kind.variable);
+               .arg(usual.system, usual.installCommand, kind.variable)
+           + (usual.needsRestart ? Tr::tr(" Then start Queuescope again.") : QString());
 }
 
 QProcessEnvironment environmentFor(const Program &program, const QString &folder)

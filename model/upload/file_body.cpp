@@ -60,7 +60,7 @@ FileBody::FileBody(const FileSlice &slice, Wrapping wrapping)
     if (m_fault != Status::None)
         return;
     m_file.rdbuf()->pubsetbuf(nullptr, 0);
-    m_file.open(m_path, std::ios::binary);
+    m_file.open(platform::pathToOpen(m_path), std::ios::binary);
     if (!m_file)
         m_fault = Status::Unreadable;
 }
@@ -78,7 +78,7 @@ void FileBody::allow(qint64 bytes)
 Status FileBody::inspect() const
 {
     std::error_code error;
-    const auto size = static_cast<qint64>(std::filesystem::file_size(m_path, error));
+    const qint64 size = platform::sizeOf(m_path, error);
     if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory)
         return Status::FileMissing;
     if (error)

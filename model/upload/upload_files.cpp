@@ -12,7 +12,7 @@
 #include <set>
 #include <span>
 
-// With std::filesystem, because QDirIterator passes in silence over a folder that it cannot read
+// Not with QDirIterator, which passes in silence over a folder that it cannot read
 // and over a name that is not UTF-8. Here both are listed: one to fail where the user sees it,
 // and the other to be sent.
 
@@ -50,9 +50,10 @@ public:
         const fs::path real = platform::realPath(path, error);
         if (error)
             throw InputError(given, causeOf(error));
-        if (fs::is_directory(real, error))
+        const fs::file_type type = platform::typeOf(real, error);
+        if (type == fs::file_type::directory)
             addTree(real);
-        else if (!fs::is_regular_file(real, error))
+        else if (type != fs::file_type::regular)
             throw InputError(given, Tr::tr("is neither a plain file nor a folder"));
         else
             addFile(platform::realPath(path.parent_path(), error) / path.filename(),
@@ -103,27 +104,27 @@ private:
     {
         std::error_code error;
         std::vector<Folder> links;
-        fs::directory_iterator entry(folder.path, error);
-        if (entry == fs::directory_iterator() && !error && !folder.name.empty())
+        const std::vector<fs::path> entries = platform::entriesOf(folder.path, error);
+        if (entries.empty() && !error && !folder.name.empty())
             m_list.emptyFolders << leftOutText(folder.name, Tr::tr("it is an empty folder"));
-        for (; entry != fs::directory_iterator(); entry.increment(error)) {
+        for (const fs::path &path : entries) {
             if (m_progress && !m_progress(kUnknownProgress))
                 throw ListingCancelled();
-            const fs::path name = folder.name / entry->path().filename();
+            const fs::path name = folder.name / path.filename();
             std::error_code fault;
-            const bool isLink = platform::isLink(entry->path());
-            const fs::file_status status = entry->status(fault);
-            if (const QString reason = isLink ? reasonNotToFollow(entry->path()) : QString();
+            const bool isLink = platform::isLink(path);
+            const fs::file_type type = platform::typeOf(path, fault);
+            if (const QString reason = isLink ? reasonNotToFollow(path) : QString();
                 !reason.isEmpty())
                 m_list.leftOut << leftOutText(name, reason);
-            else if (fs::is_regular_file(status) || fault == std::errc::permission_denied)
-                addFile(entry->path(), name);
-            else if (!fs::is_directory(status))
+            else if (type == fs::file_type::regular || fault == std::errc::permission_denied)
+                addFile(path, name);
+            else if (type != fs::file_type::directory)
                 m_list.leftOut << leftOutText(name, Tr::tr("it is no plain file or folder"));
             else if (isLink)
-                links.push_back({entry->path(), name});
+                links.push_back({path, name});
             else
-                m_waiting.push_front({entry->path(), name});
+                m_waiting.push_front({path, name});
         }
         if (error)
             addFile(folder.path, folder.name.empty() ? folder.path.filename() : folder.name);
@@ -169,7 +170,7 @@ private:
         }
         std::error_code error;
 
-        const auto size = static_cast<qint64>(fs::file_size(path, error));
+        const qint64 size = platform::sizeOf(path, error);
         m_list.files.push_back({bytesOfPath(path), nameBytes, QString::fromUtf8(nameBytes),
                                 error ? 0 : size, platform::modifiedNsOf(path)});
     }

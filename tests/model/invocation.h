@@ -11,7 +11,6 @@
 namespace qs::test {
 
 inline constexpr int kPatienceMs = 300'000;
-qEnvironmentVariableIsSet("QS_TMP_PATIENCE") ? 25000 : 300000; // TEMPORARY
 
 /// Whether a line needs more of a POSIX system than `small_shell.py` stands in for.
 inline bool needsPosix(const QString &line)

@@ -70,7 +70,7 @@ class Shell:
 
     def expand(self, word: str) -> str:
         known = self.variables | {"?": str(self.status), "PWD": os.getcwd()}
-        pieces = re.findall(r"""'[^']*'|"[^"]*"|[^'"]+""", word)
+        pieces: list[str] = re.findall(r"""'[^']*'|"[^"]*"|[^'"]+""", word)
         return "".join(
             piece[1:-1] if piece[0] == "'"
             else re.sub(r"\$(\w+|\?)", lambda name: known.get(name[1], ""), piece.strip('"'))

@@ -16,14 +16,6 @@ class SystemTest : public QObject
 {
     Q_OBJECT
 
-    static QStringList namesIn(const QStringList &paths)
-    {
-        QStringList names;
-        for (const UploadFile &file : collectFiles(paths).files)
-            names << file.name;
-        return names;
-    }
-
 private slots:
     void namesInAnyScriptAreUploadedAndResumed()
     {
@@ -84,7 +76,40 @@ private slots:
         QCOMPARE(shownPath(fullPathOf(R"(C:\a b/.\c)")), u"C:/a b/c"_s);
         const UploadFolder folder;
         folder.write(u"my files/a.txt"_s, "one");
-        QCOMPARE(namesIn({folder.filePath(u"MY FILES\""_s)}), QStringList{u"a.txt"_s});
+        const MockServer server;
+        folder.write(u"send.bat"_s, "@\"" PROGRAM "\" upload " + server.url(u"/"_s).toUtf8()
+                                        + R"( "MY FILES\" --json)");
+        const UploadOutcome upload(u"cd %1; cmd /c send.bat"_s.arg(folder.path()));
+        QVERIFY2(upload.output.contains(R"("ok": 1)"), upload.errors);
+    }
+
+    void aPathOfOver260CharactersIsUploaded()
+    {
+        const UploadFolder folder;
+        const QString name = (QString(44, u'x') + u'/').repeated(7) + u"deep.txt"_s;
+        folder.write(name, "one");
+        const MockServer server;
+        const Upload upload{collectFiles({folder.path()}).files,
+                            destinationAt(server.url(u"/"_s), "PUT")};
+        QCOMPARE(upload.files.at(0).name, name);
+        QCOMPARE(attemptsOf(upload), u"201"_s);
+        QVERIFY(server.requests.at(0).endsWith("one"));
+        QVERIFY(QDir(folder.path()).removeRecursively());
+    }
+
+    void whatWindowsWillNotSaveIsExplained()
+    {
+        if (!kIsWindows)
+            QSKIP("these are for Windows");
+        const UploadFolder folder;
+        QFile held(folder.write(u"held.csv"_s, "old"));
+        QVERIFY(held.open(QFile::ReadOnly));
+        for (const auto &[name, cause] : {std::pair("held.csv", "open in another program"),
+                                          {"12:30.csv", "may have none of"}}) {
+            const UploadOutcome run(
+                u"cd %1; qs run classic --jobs-csv %2"_s.arg(folder.path(), QLatin1String(name)));
+            QVERIFY2(run.exitCode == 2 && run.errors.contains(cause), run.errors);
+        }
     }
 
     void whatACommandStartsEndsWithIt()

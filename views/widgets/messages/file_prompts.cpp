@@ -55,8 +55,14 @@ QString askWhereToSave(QWidget *parent, const QString &title, const QString &kin
                        const std::function<bool(const QString &)> &isInput)
 {
     const QString ending = QFileInfo(suggestion).suffix();
-    const QString patterns = (QStringList(ending) + otherEndings).join(QLatin1String(" *."));
-    QFileDialog dialog(parent, title, suggestion, QStringLiteral("%1 (*.%2)").arg(kind, patterns));
+    const QStringList endings = QStringList(ending) + otherEndings;
+    QStringList filters{QStringLiteral("%1 (*.%2)").arg(kind, endings.join(QLatin1String(" *.")))};
+    for (const QString &each : otherEndings.isEmpty() ? QStringList() : endings)
+        filters << QStringLiteral("%1 (*.%2)").arg(each.toUpper(), each);
+    QFileDialog dialog(parent, title, suggestion, filters.join(QLatin1String(";;")));
+    QObject::connect(&dialog, &QFileDialog::filterSelected, [&](const QString &filter) {
+        dialog.setDefaultSuffix(endings.value(filters.indexOf(filter) - 1, ending));
+    });
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(ending);
     // A platform's own dialog would ask before the ending is added, and so about another file.
