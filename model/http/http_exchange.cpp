@@ -307,8 +307,9 @@ Status HttpExchange::causeOfNoAnswer() const
     const bool isUnreached =
         cause == Status::Refused || cause == Status::UnknownHost || cause == Status::NetworkFailed;
     const bool isProxied = m_manager->proxy().type() != QNetworkProxy::NoProxy;
-    return isUnreached && isProxied && m_connections > 0 && !m_hasBegunSending ? Status::ProxyFailed
-                                                                               : cause;
+    // A refusal can come before Qt reports that it is connecting.
+    const bool isNew = m_connections > 0 || cause == Status::Refused;
+    return isUnreached && isProxied && isNew && !m_hasBegunSending ? Status::ProxyFailed : cause;
 }
 
 void HttpExchange::abort()

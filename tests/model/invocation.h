@@ -16,7 +16,7 @@ inline constexpr int kPatienceMs = 300'000;
 inline bool needsPosix(const QString &line)
 {
     static const QRegularExpression posix(QStringLiteral(
-        R"(/dev/|\b(ulimit|chmod|sh|env|sleep|python3|link\.\w+|ahead\.csv)\b|-- true)"));
+        R"(/dev/|\b(ulimit|chmod|sh|env|sleep|python3|link\.\w+|ahead\.csv)\b|-- true|--csv \*)"));
     return line.contains(posix);
 }
 

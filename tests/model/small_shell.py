@@ -73,7 +73,7 @@ class Shell:
         pieces: list[str] = re.findall(r"""'[^']*'|"[^"]*"|[^'"]+""", word)
         return "".join(
             piece[1:-1] if piece[0] == "'"
-            else re.sub(r"\$(\w+|\?)", lambda name: known.get(name[1], ""), piece.strip('"'))
+            else re.sub(r"\$(\w+|\?)", lambda name: known.get(str(name[1]), ""), piece.strip('"'))
             for piece in pieces)
 
     def take_until(self, *ends: str) -> list[str]:

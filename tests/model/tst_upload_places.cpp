@@ -292,8 +292,9 @@ private slots:
         QCOMPARE(socks.connections, 1);
 
         const quint16 closed = MockServer().serverPort();
-        for (const QString &scheme : {u"http://"_s, u"socks5://"_s})
-            QVERIFY(through(scheme, closed).errors.contains("the proxy cannot be reached"));
+        QVERIFY(through(u"http://"_s, closed).errors.contains("the proxy cannot be reached"));
+        QS_SKIP_ON_WINDOWS("under Wine, Qt gives no cause when a SOCKS proxy refuses");
+        QVERIFY(through(u"socks5://"_s, closed).errors.contains("the proxy cannot be reached"));
     }
 };
 

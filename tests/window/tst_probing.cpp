@@ -95,6 +95,7 @@ private slots:
         QVERIFY(ui.find<QPlainTextEdit>("probeHeaders").toPlainText().contains(u"X-Key: secret"));
         QCOMPARE(ui.find<QPlainTextEdit>("probeBody").toPlainText(), u"id={n}"_s);
         QString question;
+        ui.answersQuestions = false;
         QTimer::singleShot(0, this, [&] {
             auto *box = qobject_cast<QMessageBox *>(QApplication::activeModalWidget());
             QVERIFY(box != nullptr);
