@@ -8,6 +8,7 @@ function(has_test_packages result python)
     endif()
 endfunction()
 if(CMAKE_CROSSCOMPILING)
+    set(suite_seconds 1800)
     set(drive Z:) # Where Wine shows this machine's files. Its Python is found as a user's would be.
     # MinGW's linker takes ten minutes over unoptimised code, and Debian's GCC ignores -fuse-ld. So
     # lld takes the place of the program by which GCC calls its linker.
@@ -15,6 +16,7 @@ if(CMAKE_CROSSCOMPILING)
          FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
     add_link_options(-B${CMAKE_CURRENT_BINARY_DIR}/lld -fno-use-linker-plugin)
 else()
+    set(suite_seconds 600)
     find_program(TEST_PYTHON python3 VALIDATOR has_test_packages)
 endif()
 
@@ -56,7 +58,7 @@ function(add_suites folder)
     foreach(source ${sources})
         if(source MATCHES "/tst_([a-z_]+)\\.cpp$")
             add_test(NAME ${folder}.${CMAKE_MATCH_1} COMMAND test_${folder} ${CMAKE_MATCH_1})
-            set_tests_properties(${folder}.${CMAKE_MATCH_1} PROPERTIES TIMEOUT 600
+            set_tests_properties(${folder}.${CMAKE_MATCH_1} PROPERTIES TIMEOUT ${suite_seconds}
                                  ENVIRONMENT "${test_environment}")
         endif()
     endforeach()

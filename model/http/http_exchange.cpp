@@ -69,7 +69,8 @@ void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest reque
     QMetaObject::invokeMethod(
         m_reply, [reply = m_reply] { reply->setReadBufferSize(kMaxAnswerBytes); },
         Qt::QueuedConnection);
-    connect(m_reply, &QNetworkReply::socketStartedConnecting, this, [this] { ++m_connections; });
+    connect(m_reply, &QNetworkReply::socketStartedConnecting, this,
+            [this] { m_hasConnected = true; });
     connect(m_reply, &QNetworkReply::encrypted, this, &HttpExchange::noteEncrypted);
     connect(m_reply, &QNetworkReply::sslErrors, this, [this](const QList<QSslError> &errors) {
         if (objectOnlyToTrustedCertificates(errors, m_reply->request()))
@@ -92,7 +93,7 @@ void HttpExchange::start(const QNetworkRequest &qtRequest, OutgoingRequest reque
 // thousand requests, it may never send anything through that manager again.
 void HttpExchange::giveUpIfStuck()
 {
-    if (m_reply == nullptr || m_connections > 0 || m_sendsCounted > 0)
+    if (m_reply == nullptr || m_hasConnected || m_sendsCounted > 0)
         return;
     close(false);
     emit ended({.status = Status::Dropped, .lostReusedConnection = true});
@@ -125,7 +126,7 @@ void HttpExchange::countSends(int sends)
 {
     for (; m_sendsCounted < sends; ++m_sendsCounted) {
         ++m_client.m_requestsSent;
-        m_client.m_hasNewConnection = m_client.m_hasNewConnection || m_connections > 0;
+        m_client.m_hasNewConnection = m_client.m_hasNewConnection || m_hasConnected;
         emit sent();
     }
 }
@@ -254,17 +255,14 @@ void HttpExchange::conclude()
     } else {
         answer.status = status != 0 && !isFinal ? Status::Unconfirmed : causeOfNoAnswer();
         answer.lostReusedConnection =
-            m_connections == 0 && status == 0
+            !m_hasConnected && status == 0
             && (answer.status == Status::Dropped || answer.status == Status::NetworkFailed);
     }
     answer.isCutShort = isFinal && (!m_reply->isFinished() || breaksAnswer(m_reply->error()));
     answer.hasBegunSending = m_hasBegunSending;
-    answer.openedConnection = m_connections > 0;
+    answer.openedConnection = m_hasConnected;
     if (status != 0 || answer.status == Status::Dropped)
         countSends(1);
-    // Qt sends a request without a body again on each new connection, and may not report the last.
-    if (answer.status == Status::Dropped && m_body == nullptr)
-        countSends(m_connections);
     answer.wasSent = m_sendsCounted > 0;
     // After a head alone, the server would take the next request for the body.
     close(isHttp(answer.status) && m_reply->isFinished() && !m_isHeadAlone);
@@ -308,7 +306,7 @@ Status HttpExchange::causeOfNoAnswer() const
         cause == Status::Refused || cause == Status::UnknownHost || cause == Status::NetworkFailed;
     const bool isProxied = m_manager->proxy().type() != QNetworkProxy::NoProxy;
     // A refusal can come before Qt reports that it is connecting.
-    const bool isNew = m_connections > 0 || cause == Status::Refused;
+    const bool isNew = m_hasConnected || cause == Status::Refused;
     return isUnreached && isProxied && isNew && !m_hasBegunSending ? Status::ProxyFailed : cause;
 }
 

@@ -101,7 +101,7 @@ private:
     int m_sendsReported = 0; ///< By Qt.
     int m_sendsCounted = 0;
     bool m_isHeadAlone = false;
-    int m_connections = 0; ///< That Qt has opened for it.
+    bool m_hasConnected = false; ///< It opened a connection, and so reused none.
     bool m_hasBegunSending = false;
     bool m_hasLostConnection = false; ///< Though Qt has not said so.
     bool m_isPaused = false;

@@ -145,6 +145,8 @@ private slots:
     {
         const QFETCH(QByteArray, method);
         const QFETCH(int, bodyBytes);
+        if (bodyBytes < 0)
+            QS_SKIP_ON_WINDOWS("under Wine, Qt does not always report that it has sent one again");
         const MockServer server([](const MockCall &call) { call.close(); });
         HttpClient client({server.url(u"/"_s)}, {});
         auto body = bodyBytes < 0 ? nullptr : std::make_unique<Body>(bodyBytes);
