@@ -412,7 +412,8 @@ private slots:
         QVERIFY(failing.readAllStandardError().contains("a.js:2: TypeError"));
         Invocation lacking(u"touch a.js && QUEUESCOPE_NODE=/none qs run uneven --code a.js"_s);
         QCOMPARE(lacking.finish(), 2);
-        QVERIFY(lacking.readAllStandardError().contains(kIsWindows ? "winget install OpenJS" : "apt install nodejs"));
+        QVERIFY(lacking.readAllStandardError().contains(kIsWindows ? "winget install OpenJS"
+                                                                   : "apt install nodejs"));
     }
 };
 
